@@ -1,0 +1,15 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(ZLIB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+# These are used as plain headers, so that the binary needs no library of theirs on a compute node.
+add_library(atoll_headers INTERFACE)
+foreach(header toml++/toml.h CLI/CLI.hpp fast_float/fast_float.h)
+  string(MAKE_C_IDENTIFIER "ATOLL_${header}" folder)
+  find_path(${folder} ${header} REQUIRED)
+  target_include_directories(atoll_headers SYSTEM INTERFACE ${${folder}})
+endforeach()

@@ -1,0 +1,33 @@
+# What every target is compiled with. Contraction is off on host and device alike, because a fused
+# multiply-add changes TSPLIB distances and would make the two disagree.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CUDA_STANDARD 17)
+
+add_library(atoll_options INTERFACE)
+target_include_directories(atoll_options INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_compile_options(atoll_options INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off -fno-math-errno>
+  $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off>)
+
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-Wno-deprecated-gpu-targets>")
+if(ATOLL_WERROR)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
+endif()
+
+# atoll_kernels(NAME CUDA files... WITHOUT_CUDA files...): a library of kernels, or of the stand-ins
+# that report their absence.
+function(atoll_kernels name)
+  cmake_parse_arguments(arg "" "" "CUDA;WITHOUT_CUDA" ${ARGN})
+  if(ATOLL_HAS_CUDA)
+    add_library(${name} STATIC ${arg_CUDA})
+    target_link_libraries(${name} PRIVATE CUDA::cudart_static)
+  else()
+    add_library(${name} STATIC ${arg_WITHOUT_CUDA})
+  endif()
+  target_link_libraries(${name} PUBLIC atoll_options)
+endfunction()

@@ -1,0 +1,44 @@
+// Spellings for code that compiles for both host and device.
+#pragma once
+
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define ATOLL_HD __host__ __device__ __forceinline__
+#else
+#define ATOLL_HD inline
+#endif
+
+namespace atoll {
+
+// What evolution minimises. It is an integer so that sums do not depend on their order.
+using Cost = std::int64_t;
+
+template <class T>
+ATOLL_HD T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+ATOLL_HD T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+ATOLL_HD void exchange(T& a, T& b) {
+  const T held = a;
+  a = b;
+  b = held;
+}
+
+template <class T>
+ATOLL_HD constexpr T divide_up(T value, T step) {
+  return (value + step - 1) / step;
+}
+
+template <class T>
+ATOLL_HD constexpr T round_up(T value, T step) {
+  return divide_up(value, step) * step;
+}
+
+}  // namespace atoll

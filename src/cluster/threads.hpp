@@ -1,0 +1,32 @@
+// A rank's OpenMP threads. An exception in any of them is rethrown to the caller once all have finished.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace atoll {
+
+// Runs body(thread) once for each thread. Thread 0 is the caller.
+void in_parallel(int threads, const std::function<void(int thread)>& body);
+
+// Hands out 0 .. count - 1 one at a time, so items may differ in cost.
+void parallel_for(int threads, std::int64_t count,
+                  const std::function<void(std::int64_t item, int thread)>& body);
+
+// Runs body(worker) on one thread per GPU, with that GPU current.
+void on_each_gpu(const std::vector<int>& gpus, const std::function<void(int worker)>& body);
+
+// Part `part` of `count` items cut into `parts` runs that differ in size by one at most.
+struct Share {
+  int begin = 0;
+  int end = 0;
+  int size() const { return end - begin; }
+  bool contains(int item) const { return begin <= item && item < end; }
+};
+
+inline Share share_of(std::int64_t count, int parts, int part) {
+  return {static_cast<int>(count * part / parts), static_cast<int>(count * (part + 1) / parts)};
+}
+
+}  // namespace atoll

@@ -1,0 +1,34 @@
+// Which ranks hold which islands, and how large each island is.
+#pragma once
+
+#include "cluster/threads.hpp"
+
+namespace atoll {
+
+class Archipelago {
+ public:
+  Archipelago(int islands, int population, int ranks, int rank)
+      : islands_(islands), population_(population), ranks_(ranks), rank_(rank) {}
+
+  int islands() const { return islands_; }
+  int population() const { return population_; }
+  int size_of(int island) const { return share_of(population_, islands_, island).size(); }
+
+  // The ranks that hold an island: one, unless ranks outnumber islands.
+  Share crew(int island) const;
+  // The rank that speaks for an island.
+  int leader(int island) const { return crew(island).begin; }
+  bool leads(int island) const { return leader(island) == rank_; }
+
+  // The islands that this rank holds (at least one), and those of them that it leads.
+  Share held() const;
+  Share led() const;
+
+ private:
+  int islands_;
+  int population_;
+  int ranks_;
+  int rank_;
+};
+
+}  // namespace atoll

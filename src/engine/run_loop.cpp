@@ -1,0 +1,195 @@
+#include "engine/run_loop.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "support/hash.hpp"
+
+namespace atoll {
+namespace {
+
+constexpr double kSecondsBetweenKeeps = 2;
+
+// What a rank's clock and surroundings ask for. Every rank acts on the strongest stop and on the root's chores.
+struct Wishes {
+  double seconds = 0;
+  Stop stop = Stop::kNone;
+  bool checkpoint = false;
+  bool keep = false;
+};
+
+class RunLoop {
+ public:
+  RunLoop(const Context& context, Strategy& strategy, const RunPlan& plan)
+      : context_(context),
+        strategy_(strategy),
+        plan_(plan),
+        watcher_(plan.stop, plan.job,
+                 context.world.is_root() && !plan.folder.empty() ? plan.folder / "STOP" : "") {}
+
+  Outcome run(CheckpointReader* checkpoint) {
+    const bool whole = checkpoint ? resume(*checkpoint) : begin();
+    const std::int64_t resumed_from = progress_.now.generation;
+    while (stop_ == Stop::kNone) {
+      if (wishes_.keep) keep();
+      if (wishes_.checkpoint) save();
+      const std::int64_t generation = progress_.now.generation + 1;
+      strategy_.step(generation);
+      if (migration_due(generation)) migrate_now(generation);
+      record(generation, take_stock());
+    }
+    if (whole) save();
+    if (progress_.history.back().generation != progress_.now.generation) progress_.history.push_back(progress_.now);
+    return {progress_, stop_, champion(), population_hash(), resumed_from};
+  }
+
+ private:
+  bool begin() {
+    const Stopwatch watch;
+    Stop interruption = Stop::kNone;
+    const bool whole = strategy_.initialise([&] {
+      interruption = std::ranges::max(context_.world.all_gather_values(wish().stop));
+      return interruption != Stop::kNone;
+    });
+    context_.timing.init += watch.seconds();
+    record(0, take_stock());
+    if (!whole) stop_ = interruption;
+    return whole;
+  }
+
+  bool resume(CheckpointReader& checkpoint) {
+    const Stopwatch watch;
+    const CheckpointHeader& header = checkpoint.header();
+    progress_ = header.progress;
+    earlier_seconds_ = progress_.now.seconds;
+    Timing& timing = context_.timing;
+    const Timing this_job = std::exchange(timing, header.timing);
+    timing.start_up += this_job.start_up;
+    timing.load += this_job.load;
+    checkpoint.load(context_, strategy_);
+    timing.checkpoint += saving_seconds_ = watch.seconds();
+    decide(take_stock());
+    return true;
+  }
+
+  Wishes wish() {
+    const double seconds = earlier_seconds_ + plan_.run.seconds();
+    return {seconds, watcher_.poll(seconds, saving_seconds_), since_save_.seconds() >= plan_.checkpoint_seconds,
+            !kept_ || since_keep_.seconds() >= kSecondsBetweenKeeps};
+  }
+
+  // The one exchange of a generation: every island's report, and every rank's wishes.
+  std::vector<IslandReport> take_stock() {
+    std::vector<IslandReport> reports;
+    for (int island = led().begin; island < led().end; ++island) reports.push_back(strategy_.report(island));
+    const std::vector<Bytes> parts = context_.world.all_gather(ByteWriter().put(wish()).put_array(reports).take());
+    reports.clear();
+    wishes_ = ByteReader(parts.front()).get<Wishes>();
+    for (const Bytes& part : parts) {
+      ByteReader reader(part);
+      wishes_.stop = std::max(wishes_.stop, reader.get<Wishes>().stop);
+      for (const IslandReport& report : reader.get_array<IslandReport>()) reports.push_back(report);
+    }
+    return reports;
+  }
+
+  void record(std::int64_t generation, const std::vector<IslandReport>& reports) {
+    const Cost best = std::ranges::min(reports, {}, &IslandReport::best).best;
+    double mean = 0;
+    double diversity = 0;
+    for (int island = 0; island < std::ssize(reports); ++island) {
+      mean += reports[island].mean * context_.archipelago.size_of(island);
+      diversity += reports[island].diversity / static_cast<double>(reports.size());
+      progress_.evaluations += reports[island].evaluations;
+    }
+    progress_.now = {generation, wishes_.seconds, static_cast<double>(best) * strategy_.unit(),
+                     mean / context_.archipelago.population() * strategy_.unit(), diversity};
+    if (best < progress_.record) {
+      progress_.record = best;
+      progress_.record_generation = generation;
+    }
+    if (belongs_in_history(generation)) progress_.history.push_back(progress_.now);
+    if (context_.world.is_root()) plan_.show(progress_);
+    decide(reports);
+  }
+
+  void decide(const std::vector<IslandReport>& reports) {
+    const bool converged = std::ranges::all_of(reports, &IslandReport::converged);
+    stop_ = std::max(wishes_.stop, stop_by_progress(plan_.stop, progress_, strategy_.unit() < 0, converged));
+  }
+
+  bool migration_due(std::int64_t generation) const {
+    return context_.archipelago.islands() > 1 && plan_.migration.migrants > 0 &&
+           generation % plan_.migration.interval == 0;
+  }
+
+  void migrate_now(std::int64_t generation) {
+    const Stopwatch watch;
+    migrate(context_, strategy_, plan_.migration, generation);
+    context_.timing.migrate += watch.seconds();
+  }
+
+  void keep() {
+    const Individual best = champion();
+    if (context_.world.is_root() && kept_ != best.cost) plan_.keep(best);
+    kept_ = best.cost;
+    since_keep_.lap();
+  }
+
+  void save() {
+    if (plan_.folder.empty()) return;
+    const Stopwatch watch;
+    write_checkpoint(context_, strategy_,
+                     {plan_.settings, plan_.fingerprint, context_.archipelago.islands(), progress_, context_.timing},
+                     plan_.folder);
+    context_.timing.checkpoint += saving_seconds_ = watch.seconds();
+    since_save_.lap();
+  }
+
+  Individual champion() {
+    std::optional<Individual> best;
+    for (int island = led().begin; island < led().end; ++island) {
+      Individual candidate = strategy_.champion(island);
+      if (!best || candidate.cost < best->cost) best = std::move(candidate);
+    }
+    const std::vector<Cost> costs =
+        context_.world.all_gather_values(best ? best->cost : std::numeric_limits<Cost>::max());
+    const auto holder = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
+    return {costs[holder], context_.world.broadcast(best ? std::move(best->genome) : Bytes(), holder)};
+  }
+
+  std::uint64_t population_hash() {
+    std::vector<std::uint64_t> mine;
+    for (int island = led().begin; island < led().end; ++island) mine.push_back(strategy_.hash(island));
+    Hash hash;
+    for (const Bytes& part : context_.world.all_gather(to_bytes(mine))) {
+      for (const std::uint64_t island : from_bytes<std::uint64_t>(part)) hash.add(island);
+    }
+    return hash.value();
+  }
+
+  Share led() const { return context_.archipelago.led(); }
+
+  const Context& context_;
+  Strategy& strategy_;
+  const RunPlan& plan_;
+  StopWatcher watcher_;
+  Progress progress_;
+  Wishes wishes_;
+  Stop stop_ = Stop::kNone;
+  double earlier_seconds_ = 0;  // spent by the jobs before this one
+  double saving_seconds_ = 0;
+  Stopwatch since_save_;
+  Stopwatch since_keep_;
+  std::optional<Cost> kept_;
+};
+
+}  // namespace
+
+Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan, CheckpointReader* checkpoint) {
+  return RunLoop(context, strategy, plan).run(checkpoint);
+}
+
+}  // namespace atoll

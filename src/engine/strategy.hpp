@@ -1,0 +1,70 @@
+// What the run loop drives: a way to evolve this rank's islands.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "cluster/placement.hpp"
+#include "cluster/world.hpp"
+#include "engine/archipelago.hpp"
+#include "engine/timing.hpp"
+#include "kernels/common/portable.hpp"
+#include "support/bytes.hpp"
+
+namespace atoll {
+
+// What a run gives its strategy. It outlives the strategy.
+struct Context {
+  World& world;
+  const Placement& placement;
+  Archipelago archipelago;
+  std::uint64_t seed;
+  Timing& timing;
+};
+
+struct Individual {
+  Cost cost = 0;
+  Bytes genome;
+};
+
+struct IslandReport {
+  Cost best = 0;
+  double mean = 0;
+  double diversity = 0;          // 0 when all individuals are alike
+  std::int64_t evaluations = 0;  // in the latest step, or in the initialisation
+  bool converged = false;        // the run ends when every island is
+};
+
+// Collective: tells every rank alike whether the run has to end now.
+using Interrupted = std::function<bool()>;
+
+class Strategy {
+ public:
+  virtual ~Strategy() = default;
+
+  // The user's value of one unit of cost; negative where the user maximises.
+  virtual double unit() const = 0;
+
+  // Makes generation 0. Collective. Returns false if it was interrupted; the islands then hold valid
+  // individuals, but are neither evolved nor saved.
+  virtual bool initialise(const Interrupted& interrupted) = 0;
+
+  // Makes the given generation from the one before. Collective.
+  virtual void step(std::int64_t generation) = 0;
+
+  // These are asked of an island's leader.
+  virtual IslandReport report(int island) = 0;
+  virtual std::vector<Individual> emigrants(int island, int count) = 0;
+  // The island's answer to the problem. The run's answer is the one of least cost.
+  virtual Individual champion(int island) = 0;
+  virtual std::uint64_t hash(int island) = 0;
+  // All that the island needs to go on, in a form that depends on neither ranks nor devices.
+  virtual Bytes save(int island) = 0;
+
+  // These are told to every rank of an island's crew. Loading takes the place of initialising.
+  virtual void immigrants(int island, const std::vector<Individual>& arrivals) = 0;
+  virtual void load(int island, ByteView saved) = 0;
+};
+
+}  // namespace atoll

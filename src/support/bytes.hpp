@@ -1,0 +1,106 @@
+// Packing of plain values into messages and checkpoints, in the machine's (little-endian) byte order.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <ranges>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "support/errors.hpp"
+
+namespace atoll {
+
+static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
+
+using Bytes = std::vector<std::byte>;
+using ByteView = std::span<const std::byte>;
+
+template <class T>
+concept Plain = std::is_trivially_copyable_v<T>;
+
+template <std::ranges::contiguous_range Range>
+ByteView bytes_of(const Range& items) {
+  return std::as_bytes(std::span(items));
+}
+
+template <std::ranges::contiguous_range Range>
+Bytes to_bytes(const Range& items) {
+  const ByteView view = bytes_of(items);
+  return {view.begin(), view.end()};
+}
+
+template <Plain T>
+std::vector<T> from_bytes(ByteView bytes) {
+  std::vector<T> items(bytes.size() / sizeof(T));
+  if (!items.empty()) std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
+  return items;
+}
+
+class ByteWriter {
+ public:
+  template <Plain T>
+  ByteWriter& put(const T& value) {
+    return append(&value, sizeof(T));
+  }
+
+  // A 64-bit count, then the items.
+  template <std::ranges::contiguous_range Range>
+  ByteWriter& put_array(const Range& items) {
+    put<std::uint64_t>(std::ranges::size(items));
+    return append(std::ranges::data(items), bytes_of(items).size());
+  }
+
+  Bytes take() { return std::move(bytes_); }
+
+ private:
+  ByteWriter& append(const void* data, std::size_t size) {
+    bytes_.resize(bytes_.size() + size);
+    if (size > 0) std::memcpy(bytes_.data() + bytes_.size() - size, data, size);
+    return *this;
+  }
+
+  Bytes bytes_;
+};
+
+// Reads what a ByteWriter wrote, and throws RunError rather than read past the end.
+class ByteReader {
+ public:
+  explicit ByteReader(ByteView bytes) : rest_(bytes) {}
+
+  template <Plain T>
+  T get() {
+    T value;
+    std::memcpy(&value, consume(1, sizeof(T)).data(), sizeof(T));
+    return value;
+  }
+
+  template <Plain T>
+  std::vector<T> get_array() {
+    const auto count = get<std::uint64_t>();
+    return from_bytes<T>(consume(count, sizeof(T)));
+  }
+
+  std::string get_string() {
+    const std::vector<char> letters = get_array<char>();
+    return {letters.begin(), letters.end()};
+  }
+
+  bool done() const { return rest_.empty(); }
+
+ private:
+  ByteView consume(std::uint64_t count, std::size_t item_size) {
+    if (count > rest_.size() / item_size) throw RunError("stored data ends too soon");
+    const ByteView taken = rest_.first(count * item_size);
+    rest_ = rest_.subspan(taken.size());
+    return taken;
+  }
+
+  ByteView rest_;
+};
+
+}  // namespace atoll

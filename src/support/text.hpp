@@ -1,0 +1,44 @@
+// Small tools for parsers and their messages.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace atoll {
+
+// UTF-8 without a byte-order mark and with '\n' line ends, from UTF-8 or UTF-16 with any line ends.
+std::string normalise_text(std::string raw);
+
+std::string_view trim(std::string_view text);
+std::string to_upper(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// Removes and returns the first word, which is empty when only white space is left.
+std::string_view take_word(std::string_view& text);
+
+// The whole text must be the number. Reals must be finite.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_real(std::string_view text);
+
+// A user's text in quotes, shortened and stripped of control characters, for an error message.
+std::string quote(std::string_view text);
+
+// The candidate that is fewest edits away.
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+// Hands out a text's lines with their numbers.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) {}
+  std::optional<std::string_view> next();
+  std::int64_t number() const { return number_; }
+
+ private:
+  std::string_view rest_;
+  std::int64_t number_ = 0;
+};
+
+}  // namespace atoll
