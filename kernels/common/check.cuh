@@ -7,9 +7,9 @@
 
 #include "kernels/common/gpu.hpp"
 
-#define ATOLL_CUDA(call) ::atoll::gpu::check((call), #call)
+#define ATOLL_CUDA(call) ::Atoll::gpu::check((call), #call)
 
-namespace atoll::gpu {
+namespace Atoll::gpu {
 
 inline void check(cudaError_t status, const char* what) {
   if (status == cudaSuccess) return;
@@ -49,4 +49,4 @@ void launch(void (*kernel)(Parameters...), Grid grid, const Stream& stream, Argu
   check(cudaGetLastError(), "a kernel launch");
 }
 
-}  // namespace atoll::gpu
+}  // namespace Atoll::gpu

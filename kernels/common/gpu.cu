@@ -4,7 +4,7 @@
 #include "kernels/common/gpu.hpp"
 #include "kernels/common/random.hpp"
 
-namespace atoll::gpu {
+namespace Atoll::gpu {
 namespace {
 
 std::string mebibytes(std::size_t bytes) {
@@ -115,4 +115,4 @@ std::shared_ptr<void> allocate_pinned(std::size_t bytes) {
   return {memory, cudaFreeHost};
 }
 
-}  // namespace atoll::gpu
+}  // namespace Atoll::gpu

@@ -12,7 +12,7 @@
 struct CUstream_st;
 struct CUevent_st;
 
-namespace atoll::gpu {
+namespace Atoll::gpu {
 
 struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -135,4 +135,4 @@ class HostBuffer : public Array<T> {
   T& operator[](std::size_t index) const { return this->data()[index]; }
 };
 
-}  // namespace atoll::gpu
+}  // namespace Atoll::gpu

@@ -1,7 +1,7 @@
 // Stands in for gpu.cu in a build without CUDA.
 #include "kernels/common/gpu.hpp"
 
-namespace atoll::gpu {
+namespace Atoll::gpu {
 
 const Survey& survey() {
   static const Survey nothing{{}, "this build has no CUDA support"};
@@ -26,4 +26,4 @@ void Stream::wait() const { absent(); }
 std::shared_ptr<void> allocate_device(std::size_t /*bytes*/) { absent(); }
 std::shared_ptr<void> allocate_pinned(std::size_t /*bytes*/) { absent(); }
 
-}  // namespace atoll::gpu
+}  // namespace Atoll::gpu

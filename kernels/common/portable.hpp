@@ -9,7 +9,7 @@
 #define ATOLL_HD inline
 #endif
 
-namespace atoll {
+namespace Atoll {
 
 // What evolution minimises. It is an integer so that sums do not depend on their order.
 using Cost = std::int64_t;
@@ -41,4 +41,4 @@ ATOLL_HD constexpr T round_up(T value, T step) {
   return divide_up(value, step) * step;
 }
 
-}  // namespace atoll
+}  // namespace Atoll

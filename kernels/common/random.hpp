@@ -10,7 +10,7 @@
 
 #include "kernels/common/portable.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 // Keeps apart the streams of one individual in one generation. Renumbering changes every seeded result.
 enum class Purpose : std::uint32_t {
@@ -103,4 +103,4 @@ class Random {
   int left_ = 0;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -13,7 +13,7 @@
 #include "cluster/threads.hpp"
 #include "kernels/common/gpu.hpp"
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
@@ -157,4 +157,4 @@ Placement place(World& world, const PlacementRequest& request) {
   return placement;
 }
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -8,7 +8,7 @@
 
 #include "cluster/world.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 enum class DeviceChoice { kAuto, kGpu, kCpu };
 
@@ -42,4 +42,4 @@ int share_cores(const CpuSet& mine, const std::vector<CpuSet>& node);
 // A rank's devices: a block of them, or one that it shares when ranks outnumber devices.
 std::vector<int> share_gpus(int devices, int ranks_on_node, int rank_on_node);
 
-}  // namespace atoll
+}  // namespace Atoll

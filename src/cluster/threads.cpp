@@ -7,7 +7,7 @@
 
 #include "kernels/common/gpu.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 void in_parallel(int threads, const std::function<void(int)>& body) {
   if (threads == 1) return body(0);
@@ -41,4 +41,4 @@ void on_each_gpu(const std::vector<int>& gpus, const std::function<void(int)>& b
   });
 }
 
-}  // namespace atoll
+}  // namespace Atoll

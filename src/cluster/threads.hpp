@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-namespace atoll {
+namespace Atoll {
 
 // Runs body(thread) once for each thread. Thread 0 is the caller.
 void in_parallel(int threads, const std::function<void(int thread)>& body);
@@ -29,4 +29,4 @@ inline Share share_of(std::int64_t count, int parts, int part) {
   return {static_cast<int>(count * part / parts), static_cast<int>(count * (part + 1) / parts)};
 }
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -11,7 +11,7 @@
 
 #define ATOLL_MPI(call) check((call), #call)
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 // When MPI itself fails there is no way left to agree, so the job is ended from here.
@@ -155,4 +155,4 @@ void World::broadcast_in_pieces(void* data, std::size_t size, int sender) const 
   });
 }
 
-}  // namespace atoll
+}  // namespace Atoll

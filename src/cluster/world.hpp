@@ -12,7 +12,7 @@
 
 #include "support/bytes.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 // The failure that all ranks have agreed on: that of the lowest rank that failed.
 struct JobFailure : std::runtime_error {
@@ -71,4 +71,4 @@ class World {
   int node_ = 0;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -1,6 +1,6 @@
 #include "engine/archipelago.hpp"
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 // The inverse of share_of.
@@ -24,4 +24,4 @@ Share Archipelago::held() const {
 
 Share Archipelago::led() const { return leads(held().begin) ? held() : Share{}; }
 
-}  // namespace atoll
+}  // namespace Atoll

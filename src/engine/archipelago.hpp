@@ -3,7 +3,7 @@
 
 #include "cluster/threads.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 class Archipelago {
  public:
@@ -31,4 +31,4 @@ class Archipelago {
   int rank_;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -8,7 +8,7 @@
 
 #include "support/output_file.hpp"
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 constexpr std::string_view kMagic = "ATOLLCKP";
@@ -166,4 +166,4 @@ void CheckpointReader::load(const Context& context, Strategy& strategy) {
   }
 }
 
-}  // namespace atoll
+}  // namespace Atoll

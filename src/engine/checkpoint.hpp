@@ -12,7 +12,7 @@
 #include "engine/strategy.hpp"
 #include "engine/timing.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 struct CheckpointHeader {
   std::string settings;           // the resolved config, which the engine does not read
@@ -49,4 +49,4 @@ class CheckpointReader {
   CheckpointHeader header_;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

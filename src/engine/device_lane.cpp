@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace atoll {
+namespace Atoll {
 
 DeviceLane::DeviceLane(const AnyProblem& problem, int batches, int largest_batch)
     : genome_bytes_(problem.genome_bytes()),
@@ -50,4 +50,4 @@ DeviceLane::Seconds DeviceLane::finish() {
   return seconds;
 }
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -9,7 +9,7 @@
 #include "engine/problem.hpp"
 #include "kernels/common/gpu.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 class DeviceLane {
  public:
@@ -45,4 +45,4 @@ class DeviceLane {
   int submitted_ = 0;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -10,7 +10,7 @@
 #include "support/hash.hpp"
 #include "support/stopwatch.hpp"
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 constexpr int kBatchesPerWorker = 4;
@@ -228,4 +228,4 @@ ByteView Generational::genomes_of(int island) const {
   return {genome_at(current_, offset_of(island)), costs(island).size() * genome_bytes_};
 }
 
-}  // namespace atoll
+}  // namespace Atoll

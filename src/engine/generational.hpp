@@ -14,7 +14,7 @@
 #include "engine/selection.hpp"
 #include "engine/strategy.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 struct BreedingSettings {
   Selection selection = Selection::kTournament;
@@ -84,4 +84,4 @@ class Generational : public Strategy {
   std::vector<std::unique_ptr<DeviceLane>> lanes_;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

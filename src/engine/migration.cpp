@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace atoll {
+namespace Atoll {
 
 std::vector<int> destinations(Topology topology, int islands, const Epoch& sender) {
   if (islands == 1) return {};
@@ -48,4 +48,4 @@ void migrate(const Context& context, Strategy& strategy, const MigrationSettings
   }
 }
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -7,7 +7,7 @@
 #include "engine/strategy.hpp"
 #include "kernels/common/random.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 enum class Topology { kRing, kFull, kRandom };
 
@@ -24,4 +24,4 @@ std::vector<int> destinations(Topology topology, int islands, const Epoch& sende
 void migrate(const Context& context, Strategy& strategy, const MigrationSettings& settings,
              std::int64_t generation);
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -9,7 +9,7 @@
 #include "kernels/common/gpu.hpp"
 #include "kernels/common/random.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 // A problem's kernels and data on one GPU. Calls queue work on the stream and return; pointers are to device
 // memory.
@@ -98,4 +98,4 @@ class Problem : public AnyProblem {
   }
 };
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -7,7 +7,7 @@
 
 #include "kernels/common/portable.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 // One generation, in the user's units.
 struct HistoryRow {
@@ -34,4 +34,4 @@ inline bool belongs_in_history(std::int64_t generation) {
   return true;
 }
 
-}  // namespace atoll
+}  // namespace Atoll

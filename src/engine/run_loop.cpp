@@ -7,7 +7,7 @@
 
 #include "support/hash.hpp"
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 constexpr double kSecondsBetweenKeeps = 2;
@@ -192,4 +192,4 @@ Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan, 
   return RunLoop(context, strategy, plan).run(checkpoint);
 }
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -13,7 +13,7 @@
 #include "engine/strategy.hpp"
 #include "support/stopwatch.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 struct RunPlan {
   StopSettings stop;
@@ -45,4 +45,4 @@ struct Outcome {
 Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan,
                CheckpointReader* checkpoint = nullptr);
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -4,7 +4,7 @@
 #include <functional>
 #include <numeric>
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 template <class Order>
@@ -57,4 +57,4 @@ int Selector::pick(Random& random) const {
   return winner;
 }
 
-}  // namespace atoll
+}  // namespace Atoll

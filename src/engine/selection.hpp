@@ -6,7 +6,7 @@
 
 #include "kernels/common/random.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 enum class Selection { kTournament, kRoulette };
 
@@ -29,4 +29,4 @@ class Selector {
   std::vector<double> wheel_;  // running total of the weights; empty for tournaments
 };
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <csignal>
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 constexpr double kSecondsBetweenLooks = 0.2;  // spares a shared file system
@@ -64,4 +64,4 @@ Stop StopWatcher::poll(double run_seconds, double saving_seconds) {
   return Stop::kNone;
 }
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -9,7 +9,7 @@
 #include "engine/progress.hpp"
 #include "support/stopwatch.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 // Ordered by precedence: of several reasons, the last is reported.
 enum class Stop { kNone, kWalltime, kSignal, kStopFile, kSeconds, kStall, kConverged, kGenerations, kTarget };
@@ -52,4 +52,4 @@ class StopWatcher {
   double next_look_ = 0;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

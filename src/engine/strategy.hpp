@@ -12,7 +12,7 @@
 #include "kernels/common/portable.hpp"
 #include "support/bytes.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 // What a run gives its strategy. It outlives the strategy.
 struct Context {
@@ -67,4 +67,4 @@ class Strategy {
   virtual void load(int island, ByteView saved) = 0;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

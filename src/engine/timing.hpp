@@ -1,7 +1,7 @@
 // Seconds by phase. On a GPU, breeding, transfer and evaluation overlap, so they may add up to more than the run.
 #pragma once
 
-namespace atoll {
+namespace Atoll {
 
 struct Timing {
   double start_up = 0;
@@ -14,4 +14,4 @@ struct Timing {
   double checkpoint = 0;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

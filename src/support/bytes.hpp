@@ -13,7 +13,7 @@
 
 #include "support/errors.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
@@ -103,4 +103,4 @@ class ByteReader {
   ByteView rest_;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

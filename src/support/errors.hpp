@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace atoll {
+namespace Atoll {
 
 // The user can cure it by changing a command, a config or a file: exit status 2.
 struct InputError : std::runtime_error {
@@ -22,4 +22,4 @@ struct RunError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -6,7 +6,7 @@
 
 #include "support/bytes.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 class Hash {
  public:
@@ -33,4 +33,4 @@ class Hash {
   std::uint64_t state_ = 0x243F6A8885A308D3;
 };
 
-}  // namespace atoll
+}  // namespace Atoll

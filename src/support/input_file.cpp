@@ -10,7 +10,7 @@
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 InputFile::InputFile(std::filesystem::path path)
     : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose) {
@@ -48,4 +48,4 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit) {
   }
 }
 
-}  // namespace atoll
+}  // namespace Atoll

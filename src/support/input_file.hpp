@@ -8,7 +8,7 @@
 
 struct gzFile_s;
 
-namespace atoll {
+namespace Atoll {
 
 // Throws InputError, naming the file, when it cannot be opened or its compressed stream is damaged.
 class InputFile {
@@ -30,4 +30,4 @@ class InputFile {
 // Refuses more than `limit` bytes of content.
 std::string read_text(const std::filesystem::path& path, std::size_t limit = std::size_t{4} << 30);
 
-}  // namespace atoll
+}  // namespace Atoll

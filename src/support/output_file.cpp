@@ -9,7 +9,7 @@
 #include <cstring>
 #include <utility>
 
-namespace atoll {
+namespace Atoll {
 
 OutputFile::OutputFile(std::filesystem::path path)
     : path_(std::move(path)),
@@ -47,4 +47,4 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   file.commit();
 }
 
-}  // namespace atoll
+}  // namespace Atoll

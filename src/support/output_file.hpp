@@ -6,7 +6,7 @@
 
 #include "support/bytes.hpp"
 
-namespace atoll {
+namespace Atoll {
 
 // Throws RunError, naming the file and the system's reason. Unless committed, the old file stays as it was.
 class OutputFile {
@@ -31,4 +31,4 @@ class OutputFile {
 
 void write_file(const std::filesystem::path& path, std::string_view content);
 
-}  // namespace atoll
+}  // namespace Atoll

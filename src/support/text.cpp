@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace atoll {
+namespace Atoll {
 namespace {
 
 bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
@@ -137,4 +137,4 @@ std::optional<std::string_view> Lines::next() {
   return line;
 }
 
-}  // namespace atoll
+}  // namespace Atoll

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace atoll {
+namespace Atoll {
 
 // UTF-8 without a byte-order mark and with '\n' line ends, from UTF-8 or UTF-16 with any line ends.
 std::string normalise_text(std::string raw);
@@ -41,4 +41,4 @@ class Lines {
   std::int64_t number_ = 0;
 };
 
-}  // namespace atoll
+}  // namespace Atoll
