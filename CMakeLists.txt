@@ -21,3 +21,8 @@ add_subdirectory(src/support)
 add_subdirectory(src/cluster)
 add_subdirectory(src/engine)
 add_subdirectory(src/app)
+
+if(ATOLL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -38,7 +38,8 @@ void allow_all_shared_memory(Kernel kernel) {
 template <class Kernel>
 int resident_blocks(Kernel kernel, int threads, std::size_t shared_bytes) {
   int per_multiprocessor = 0;
-  ATOLL_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, threads, shared_bytes));
+  ATOLL_CUDA(
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, threads, shared_bytes));
   return per_multiprocessor * current().multiprocessors;
 }
 

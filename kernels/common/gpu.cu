@@ -29,7 +29,8 @@ Survey take_survey() {
 }
 
 __global__ void draw_words(std::uint64_t seed, int count, std::uint32_t* words) {
-  for (int i = threadIdx.x; i < count; i += blockDim.x) words[i] = Random({seed}, i, Purpose::kInitial).bits();
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    words[i] = Random({seed}, i, Purpose::kInitial).bits();
 }
 
 }  // namespace

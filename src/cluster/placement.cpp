@@ -53,7 +53,8 @@ double node_memory() {
   return std::min(limit, static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(getpagesize()));
 }
 
-// Cores that the launcher has and this rank could have had, if it was bound to one core (two hardware threads).
+// Cores that the launcher has and this rank could have had, if it was bound to one core (two hardware
+// threads).
 int cores_forgone(const World& world, const CpuSet& mine, int ranks_on_node) {
   const auto fair = static_cast<int>(cpus_of(getppid()).count()) / ranks_on_node;
   return world.launched() && mine.count() <= 2 ? std::max(0, fair - static_cast<int>(mine.count())) : 0;
@@ -125,7 +126,8 @@ std::vector<int> share_gpus(int devices, int ranks_on_node, int rank_on_node) {
 }
 
 Placement place(World& world, const PlacementRequest& request) {
-  const int devices = request.device == DeviceChoice::kCpu ? 0 : static_cast<int>(gpu::survey().devices.size());
+  const int devices =
+      request.device == DeviceChoice::kCpu ? 0 : static_cast<int>(gpu::survey().devices.size());
   const Seat mine{cpus_of(0), world.node(), devices};
   const std::vector<Seat> seats = world.all_gather_values(mine);
   std::vector<CpuSet> node;
@@ -151,8 +153,8 @@ Placement place(World& world, const PlacementRequest& request) {
   allotment.cores_forgone = request.threads == 1 ? 0 : cores_forgone(world, mine.cpus, ranks_on_node);
   total_up(placement, world.all_gather_values(allotment));
   if (request.threads > cores) {
-    placement.warnings.push_back(
-        fmt::format("threads={} is more than this rank's {} core(s); expect it to be slow", request.threads, cores));
+    placement.warnings.push_back(fmt::format(
+        "threads={} is more than this rank's {} core(s); expect it to be slow", request.threads, cores));
   }
   return placement;
 }

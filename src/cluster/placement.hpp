@@ -20,9 +20,9 @@ struct PlacementRequest {
 
 struct Placement {
   int threads = 1;
-  std::vector<int> gpus;  // one worker each; empty on every rank or on none
-  int total_threads = 1;  // over all ranks
-  int total_workers = 1;  // GPU workers over all ranks, or ranks when there are no GPUs
+  std::vector<int> gpus;        // one worker each; empty on every rank or on none
+  int total_threads = 1;        // over all ranks
+  int total_workers = 1;        // GPU workers over all ranks, or ranks when there are no GPUs
   std::size_t host_memory = 0;  // the least that any rank may count on
   std::size_t gpu_memory = 0;   // likewise for a worker
   std::string reason;           // why this device

@@ -51,7 +51,8 @@ Generational::Generational(const Context& context, AnyProblem& problem, const Br
   batch_size_ = round_up(std::min(worthwhile, divide_up(size(), workers)), problem.batch_step());
   lanes_.resize(workers);
   on_each_gpu(placement.gpus, [&](int worker) {
-    lanes_[worker] = std::make_unique<DeviceLane>(problem, divide_up(size(), batch_size_ * workers), batch_size_);
+    lanes_[worker] =
+        std::make_unique<DeviceLane>(problem, divide_up(size(), batch_size_ * workers), batch_size_);
   });
 }
 
@@ -120,7 +121,8 @@ void Generational::fill_on_cpu(const std::function<void(Share)>& fill, std::int6
   parallel_for(context_.placement.threads, slices,
                [&](std::int64_t slice, int) { fill(share_of(size(), slices, static_cast<int>(slice))); });
   context_.timing.breed += watch.lap();
-  problem_.score_any(next_.genomes.data(), size(), next_.costs.data(), generation, context_.placement.threads);
+  problem_.score_any(next_.genomes.data(), size(), next_.costs.data(), generation,
+                     context_.placement.threads);
   context_.timing.evaluate += watch.lap();
 }
 
@@ -154,7 +156,8 @@ void Generational::fill_on_gpus(const std::function<void(Share)>& fill, std::int
         if (!fill_one_slice()) std::this_thread::yield();
       }
       const Share batch = batch_at(index);
-      lanes_[thread]->submit(genome_at(next_, batch.begin), batch.size(), &next_.costs[batch.begin], generation);
+      lanes_[thread]->submit(genome_at(next_, batch.begin), batch.size(), &next_.costs[batch.begin],
+                             generation);
     }
     while (fill_one_slice()) {
     }
@@ -176,7 +179,8 @@ IslandReport Generational::report(int island) {
   double diversity = 0;
   for (int sample = 0; sample < samples; ++sample) {
     const int index = offset_of(island) + count - 1 - 2 * sample;
-    diversity += problem_.difference_any(genome_at(current_, index), genome_at(current_, index - 1)) / samples;
+    diversity +=
+        problem_.difference_any(genome_at(current_, index), genome_at(current_, index - 1)) / samples;
   }
   return {std::ranges::min(scores), mean_of(scores), diversity, count};
 }

@@ -24,9 +24,11 @@ void migrate(const Context& context, Strategy& strategy, const MigrationSettings
   std::vector<ByteWriter> parcels(context.world.size());
   for (int island = archipelago.led().begin; island < archipelago.led().end; ++island) {
     const std::vector<Individual> leavers = strategy.emigrants(island, settings.migrants);
-    for (const int to : destinations(settings.topology, archipelago.islands(), {context.seed, island, generation})) {
+    for (const int to :
+         destinations(settings.topology, archipelago.islands(), {context.seed, island, generation})) {
       for (int rank = archipelago.crew(to).begin; rank < archipelago.crew(to).end; ++rank) {
-        for (const Individual& leaver : leavers) parcels[rank].put(to).put(leaver.cost).put_array(leaver.genome);
+        for (const Individual& leaver : leavers)
+          parcels[rank].put(to).put(leaver.cost).put_array(leaver.genome);
       }
     }
   }
@@ -43,7 +45,8 @@ void migrate(const Context& context, Strategy& strategy, const MigrationSettings
   }
   for (auto& [island, arrivals] : offers) {
     std::ranges::stable_sort(arrivals, {}, &Individual::cost);
-    arrivals.resize(std::min({static_cast<int>(arrivals.size()), settings.migrants, archipelago.size_of(island) / 2}));
+    arrivals.resize(
+        std::min({static_cast<int>(arrivals.size()), settings.migrants, archipelago.size_of(island) / 2}));
     strategy.immigrants(island, arrivals);
   }
 }

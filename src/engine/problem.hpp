@@ -16,7 +16,8 @@ namespace Atoll {
 class AnyDeviceScorer {
  public:
   virtual ~AnyDeviceScorer() = default;
-  virtual void draw_any(const Epoch& epoch, int first, int count, void* genomes, const gpu::Stream& stream) = 0;
+  virtual void draw_any(const Epoch& epoch, int first, int count, void* genomes,
+                        const gpu::Stream& stream) = 0;
   virtual void score_any(const void* genomes, int count, Cost* costs, std::int64_t generation,
                          const gpu::Stream& stream) = 0;
 };
@@ -38,7 +39,8 @@ class AnyProblem {
   virtual void draw_any(void* genome, const Epoch& epoch, int individual) const = 0;
   virtual void breed_any(const void* mother, const void* father, void* child, std::int64_t generation,
                          Random& random) const = 0;
-  virtual void score_any(const void* genomes, int count, Cost* costs, std::int64_t generation, int threads) = 0;
+  virtual void score_any(const void* genomes, int count, Cost* costs, std::int64_t generation,
+                         int threads) = 0;
   virtual double difference_any(const void* first, const void* second) const = 0;
 };
 

@@ -12,7 +12,8 @@ namespace {
 
 constexpr double kSecondsBetweenKeeps = 2;
 
-// What a rank's clock and surroundings ask for. Every rank acts on the strongest stop and on the root's chores.
+// What a rank's clock and surroundings ask for. Every rank acts on the strongest stop and on the root's
+// chores.
 struct Wishes {
   double seconds = 0;
   Stop stop = Stop::kNone;
@@ -41,7 +42,8 @@ class RunLoop {
       record(generation, take_stock());
     }
     if (whole) save();
-    if (progress_.history.back().generation != progress_.now.generation) progress_.history.push_back(progress_.now);
+    if (progress_.history.back().generation != progress_.now.generation)
+      progress_.history.push_back(progress_.now);
     return {progress_, stop_, champion(), population_hash(), resumed_from};
   }
 
@@ -76,7 +78,8 @@ class RunLoop {
 
   Wishes wish() {
     const double seconds = earlier_seconds_ + plan_.run.seconds();
-    return {seconds, watcher_.poll(seconds, saving_seconds_), since_save_.seconds() >= plan_.checkpoint_seconds,
+    return {seconds, watcher_.poll(seconds, saving_seconds_),
+            since_save_.seconds() >= plan_.checkpoint_seconds,
             !kept_ || since_keep_.seconds() >= kSecondsBetweenKeeps};
   }
 
@@ -84,7 +87,8 @@ class RunLoop {
   std::vector<IslandReport> take_stock() {
     std::vector<IslandReport> reports;
     for (int island = led().begin; island < led().end; ++island) reports.push_back(strategy_.report(island));
-    const std::vector<Bytes> parts = context_.world.all_gather(ByteWriter().put(wish()).put_array(reports).take());
+    const std::vector<Bytes> parts =
+        context_.world.all_gather(ByteWriter().put(wish()).put_array(reports).take());
     reports.clear();
     wishes_ = ByteReader(parts.front()).get<Wishes>();
     for (const Bytes& part : parts) {
@@ -141,9 +145,10 @@ class RunLoop {
   void save() {
     if (plan_.folder.empty()) return;
     const Stopwatch watch;
-    write_checkpoint(context_, strategy_,
-                     {plan_.settings, plan_.fingerprint, context_.archipelago.islands(), progress_, context_.timing},
-                     plan_.folder);
+    write_checkpoint(
+        context_, strategy_,
+        {plan_.settings, plan_.fingerprint, context_.archipelago.islands(), progress_, context_.timing},
+        plan_.folder);
     context_.timing.checkpoint += saving_seconds_ = watch.seconds();
     since_save_.lap();
   }
@@ -188,7 +193,8 @@ class RunLoop {
 
 }  // namespace
 
-Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan, CheckpointReader* checkpoint) {
+Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan,
+               CheckpointReader* checkpoint) {
   return RunLoop(context, strategy, plan).run(checkpoint);
 }
 

@@ -20,7 +20,9 @@ std::vector<int> leading(std::span<const Cost> costs, int count, Order before) {
 
 }  // namespace
 
-std::vector<int> fittest(std::span<const Cost> costs, int count) { return leading(costs, count, std::less()); }
+std::vector<int> fittest(std::span<const Cost> costs, int count) {
+  return leading(costs, count, std::less());
+}
 
 std::vector<int> least_fit(std::span<const Cost> costs, int count) {
   return leading(costs, count, std::greater());

@@ -27,7 +27,8 @@ std::string_view name_of(Stop stop) {
   return kNames.at(static_cast<std::size_t>(stop));
 }
 
-Stop stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising, bool converged) {
+Stop stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising,
+                      bool converged) {
   const std::int64_t generation = progress.now.generation;
   if (settings.target && reaches(progress.now.best, *settings.target, maximising)) return Stop::kTarget;
   if (settings.generations && generation >= *settings.generations) return Stop::kGenerations;

@@ -28,7 +28,8 @@ struct StopSettings {
 };
 
 // The stops that follow from the population alone, so that every rank finds the same.
-Stop stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising, bool converged);
+Stop stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising,
+                      bool converged);
 
 // Makes SIGINT, SIGTERM and SIGUSR1 ask for a stop. A repeated signal asks no harder: schedulers send two.
 void catch_stop_signals();

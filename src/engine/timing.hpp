@@ -1,4 +1,5 @@
-// Seconds by phase. On a GPU, breeding, transfer and evaluation overlap, so they may add up to more than the run.
+// Seconds by phase. On a GPU, breeding, transfer and evaluation overlap, so they may add up to more than the
+// run.
 #pragma once
 
 namespace Atoll {

@@ -14,7 +14,8 @@ namespace Atoll {
 
 InputFile::InputFile(std::filesystem::path path)
     : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose) {
-  if (!file_) throw InputError(path_, fmt::format("cannot open it ({}); check the path", std::strerror(errno)));
+  if (!file_)
+    throw InputError(path_, fmt::format("cannot open it ({}); check the path", std::strerror(errno)));
   if (std::filesystem::is_directory(path_)) throw InputError(path_, "this is a folder; name a file");
   gzbuffer(file_.get(), 1 << 18);
 }

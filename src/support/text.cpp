@@ -113,7 +113,8 @@ std::optional<double> parse_real(std::string_view text) {
   text = without_plus(text);
   double value = 0;
   const auto [end, error] = fast_float::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value)
+                                                                           : std::nullopt;
 }
 
 std::string quote(std::string_view text) {

@@ -1,0 +1,13 @@
+// Turns whatever a program throws, on any rank, into one message and one exit status.
+#pragma once
+
+#include <functional>
+
+#include "cluster/world.hpp"
+
+namespace Atoll {
+
+// Collective. Returns the body's exit status, 2 after an InputError, or 1 after any other failure.
+int guarded(World& world, const std::function<int()>& body);
+
+}  // namespace Atoll

@@ -1,0 +1,19 @@
+// One job of a run, from a config to a folder of results.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "app/job.hpp"
+#include "app/run_folder.hpp"
+
+namespace Atoll {
+
+using JobFactory = std::function<std::unique_ptr<Job>(const JobSetting&)>;
+
+// Collective. `since_launch` has run since the process began. Returns the exit status: 0, or 75 if
+// interrupted.
+int run_job(World& world, Config config, Reuse reuse, const JobFactory& make_job,
+            const Stopwatch& since_launch);
+
+}  // namespace Atoll

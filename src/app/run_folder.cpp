@@ -1,0 +1,84 @@
+#include "app/run_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <ctime>
+
+#include "support/errors.hpp"
+
+namespace Atoll {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLock = ".lock";
+// config.toml is not among them: a user's own config may lie in the folder.
+constexpr std::array kResults{"result.json",         "history.csv",       "report.html", "best.tour",
+                              "route.csv",           "route.geojson",     "model.json",  "checkpoint",
+                              "checkpoint.previous", "checkpoint.damaged"};
+
+[[noreturn]] void refuse(const fs::path& folder, const std::string& reason) {
+  throw InputError(folder, "cannot write to this folder (" + reason + "); set output to another");
+}
+
+bool create(const fs::path& folder) {
+  std::error_code error;
+  const bool created = fs::create_directories(folder, error);
+  if (error) refuse(folder, error.message());
+  return created;
+}
+
+fs::path create_new(const std::string& label) {
+  const std::string stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", label, fmt::localtime(std::time(nullptr)));
+  fs::path folder = stem;
+  for (int attempt = 2; !create(folder); ++attempt) folder = fmt::format("{}-{}", stem, attempt);
+  return folder;
+}
+
+}  // namespace
+
+RunFolder::RunFolder(const std::optional<fs::path>& path, const std::string& label, Reuse reuse)
+    : path_(path ? *path : create_new(label)), reuse_(reuse), created_(!path || create(*path)) {
+  lock();
+  if (reuse == Reuse::kRefuse &&
+      std::ranges::any_of(kResults, [&](auto name) { return fs::exists(path_ / name); })) {
+    throw InputError(path_, "this folder holds a run; add --resume or --overwrite, or set output to another");
+  }
+}
+
+// The lock file stays, since removing it would let two runs lock two files. The lock itself ends with the
+// process, however that ends.
+RunFolder::~RunFolder() {
+  std::error_code ignored;
+  if (created_) {
+    fs::remove(path_ / kLock, ignored);
+    fs::remove(path_, ignored);
+  }
+  ::close(lock_);
+}
+
+void RunFolder::lock() {
+  lock_ = ::open((path_ / kLock).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (lock_ < 0 || ::access(path_.c_str(), W_OK) != 0) refuse(path_, std::strerror(errno));
+  // Other errors mean a file system without locks, which is no reason not to run.
+  if (::flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(path_, "another run is using this folder; wait for it, or set output to another");
+  }
+}
+
+void RunFolder::begin() {
+  created_ = false;
+  fs::remove(path_ / "STOP");
+  fs::remove(path_ / "result.json");
+  if (reuse_ != Reuse::kOverwrite) return;
+  for (const char* const name : kResults) fs::remove(path_ / name);
+}
+
+}  // namespace Atoll

@@ -1,0 +1,36 @@
+// A run's folder, held against other runs for as long as this object lives.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace Atoll {
+
+enum class Reuse { kRefuse, kResume, kOverwrite };
+
+class RunFolder {
+ public:
+  // Creates and locks the folder, or a new one under runs/ named after `label`. Throws InputError if it
+  // cannot be written, is in use, or holds a run that may not be reused.
+  RunFolder(const std::optional<std::filesystem::path>& path, const std::string& label, Reuse reuse);
+  RunFolder(const RunFolder&) = delete;
+  RunFolder& operator=(const RunFolder&) = delete;
+  ~RunFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // Removes what an earlier job left and this one outdates. Called once the input has proved good, so that a
+  // mistyped command destroys nothing.
+  void begin();
+
+ private:
+  void lock();
+
+  std::filesystem::path path_;
+  Reuse reuse_;
+  bool created_ = false;
+  int lock_ = -1;
+};
+
+}  // namespace Atoll

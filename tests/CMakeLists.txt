@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_library(atoll_testing STATIC common/testing.cpp)
+target_link_libraries(atoll_testing PUBLIC atoll_cluster GTest::gmock GTest::gtest_main rapidcheck)
+target_compile_definitions(atoll_testing PRIVATE ATOLL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# atoll_test(NAME SOURCES files... LIBRARIES targets...)
+function(atoll_test name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE atoll_testing ${arg_LIBRARIES})
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)  # halves the time to compile
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+endfunction()
