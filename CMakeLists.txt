@@ -5,6 +5,8 @@ set(ATOLL_CUDA AUTO CACHE STRING "Build the GPU path: ON, OFF, or AUTO (when nvc
 option(ATOLL_TESTS "Build the tests" ON)
 option(ATOLL_BENCHMARKS "Build the kernel benchmarks" ON)
 option(ATOLL_WERROR "Treat warnings as errors" OFF)
+option(ATOLL_SANITIZE "Build with ASan and UBSan, and build the fuzzers (needs Clang)" OFF)
+option(ATOLL_FUZZ "The same, with the coverage that guides the fuzzers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -15,6 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Options.cmake)
+include(cmake/Sanitize.cmake)
 
 add_subdirectory(kernels/common)
 add_subdirectory(src/support)

@@ -14,3 +14,7 @@ function(atoll_test name)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)  # halves the time to compile
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
+
+if(ATOLL_SANITIZE)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,15 @@
+# AddressSanitizer and UndefinedBehaviorSanitizer, and the coverage that guides libFuzzer.
+if(NOT ATOLL_SANITIZE AND NOT ATOLL_FUZZ)
+  return()
+endif()
+if(ATOLL_HAS_CUDA OR NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  message(FATAL_ERROR "Sanitizer builds need -DCMAKE_CXX_COMPILER=clang++ -DATOLL_CUDA=OFF.")
+endif()
+
+set(ATOLL_SANITIZE ON)
+add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(-fsanitize=address,undefined)
+if(ATOLL_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Sets up what is missing and builds build/atoll.
+# Usage: scripts/build.sh [CMAKE_OPTION...]
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+mapfile -t missing < <(missing_for_build)
+provide "${missing[@]}"
+configure "$@"
+compile atoll

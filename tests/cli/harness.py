@@ -1,0 +1,146 @@
+"""Runs the built program, alone or under mpirun, and reads what it leaves."""
+
+import contextlib
+import csv
+import itertools
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CONFIGS = ROOT / "configs"
+BUILD = Path(os.environ.get("ATOLL_BUILD_DIR", ROOT / "build")).resolve()
+DATA = Path(os.environ.get("ATOLL_DATA", ROOT.parent / "shared" / "data")).resolve()
+
+# Far beyond any test's need: it turns a hang into a failure and measures nothing.
+PATIENCE = 300
+
+MPI_ENVIRONMENT = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMP_WAIT_POLICY": "passive",
+}
+MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none"]
+
+
+class Run:
+    """A run's folder. Indexing reads result.json."""
+
+    def __init__(self, folder, process=None):
+        self.folder = Path(folder)
+        self.result = json.loads(self.text("result.json"))
+        self.stdout, self.stderr = (process.stdout, process.stderr) if process else ("", "")
+
+    def __getitem__(self, field):
+        return self.result[field]
+
+    def text(self, name):
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    def rows(self, name):
+        with open(self.folder / name, newline="", encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    def essence(self):
+        """All that must not depend on ranks, threads, devices or interruptions."""
+        answers = [name for name in ("best.tour", "model.json", "best.json") if (self.folder / name).exists()]
+        return {
+            **{field: self[field] for field in ("population_hash", "best", "generations", "evaluations")},
+            **{name: self.text(name) for name in answers},
+            "history": [{**row, "seconds": None} for row in self.rows("history.csv")],
+        }
+
+
+class Atoll:
+    """Arguments may be of any type that prints well. Without `ranks` no launcher is used."""
+
+    binary = BUILD / "atoll"
+
+    def __init__(self, folder, binary=None):
+        self.folder = folder
+        self.binary = binary or self.binary
+        self._numbers = itertools.count(1)
+        self._started = []
+
+    def __call__(self, *arguments, status=0, **options):
+        """Runs a command to its end and checks its exit status, unless that is None."""
+        return self.wait(self.start(*arguments, **options), status)
+
+    def solve(self, *arguments, output=None, **options):
+        """Runs `run`, `tsp` or `rank` into a new folder, or into `output`."""
+        folder = self.folder / (output or f"run-{next(self._numbers)}")
+        return Run(folder, self(*arguments, f"output={folder}", **options))
+
+    def refuse(self, *arguments, status=2, **options):
+        """Runs a command that must fail with exactly one error message, and returns that."""
+        return only_error(self(*arguments, status=status, **options))
+
+    def start(self, *arguments, ranks=None, launcher=(), env=None):
+        """Starts a command in a session of its own, which ends with the test at the latest."""
+        launcher = [*MPIRUN, "-np", ranks] if ranks else launcher
+        process = subprocess.Popen(
+            [str(word) for word in (*launcher, self.binary, *arguments)],
+            cwd=self.folder,
+            env={**os.environ, **MPI_ENVIRONMENT, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+        self._started.append(process)
+        return process
+
+    def wait(self, process, status=0):
+        stdout, stderr = process.communicate(timeout=PATIENCE)
+        assert status in (None, process.returncode), f"exit status {process.returncode}\n{stdout}{stderr}"
+        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def end_all(self):
+        for process in self._started:
+            if process.poll() is None:
+                signal_all(members_of(process), signal.SIGKILL)
+                process.communicate()
+
+
+def only_error(process):
+    errors = [line for line in process.stderr.splitlines() if line.startswith("atoll: error: ")]
+    assert len(errors) == 1, process.stderr
+    return errors[0].removeprefix("atoll: error: ")
+
+
+def members_of(process):
+    """The ids of the live processes in a started command's session: its launcher and its ranks."""
+    members = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, _, _, session = stat.read_text().rpartition(")")[2].split()[:4]
+            if int(session) == process.pid and state != "Z":
+                members.append(int(stat.parent.name))
+    return sorted(members)
+
+
+def signal_all(members, number):
+    for member in members:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(member, number)
+
+
+def wait_until(condition, process=None, pause=0.005):
+    """Returns the condition's first true value. Fails if the process that should bring it about ends."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert process is None or process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(pause)
+    return value

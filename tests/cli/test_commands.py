@@ -1,0 +1,66 @@
+"""The command line as a whole, and `atoll doctor`."""
+
+import os
+import re
+
+import pytest
+
+
+def test_version(atoll):
+    assert re.fullmatch(r"atoll \d+\.\d+\.\d+\n", atoll("--version").stdout)
+
+
+def test_help_has_examples_and_is_printed_once(atoll):
+    assert atoll("--help", ranks=2).stdout.count("Examples:") == 1
+
+
+def test_help_of_a_run_lists_the_keys(atoll):
+    assert "islands.topology" in atoll("run", "--help").stdout
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        ([], "name a command"),
+        (["solve"], "solve"),
+        (["run"], "CONFIG is required"),
+        (["run", "absent.toml"], "absent.toml: cannot open it"),
+        (["run", "."], "this is a folder"),
+        (["tsp", "a.tsp", "--resume", "--overwrite"], "excludes"),
+        (["tsp", "a.tsp", "--resume"], "add output=FOLDER"),
+        (["tsp", "a.tsp", "seed"], "write KEY=VALUE"),
+        (["tsp", "a.tsp", "device=cpu", "gpus=[0]"], "remove one of the two"),
+    ],
+)
+def test_bad_usage_is_named_and_leaves_nothing(atoll, arguments, words):
+    assert words in atoll.refuse(*arguments)
+    assert not list(atoll.folder.glob("runs/*"))
+
+
+def test_an_error_is_printed_once_for_all_ranks(atoll):
+    assert "did you mean 'ga.population'" in atoll.refuse("tsp", "a.tsp", "ga.populaton=5", ranks=3)
+
+
+def test_asking_for_a_gpu_without_one_is_an_error(atoll):
+    message = atoll.refuse("tsp", "a.tsp", "device=gpu", env={"CUDA_VISIBLE_DEVICES": ""})
+    assert "run on a GPU node or set device=cpu" in message
+
+
+def test_doctor_passes_a_message_around_and_shares_out_the_cores(atoll):
+    findings = atoll("doctor", ranks=2).stdout
+    assert re.findall(r"message from rank (\d): ok", findings) == ["1", "0"]
+    cores = [int(count) for count in re.findall(r"(\d+) core\(s\)", findings)]
+    assert len(cores) == 2 and sum(cores) <= max(2, len(os.sched_getaffinity(0)))
+
+
+def test_doctor_runs_a_kernel(atoll, gpu):
+    assert "kernel: ok" in atoll("doctor").stdout
+
+
+def test_a_rank_bound_to_one_core_is_told_the_cure(atoll):
+    cpus = os.sched_getaffinity(0)
+    if len(cpus) < 2:
+        pytest.skip("needs two cores")
+    bound = ["mpirun", "--bind-to", "none", "-np", 1, "taskset", "-c", min(cpus)]
+    assert "--bind-to none" in atoll("doctor", launcher=bound).stderr
+    assert "--bind-to none" not in atoll("doctor", ranks=1).stderr
