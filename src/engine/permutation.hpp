@@ -1,0 +1,65 @@
+// Breeding of permutations of 0 .. size - 1.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "kernels/common/random.hpp"
+
+namespace Atoll {
+
+struct PermutationRates {
+  double crossover = 0.9;
+  double mutation = 0.3;
+};
+
+// A random non-empty range [first, second).
+inline std::pair<int, int> random_stretch(int size, Random& random) {
+  const int one = random.below(size);
+  const int other = random.below(size);
+  return {std::min(one, other), std::max(one, other) + 1};
+}
+
+// The child keeps the mother's stretch [begin, end) in place. The other genes follow it round, in the order
+// that they have in the father from `end` on.
+template <class Gene>
+void order_crossover(const Gene* mother, const Gene* father, Gene* child, int size, int begin, int end) {
+  thread_local std::vector<std::uint8_t> wanted_storage;
+  thread_local std::vector<Gene> rest_storage;
+  wanted_storage.assign(size, 1);
+  rest_storage.resize(size + 1);
+  std::uint8_t* const wanted = wanted_storage.data();
+  Gene* const rest = rest_storage.data();
+
+  for (int i = begin; i < end; ++i) wanted[mother[i]] = 0;
+  int count = 0;
+  const auto offer = [&](Gene gene) {
+    rest[count] = gene;  // always stored, since a branch here would be unpredictable
+    count += wanted[gene];
+  };
+  std::for_each(father + end, father + size, offer);
+  std::for_each(father, father + end, offer);
+  std::copy(rest + size - end, rest + count, child);
+  std::copy(mother + begin, mother + end, child + begin);
+  std::copy(rest, rest + size - end, child + end);
+}
+
+// Order crossover, then the inversion of a stretch.
+template <class Gene>
+void breed_permutation(const Gene* mother, const Gene* father, Gene* child, int size,
+                       const PermutationRates& rates, Random& random) {
+  if (random.chance(rates.crossover)) {
+    const auto [begin, end] = random_stretch(size, random);
+    order_crossover(mother, father, child, size, begin, end);
+  } else {
+    std::copy_n(mother, size, child);
+  }
+  if (random.chance(rates.mutation)) {
+    const auto [begin, end] = random_stretch(size, random);
+    std::reverse(child + begin, child + end);
+  }
+}
+
+}  // namespace Atoll
