@@ -23,6 +23,8 @@ add_subdirectory(kernels/common)
 add_subdirectory(src/support)
 add_subdirectory(src/cluster)
 add_subdirectory(src/engine)
+add_subdirectory(kernels/tsp)
+add_subdirectory(src/tsp)
 add_subdirectory(src/app)
 
 if(ATOLL_TESTS)

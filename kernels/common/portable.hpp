@@ -5,8 +5,18 @@
 
 #ifdef __CUDACC__
 #define ATOLL_HD __host__ __device__ __forceinline__
+#define ATOLL_HD_OUTLINE __host__ __device__ __noinline__
 #else
 #define ATOLL_HD inline
+#define ATOLL_HD_OUTLINE __attribute__((noinline))
+#endif
+
+#ifdef __CUDA_ARCH__
+#define ATOLL_UNROLLED _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define ATOLL_UNROLLED
+#else
+#define ATOLL_UNROLLED _Pragma("GCC unroll 32")
 #endif
 
 namespace Atoll {
@@ -29,6 +39,14 @@ ATOLL_HD void exchange(T& a, T& b) {
   const T held = a;
   a = b;
   b = held;
+}
+
+ATOLL_HD int lowest_set_bit(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
 }
 
 template <class T>

@@ -47,6 +47,13 @@ ATOLL_HD Words philox(Words counter, std::uint64_t key) {
 #endif
 }
 
+// Gives each item its own bits from one random word, so that lanes can draw for their items in any order.
+ATOLL_HD std::uint32_t bits_for(int item, std::uint32_t word) {
+  word += static_cast<std::uint32_t>(item) * 0x9E3779B9;
+  word = (word ^ word >> 16) * 0x85EBCA6B;
+  return (word ^ word >> 13) * 0xC2B2AE35;
+}
+
 // One island in one generation of one run.
 struct Epoch {
   std::uint64_t seed = 0;

@@ -8,5 +8,6 @@ target_compile_definitions(atoll_app PUBLIC ATOLL_VERSION="${PROJECT_VERSION}")
 add_executable(atoll
   doctor.cpp main.cpp run_commands.cpp
   rank_commands.cpp rank_job.cpp
-  tsp_commands.cpp tsp_job.cpp)
+  tsp_commands.cpp tsp_input.cpp tsp_job.cpp)
 target_link_libraries(atoll PRIVATE atoll_app atoll_headers)
+target_link_libraries(atoll PRIVATE atoll_tsp)

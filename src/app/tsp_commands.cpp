@@ -1,7 +1,35 @@
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
 #include "app/commands.hpp"
+#include "app/tsp_input.hpp"
 
 namespace Atoll {
 
-void add_tsp_commands(CLI::App& /*app*/, Invocation& /*invocation*/) {}
+void add_tsp_commands(CLI::App& app, Invocation& invocation) {
+  struct Arguments {
+    std::string instance;
+    std::string tour;
+    std::vector<std::string> settings;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand("length", "Print the length of a tour");
+  command.add_option("INSTANCE", arguments->instance, "Any file that `atoll tsp` reads")->required();
+  command.add_option("TOUR", arguments->tour, "A TSPLIB tour, or just its 1-based numbers")->required();
+  command.add_option("SETTINGS", arguments->settings, "tsp keys as KEY=VALUE, such as tsp.route=open");
+  command.callback([arguments, &invocation] {
+    if (!invocation.world.is_root()) return;
+    Config config;
+    config.override_with("tsp.file=" + arguments->instance);
+    for (const std::string& setting : arguments->settings) config.override_with(setting);
+    Console console(true);
+    const tsp::Instance instance = read_instance(config, console).instance;
+    const tsp::Route route = route_of(config, instance);
+    const tsp::Tour tour = read_tour(arguments->tour, instance);
+    if (const auto fault = route.fault_of(tour)) console.warn("the tour is not allowed: " + *fault);
+    const tsp::Ruler ruler(instance);
+    fmt::print("{}\n", ruler.format(ruler.length(tour, !route.open())));
+  });
+}
 
 }  // namespace Atoll

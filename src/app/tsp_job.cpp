@@ -1,9 +1,165 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
 #include "app/job.hpp"
+#include "app/tsp_input.hpp"
+#include "support/hash.hpp"
+#include "support/output_file.hpp"
+#include "tsp/eax/sizing.hpp"
+#include "tsp/eax/strategy.hpp"
+#include "tsp/obvious.hpp"
+#include "tsp/route_files.hpp"
+#include "tsp/tour_problem.hpp"
+#include "tsp/tsplib.hpp"
 
 namespace Atoll {
+namespace {
 
-std::unique_ptr<Job> make_tsp_job(const JobSetting& /*setting*/) {
-  throw RunError("this problem is not built yet");
-}
+constexpr int kClassicPopulation = 1024;
+constexpr std::int64_t kClassicTournament = 2;
+constexpr PermutationRates kClassicRates{.crossover = 0.9, .mutation = 0.1};
+constexpr std::int64_t kClassicStall = 1000;
+
+class TspJob : public Job {
+ public:
+  explicit TspJob(const JobSetting& setting)
+      : setting_(setting),
+        config_(setting.config),
+        reading_(read_instance(config_, setting.console)),
+        instance_(reading_.instance),
+        route_(route_of(config_, instance_)),
+        ruler_(instance_),
+        obvious_(tsp::obvious_tour(route_)) {
+    setting.console.note(fmt::format("read {} cities as {}{}", instance_.size, reading_.as,
+                                     route_.directed() ? ", with one-way distances" : ""));
+    if (config_.has("tsp.initial")) read_warm_start();
+    config_.resolve("ga.crossover", "eax");
+    classic_ = config_.text("ga.crossover") == "order";
+    if (!classic_ && config_.text("ga.crossover") != "eax")
+      config_.reject("ga.crossover", "that is for weights; tours take eax or order");
+    classic_ ? resolve_classic() : resolve_eax();
+  }
+
+  std::uint64_t fingerprint() const override {
+    return Hash().add(instance_.fingerprint()).add(bytes_of(warm_start_)).value();
+  }
+
+  std::int64_t default_stall() const override { return classic_ ? kClassicStall : 0; }
+
+  std::unique_ptr<Strategy> make_strategy(const Context& context) override {
+    if (obvious_) return tsp::make_solved(route_, *obvious_);
+    if (!classic_) {
+      return std::make_unique<tsp::Eax>(
+          context, route_,
+          tsp::EaxSettings{config_.count("tsp.children"), config_.count("tsp.winners"),
+                           getenv("SPREAD") ? atoi(getenv("SPREAD")) : 8, warm_start_});
+    }
+    problem_ = tsp::make_tour_problem(instance_.metric(),
+                                      {config_.real("ga.crossover_rate"), config_.real("ga.mutation_rate")},
+                                      warm_start_);
+    return std::make_unique<Generational>(context, *problem_, breeding_settings(config_));
+  }
+
+  void keep(const Individual& best, const std::filesystem::path& folder) override {
+    write_tour(tour_of(best), folder);
+  }
+
+  std::string finish(const Outcome& outcome, const std::filesystem::path& folder, Json& result) override {
+    const tsp::Tour tour = tour_of(outcome.champion);
+    write_tour(tour, folder);
+    write_file(folder / "route.csv", tsp::route_csv(route_, tour));
+    if (instance_.norm == tsp::Norm::kSphere)
+      write_file(folder / "route.geojson", tsp::route_geojson(route_, tour));
+
+    const long double length = length_of(tour);
+    if (instance_.norm == tsp::Norm::kMatrix && length >= tsp::kNoRoad) {
+      setting_.console.warn(
+          "no tour was found that avoids every missing road; route.csv shows those that it takes");
+    }
+    result["best"] = instance_.rounded && length < tsp::kLongestTour ? Json(static_cast<Cost>(length))
+                                                                     : Json(static_cast<double>(length));
+    result["instance"] = instance_.name;
+    result["cities"] = instance_.size;
+    return ruler_.format(length) + "\n";
+  }
+
+ private:
+  void read_warm_start() {
+    warm_start_ = read_tour(config_.path("tsp.initial"), instance_);
+    if (const auto fault = route_.fault_of(warm_start_))
+      config_.reject("tsp.initial", *fault + "; start from a tour that has it");
+  }
+
+  void resolve_classic() {
+    if (route_.open() || !route_.fixed_edges().empty()) {
+      config_.reject("ga.crossover", "open routes and fixed edges need ga.crossover=eax");
+    }
+    resolve_islands(setting_, kClassicPopulation);
+    config_.resolve("ga.tournament", kClassicTournament);
+    config_.resolve("ga.crossover_rate", kClassicRates.crossover);
+    config_.resolve("ga.mutation_rate", kClassicRates.mutation);
+  }
+
+  void resolve_eax() {
+    const Placement& placement = setting_.placement;
+    const int cities = instance_.size * (route_.directed() ? 2 : 1);
+    config_.resolve("islands.count", std::int64_t{1});
+    const int islands = config_.count("islands.count");
+    const tsp::EaxSize size = tsp::automatic_size(cities, placement, config_.find<double>("stop.seconds"));
+    config_.resolve("ga.population", std::int64_t{std::max(size.population, 2 * islands)});
+    config_.resolve("tsp.children", std::int64_t{size.children});
+    config_.resolve("tsp.winners", std::int64_t{size.winners});
+    if (obvious_) return;
+
+    const int population = config_.count("ga.population");
+    const double needed = tsp::bytes_per_worker(cities, population, islands, placement);
+    const std::size_t available = placement.on_gpu() ? placement.gpu_memory : placement.host_memory;
+    if (needed > static_cast<double>(available)) {
+      config_.reject("ga.population",
+                     fmt::format("this needs {:.0f} MiB of {} memory, and there are {} MiB; lower it",
+                                 needed / (1 << 20), placement.on_gpu() ? "GPU" : "host", available >> 20));
+    }
+    if (placement.on_gpu() && placement.total_workers > tsp::useful_gpus(population)) {
+      setting_.console.warn(
+          fmt::format("a population of {} keeps only {} GPU(s) busy, so more cannot shorten the run; raise "
+                      "ga.population for a surer result, or run other seeds on them",
+                      population, tsp::useful_gpus(population)));
+    }
+  }
+
+  long double length_of(const tsp::Tour& tour) const { return ruler_.length(tour, !route_.open()); }
+
+  // The search sees real distances in fixed point, and may keep no elite, so the warm start has the last
+  // word.
+  tsp::Tour tour_of(const Individual& best) const {
+    tsp::Tour tour =
+        problem_ ? tsp::decode_genome(best.genome.data(), instance_.size) : from_bytes<int>(best.genome);
+    if (!warm_start_.empty() && length_of(warm_start_) < length_of(tour)) tour = warm_start_;
+    return route_.present(std::move(tour));
+  }
+
+  void write_tour(const tsp::Tour& tour, const std::filesystem::path& folder) const {
+    const std::string comment = fmt::format("{} {}", route_.open() ? "Open route of length" : "Length",
+                                            ruler_.format(length_of(tour)));
+    write_file(folder / "best.tour", tsp::format_tour(tour, instance_.name, comment));
+  }
+
+  JobSetting setting_;
+  Config& config_;
+  tsp::Reading reading_;
+  const tsp::Instance& instance_;
+  tsp::Route route_;
+  tsp::Ruler ruler_;
+  std::optional<tsp::Tour> obvious_;
+  tsp::Tour warm_start_;
+  bool classic_ = false;
+  std::unique_ptr<AnyProblem> problem_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_tsp_job(const JobSetting& setting) { return std::make_unique<TspJob>(setting); }
 
 }  // namespace Atoll

@@ -1,0 +1,29 @@
+// Stands in for the tour kernels in a build without CUDA.
+#include "kernels/tsp/eax/replica.hpp"
+#include "kernels/tsp/tour_kernels.hpp"
+
+namespace Atoll::tsp {
+
+template <class Gene>
+TourKernels<Gene>::TourKernels(const Metric& host) : metric_(host) {}
+
+template <class Gene>
+void TourKernels<Gene>::draw(const Epoch&, int, int, Gene*, const gpu::Stream&) const {
+  gpu::absent();
+}
+
+template <class Gene>
+void TourKernels<Gene>::measure(const Gene*, int, Cost*, const gpu::Stream&) const {
+  gpu::absent();
+}
+
+template class TourKernels<std::uint16_t>;
+template class TourKernels<std::uint32_t>;
+
+std::shared_ptr<const DeviceGraph> upload(const Graph&) { gpu::absent(); }
+
+std::unique_ptr<Replica> make_gpu_replica(const std::shared_ptr<const DeviceGraph>&, const Population&) {
+  gpu::absent();
+}
+
+}  // namespace Atoll::tsp

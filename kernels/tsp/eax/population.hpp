@@ -1,0 +1,144 @@
+// What edge assembly crossover works on. These are views: the arrays are the host's or a device's.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/common/team.hpp"
+#include "kernels/tsp/metric.hpp"
+
+namespace Atoll::tsp {
+
+// A city's two neighbours, sorted.
+struct alignas(8) Links {
+  int low;
+  int high;
+
+  ATOLL_HD static Links of(int one, int other) { return {lesser(one, other), greater(one, other)}; }
+  ATOLL_HD bool has(int city) const { return (low == city) | (high == city); }
+};
+
+inline constexpr int kCandidates = 24;
+
+// A symmetric problem. Cities with close numbers tend to be close in space.
+struct Graph {
+  Metric metric;
+  int cities = 0;
+  // For each city, kCandidates cities that a new edge may lead to, nearest first, and how far they are. A
+  // short list is filled up with the city itself, at a forbidden distance.
+  const int* candidates = nullptr;
+  const Cost* candidate_distances = nullptr;
+  // Neighbours that every tour must have, or kNoCity. Null when there are none.
+  const Links* fixed = nullptr;
+
+  ATOLL_HD bool is_fixed(int one, int other) const { return fixed != nullptr && fixed[one].has(other); }
+  ATOLL_HD int after(int position) const { return position + 1 == cities ? 0 : position + 1; }
+  ATOLL_HD int before(int position) const { return position == 0 ? cities - 1 : position - 1; }
+};
+
+// A tour laid out for breeding from. It starts at city 0 and goes on to the lower of that city's neighbours,
+// so that its layout follows from its edges alone.
+struct Layout {
+  int* order;         // the city at each position
+  int* position;      // of each city
+  Cost* longest_leg;  // of each city's two
+};
+
+// One city's new neighbours in one member. Nothing else travels between replicas.
+struct Relink {
+  int member;
+  int city;
+  Links links;
+};
+
+// Edges off the candidate lists are rare, and share this many hashed counters a city.
+inline constexpr int kFarCounters = 8;
+
+// One worker's replica of an island: every member's edges, and the layouts of the members that it owns.
+struct Population {
+  Graph graph;
+  int size = 0;
+  int first_owned = 0;
+  int owned = 0;
+  Links* links = nullptr;         // size x cities, zeroed at first
+  int* edge_counts = nullptr;     // cities x (kCandidates + kFarCounters), likewise
+  const Cost* entropy = nullptr;  // of an edge that 0 .. size members hold, in fixed point
+  Layout layouts{};               // owned x cities
+
+  ATOLL_HD bool owns(int member) const { return first_owned <= member && member < first_owned + owned; }
+  ATOLL_HD Links* links_of(int member) const {
+    return links + static_cast<std::size_t>(member) * graph.cities;
+  }
+
+  ATOLL_HD Layout layout_of(int member) const {
+    const std::size_t offset = static_cast<std::size_t>(member - first_owned) * graph.cities;
+    return {layouts.order + offset, layouts.position + offset, layouts.longest_leg + offset};
+  }
+
+  // How many members hold an edge.
+  ATOLL_HD int& count_of(int one, int other) const {
+    const Links edge = Links::of(one, other);
+    const int* const near = graph.candidates + edge.low * kCandidates;
+    unsigned matches = 0;
+    for (int first = 0; first < kCandidates; first += 8) {
+      for (int slot = first; slot < first + 8; ++slot) matches |= unsigned{near[slot] == edge.high} << slot;
+      if (matches != 0) return edge_counts[edge.low * kCandidates + lowest_set_bit(matches)];
+    }
+    const std::uint64_t hash =
+        static_cast<std::uint64_t>(pack(edge.low, edge.high)) * 0x9E3779B97F4A7C15 >> 32;
+    return edge_counts[graph.cities * kCandidates + (hash * graph.cities * kFarCounters >> 32)];
+  }
+
+  // The entropy that the population loses when one more member holds an edge, or one fewer.
+  ATOLL_HD Cost loss_by_adding(int one, int other) const {
+    const int count = lesser(count_of(one, other), size - 1);
+    return entropy[count] - entropy[count + 1];
+  }
+  ATOLL_HD Cost loss_by_removing(int one, int other) const {
+    const int count = lesser(count_of(one, other), size);
+    return entropy[count] - entropy[count - 1];
+  }
+
+  // An edge is counted from its lower city, so relinks may be applied in any order, or all at once.
+  ATOLL_HD void apply(const Relink& relink) const {
+    Links& stored = links_of(relink.member)[relink.city];
+    const auto recount = [&](Links these, Links others, int change) {
+      if (these.low > relink.city && !others.has(these.low))
+        add_atomically(count_of(relink.city, these.low), change);
+      if (these.high > relink.city && !others.has(these.high))
+        add_atomically(count_of(relink.city, these.high), change);
+    };
+    recount(stored, relink.links, -1);
+    recount(relink.links, stored, 1);
+    stored = relink.links;
+  }
+
+  // Makes a tour, which may start anywhere and run either way, a member. Returns its length.
+  template <class Team>
+  ATOLL_HD Cost install(const Team& team, int member, const int* tour) const {
+    const int cities = graph.cities;
+    int start = cities;
+    for (int i = team.lane(); i < cities; i += team.size()) start = tour[i] == 0 ? i : start;
+    start = team_min(team, start);
+    const bool forward = tour[graph.after(start)] < tour[graph.before(start)];
+    Cost length = 0;
+    for (int i = team.lane(); i < cities; i += team.size()) {
+      const int city = tour[i];
+      const int next = tour[graph.after(i)];
+      const int previous = tour[graph.before(i)];
+      apply({member, city, Links::of(previous, next)});
+      const Cost leg = graph.metric(city, next);
+      length += leg;
+      if (!owns(member)) continue;
+      const Layout layout = layout_of(member);
+      const int steps = forward ? i - start : start - i;
+      const int position = steps < 0 ? steps + cities : steps;
+      layout.order[position] = city;
+      layout.position[city] = position;
+      layout.longest_leg[city] = greater(leg, graph.metric(city, previous));
+    }
+    return team_sum(team, length);
+  }
+};
+
+}  // namespace Atoll::tsp

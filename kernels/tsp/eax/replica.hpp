@@ -1,0 +1,49 @@
+// One worker's copy of an island, on the CPU or on a GPU. It breeds the members that it owns, and keeps up
+// with the rest through relinks. Pointers and vectors are the host's.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kernels/tsp/eax/plan.hpp"
+#include "kernels/tsp/eax/population.hpp"
+
+namespace Atoll::tsp {
+
+// How many bytes a replica needs for each of its cities: for a member, more for an owned one, and for a team.
+inline constexpr std::size_t kBytesPerMember = sizeof(Links);
+inline constexpr std::size_t kBytesPerOwnedMember = 2 * sizeof(int) + sizeof(Cost) + sizeof(Relink);
+inline constexpr std::size_t kBytesPerTeam = 72;
+
+class Replica {
+ public:
+  virtual ~Replica() = default;
+
+  // Draws `count` owned members from `first` on, and gives their lengths.
+  virtual void start(const Epoch& epoch, int first, int count, int spread, Cost* lengths) = 0;
+  // Makes a tour a member, owned or not, and returns its length.
+  virtual Cost install(int member, const int* tour) = 0;
+
+  // Takes a mating for each owned member. A GPU works on until it is asked for the offspring.
+  virtual void breed(const GenerationPlan& plan, const Mating* matings) = 0;
+  virtual void collect(Offspring* offspring) = 0;
+  // The changes of the latest breeding, which this replica has already applied.
+  virtual std::vector<Relink> relinks() = 0;
+  virtual void apply(const std::vector<Relink>& relinks) = 0;
+
+  // Of an owned member.
+  virtual std::vector<int> order(int member) = 0;
+  virtual std::vector<Links> links(int member) = 0;
+  virtual std::vector<int> edge_counts() = 0;
+};
+
+// A graph's arrays on one GPU, which all of a worker's replicas share.
+class DeviceGraph;
+std::shared_ptr<const DeviceGraph> upload(const Graph& graph);
+
+// Of the population, only the sizes and the entropy table are read. The graph's GPU must be current for this
+// call and for every call of the replica's.
+std::unique_ptr<Replica> make_gpu_replica(const std::shared_ptr<const DeviceGraph>& graph,
+                                          const Population& shape);
+
+}  // namespace Atoll::tsp

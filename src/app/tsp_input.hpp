@@ -1,0 +1,18 @@
+// The problem that the tsp keys describe.
+#pragma once
+
+#include "app/config.hpp"
+#include "app/console.hpp"
+#include "tsp/reader.hpp"
+#include "tsp/route.hpp"
+
+namespace Atoll {
+
+// Passes the reader's warnings on.
+tsp::Reading read_instance(const Config& config, Console& console);
+
+tsp::Route route_of(const Config& config, const tsp::Instance& instance);
+
+tsp::Tour read_tour(const std::filesystem::path& file, const tsp::Instance& instance);
+
+}  // namespace Atoll

@@ -1,0 +1,14 @@
+// EAX on the CPU: each thread is a team of one lane, and takes pairs one at a time.
+#pragma once
+
+#include <memory>
+
+#include "kernels/tsp/eax/replica.hpp"
+
+namespace Atoll::tsp {
+
+// Of the population, only the graph, the sizes and the entropy table are read; their arrays must outlive the
+// replica.
+std::unique_ptr<Replica> make_cpu_replica(const Population& shape, int threads);
+
+}  // namespace Atoll::tsp

@@ -1,0 +1,203 @@
+#include "tsp/eax/strategy.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "engine/selection.hpp"
+#include "support/stopwatch.hpp"
+#include "tsp/eax/cpu_replica.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+// A stop is noticed between batches of the start.
+constexpr int kCitiesPerThreadAndBatch = 200'000;
+constexpr int kMembersPerGpuBatch = 1024;
+
+Share part_of(Share whole, int parts, int part) {
+  const Share share = share_of(whole.size(), parts, part);
+  return {whole.begin + share.begin, whole.begin + share.end};
+}
+
+}  // namespace
+
+Eax::Eax(const Context& context, const Route& route, EaxSettings settings)
+    : context_(context), reduction_(route, context.placement.threads), settings_(std::move(settings)) {
+  const Archipelago& archipelago = context.archipelago;
+  const std::vector<int>& gpus = context.placement.gpus;
+  const Share held = archipelago.held();
+  for (int index = held.begin; index < held.end; ++index) {
+    Island& island = islands_.emplace_back(reduction_, index, archipelago.size_of(index));
+    const Share crew = archipelago.crew(index);
+    const Share mine = share_of(island.size(), crew.size(), context.world.rank() - crew.begin);
+    // A rank deals islands to its workers just as the job deals them to its ranks.
+    const Share workers =
+        Archipelago(held.size(), 0, std::max<int>(1, std::ssize(gpus)), 0).crew(index - held.begin);
+    for (int worker = workers.begin; worker < workers.end; ++worker) {
+      island.seats().push_back({worker, gpus.empty() ? Island::kOnCpu : gpus[worker],
+                                part_of(mine, workers.size(), worker - workers.begin)});
+    }
+  }
+  make_replicas();
+}
+
+void Eax::make_replicas() {
+  const Placement& placement = context_.placement;
+  std::vector<std::shared_ptr<const DeviceGraph>> graphs(placement.gpus.size());
+  on_each_gpu(placement.gpus, [&](int worker) { graphs[worker] = upload(reduction_.graph()); });
+  for_each_seat({[&](Island& island, Island::Seat& seat) {
+    const Population shape = island.shape(seat.owned);
+    seat.replica = placement.on_gpu() ? make_gpu_replica(graphs[seat.worker], shape)
+                                      : make_cpu_replica(shape, placement.threads);
+  }});
+}
+
+bool Eax::initialise(const Interrupted& interrupted) {
+  const Placement& placement = context_.placement;
+  const int batch_size =
+      placement.on_gpu() ? kMembersPerGpuBatch
+                         : placement.threads * divide_up(kCitiesPerThreadAndBatch, reduction_.graph().cities);
+  int batches = 0;
+  for (Island& island : islands_) {
+    for (const Island::Seat& seat : island.seats())
+      batches = std::max(batches, divide_up(seat.owned.size(), batch_size));
+  }
+  batches = std::ranges::max(context_.world.all_gather_values(batches));
+
+  int batch = 0;
+  do {
+    start_batch(batch++, batch_size);
+  } while (batch < batches && !interrupted());
+  if (!settings_.warm_start.empty() && islands_.front().index() == 0)
+    islands_.front().replace(0, settings_.warm_start);
+  for (Island& island : islands_) island.end_start();
+  return batch == batches;
+}
+
+void Eax::start_batch(int batch, int batch_size) {
+  const auto members_of = [&](const Island::Seat& seat) {
+    const int first = std::min(seat.owned.begin + batch * batch_size, seat.owned.end);
+    return Share{first, std::min(first + batch_size, seat.owned.end)};
+  };
+  for_each_seat({[&](Island& island, Island::Seat& seat) {
+    const Share members = members_of(seat);
+    seat.replica->start({context_.seed, island.index(), 0}, members.begin, members.size(), settings_.spread,
+                        island.lengths().data() + members.begin);
+  }});
+
+  const News news = gather([&](Island& /*island*/, Island::Seat& seat) {
+    ByteWriter message;
+    for (int member = members_of(seat).begin; member < members_of(seat).end; ++member)
+      message.put(member).put_array(seat.replica->order(member));
+    return message.take();
+  });
+  for_each_seat({[&](Island& island, Island::Seat& seat) {
+    for (const Bytes& message : news.at(island.index())) {
+      for (ByteReader reader(message); !reader.done();) {
+        const auto member = reader.get<int>();
+        const std::vector<int> order = reader.get_array<int>();
+        if (seat.owned.contains(member)) break;
+        const Cost length = seat.replica->install(member, order.data());
+        if (&seat == &island.seats().front()) island.lengths()[member] = length;
+      }
+    }
+  }});
+}
+
+void Eax::step(std::int64_t generation) {
+  Stopwatch watch;
+  for (Island& island : islands_) island.pair_off({context_.seed, island.index(), generation});
+  context_.timing.breed += watch.lap();
+
+  const auto breed = [&](Island& island, Island::Seat& seat) {
+    seat.replica->breed({{context_.seed, island.index(), generation},
+                         island.stage().uses_blocks(),
+                         settings_.children,
+                         settings_.winners},
+                        island.matings(seat.owned));
+  };
+  const auto collect = [](Island& island, Island::Seat& seat) {
+    seat.replica->collect(island.offspring(seat.owned));
+  };
+  for_each_seat({breed, collect});
+  context_.timing.evaluate += watch.lap();
+
+  share_winners();
+  context_.timing.transfer += watch.lap();
+  for (Island& island : islands_) island.end_generation(settings_.children);
+}
+
+void Eax::share_winners() {
+  const News news = gather([](Island& island, Island::Seat& seat) {
+    const std::span offspring(island.offspring(seat.owned), seat.owned.size());
+    return ByteWriter().put(seat.owned).put_array(offspring).put_array(seat.replica->relinks()).take();
+  });
+  for_each_seat({[&](Island& island, Island::Seat& seat) {
+    std::vector<Relink> others;
+    for (const Bytes& message : news.at(island.index())) {
+      ByteReader reader(message);
+      const auto members = reader.get<Share>();
+      if (seat.owned.contains(members.begin)) continue;
+      const std::vector<Offspring> offspring = reader.get_array<Offspring>();
+      if (&seat == &island.seats().front()) std::ranges::copy(offspring, island.offspring(members));
+      std::ranges::copy(reader.get_array<Relink>(), std::back_inserter(others));
+    }
+    seat.replica->apply(others);
+  }});
+}
+
+Eax::News Eax::gather(const std::function<Bytes(Island&, Island::Seat&)>& tell) {
+  News news;
+  for (const Island& island : islands_) news[island.index()];
+  std::mutex turn;
+  for_each_seat({[&](Island& island, Island::Seat& seat) {
+    if (!island.is_shared() || seat.owned.size() == 0) return;
+    Bytes message = tell(island, seat);
+    const std::lock_guard lock(turn);
+    news.at(island.index()).push_back(std::move(message));
+  }});
+  World& world = context_.world;
+  if (context_.archipelago.islands() >= world.size()) return news;
+
+  // Ranks outnumber islands, so this one holds just one.
+  auto& [index, messages] = *news.begin();
+  ByteWriter parcel;
+  for (const Bytes& message : messages) parcel.put_array(message);
+  const std::vector<Bytes> parcels = world.all_gather(parcel.take());
+  messages.clear();
+  const Share crew = context_.archipelago.crew(index);
+  for (int rank = crew.begin; rank < crew.end; ++rank) {
+    for (ByteReader reader(parcels[rank]); !reader.done();) messages.push_back(reader.get_array<std::byte>());
+  }
+  return news;
+}
+
+void Eax::for_each_seat(std::initializer_list<SeatTask> tasks) {
+  const auto work = [&](int worker) {
+    for (const SeatTask& task : tasks) {
+      for (Island& island : islands_) {
+        for (Island::Seat& seat : island.seats()) {
+          if (seat.worker == worker) task(island, seat);
+        }
+      }
+    }
+  };
+  context_.placement.on_gpu() ? on_each_gpu(context_.placement.gpus, work) : work(0);
+}
+
+std::vector<Individual> Eax::emigrants(int index, int count) {
+  Island& home = island(index);
+  std::vector<Individual> leavers;
+  for (const int member : fittest(home.lengths(), count))
+    leavers.push_back({home.lengths()[member], to_bytes(home.tour(member))});
+  return leavers;
+}
+
+void Eax::immigrants(int index, const std::vector<Individual>& arrivals) {
+  Island& home = island(index);
+  const std::vector<int> replaced = least_fit(home.lengths(), static_cast<int>(arrivals.size()));
+  for (std::size_t i = 0; i < replaced.size(); ++i)
+    home.replace(replaced[i], from_bytes<int>(arrivals[i].genome));
+}
+
+}  // namespace Atoll::tsp

@@ -1,0 +1,116 @@
+#include "tsp/instance.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+#include "support/errors.hpp"
+#include "support/hash.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+constexpr double kLongestRealTour = 0x1p52;
+
+template <class Range, class Projection = std::identity>
+double extent(const Range& items, Projection coordinate = {}) {
+  if (items.empty()) return 0;
+  const auto [least, most] = std::ranges::minmax(items, {}, coordinate);
+  return std::invoke(coordinate, most) - std::invoke(coordinate, least);
+}
+
+// At least any leg. A missing road counts as more than any tour that avoids it.
+double longest_leg(const Instance& instance) {
+  if (instance.norm == Norm::kSphere) return std::numbers::pi * instance.radius + 1;
+  if (instance.norm != Norm::kMatrix) {
+    return extent(instance.points, &Point::x) + extent(instance.points, &Point::y) + extent(instance.heights);
+  }
+  double longest = 0;
+  bool roads_missing = false;
+  for (const double entry : instance.matrix) {
+    roads_missing |= entry >= kNoRoad;
+    if (entry < kNoRoad) longest = std::max(longest, entry);
+  }
+  return roads_missing ? (longest > 0 ? longest : 1) * (instance.size + 1) : longest;
+}
+
+template <class T>
+const T* data_or_null(const std::vector<T>& items) {
+  return items.empty() ? nullptr : items.data();
+}
+
+}  // namespace
+
+void Instance::wrap_round_sphere(double sphere_radius, double pi) {
+  norm = Norm::kSphere;
+  radius = sphere_radius;
+  points.clear();
+  heights.clear();
+  for (const auto [latitude, longitude] : shown) {
+    const double up = pi * latitude / 180;
+    const double round = pi * longitude / 180;
+    points.push_back({std::cos(up) * std::cos(round), std::cos(up) * std::sin(round)});
+    heights.push_back(std::sin(up));
+  }
+}
+
+bool Instance::directed() const {
+  for (std::size_t row = 0; row < std::size_t(size) && !matrix.empty(); ++row) {
+    for (std::size_t column = 0; column < row; ++column) {
+      if (matrix[row * size + column] != matrix[column * size + row]) return true;
+    }
+  }
+  return false;
+}
+
+std::uint64_t Instance::fingerprint() const {
+  Hash hash;
+  hash.add(size).add(static_cast<int>(norm)).add(static_cast<int>(rounding)).add(rounded);
+  // Unit vectors come from the maths library, which may differ from host to host.
+  hash.add(bytes_of(norm == Norm::kSphere ? shown : points)).add(bytes_of(matrix));
+  if (norm != Norm::kSphere) hash.add(bytes_of(heights));
+  for (const auto& [one, other] : fixed_edges) hash.add(one).add(other);
+  return hash.value();
+}
+
+Metric Instance::metric() const {
+  Metric metric{norm,
+                rounded ? rounding : Rounding::kNearest,
+                size,
+                data_or_null(points),
+                data_or_null(heights),
+                data_or_null(matrix),
+                radius};
+  const double longest = longest_leg(*this);
+  if (rounded && (longest + 1) * size >= static_cast<double>(kLongestTour)) {
+    throw InputError(
+        fmt::format("legs of up to {:g} are too long for whole numbers; set tsp.distance=exact", longest));
+  }
+  if (!rounded && longest > 0) {
+    metric.scale = std::ldexp(1.0, std::ilogb(std::min(kLongestRealTour / longest / size, 1e300)));
+  }
+  if (norm == Norm::kMatrix) metric.ceiling = longest * metric.scale;
+  return metric;
+}
+
+double Ruler::leg(int from, int to) const {
+  if (from == to) return 0;
+  return rounded_ && metric_.norm != Norm::kMatrix ? static_cast<double>(metric_(from, to))
+                                                   : metric_.between(from, to);
+}
+
+long double Ruler::length(std::span<const int> tour, bool closed) const {
+  long double total = closed ? leg(tour.back(), tour.front()) : 0;
+  for (std::size_t i = 1; i < tour.size(); ++i) total += leg(tour[i - 1], tour[i]);
+  return total;
+}
+
+std::string Ruler::format(long double length) const {
+  return rounded_ && length < kLongestTour ? std::to_string(static_cast<Cost>(length))
+                                           : fmt::format("{:.10g}", static_cast<double>(length));
+}
+
+}  // namespace Atoll::tsp

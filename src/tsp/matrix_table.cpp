@@ -1,0 +1,145 @@
+#include "tsp/matrix_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "support/text.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+struct Shape {
+  std::span<const Row> body;
+  std::size_t first_column = 0;  // 1 when rows have labels
+  const Row* header = nullptr;
+
+  std::size_t size() const { return body.size(); }
+  std::string_view cell(std::size_t row, std::size_t column) const {
+    return body[row][first_column + column];
+  }
+  // The header may or may not have a corner cell.
+  std::string_view heading(std::size_t column) const {
+    return (*header)[header->cells.size() - size() + column];
+  }
+};
+
+bool is_blank(std::string_view cell) { return cell.empty() || cell == "-"; }
+bool is_infinite(std::string_view cell) { return to_upper(cell) == "INF" || to_upper(cell) == "INFINITY"; }
+bool is_text(std::string_view cell) { return !is_blank(cell) && !is_infinite(cell) && !parse_cell(cell); }
+
+// Numbers can be labels too, if the first row and the first column list the same ones.
+bool repeats_labels(const Shape& shape) {
+  if (shape.size() < 2 || shape.header->cells.size() < shape.size()) return false;
+  for (std::size_t i = 0; i < shape.size(); ++i) {
+    if (shape.heading(i) != shape.body[i][0]) return false;
+  }
+  return true;
+}
+
+Shape shape_of(std::span<const Row> rows) {
+  const Row* header = nullptr;
+  const auto is_title = [&](const Row& row) {
+    return row.numbers() == 0 || (row.cells.size() == 1 && rows.size() > 1 && rows[1].cells.size() > 2);
+  };
+  for (; rows.size() > 1 && is_title(rows.front()); rows = rows.subspan(1)) header = &rows.front();
+  const Shape numbered{rows.subspan(1), 1, &rows.front()};
+  const bool has_corner = rows.front().cells.size() == rows.size() && rows.front()[0] != "0";
+  if ((has_corner || rows.front().cells.size() + 1 == rows.size()) && repeats_labels(numbered) &&
+      (numbered.cell(0, 0) == "0" || is_blank(numbered.cell(0, 0)) || is_text(rows.front()[0]))) {
+    return numbered;
+  }
+  const bool labelled = std::ranges::all_of(rows, [](const Row& row) { return is_text(row[0]); });
+  const bool fits =
+      header != nullptr && header->cells.size() >= rows.size() && header->cells.size() <= rows.size() + 1;
+  return {rows, labelled ? 1U : 0U, fits ? header : nullptr};
+}
+
+bool looks_like_matrix(const Table& table, const Shape& shape) {
+  std::size_t width = 0;
+  std::size_t empty_diagonal = 0;
+  for (std::size_t row = 0; row < shape.size(); ++row) {
+    width = std::max(width, shape.body[row].cells.size() - shape.first_column);
+    empty_diagonal += is_blank(shape.cell(row, row)) || parse_cell(shape.cell(row, row)) == 0;
+  }
+  if (shape.header != nullptr && shape.first_column == 1 && repeats_labels(shape)) return true;
+  if (width == 2 && shape.size() == 2 && empty_diagonal == 2) {
+    table.fail(shape.body.front(),
+               "this could be two points or a matrix; set tsp.format to xy, latlon or matrix");
+  }
+  // A wide table with nothing on its diagonal is a matrix even if it is cut short.
+  return width >= 3 &&
+         (empty_diagonal == shape.size() || (width > 3 && width == shape.size() && shape.header == nullptr));
+}
+
+double distance_at(const Table& table, const Shape& shape, std::size_t row, std::size_t column) {
+  if (row == column) return 0;
+  // One triangle is enough.
+  if (is_blank(shape.cell(row, column)) && !is_blank(shape.cell(column, row))) std::swap(row, column);
+  if (is_infinite(shape.cell(row, column))) return kNoRoad;
+  const double distance = table.number(shape.body[row], shape.first_column + column);
+  if (distance < 0)
+    table.fail(shape.body[row],
+               fmt::format("the distance {} is negative; write inf where there is no road", distance));
+  return std::min(distance, kNoRoad);
+}
+
+// A blank stands for its mirror image only if its whole triangle is blank. Otherwise something is missing.
+void check_cells(const Table& table, const Shape& shape) {
+  const bool has_upper = shape.size() > 1 && !is_blank(shape.cell(0, 1));
+  const bool has_lower = shape.size() > 1 && (!is_blank(shape.cell(1, 0)) || !has_upper);
+  for (std::size_t row = 0; row < shape.size(); ++row) {
+    const std::size_t width = shape.body[row].cells.size() - shape.first_column;
+    if (width > shape.size()) {
+      table.fail(shape.body[row],
+                 fmt::format("this row has {} distances, but the matrix has {} rows; make it square", width,
+                             shape.size()));
+    }
+    for (std::size_t column = 0; column < shape.size(); ++column) {
+      if (column != row && is_blank(shape.cell(row, column)) == (column > row ? has_upper : has_lower)) {
+        table.fail(shape.body[row], fmt::format("column {} leaves a triangle of the matrix partly empty; "
+                                                "fill it, with inf where there is no road",
+                                                shape.first_column + column + 1));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Instance> read_matrix_table(const Table& table, bool declared) {
+  const Shape shape = shape_of(table.rows());
+  if (!declared && !looks_like_matrix(table, shape)) return std::nullopt;
+  const std::size_t size = shape.size();
+  if (size > kMostMatrixCities)
+    table.fail(shape.body[kMostMatrixCities],
+               fmt::format("a matrix is limited to {} cities; give coordinates", kMostMatrixCities));
+  check_cells(table, shape);
+  if (shape.header != nullptr && shape.first_column == 1 && size > 1 && !repeats_labels(shape)) {
+    table.fail(*shape.header,
+               "the columns' labels differ from the rows'; list the cities in the same order in both");
+  }
+
+  Instance instance;
+  instance.size = static_cast<int>(size);
+  instance.norm = Norm::kMatrix;
+  instance.matrix.reserve(size * size);
+  for (std::size_t row = 0; row < size; ++row) {
+    for (std::size_t column = 0; column < size; ++column)
+      instance.matrix.push_back(distance_at(table, shape, row, column));
+    if (shape.first_column == 1) {
+      instance.names.emplace_back(shape.body[row][0]);
+    } else if (shape.header != nullptr) {
+      instance.names.emplace_back(shape.heading(row));
+    }
+  }
+  constexpr double kLargestWhole = 1e8;  // keeps any tour, missing roads and all, from overflowing
+  instance.rounded = std::ranges::all_of(instance.matrix, [](double entry) {
+    return entry == kNoRoad || (entry == std::trunc(entry) && entry <= kLargestWhole);
+  });
+  return instance;
+}
+
+}  // namespace Atoll::tsp

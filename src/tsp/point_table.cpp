@@ -1,0 +1,248 @@
+#include "tsp/point_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <numbers>
+#include <span>
+
+#include "support/text.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+constexpr double kEarthRadius = 6371.0088;  // the mean, in kilometres
+constexpr std::size_t kMostTitleRows = 50;
+
+using Columns = std::vector<std::size_t>;
+using Names = std::initializer_list<std::string_view>;
+
+// The columns that have one of the names, alone or else as a word, as in "Stop latitude (deg)".
+Columns columns_named(const Row& header, Names names) {
+  Columns whole;
+  Columns partial;
+  for (std::size_t column = 0; column < header.cells.size(); ++column) {
+    std::string words = to_upper(header[column]);
+    std::ranges::replace_if(
+        words, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, ' ');
+    for (const std::string_view name : names) {
+      if (trim(words) == name) whole.push_back(column);
+      if (std::ranges::count(split(words, ' '), name) > 0) partial.push_back(column);
+    }
+  }
+  return whole.empty() ? partial : whole;
+}
+
+// All the columns that could be either of two coordinates, or none if one has no column.
+Columns both(Columns first, const Columns& second) {
+  if (first.empty() || second.empty() || first == second) return {};
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Columns plane_columns(const Row& header) {
+  return both(columns_named(header, {"X", "XCOORD", "EASTING"}),
+              columns_named(header, {"Y", "YCOORD", "NORTHING"}));
+}
+
+Columns globe_columns(const Row& header) {
+  return both(columns_named(header, {"LAT", "LATITUDE"}),
+              columns_named(header, {"LON", "LNG", "LONG", "LONGITUDE"}));
+}
+
+const Row* coordinate_header(const Table& table) {
+  for (const Row& row : std::span(table.rows()).first(std::min(kMostTitleRows, table.rows().size()))) {
+    if (!plane_columns(row).empty() || !globe_columns(row).empty()) return &row;
+    if (row.numbers() >= 2) break;
+  }
+  return nullptr;
+}
+
+class PointTable {
+ public:
+  PointTable(const Table& table, const ReadOptions& options) : table_(table), body_(table.rows()) {
+    find_header();
+    if (body_.empty()) table.fail(header_, "no cities follow the header; give one a row");
+    if (body_.size() > kMostCities)
+      table.fail(body_[kMostCities], fmt::format("the limit is {} cities", kMostCities));
+    choose_columns(options);
+  }
+
+  Reading read() const {
+    Instance instance;
+    instance.size = static_cast<int>(body_.size());
+    instance.rounded = false;
+    const std::optional<std::size_t> names = name_column();
+    for (const Row& row : body_) {
+      check_width(row);
+      instance.shown.push_back({coordinate(row, 0), coordinate(row, 1)});
+      if (axes_.size() == 3) instance.heights.push_back(coordinate(row, 2));
+      if (names) instance.names.emplace_back(row[*names]);
+    }
+    instance.points = instance.shown;
+    if (globe_) instance.wrap_round_sphere(kEarthRadius, std::numbers::pi);
+    Columns numbers = axes_;
+    for (std::size_t& number : numbers) ++number;
+    return {std::move(instance), fmt::format("{} in columns {}", globe_ ? "latitude and longitude" : "points",
+                                             fmt::join(numbers, ", "))};
+  }
+
+ private:
+  // A row with any number in it is taken for a city, so that a damaged first city cannot pass for a title.
+  void find_header() {
+    if (const Row* const named = coordinate_header(table_)) {
+      header_ = *named;
+      body_ = body_.subspan(named - body_.data() + 1);
+    }
+    const bool named = !header_.cells.empty();
+    for (; !named && !body_.empty(); body_ = body_.subspan(1)) {
+      const Row& row = body_.front();
+      const bool counts_rows =
+          row.cells.size() == 1 && parse_cell(row[0]) == static_cast<double>(body_.size() - 1);
+      if (row.numbers() > 0 && !counts_rows && !row[0].starts_with('#')) break;
+      if (row.numbers() >= 2 && row[0] != "#") break;
+      header_ = body_.size() > 1 && row.cells.size() == body_[1].cells.size() ? row : Row{row.line, {}};
+    }
+    if (body_.empty() && !named)
+      table_.fail(table_.rows().front(),
+                  "no row has two numbers; give a TSPLIB file, points, or a distance matrix");
+    if (header_[0] == "#" && !body_.empty() && header_.cells.size() > body_.front().cells.size())
+      header_.cells.erase(header_.cells.begin());
+    if (!body_.empty() && body_.back().cells.size() == 1 && body_.back()[0] == "EOF")
+      body_ = body_.first(body_.size() - 1);
+  }
+
+  void choose_columns(const ReadOptions& options) {
+    const Columns plane = options.format == TableFormat::kGlobe ? Columns() : plane_columns(header_);
+    const Columns globe = options.format == TableFormat::kPlane ? Columns() : globe_columns(header_);
+    globe_ = options.format == TableFormat::kGlobe;
+    if (!options.columns.empty()) {
+      axes_ = requested_columns(options.columns);
+      if (globe.size() == 2 && std::ranges::is_permutation(globe, axes_)) {
+        axes_ = globe;
+        globe_ = true;
+      }
+    } else if (plane.size() + globe.size() > 2) {
+      table_.fail(
+          header_,
+          "several columns could be the coordinates; choose them with tsp.columns, as in tsp.columns=x,y");
+    } else if (!globe.empty()) {
+      axes_ = globe;
+      globe_ = true;
+    } else if (!plane.empty()) {
+      axes_ = plane;
+      if (const Columns z = columns_named(header_, {"Z"}); z.size() == 1) axes_.push_back(z.front());
+    } else {
+      axes_ = numeric_columns();
+      // Maps call the longitude x.
+      if (const Columns xy = plane_columns(header_); globe_ && xy.size() == 2) axes_ = {xy[1], xy[0]};
+    }
+    if (axes_.size() != 2 && (globe_ || axes_.size() != 3 || (options.columns.empty() && plane.empty()))) {
+      table_.fail(
+          body_.front(),
+          fmt::format("{} column(s) could be coordinates where 2 are needed; choose them with tsp.columns, "
+                      "as in tsp.columns=2,3, or set tsp.format=matrix",
+                      axes_.size()));
+    }
+  }
+
+  Columns requested_columns(std::string_view request) const {
+    Columns columns;
+    for (const std::string_view part : split(request, ',')) {
+      const auto named = std::ranges::find(header_.cells, to_upper(trim(part)), to_upper);
+      const std::int64_t number = named != header_.cells.end() ? named - header_.cells.begin() + 1
+                                                               : parse_integer(trim(part)).value_or(0);
+      if (number < 1 || std::ranges::count(columns, number - 1) > 0) {
+        table_.fail(table_.rows().front(), fmt::format("tsp.columns asks for {}, which is no further column "
+                                                       "here; give a name from the header or a number from 1",
+                                                       quote(part)));
+      }
+      columns.push_back(number - 1);
+    }
+    return columns;
+  }
+
+  // Those that mostly hold numbers, but for a first one that counts the rows.
+  Columns numeric_columns() const {
+    const std::span<const Row> sample = body_.first(std::min<std::size_t>(body_.size(), 100));
+    Columns columns;
+    for (std::size_t column = 0; column < std::max(body_.front().cells.size(), body_.back().cells.size());
+         ++column) {
+      const auto numbers =
+          std::ranges::count_if(sample, [&](const Row& row) { return parse_cell(row[column]).has_value(); });
+      if (2 * numbers >= std::ssize(sample)) columns.push_back(column);
+    }
+    if (columns.size() == 3 && counts_rows(columns.front())) columns.erase(columns.begin());
+    return columns;
+  }
+
+  bool counts_rows(std::size_t column) const {
+    double expected = parse_cell(body_.front()[column]) == 0 ? 0 : 1;
+    return std::ranges::all_of(body_, [&](const Row& row) { return parse_cell(row[column]) == expected++; });
+  }
+
+  std::optional<std::size_t> name_column() const {
+    const auto is_free = [&](std::size_t column) { return std::ranges::count(axes_, column) == 0; };
+    for (const Names names :
+         {Names{"NAME"}, Names{"LABEL", "STOP", "PLACE", "CITY", "TOWN", "LOCATION", "ADDRESS"}}) {
+      for (const std::size_t column : columns_named(header_, names)) {
+        if (is_free(column)) return column;
+      }
+    }
+    const Row& first = body_.front();
+    for (std::size_t column = 0; column < first.cells.size(); ++column) {
+      if (!first[column].empty() && !parse_cell(first[column])) return column;
+    }
+    const Columns ids = columns_named(header_, {"ID"});
+    return !ids.empty() && is_free(ids.front()) ? std::optional(ids.front()) : std::nullopt;
+  }
+
+  // A separator inside an unquoted cell shifts the columns after it.
+  void check_width(const Row& row) const {
+    const Row& model = header_.cells.empty() ? body_.front() : header_;
+    const auto is_number = [](std::string_view cell) { return parse_cell(cell).has_value(); };
+    if (row.cells.size() > model.cells.size() &&
+        std::any_of(row.cells.begin() + std::ssize(model.cells), row.cells.end(), is_number)) {
+      table_.fail(
+          row, fmt::format("this row has {} cells and line {} has {}; quote any cell that holds a separator",
+                           row.cells.size(), model.line, model.cells.size()));
+    }
+  }
+
+  double coordinate(const Row& row, int axis) const {
+    const double value = table_.number(row, axes_[axis]);
+    const double limit = !globe_ ? kLargestCoordinate : axis == 0 ? 90 : 360;
+    if (std::abs(value) > limit) {
+      table_.fail(
+          row, fmt::format("{} is beyond the limit of {:g} for a {}; check it, and tsp.columns", value, limit,
+                           !globe_     ? "coordinate"
+                           : axis == 0 ? "latitude"
+                                       : "longitude"));
+    }
+    return value;
+  }
+
+  const Table& table_;
+  Row header_;  // without cells if there is none
+  std::span<const Row> body_;
+  Columns axes_;
+  bool globe_ = false;
+};
+
+}  // namespace
+
+bool names_coordinates(const Table& table) {
+  const Row* const header = coordinate_header(table);
+  if (header == nullptr) return false;
+  // Cities of a labelled matrix may be called X and Y.
+  return header == &table.rows().back() || std::ranges::count(header->cells, header[1][0]) == 0 ||
+         header[1][0].empty();
+}
+
+Reading read_point_table(const Table& table, const ReadOptions& options) {
+  return PointTable(table, options).read();
+}
+
+}  // namespace Atoll::tsp
