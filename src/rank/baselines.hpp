@@ -1,0 +1,18 @@
+// From a genome to a finished model, and the simplest model that it has to beat.
+#pragma once
+
+#include <span>
+
+#include "rank/lineup.hpp"
+#include "rank/scorer.hpp"
+
+namespace Atoll::rank {
+
+// A model that records its training data. One that was evolved to rank is put on the scale of the labels by
+// least squares, which changes no ranking.
+Model finished_model(const Lineup& training, std::span<const float> genome, int threads);
+
+// The raw feature, or its negative, that ranks the scorer's data best.
+Model best_single_feature(const Basis& basis, Scorer& scorer);
+
+}  // namespace Atoll::rank

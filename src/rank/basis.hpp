@@ -1,0 +1,58 @@
+// What a gene multiplies. Both kinds of model are linear in their genes, so one kernel scores them: a column
+// is a standardised feature, or in an additive model one ramp of a feature, standardised.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "rank/dataset.hpp"
+#include "rank/model.hpp"
+
+namespace Atoll::rank {
+
+class Basis {
+ public:
+  // Columns that cannot matter are left out: constant ones, and when `ranking`, those that are constant within
+  // every query. When not ranking, a last column of ones carries the bias.
+  Basis(const Dataset& train, ModelKind kind, bool ranking, int threads);
+
+  int size() const { return static_cast<int>(features_.size()); }
+  // Floats from one row or genome to the next.
+  int stride() const;
+
+  // Writes stride() values.
+  void expand(const float* features, float* row) const;
+
+  // The ids that have a column.
+  std::vector<int> used_features() const;
+  // Writes the genes that score by one raw feature alone, into a genome of zeros.
+  void isolate(int feature, float sign, float* genome) const;
+
+  // The same scores from raw features. Sets the model's kind, bias and terms.
+  Model to_model(std::span<const float> genome) const;
+
+ private:
+  // (clamp(feature, low, high) - centre) * scale
+  struct Column {
+    int feature = 0;
+    float low = 0;
+    float high = 0;
+    float centre = 0;
+    float scale = 1;
+  };
+
+  static std::vector<Column> ramps(const Dataset& train, int threads);
+  void standardise(const Dataset& train, const std::vector<Column>& columns, bool ranking, int threads);
+  void add(const Column& column);
+  bool is_bias(int column) const { return lows_[column] == highs_[column]; }
+
+  ModelKind kind_;
+  // A field each, so that expanding a row vectorises.
+  std::vector<int> features_;
+  std::vector<float> lows_;
+  std::vector<float> highs_;
+  std::vector<float> centres_;
+  std::vector<float> scales_;
+};
+
+}  // namespace Atoll::rank

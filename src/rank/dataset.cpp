@@ -1,0 +1,52 @@
+#include "rank/dataset.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "cluster/threads.hpp"
+#include "kernels/common/random.hpp"
+#include "support/hash.hpp"
+
+namespace Atoll::rank {
+
+LabelRange label_range(const Dataset& data) {
+  const auto [lowest, highest] = std::ranges::minmax(data.documents, {}, &Document::label);
+  return {lowest.label, highest.label};
+}
+
+float majority_label(const Dataset& data) {
+  std::map<float, int> counts;
+  for (const Document& document : data.documents) ++counts[document.label];
+  return std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+}
+
+std::uint64_t fingerprint(const Dataset& data, int threads) {
+  std::vector<std::uint64_t> by_query(data.queries.size());
+  parallel_for(threads, std::ssize(by_query), [&](std::int64_t query, int) {
+    Hash hash;
+    for (const Document& document : data.of(data.queries[query])) {
+      hash.add(std::bit_cast<std::uint32_t>(document.label));
+      hash.add(bytes_of(std::span(document.features, data.width)));
+    }
+    by_query[query] = hash.value();
+  });
+  return Hash().add(bytes_of(by_query)).value();
+}
+
+std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64_t seed) {
+  std::vector<int> places(data.queries.size());
+  Random({seed}, 0, Purpose::kSampling).permutation(places.data(), static_cast<int>(places.size()));
+
+  const Dataset empty{data.path, data.width, data.first_id, data.rows, {}, {}, data.feature_names, {}, data.storage};
+  std::pair parts(empty, empty);
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    const Query& query = data.queries[index];
+    Dataset& part = places[index] < count ? parts.second : parts.first;
+    part.queries.push_back({query.name, part.size(), part.size() + query.size()});
+    std::ranges::copy(data.of(query), std::back_inserter(part.documents));
+  }
+  return parts;
+}
+
+}  // namespace Atoll::rank

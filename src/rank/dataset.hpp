@@ -1,0 +1,61 @@
+// Judged documents, grouped by query.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace Atoll::rank {
+
+struct Document {
+  const float* features = nullptr;  // by id; a file that counts from 1 leaves feature 0 at zero
+  float label = 0;
+  int row = 0;  // its place among the rows of the file
+};
+
+struct Query {
+  std::string name;
+  int begin = 0;
+  int end = 0;
+  int size() const { return end - begin; }
+};
+
+// Copies and parts share the features.
+struct Dataset {
+  std::filesystem::path path;
+  int width = 1;                    // one more than the highest feature id
+  int first_id = 1;                 // 0 if the file uses that id
+  int rows = 0;                     // in the whole file
+  std::vector<Document> documents;  // query by query, and in the file's order within each
+  std::vector<Query> queries;
+  std::vector<std::string> feature_names;   // by id, if the file has a header
+  std::vector<std::string> document_names;  // by row, if they were asked for
+  std::shared_ptr<const std::vector<std::vector<float>>> storage;
+
+  int size() const { return static_cast<int>(documents.size()); }
+  std::span<const Document> of(const Query& query) const {
+    return std::span(documents).subspan(query.begin, query.size());
+  }
+};
+
+struct LabelRange {
+  float lowest = 0;
+  float highest = 0;
+};
+
+LabelRange label_range(const Dataset& data);
+
+// The most frequent label; of several, the lowest.
+float majority_label(const Dataset& data);
+
+// Of the features, labels and grouping.
+std::uint64_t fingerprint(const Dataset& data, int threads);
+
+// Sets `count` randomly chosen queries aside. Returns the rest, then those.
+std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64_t seed);
+
+}  // namespace Atoll::rank

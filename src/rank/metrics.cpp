@@ -1,0 +1,166 @@
+#include "rank/metrics.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+#include "support/text.hpp"
+
+namespace Atoll::rank {
+namespace {
+
+constexpr std::array<std::string_view, 6> kNames{"ndcg", "err", "map", "mrr", "p", "accuracy"};
+constexpr float kUsualTopLabel = 4;
+
+bool has_depth(Measure measure) {
+  return measure == Measure::kNdcg || measure == Measure::kErr || measure == Measure::kPrecision;
+}
+
+double discounted_gain(std::span<const float> labels) {
+  double sum = 0;
+  for (int rank = 0; rank < std::ssize(labels); ++rank) sum += gain(labels[rank]) * discount(rank);
+  return sum;
+}
+
+double ndcg(std::span<const float> top, std::span<const float> all) {
+  std::vector<float> ideal(top.size());
+  std::ranges::partial_sort_copy(all, ideal, std::greater());
+  return discounted_gain(top) / discounted_gain(ideal);
+}
+
+double expected_reciprocal_rank(std::span<const float> top, float highest_label) {
+  double sum = 0;
+  double reach = 1;
+  for (int rank = 0; rank < std::ssize(top); ++rank) {
+    const double stop = stopping_chance(top[rank], highest_label);
+    sum += reach * stop / (rank + 1);
+    reach *= 1 - stop;
+  }
+  return sum;
+}
+
+double average_precision(std::span<const float> all) {
+  double sum = 0;
+  double found = 0;
+  for (int rank = 0; rank < std::ssize(all); ++rank) {
+    if (is_relevant(all[rank])) sum += ++found / (rank + 1);
+  }
+  return sum / found;
+}
+
+}  // namespace
+
+std::optional<Metric> parse_metric(std::string_view name) {
+  const std::size_t at = name.find('@');
+  const auto* const found = std::ranges::find(kNames, to_upper(name.substr(0, at)), to_upper);
+  if (found == kNames.end()) return std::nullopt;
+  const auto measure = static_cast<Measure>(found - kNames.begin());
+  if (has_depth(measure) == (at == std::string_view::npos)) return std::nullopt;
+  if (!has_depth(measure)) return Metric{measure};
+  const std::int64_t depth = parse_integer(name.substr(at + 1)).value_or(0);
+  if (depth < 1 || depth > std::numeric_limits<int>::max()) return std::nullopt;
+  return Metric{measure, static_cast<int>(depth)};
+}
+
+std::string name_of(const Metric& metric) {
+  const std::string name(kNames.at(static_cast<std::size_t>(metric.measure)));
+  return metric.depth > 0 ? fmt::format("{}@{}", name, metric.depth) : name;
+}
+
+std::vector<Metric> ranking_metrics(int depth) {
+  using enum Measure;
+  return {{kNdcg, depth}, {kErr, depth}, {kMap}, {kMrr}, {kPrecision, depth}};
+}
+
+std::optional<EmptyQueries> parse_empty_queries(std::string_view name) {
+  if (name == "zero") return EmptyQueries::kZero;
+  if (name == "one") return EmptyQueries::kOne;
+  return name == "skip" ? std::optional(EmptyQueries::kSkip) : std::nullopt;
+}
+
+std::string describe(const Convention& convention, float highest_label) {
+  constexpr std::array kEmpty{"counts 0", "counts 1 in NDCG and MAP", "is skipped"};
+  return fmt::format("gain 2^label - 1; ERR stops with gain / {:g}; relevant from label 1; a query with nothing "
+                     "relevant {}; tied scores {}",
+                     std::exp2(double{std::max(highest_label, kUsualTopLabel)}),
+                     kEmpty.at(static_cast<std::size_t>(convention.empty)),
+                     convention.ties == Ties::kFileOrder ? "keep the file's order" : "put the worst label first");
+}
+
+double gain(float label) { return std::exp2(double{label}) - 1; }
+
+double discount(int rank) { return 1 / std::log2(rank + 2.0); }
+
+double stopping_chance(float label, float highest_label) {
+  return gain(label) / std::exp2(double{std::max(highest_label, kUsualTopLabel)});
+}
+
+std::optional<double> value_of(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
+                               float highest_label) {
+  const auto first_relevant = std::ranges::find_if(ranked, is_relevant);
+  if (first_relevant == ranked.end()) {
+    if (empty == EmptyQueries::kSkip) return std::nullopt;
+    return empty == EmptyQueries::kOne && (metric.measure == Measure::kNdcg || metric.measure == Measure::kMap);
+  }
+  const std::span<const float> top = ranked.first(std::min<std::size_t>(metric.depth, ranked.size()));
+  switch (metric.measure) {
+    case Measure::kNdcg:
+      return ndcg(top, ranked);
+    case Measure::kErr:
+      return expected_reciprocal_rank(top, highest_label);
+    case Measure::kMap:
+      return average_precision(ranked);
+    case Measure::kMrr:
+      return 1 / static_cast<double>(first_relevant - ranked.begin() + 1);
+    case Measure::kPrecision:
+      return static_cast<double>(std::ranges::count_if(top, is_relevant)) / metric.depth;
+    case Measure::kAccuracy:
+      break;
+  }
+  return std::nullopt;
+}
+
+double predicted_label(double score, LabelRange labels) {
+  return std::clamp<double>(std::floor(score + 0.5), std::round(labels.lowest), std::round(labels.highest));
+}
+
+std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores, Ties ties) {
+  std::vector<Document> order(documents.begin(), documents.end());
+  std::ranges::sort(order, {}, [&](const Document& document) {
+    return std::tuple(-scores[document.row], ties == Ties::kWorstFirst ? document.label : 0, document.row);
+  });
+  return order;
+}
+
+std::vector<double> evaluate(const Dataset& data, std::span<const double> scores, std::span<const Metric> metrics,
+                             const Convention& convention, LabelRange predictable) {
+  const float highest_label = label_range(data).highest;
+  std::vector<double> sums(metrics.size());
+  std::vector<double> counts(metrics.size());
+  std::vector<float> labels;
+  for (const Query& query : data.queries) {
+    labels.clear();
+    int hits = 0;
+    for (const Document& document : ranked(data.of(query), scores, convention.ties)) {
+      labels.push_back(document.label);
+      hits += predicted_label(scores[document.row], predictable) == document.label;
+    }
+    for (std::size_t index = 0; index < metrics.size(); ++index) {
+      if (!metrics[index].ranks()) {
+        sums[index] += hits;
+        counts[index] += query.size();
+      } else if (const auto value = value_of(metrics[index], labels, convention.empty, highest_label)) {
+        sums[index] += *value;
+        ++counts[index];
+      }
+    }
+  }
+  for (std::size_t index = 0; index < sums.size(); ++index) sums[index] /= std::max(counts[index], 1.0);
+  return sums;
+}
+
+}  // namespace Atoll::rank

@@ -1,0 +1,69 @@
+// Ranking metrics in double precision: what is reported, and what the kernels are tested against.
+//
+// The gain is 2^label - 1 and the discount 1 / log2(1 + rank). A document is relevant from label 1.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rank/dataset.hpp"
+
+namespace Atoll::rank {
+
+enum class Measure { kNdcg, kErr, kMap, kMrr, kPrecision, kAccuracy };
+
+struct Metric {
+  Measure measure = Measure::kNdcg;
+  int depth = 0;  // 0 where there is no cut-off
+
+  bool ranks() const { return measure != Measure::kAccuracy; }
+  bool operator==(const Metric&) const = default;
+};
+
+// From `ndcg@K`, `err@K`, `p@K`, `map`, `mrr` or `accuracy`, in any letter case.
+std::optional<Metric> parse_metric(std::string_view name);
+std::string name_of(const Metric& metric);
+
+// NDCG, ERR, MAP, MRR and precision.
+std::vector<Metric> ranking_metrics(int depth);
+
+// What NDCG and MAP make of a query with nothing relevant. The other metrics count it as 0 unless it is skipped.
+enum class EmptyQueries { kZero, kOne, kSkip };
+enum class Ties { kFileOrder, kWorstFirst };
+
+std::optional<EmptyQueries> parse_empty_queries(std::string_view name);
+
+struct Convention {
+  EmptyQueries empty = EmptyQueries::kZero;
+  Ties ties = Ties::kFileOrder;
+};
+
+// One sentence for the user.
+std::string describe(const Convention& convention, float highest_label);
+
+inline bool is_relevant(float label) { return label >= 1; }
+double gain(float label);
+double discount(int rank);  // from 0
+
+// ERR's chance that a reader stops here: the gain over 16, or over 2^highest_label if that is more.
+double stopping_chance(float label, float highest_label);
+
+// A ranking metric of one query's labels, best score first. Nothing for a query that is skipped.
+std::optional<double> value_of(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
+                               float highest_label);
+
+// The nearest whole label in the range.
+double predicted_label(double score, LabelRange labels);
+
+// A query's documents from the best score to the worst. Scores are by row.
+std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores, Ties ties);
+
+// Each metric's mean over the queries, or for accuracy over the documents, given the labels that can be
+// predicted. Scores are by row.
+std::vector<double> evaluate(const Dataset& data, std::span<const double> scores, std::span<const Metric> metrics,
+                             const Convention& convention, LabelRange predictable);
+
+}  // namespace Atoll::rank

@@ -1,0 +1,56 @@
+// A ranking model on raw features: a bias plus one term for each feature that matters.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rank/dataset.hpp"
+#include "rank/read_options.hpp"
+
+namespace Atoll::rank {
+
+enum class ModelKind { kLinear, kAdditive };
+
+// A weight in a linear model. In an additive one, a curve: straight between its knots and flat beyond them.
+struct Term {
+  int feature = 0;
+  double weight = 0;
+  std::vector<double> knots = {};  // rising
+  std::vector<double> values = {};
+  double influence = 0;  // roughly, the term's standard deviation over the training data
+
+  double at(double value) const;
+};
+
+struct Model {
+  ModelKind kind = ModelKind::kLinear;
+  std::string fitness;
+  double bias = 0;
+  std::vector<Term> terms;  // by rising feature
+
+  // Of the training data.
+  int first_id = 1;
+  int width = 1;
+  std::vector<std::string> feature_names;  // by id, or none
+  ColumnNames columns;
+  LabelRange labels;
+  double lowest_score = 0;
+
+  // Applies score = factor * score + offset.
+  void rescale(double factor, double offset);
+};
+
+// Reads a file's features as the model numbers them.
+ReadOptions options_for(const Model& model);
+
+// By row, in double precision; rows that are not in this part of the file score 0.
+std::vector<double> predict(const Model& model, const Dataset& data, int threads);
+
+// model.json. Reading throws InputError.
+std::string model_to_json(const Model& model);
+Model model_from_json(std::string_view text, const std::filesystem::path& origin);
+Model read_model(const std::filesystem::path& path);
+
+}  // namespace Atoll::rank

@@ -1,0 +1,39 @@
+// What a caller knows about a data file before it is read.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace Atoll::rank {
+
+// For files with a header. An empty name leaves the column to be recognised by its usual names.
+struct ColumnNames {
+  std::string label;
+  std::string query;
+  std::vector<std::string> ignored;
+};
+
+struct ReadOptions {
+  ColumnNames columns;
+
+  // The features of the training data, which another file is cut or padded to. A width of 0 takes all there are.
+  int width = 0;
+  std::vector<std::string> feature_names;
+
+  bool need_labels = true;
+  bool need_queries = true;  // without, a file that has none is one query
+  bool keep_document_names = false;
+
+  int threads = 1;
+  std::size_t memory = std::numeric_limits<std::size_t>::max();
+  std::size_t chunk_bytes = 1 << 18;
+
+  // Called on the caller's thread.
+  std::function<void(double share)> progress = [](double) {};
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+};
+
+}  // namespace Atoll::rank

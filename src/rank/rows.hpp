@@ -1,0 +1,62 @@
+// What the parser of a format makes of a chunk's lines, and the values that all formats share.
+#pragma once
+
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace Atoll::rank {
+
+inline constexpr int kHighestFeatureId = 100'000;
+inline constexpr float kHighestLabel = 1000;  // its gain still fits a double
+
+// A parser's complaint. The reader adds the file and the line.
+struct BadLine : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Entry {
+  int id = 0;
+  float value = 0;
+};
+
+// One line's document. The views last until the parser's next line.
+struct Row {
+  float label = 0;
+  std::string_view query;  // empty if the line names none
+  std::string_view name;
+  bool ragged = false;  // has another number of cells than the first
+};
+
+class RowParser {
+ public:
+  virtual ~RowParser() = default;
+  // Appends the line's features, each id once. Returns false for a line without a document. Throws BadLine.
+  virtual bool parse(std::string_view line, Row& row, std::vector<Entry>& entries) = 0;
+};
+
+inline bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
+
+// Reads a plain finite number and returns its end, or null when the text needs read_value()'s attention.
+inline const char* scan_value(const char* first, const char* last, float& value) {
+  double precise = 0;
+  const auto [end, error] = fast_float::from_chars(first, last, precise);
+  if (error != std::errc() || !(std::abs(precise) <= std::numeric_limits<float>::max())) return nullptr;
+  value = static_cast<float>(precise);
+  return end;
+}
+
+// Whether a cell says that it has no value: empty, NULL, NA and the like.
+bool is_missing(std::string_view text);
+
+// These throw BadLine. A missing value is 0; `what` names the feature.
+float read_value(std::string_view text, const std::string& what, std::string_view other_remedy = {});
+float read_label(std::string_view text);
+
+}  // namespace Atoll::rank

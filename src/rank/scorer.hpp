@@ -1,0 +1,15 @@
+// Prices genomes in host memory, on whichever device the run uses.
+#pragma once
+
+#include "kernels/common/portable.hpp"
+
+namespace Atoll::rank {
+
+class Scorer {
+ public:
+  virtual ~Scorer() = default;
+  // A genome's cost depends on neither its place in the batch nor the number of threads.
+  virtual void score(const float* genomes, int count, Cost* costs) = 0;
+};
+
+}  // namespace Atoll::rank

@@ -1,0 +1,37 @@
+// Tables: CSV, TSV or plain columns, either under a header or as `label qid f1 ... fN`.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rank/read_options.hpp"
+
+namespace Atoll::rank {
+
+// Splits a line into cells without their quotes and outer blanks. A space as the separator stands for any run
+// of blanks. Throws BadLine for a quote that is not closed.
+void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells);
+
+struct TableLayout {
+  // What a column holds, when it is not the feature of that id.
+  static constexpr int kLabel = -1;
+  static constexpr int kQuery = -2;
+  static constexpr int kName = -3;
+  static constexpr int kIgnored = -4;
+
+  char separator = ' ';
+  std::vector<int> roles;
+  std::vector<std::string> feature_names;  // by id; empty for a training feature that is not here
+  std::string header;
+  std::size_t title_bytes = 0;  // all that precedes the header, or the first row
+  std::int64_t title_lines = 0;
+};
+
+// `grouped` says that a group file gives the queries. Throws InputError.
+TableLayout find_layout(const std::filesystem::path& path, std::string_view opening, bool grouped,
+                        const ReadOptions& options);
+
+}  // namespace Atoll::rank

@@ -1,0 +1,26 @@
+// The rows of a table.
+#pragma once
+
+#include "rank/rows.hpp"
+#include "rank/table_layout.hpp"
+
+namespace Atoll::rank {
+
+class TableParser : public RowParser {
+ public:
+  // The layout and the options must outlive the parser.
+  TableParser(const TableLayout& layout, const ReadOptions& options) : layout_(layout), options_(options) {}
+
+  bool parse(std::string_view line, Row& row, std::vector<Entry>& entries) override;
+
+ private:
+  int role_of_extra_cell(std::size_t column) const;
+  float read_feature(std::string_view cell, int id) const;
+  std::string with_decimal_point(std::string_view cell) const;
+
+  const TableLayout& layout_;
+  const ReadOptions& options_;
+  std::vector<std::string_view> cells_;
+};
+
+}  // namespace Atoll::rank

@@ -1,0 +1,118 @@
+#include "rank/weights_problem.hpp"
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "rank/gpu_scorer.hpp"
+
+namespace Atoll::rank {
+namespace {
+
+using Genes = Eigen::Map<Eigen::VectorXf>;
+using ConstGenes = Eigen::Map<const Eigen::VectorXf>;
+
+double knob(const char* n, double d) { const char* v = std::getenv(n); return v ? std::atof(v) : d; }
+const int kStepOctaves = knob("OCT", 4);
+const float kReach = knob("REACH", 0);
+
+// The half-width of uniform noise on `genes` genes that has this length.
+float spread_for(double length, double genes) { return static_cast<float>(length * std::sqrt(3 / std::max(genes, 1.0))); }
+
+class WeightsOnGpu : public DeviceScorer<float> {
+ public:
+  WeightsOnGpu(const Lineup& lineup, const Cloud& cloud, int largest_batch)
+      : lineup_(lineup, largest_batch), centre_(cloud.centre, cloud.stride), cloud_(cloud) {
+    cloud_.centre = centre_.data();
+  }
+
+  void draw(const Epoch& epoch, int first, int count, float* genomes, const gpu::Stream& stream) override {
+    draw_genomes(cloud_, epoch, first, count, genomes, stream);
+  }
+
+  void score(const float* genomes, int count, Cost* costs, std::int64_t /*generation*/,
+             const gpu::Stream& stream) override {
+    lineup_.score(genomes, count, costs, stream);
+  }
+
+ private:
+  GpuLineup lineup_;
+  gpu::DeviceBuffer<float> centre_;
+  Cloud cloud_;
+};
+
+}  // namespace
+
+WeightsProblem::WeightsProblem(const Lineup& lineup, std::optional<std::vector<float>> seed, const Variation& variation)
+    : lineup_(lineup),
+      genes_(lineup.basis().size()),
+      seeded_(seed.has_value()),
+      centre_(std::move(seed).value_or(std::vector<float>(lineup.basis().stride()))),
+      variation_(variation) {}
+
+// A batch reads all the rows from device memory once, which takes as long as multiplying them by 256 genomes.
+int WeightsProblem::batch_step() const { return 4 * kGroup; }
+
+std::unique_ptr<AnyDeviceScorer> WeightsProblem::device_scorer(int largest_batch) const {
+  return std::make_unique<WeightsOnGpu>(lineup_, cloud(), largest_batch);
+}
+
+Cloud WeightsProblem::cloud() const {
+  return {centre_.data(), spread_for(seeded_ ? variation_.step : 1, genes_), genes_, static_cast<int>(stride()), seeded_};
+}
+
+void WeightsProblem::draw(float* genome, const Epoch& epoch, int individual) const {
+  draw_genome(cloud(), epoch, individual, genome);
+}
+
+void WeightsProblem::breed(const float* mother, const float* father, float* child, std::int64_t /*generation*/,
+                           Random& random) const {
+  std::copy_n(mother, stride(), child);
+  if (random.chance(variation_.crossover_rate)) cross(mother, father, child, random);
+  Genes genes(child, genes_);
+  if (seeded_) genes += static_cast<float>(variation_.pull) * (ConstGenes(centre_.data(), genes_) - genes);
+  if (lineup_.ranks()) genes.normalize();  // only the direction counts, and steps are measured against it
+  mutate(child, random);
+}
+
+void WeightsProblem::cross(const float* mother, const float* father, float* child, Random& random) const {
+  if (variation_.crossover == Crossover::kBlend) {
+    const float share = (1 + 2 * kReach) * random.unit() - kReach;
+    Genes(child, genes_) += share * (ConstGenes(father, genes_) - ConstGenes(mother, genes_));
+    return;
+  }
+  std::uint32_t coins = 0;
+  for (int gene = 0; gene < genes_; ++gene, coins >>= 1) {
+    if (gene % 32 == 0) coins = random.bits();
+    child[gene] = ((coins & 1) != 0 ? father : mother)[gene];
+  }
+}
+
+// Children take steps of several lengths, so that no one length has to suit the data or the stage of the run.
+// A gene takes 16 random bits: 10 decide whether it moves, and 6 how far.
+void WeightsProblem::mutate(float* child, Random& random) const {
+  const auto moving = static_cast<std::uint32_t>(std::ceil(variation_.mutation_rate * 1024));
+  const double length = variation_.step / (1 << random.below(kStepOctaves));
+  const float notch = spread_for(length, genes_ * (moving / 1024.0)) / 32;
+  std::uint32_t bits = 0;
+  for (int gene = 0; gene < genes_; ++gene, bits >>= 16) {
+    if (gene % 2 == 0) bits = random.bits();
+    const float move = notch * (static_cast<float>(bits >> 10 & 63) - 31.5F);
+    child[gene] += move * static_cast<float>((bits & 1023) < moving);
+  }
+}
+
+void WeightsProblem::score(const float* genomes, int count, Cost* costs, std::int64_t /*generation*/, int threads) {
+  if (!scorer_) scorer_.emplace(lineup_, threads);
+  scorer_->score(genomes, count, costs);
+}
+
+double WeightsProblem::difference(const float* first, const float* second) const {
+  const ConstGenes one(first, genes_);
+  const ConstGenes other(second, genes_);
+  const double lengths = one.squaredNorm() + other.squaredNorm();
+  return lengths > 0 ? std::sqrt((one - other).squaredNorm() / lengths) : 0;
+}
+
+}  // namespace Atoll::rank

@@ -1,0 +1,52 @@
+// Learning to rank as a problem for the generational GA: a genome is one weight for each column of the basis.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/problem.hpp"
+#include "kernels/rank/genes.hpp"
+#include "rank/cpu_scorer.hpp"
+
+namespace Atoll::rank {
+
+enum class Crossover { kBlend, kUniform };
+
+struct Variation {
+  Crossover crossover = Crossover::kBlend;
+  double crossover_rate = 1;
+  double mutation_rate = 1;  // of each gene
+  double step = 0.3;         // the longest mutation, against a genome of length one
+  double pull = 0;           // the share of the way back to the seed that each child goes
+};
+
+class WeightsProblem : public Problem<float> {
+ public:
+  // The first generation surrounds the seed; without one it is random. The lineup must outlive the problem.
+  WeightsProblem(const Lineup& lineup, std::optional<std::vector<float>> seed, const Variation& variation);
+
+  double unit() const override { return lineup_.unit(); }
+  std::size_t stride() const override { return centre_.size(); }
+  int batch_step() const override;
+  std::unique_ptr<AnyDeviceScorer> device_scorer(int largest_batch) const override;
+
+  void draw(float* genome, const Epoch& epoch, int individual) const override;
+  void breed(const float* mother, const float* father, float* child, std::int64_t generation,
+             Random& random) const override;
+  void score(const float* genomes, int count, Cost* costs, std::int64_t generation, int threads) override;
+  double difference(const float* first, const float* second) const override;
+
+ private:
+  Cloud cloud() const;
+  void cross(const float* mother, const float* father, float* child, Random& random) const;
+  void mutate(float* child, Random& random) const;
+
+  const Lineup& lineup_;
+  int genes_;
+  bool seeded_;
+  std::vector<float> centre_;
+  Variation variation_;
+  std::optional<CpuScorer> scorer_;
+};
+
+}  // namespace Atoll::rank
