@@ -25,6 +25,8 @@ add_subdirectory(src/cluster)
 add_subdirectory(src/engine)
 add_subdirectory(kernels/tsp)
 add_subdirectory(src/tsp)
+add_subdirectory(kernels/rank)
+add_subdirectory(src/rank)
 add_subdirectory(src/app)
 
 if(ATOLL_TESTS)

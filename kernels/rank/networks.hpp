@@ -6,8 +6,10 @@
 
 #include "kernels/common/portable.hpp"
 
-#ifdef __CUDACC__
+#if defined(__CUDA_ARCH__)
 #define ATOLL_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define ATOLL_UNROLL
 #else
 #define ATOLL_UNROLL _Pragma("GCC unroll 32")
 #endif

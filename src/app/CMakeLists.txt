@@ -7,7 +7,6 @@ target_compile_definitions(atoll_app PUBLIC ATOLL_VERSION="${PROJECT_VERSION}")
 
 add_executable(atoll
   doctor.cpp main.cpp run_commands.cpp
-  rank_commands.cpp rank_job.cpp
+  rank_commands.cpp rank_data.cpp rank_job.cpp rank_report.cpp
   tsp_commands.cpp tsp_input.cpp tsp_job.cpp)
-target_link_libraries(atoll PRIVATE atoll_app atoll_headers)
-target_link_libraries(atoll PRIVATE atoll_tsp)
+target_link_libraries(atoll PRIVATE atoll_app atoll_headers atoll_rank atoll_tsp)

@@ -20,7 +20,7 @@ struct Invocation {
 void add_run_commands(CLI::App& app, Invocation& invocation);
 // length
 void add_tsp_commands(CLI::App& app, Invocation& invocation);
-// predict, metrics and export
+// predict, metrics, export and generate
 void add_rank_commands(CLI::App& app, Invocation& invocation);
 
 // Collective. Prints each rank's host, cores and GPUs, and tests a message and a kernel on each.

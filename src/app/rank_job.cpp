@@ -1,9 +1,127 @@
+#include <algorithm>
+#include <cmath>
+
 #include "app/job.hpp"
+#include "app/rank_report.hpp"
+#include "rank/baselines.hpp"
+#include "rank/gpu_scorer.hpp"
+#include "rank/ridge.hpp"
+#include "rank/validated.hpp"
+#include "support/hash.hpp"
+#include "support/output_file.hpp"
 
 namespace Atoll {
+namespace {
 
-std::unique_ptr<Job> make_rank_job(const JobSetting& /*setting*/) {
-  throw RunError("this problem is not built yet");
+constexpr int kCpuPopulation = 128;
+constexpr int kGpuPopulation = 2048;
+constexpr std::int64_t kPatience = 100;
+constexpr std::int64_t kStall = 100;
+constexpr double kLeastProgress = 1e-4;  // of the metric
+constexpr int kOccasionalBatch = 512;
+
+rank::Metric fitness_of(const Config& config) {
+  const std::optional<rank::Metric> metric = rank::parse_metric(config.text("rank.fitness"));
+  if (!metric) config.reject("rank.fitness", "write ndcg@K, err@K or p@K with K from 1, or map, mrr or accuracy");
+  return *metric;
 }
+
+rank::Variation resolve_variation(Config& config) {
+  config.resolve("ga.crossover", std::string("blend"));
+  config.resolve("ga.tournament", std::int64_t{4});
+  config.resolve("ga.crossover_rate", 1.0);
+  config.resolve("ga.mutation_rate", 1.0);
+  const std::string& crossover = config.text("ga.crossover");
+  if (crossover != "blend" && crossover != "uniform") config.reject("ga.crossover", "that is for tours; use blend or uniform");
+  return {crossover == "blend" ? rank::Crossover::kBlend : rank::Crossover::kUniform, config.real("ga.crossover_rate"),
+          config.real("ga.mutation_rate"), config.real("rank.step"), config.real("rank.pull")};
+}
+
+class RankJob : public Job {
+ public:
+  explicit RankJob(const JobSetting& setting)
+      : config_(setting.config),
+        placement_(setting.placement),
+        fitness_(fitness_of(config_)),
+        empty_(rank::parse_empty_queries(config_.text("rank.empty_queries")).value_or(rank::EmptyQueries::kZero)),
+        variation_(resolve_variation(config_)),
+        data_(load_rank_data(setting, fitness_)),
+        basis_(data_.train, config_.text("rank.model") == "linear" ? rank::ModelKind::kLinear : rank::ModelKind::kAdditive,
+               fitness_.ranks(), threads()),
+        training_(data_.train, basis_, fitness_, empty_, label_range(data_.train), threads()),
+        fingerprint_(Hash().add(rank::fingerprint(data_.train, threads())).add(data_.valid ? rank::fingerprint(*data_.valid, threads()) : 0).value()) {
+    if (basis_.size() == 0 || training_.heats().empty()) {
+      throw InputError(data_.train.path, "there is nothing to learn: no query has documents that differ both in relevance "
+                                         "and in features; check which column is the label and which the query");
+    }
+    resolve_islands(setting, placement_.on_gpu() ? kGpuPopulation : kCpuPopulation);
+    if (data_.valid && config_.text("rank.choose") == "valid") {
+      validation_.emplace(*data_.valid, basis_, fitness_, empty_, label_range(data_.train), threads());
+      if (!config_.has("stop.generations") && !config_.has("stop.seconds")) config_.resolve("rank.patience", kPatience);
+    }
+    if (config_.text("rank.start") == "ridge") {
+      setting.console.activity("fitting the ridge seed", std::nullopt);
+      seed_ = rank::ridge(training_, config_.real("rank.ridge"), threads());
+    }
+    // Before the workers take their device memory, and not after a stop, when time may be short.
+    if (fitness_.ranks() && setting.world.is_root()) best_feature_ = best_single_feature(basis_, *scorer_for(training_));
+    problem_ = std::make_unique<rank::WeightsProblem>(training_, seed_, variation_);
+  }
+
+  std::uint64_t fingerprint() const override { return fingerprint_; }
+  std::int64_t default_stall() const override { return validation_ && patience() > 0 ? 0 : kStall; }
+
+  std::unique_ptr<Strategy> make_strategy(const Context& context) override {
+    if (!validation_) return std::make_unique<Generational>(context, *problem_, breeding_settings(config_));
+    const Cost least_progress = std::max<Cost>(std::llround(kLeastProgress / -validation_->unit()), 1);
+    return std::make_unique<rank::Validated>(context, *problem_, breeding_settings(config_), scorer_for(*validation_),
+                                             rank::Validation{patience(), least_progress});
+  }
+
+  void keep(const Individual& best, const std::filesystem::path& folder) override { write_model(best, folder); }
+
+  std::string finish(const Outcome& outcome, const std::filesystem::path& folder, Json& result) override {
+    RankModels models{rank::model_from_json(write_model(outcome.champion, folder), folder / "model.json"), {}, best_feature_};
+    if (seed_) models.seed = basis_.to_model(*seed_);
+    return report_ranking(data_, models, fitness_, empty_, threads(), result);
+  }
+
+ private:
+  int threads() const { return placement_.threads; }
+  std::int64_t patience() const { return config_.find<std::int64_t>("rank.patience").value_or(0); }
+
+  std::unique_ptr<rank::Scorer> scorer_for(const rank::Lineup& lineup) const {
+    if (!placement_.on_gpu()) return std::make_unique<rank::CpuScorer>(lineup, threads());
+    return std::make_unique<rank::GpuScorer>(lineup, placement_.gpus.front(), kOccasionalBatch);
+  }
+
+  // Returns what it wrote.
+  std::string write_model(const Individual& best, const std::filesystem::path& folder) const {
+    rank::Model model = finished_model(training_, from_bytes<float>(best.genome), threads());
+    model.fitness = name_of(fitness_);
+    model.columns = data_.columns;
+    std::string json = model_to_json(model);
+    write_file(folder / "model.json", json);
+    return json;
+  }
+
+  Config& config_;
+  const Placement& placement_;
+  rank::Metric fitness_;
+  rank::EmptyQueries empty_;
+  rank::Variation variation_;
+  RankData data_;
+  rank::Basis basis_;
+  rank::Lineup training_;
+  std::uint64_t fingerprint_;
+  std::optional<rank::Lineup> validation_;
+  std::optional<std::vector<float>> seed_;
+  std::optional<rank::Model> best_feature_;
+  std::unique_ptr<rank::WeightsProblem> problem_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_rank_job(const JobSetting& setting) { return std::make_unique<RankJob>(setting); }
 
 }  // namespace Atoll

@@ -1,6 +1,8 @@
 // A lineup that stays on one GPU, and the launches that score genomes against it.
 #pragma once
 
+#include <optional>
+
 #include "kernels/rank/gpu_kernels.hpp"
 #include "rank/lineup.hpp"
 #include "rank/scorer.hpp"
