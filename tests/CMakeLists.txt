@@ -15,6 +15,8 @@ function(atoll_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+add_subdirectory(rank)
+
 if(ATOLL_SANITIZE)
   add_subdirectory(fuzz)
 endif()

@@ -66,20 +66,20 @@ std::string report_ranking(const RankData& data, const RankModels& models, const
   Reporter reporter(data, fitness, empty, threads);
   const Json metrics = reporter.measure("model", models.evolved);
   Json baselines = Json::object();
-  if (models.seed) baselines["seed"]["metrics"] = reporter.measure("ridge seed", *models.seed);
+  if (models.seed) baselines["ridge_seed"] = reporter.measure("ridge seed", *models.seed);
   if (models.best_feature) {
     const rank::Term& term = models.best_feature->terms.front();
     const std::vector<std::string>& names = data.train.feature_names;
     const std::string name = names.empty() ? std::to_string(term.feature) : names[term.feature];
     const std::string title = fmt::format("best feature ({}{})", name, term.weight < 0 ? ", negated" : "");
-    baselines["best_feature"] = {{"id", term.feature}, {"name", name}, {"sign", term.weight},
-                                 {"metrics", reporter.measure(title, *models.best_feature)}};
+    baselines["best_feature"] = reporter.measure(title, *models.best_feature);
+    result["best_feature"] = {{"id", term.feature}, {"name", name}, {"negated", term.weight < 0}};
   }
   if (!fitness.ranks()) {
     rank::Model constant;
     constant.bias = majority_label(data.train);
-    baselines["majority_label"] = {{"label", constant.bias},
-                                   {"metrics", reporter.measure(fmt::format("majority label ({})", constant.bias), constant)}};
+    baselines["majority_label"] = reporter.measure(fmt::format("majority label ({})", constant.bias), constant);
+    result["majority_label"] = constant.bias;
   }
 
   result["best"] = metrics["train"][name_of(fitness)];
