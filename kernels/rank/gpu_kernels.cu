@@ -12,6 +12,10 @@ constexpr int kThreads = 256;
 constexpr int kRowsPerBlock = kThreads / kWarp;
 constexpr float kLargestHalf = 65504;
 
+struct alignas(16) Floats {
+  float values[kOctet];
+};
+
 __global__ void draw(Cloud cloud, Epoch epoch, int first, int count, float* genomes) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index < count) draw_genome(cloud, epoch, first + index, genomes + std::size_t(index) * cloud.stride);
@@ -22,9 +26,10 @@ __device__ void pack_row(const float* values, float scale, int row, int tile_row
   const int octets = stride / kOctet;
   Octet* const first = packed + std::size_t(row / tile_rows) * tile_rows * octets + row % tile_rows;
   for (int octet = threadIdx.x % kWarp; octet < octets; octet += kWarp) {
+    const Floats floats = values ? reinterpret_cast<const Floats*>(values)[octet] : Floats{};
     Octet halves;
     for (int i = 0; i < kOctet; ++i) {
-      const float value = values ? values[octet * kOctet + i] * scale : 0;
+      const float value = floats.values[i] * scale;
       halves.halves[i] = __half_as_ushort(__float2half_rn(fminf(fmaxf(value, -kLargestHalf), kLargestHalf)));
     }
     first[octet * tile_rows] = halves;
@@ -38,7 +43,10 @@ __global__ void pack_documents(const float* rows, int stride, Octet* packed) {
 
 __device__ float inverse_length(const float* genome, int stride) {
   float squares = 0;
-  for (int gene = threadIdx.x % kWarp; gene < stride; gene += kWarp) squares += genome[gene] * genome[gene];
+  for (int octet = threadIdx.x % kWarp; octet < stride / kOctet; octet += kWarp) {
+    const Floats genes = reinterpret_cast<const Floats*>(genome)[octet];
+    for (const float gene : genes.values) squares += gene * gene;
+  }
   for (int gap = kWarp / 2; gap > 0; gap /= 2) squares += __shfl_xor_sync(kWholeWarp, squares, gap);
   return squares > 0 ? 1 / sqrtf(squares) : 0;
 }

@@ -50,6 +50,8 @@ struct Rule {
   std::uint32_t depth = 0;
   const float* discounts = nullptr;       // `depth` of them, in the memory of whoever ranks
   float top_discounts[kDeepestTop] = {};  // the first few again, and zero from `depth` on
+  // A compiler that saw this constant would shift by it, on the pipeline that the sorting saturates.
+  std::uint32_t grades = kTopGrade + 1;
   float stopping = 0;
   float counting = 0;
   float lowest_label = 0;  // for kExactLabels

@@ -23,20 +23,19 @@ ATOLL_HD To same_bits(const From& from) {
   return to;
 }
 
-// Exact below 2^23, and cheaper on a GPU than a conversion instruction.
+// The low bits of 2^23 count whole numbers. On a GPU that is cheaper than a conversion instruction.
 template <class Real, class Key>
-ATOLL_HD Real to_real(const Key& whole) {
-  return same_bits<Real>(whole | 0x4B000000U) - 8388608.0F;
+ATOLL_HD Real grade_of(const Key& key) {
+  return same_bits<Real>((~key & kTopGrade) | 0x4B000000U) - 8388608.0F;
 }
 
 // Adding three moves a score into [2, 4), where its 23 mantissa bits are a fixed-point number. The product
 // shifts them to the top; on a GPU neither operation uses the pipeline that minima and maxima saturate.
 template <class Real, class Key>
-ATOLL_HD void make_sorted_keys(const Real (&scores)[kQuad], const Quad& quad,
-                                               Key (&keys)[kQuad]) {
+ATOLL_HD void make_sorted_keys(const Real (&scores)[kQuad], const Quad& quad, const Rule& rule, Key (&keys)[kQuad]) {
   ATOLL_UNROLL
   for (int i = 0; i < kQuad; ++i) {
-    keys[i] = same_bits<Key>(scores[i] + 3.0F) * (1U << kGradeBits) + quad.tags[i];
+    keys[i] = same_bits<Key>(scores[i] + 3.0F) * rule.grades + quad.tags[i];
   }
   sort_four(keys);
 }
@@ -54,7 +53,7 @@ struct Walk {
   Real carry = Real{} + 1.0F;
 
   ATOLL_HD void visit(const Key& key, float discount, const Quad& quad, const Rule& rule) {
-    const Real worth = to_real<Real>(~key & kTopGrade) * quad.unit;
+    const Real worth = grade_of<Real>(key) * quad.unit;
     sum += carry * worth * discount;
     carry += worth * (rule.counting - rule.stopping * carry);
   }
@@ -80,9 +79,9 @@ class TopRanker {
  public:
   ATOLL_HD explicit TopRanker(Scratch<Key> /*unused*/) { clear(); }
 
-  ATOLL_HD void push(const Real (&scores)[kQuad], const Quad& quad, const Rule& /*rule*/) {
+  ATOLL_HD void push(const Real (&scores)[kQuad], const Quad& quad, const Rule& rule) {
     Key keys[kQuad];
-    make_sorted_keys(scores, quad, keys);
+    make_sorted_keys(scores, quad, rule, keys);
     // Meeting the tail in reverse keeps exactly the best, and leaves them falling, then rising.
     ATOLL_UNROLL
     for (int i = 0; i < kQuad; ++i) top_[Depth - 1 - i] = larger(top_[Depth - 1 - i], keys[i]);
@@ -91,8 +90,14 @@ class TopRanker {
 
   ATOLL_HD Real finish(const Quad& quad, const Rule& rule) {
     Walk<Real, Key> walk;
-    ATOLL_UNROLL
-    for (int rank = 0; rank < Depth; ++rank) walk.visit(top_[rank], rule.top_discounts[rank], quad, rule);
+    if (rule.stopping == 0 && rule.counting == 0) {  // NDCG and precision: a third of the arithmetic
+      ATOLL_UNROLL
+      for (int rank = 0; rank < Depth; ++rank) walk.sum += grade_of<Real>(top_[rank]) * rule.top_discounts[rank];
+      walk.sum *= quad.unit;
+    } else {
+      ATOLL_UNROLL
+      for (int rank = 0; rank < Depth; ++rank) walk.visit(top_[rank], rule.top_discounts[rank], quad, rule);
+    }
     clear();
     return walk.sum * quad.weight;
   }
@@ -113,9 +118,9 @@ class FullRanker {
  public:
   ATOLL_HD explicit FullRanker(Scratch<Key> scratch) : keys_(scratch) {}
 
-  ATOLL_HD void push(const Real (&scores)[kQuad], const Quad& quad, const Rule& /*rule*/) {
+  ATOLL_HD void push(const Real (&scores)[kQuad], const Quad& quad, const Rule& rule) {
     Key keys[kQuad];
-    make_sorted_keys(scores, quad, keys);
+    make_sorted_keys(scores, quad, rule, keys);
     ATOLL_UNROLL
     for (const Key& key : keys) keys_[size_++] = key;
   }
