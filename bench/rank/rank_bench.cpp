@@ -5,11 +5,12 @@
 #include <cblas.h>
 #endif
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <fstream>
 #include <map>
 #include <thread>
-#include <unistd.h>
 
 #include "rank/cpu_scorer.hpp"
 #include "rank/gpu_scorer.hpp"
@@ -33,7 +34,8 @@ struct Workload {
         lineup(data, basis, metric, EmptyQueries::kZero, label_range(data), all_cores()),
         genomes(std::size_t{kGpuCandidates} * basis.stride()) {
     const WeightsProblem problem(lineup, std::nullopt, {});
-    for (int index = 0; index < kGpuCandidates; ++index) problem.draw(&genomes[index * problem.stride()], {1}, index);
+    for (int index = 0; index < kGpuCandidates; ++index)
+      problem.draw(&genomes[index * problem.stride()], {1}, index);
   }
 
   static const Dataset& data_of(const Shape& shape) {
@@ -44,13 +46,16 @@ struct Workload {
 
   static const Workload& of(const Shape& shape, const std::string& metric) {
     static std::map<std::pair<int, std::string>, Workload> made;
-    return made.try_emplace({shape.rows, metric}, shape, parse_metric(metric).value_or(Metric{})).first->second;
+    return made.try_emplace({shape.rows, metric}, shape, parse_metric(metric).value_or(Metric{}))
+        .first->second;
   }
 
   void count(benchmark::State& state, int candidates) const {
     double rows = 0;
     for (const Heat& heat : lineup.heats()) rows += heat.size;
-    const auto rate = [](double amount) { return benchmark::Counter(amount, benchmark::Counter::kIsIterationInvariantRate); };
+    const auto rate = [](double amount) {
+      return benchmark::Counter(amount, benchmark::Counter::kIsIterationInvariantRate);
+    };
     state.counters["rows"] = rows;
     state.counters["candidates"] = rate(candidates);
     state.counters["flop"] = rate(2 * rows * basis.stride() * candidates);
@@ -66,7 +71,8 @@ struct Workload {
 void gpu_scoring(benchmark::State& state, Shape shape, const char* metric, GpuKernel kernel) {
   if (gpu::survey().devices.empty()) return state.SkipWithError("no GPU");
   gpu::select(0);
-  if (kernel == GpuKernel::kHopper && fastest_gpu_kernel() != kernel) return state.SkipWithError("not a Hopper GPU");
+  if (kernel == GpuKernel::kHopper && fastest_gpu_kernel() != kernel)
+    return state.SkipWithError("not a Hopper GPU");
   const Workload& work = Workload::of(shape, metric);
   const GpuLineup lineup(work.lineup, kGpuCandidates, kernel);
   const gpu::DeviceBuffer genomes(work.genomes);
@@ -85,7 +91,8 @@ void cpu_scoring(benchmark::State& state, Shape shape, const char* metric) {
   const Workload& work = Workload::of(shape, metric);
   CpuScorer scorer(work.lineup, static_cast<int>(state.range()));
   std::vector<Cost> costs(kCpuCandidates);
-  for ([[maybe_unused]] const auto iteration : state) scorer.score(work.genomes.data(), kCpuCandidates, costs.data());
+  for ([[maybe_unused]] const auto iteration : state)
+    scorer.score(work.genomes.data(), kCpuCandidates, costs.data());
   work.count(state, kCpuCandidates);
   state.SetLabel(cpu_kernels().front().name);
 }
@@ -96,12 +103,13 @@ void sgemm(benchmark::State& state, Shape shape) {
   const Workload& work = Workload::of(shape, "ndcg@10");
   const int stride = work.basis.stride();
   std::vector<float> rows(std::size_t(shape.rows) * stride);
-  for (int row = 0; row < shape.rows; ++row) work.basis.expand(work.data.documents[row].features, &rows[std::size_t(row) * stride]);
+  for (int row = 0; row < shape.rows; ++row)
+    work.basis.expand(work.data.documents[row].features, &rows[std::size_t(row) * stride]);
   std::vector<float> scores(std::size_t(shape.rows) * kCpuCandidates);
   openblas_set_num_threads(static_cast<int>(state.range()));
   for ([[maybe_unused]] const auto iteration : state) {
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, shape.rows, kCpuCandidates, stride, 1, rows.data(), stride,
-                work.genomes.data(), stride, 0, scores.data(), kCpuCandidates);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, shape.rows, kCpuCandidates, stride, 1, rows.data(),
+                stride, work.genomes.data(), stride, 0, scores.data(), kCpuCandidates);
   }
   work.count(state, kCpuCandidates);
   state.SetLabel(openblas_get_corename());
@@ -110,9 +118,11 @@ void sgemm(benchmark::State& state, Shape shape) {
 
 // From a file in the page cache to a data set.
 void loading(benchmark::State& state, Shape shape) {
-  const std::filesystem::path path = std::filesystem::temp_directory_path() / ("atoll-bench-" + std::to_string(getpid()));
+  const std::filesystem::path path =
+      std::filesystem::temp_directory_path() / ("atoll-bench-" + std::to_string(getpid()));
   std::ofstream file(path);
-  write_synthetic({shape.rows / 16, shape.queries / 16, shape.features}, 1, all_cores(), [&](std::string_view text) { file << text; });
+  write_synthetic({shape.rows / 16, shape.queries / 16, shape.features}, 1, all_cores(),
+                  [&](std::string_view text) { file << text; });
   file.close();
   ReadOptions options;
   options.threads = static_cast<int>(state.range());
@@ -123,15 +133,20 @@ void loading(benchmark::State& state, Shape shape) {
 
 template <class... Arguments>
 benchmark::internal::Benchmark* add(const std::string& name, Arguments... arguments) {
-  return benchmark::RegisterBenchmark(name.c_str(), arguments...)->UseRealTime()->Unit(benchmark::kMillisecond);
+  return benchmark::RegisterBenchmark(name.c_str(), arguments...)
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
 }
 
 void add_shape(const std::string& name, const Shape& shape) {
   for (const char* const metric : {"ndcg@10", "ndcg@20", "map", "accuracy"}) {
-    add("gpu/" + name + "/" + metric + "/hopper", gpu_scoring, shape, metric, GpuKernel::kHopper)->MinTime(0.3);
+    add("gpu/" + name + "/" + metric + "/hopper", gpu_scoring, shape, metric, GpuKernel::kHopper)
+        ->MinTime(0.3);
   }
   add("gpu/" + name + "/ndcg@10/portable", gpu_scoring, shape, "ndcg@10", GpuKernel::kPortable)->MinTime(0.3);
-  const auto on_one_core_and_all = [](auto* benchmark) { benchmark->ArgName("cores")->Arg(1)->Arg(all_cores()); };
+  const auto on_one_core_and_all = [](auto* benchmark) {
+    benchmark->ArgName("cores")->Arg(1)->Arg(all_cores());
+  };
   on_one_core_and_all(add("cpu/" + name + "/ndcg@10", cpu_scoring, shape, "ndcg@10"));
 #ifdef ATOLL_OPENBLAS
   on_one_core_and_all(add("sgemm/" + name, sgemm, shape));

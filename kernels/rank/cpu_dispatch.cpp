@@ -11,7 +11,8 @@ const std::vector<CpuKernel>& cpu_kernels() {
     std::vector<CpuKernel> found;
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f")) found.push_back({"avx512", score_with_avx512});
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) found.push_back({"avx2", score_with_avx2});
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+      found.push_back({"avx2", score_with_avx2});
 #endif
     found.push_back({"baseline", score_with_baseline});
     return found;

@@ -107,7 +107,8 @@ template <class Ranker>
 }  // namespace
 
 void ATOLL_CPU_KERNEL(const CpuTask& task) {
-  with_ranker<Real, Key>(task.rule.method, [&](auto choice) { score<typename decltype(choice)::Type>(task); });
+  with_ranker<Real, Key>(task.rule.method,
+                         [&](auto choice) { score<typename decltype(choice)::Type>(task); });
 }
 
 }  // namespace Atoll::rank

@@ -22,7 +22,8 @@ __global__ void draw(Cloud cloud, Epoch epoch, int first, int count, float* geno
 }
 
 // A warp scales one row and scatters its octets through its tile.
-__device__ void pack_row(const float* values, float scale, int row, int tile_rows, int stride, Octet* packed) {
+__device__ void pack_row(const float* values, float scale, int row, int tile_rows, int stride,
+                         Octet* packed) {
   const int octets = stride / kOctet;
   Octet* const first = packed + std::size_t(row / tile_rows) * tile_rows * octets + row % tile_rows;
   for (int octet = threadIdx.x % kWarp; octet < octets; octet += kWarp) {

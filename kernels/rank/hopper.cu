@@ -18,7 +18,8 @@ constexpr int kThreads = kJudges + kWarpgroup;
 struct Ring {
   Octet weights[kStages][kSliceOctets][kGroup];
   Octet documents[kStages][kSliceOctets][kTileRows];
-  // The copies run at most kStages tiles ahead of the one being ranked, so these need no barrier of their own.
+  // The copies run at most kStages tiles ahead of the one being ranked, so these need no barrier of their
+  // own.
   Quad quads[kStages + 1][kTileSteps][kStreams];
   Barrier filled[kStages];
   Barrier emptied[kStages];
@@ -37,7 +38,8 @@ __device__ void feed(Ring& ring, const Assignment& work) {
       filled.copy(ring.documents[stage], work.tiles + (std::size_t(tile) * work.octets + first) * kTileRows,
                   kTileRows * row_bytes);
       filled.copy(ring.weights[stage], work.weights + first * kGroup, kGroup * row_bytes);
-      if (first == 0) filled.copy(ring.quads[tile % (kStages + 1)], work.quads + tile * kTileQuads, quad_bytes);
+      if (first == 0)
+        filled.copy(ring.quads[tile % (kStages + 1)], work.quads + tile * kTileQuads, quad_bytes);
     }
   }
 }
@@ -71,19 +73,21 @@ __device__ void multiply_tile(Ring& ring, const Assignment& work, unsigned& slic
 
 // Unrolling spares the moves that pick a step's registers, but is worth its code for the common ranker only.
 template <class Ranker>
-constexpr int kUnrolledSteps = std::is_same_v<Ranker, TopRanker<float, std::uint32_t, kShallowTop>> ? kTileSteps : 1;
+constexpr int kUnrolledSteps =
+    std::is_same_v<Ranker, TopRanker<float, std::uint32_t, kShallowTop>> ? kTileSteps : 1;
 
 template <class Ranker>
 __device__ void rank_tile(const Sums& sums, const Quad (&quads)[kTileSteps][kStreams], const Rule& rule,
                           Judge<Ranker>& judge) {
-#pragma unroll kUnrolledSteps<Ranker>
+#pragma unroll kUnrolledSteps < Ranker>
   for (int step = 0; step < kTileSteps; ++step) {
     float scores[2][kQuad] = {};
     ATOLL_UNROLL
     for (int known = 0; known < kTileSteps; ++known) {  // registers have no run-time index
       if (known != step) continue;
       ATOLL_UNROLL
-      for (int i = 0; i < 2 * kQuad; ++i) scores[i / kQuad][i % kQuad] = sums[2 * known + i / 2 % 2][i / kQuad][i % 2];
+      for (int i = 0; i < 2 * kQuad; ++i)
+        scores[i / kQuad][i % kQuad] = sums[2 * known + i / 2 % 2][i / kQuad][i % 2];
     }
     judge.step(scores, Quad(quads[step][judge.stream()]), rule);
   }

@@ -17,7 +17,8 @@ __device__ inline std::uint32_t shared_address(const void* pointer) {
 class Barrier {
  public:
   __device__ void initialise(int arrivals) {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals) : "memory");
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals)
+                 : "memory");
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
 
@@ -26,7 +27,8 @@ class Barrier {
   }
 
   __device__ void arrive_and_expect(int bytes) {
-    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)), "r"(bytes)
+    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
+                 "r"(bytes)
                  : "memory");
   }
 
@@ -101,7 +103,9 @@ __device__ inline void start_product(Sums& sums, std::uint64_t weights, std::uin
 __device__ inline void close_products() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 
 // Waits for all products but those that were closed last.
-__device__ inline void await_earlier_products() { asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory"); }
+__device__ inline void await_earlier_products() {
+  asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
+}
 
 // Naming the sums keeps the compiler from reading them any sooner.
 __device__ inline void await_products(Sums& sums) {

@@ -53,7 +53,8 @@ __device__ void multiply_slices(const Slice& weights, const Slice& documents, Su
     ATOLL_UNROLL
     for (int step = 0; step < kSteps; ++step) {
       wmma::fragment<wmma::matrix_b, kSide, kSide, kSide, half, wmma::col_major> right;
-      wmma::load_matrix_sync(right, reinterpret_cast<const half*>(&documents[step * kStepRows][octet]), kStride);
+      wmma::load_matrix_sync(right, reinterpret_cast<const half*>(&documents[step * kStepRows][octet]),
+                             kStride);
       wmma::mma_sync(sums[step], left, right, sums[step]);
     }
   }
@@ -104,7 +105,8 @@ __global__ void __launch_bounds__(kJudges) score(const TiledData data, const Til
       float scores[2][kQuad];
       ATOLL_UNROLL
       for (int i = 0; i < 2 * kQuad; ++i) {
-        scores[i / kQuad][i % kQuad] = mine[judge.candidate(i / kQuad)][row_in_step(judge.stream(), i % kQuad)];
+        scores[i / kQuad][i % kQuad] =
+            mine[judge.candidate(i / kQuad)][row_in_step(judge.stream(), i % kQuad)];
       }
       judge.step(scores, quad, data.rule);
     }
@@ -116,7 +118,8 @@ __global__ void __launch_bounds__(kJudges) score(const TiledData data, const Til
 
 void score_portably(const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream) {
   with_ranker<float, std::uint32_t>(data.rule.method, [&](auto choice) {
-    gpu::launch(score<typename decltype(choice)::Type>, {blocks_for(data, batch), kJudges}, stream, data, batch);
+    gpu::launch(score<typename decltype(choice)::Type>, {blocks_for(data, batch), kJudges}, stream, data,
+                batch);
   });
 }
 

@@ -32,7 +32,8 @@ ATOLL_HD Real grade_of(const Key& key) {
 // Adding three moves a score into [2, 4), where its 23 mantissa bits are a fixed-point number. The product
 // shifts them to the top; on a GPU neither operation uses the pipeline that minima and maxima saturate.
 template <class Real, class Key>
-ATOLL_HD void make_sorted_keys(const Real (&scores)[kQuad], const Quad& quad, const Rule& rule, Key (&keys)[kQuad]) {
+ATOLL_HD void make_sorted_keys(const Real (&scores)[kQuad], const Quad& quad, const Rule& rule,
+                               Key (&keys)[kQuad]) {
   ATOLL_UNROLL
   for (int i = 0; i < kQuad; ++i) {
     keys[i] = same_bits<Key>(scores[i] + 3.0F) * rule.grades + quad.tags[i];
@@ -92,7 +93,8 @@ class TopRanker {
     Walk<Real, Key> walk;
     if (rule.stopping == 0 && rule.counting == 0) {  // NDCG and precision: a third of the arithmetic
       ATOLL_UNROLL
-      for (int rank = 0; rank < Depth; ++rank) walk.sum += grade_of<Real>(top_[rank]) * rule.top_discounts[rank];
+      for (int rank = 0; rank < Depth; ++rank)
+        walk.sum += grade_of<Real>(top_[rank]) * rule.top_discounts[rank];
       walk.sum *= quad.unit;
     } else {
       ATOLL_UNROLL

@@ -55,7 +55,7 @@ struct TiledData {
 struct TiledBatch {
   const Octet* weights = nullptr;
   int count = 0;
-  Cost* costs = nullptr;            // each candidate's metric, in fixed point, is taken off its cost
+  Cost* costs = nullptr;             // each candidate's metric, in fixed point, is taken off its cost
   std::uint32_t* scratch = nullptr;  // keys * kStreams * kGroup for each group
 };
 

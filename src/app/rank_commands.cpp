@@ -1,6 +1,6 @@
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <cstdio>
 #include <iterator>
 
@@ -43,7 +43,8 @@ struct Predict {
     command.add_option("MODEL", model_path, "A run's model.json")->required();
     command.add_option("DATA", data_path)->required();
     CLI::Option* const as_labels = command.add_flag("--labels", labels, "Print the nearest label instead");
-    CLI::Option* const as_run = command.add_flag("--trec", trec, "Print a TREC run instead")->excludes(as_labels);
+    CLI::Option* const as_run =
+        command.add_flag("--trec", trec, "Print a TREC run instead")->excludes(as_labels);
     command.add_option("--tag", tag, "The TREC run's name")->needs(as_run);
   }
 
@@ -74,10 +75,15 @@ struct Metrics {
   void declare(CLI::App& command) {
     command.add_option("DATA", data_path)->required();
     command.add_option("SCORES", scores_path, "One score a row, as `predict` prints them")->required();
-    command.add_option("-k", depth, "The cut-off of NDCG, ERR and P")->check(CLI::Range(1, 1 << 30))->capture_default_str();
+    command.add_option("-k", depth, "The cut-off of NDCG, ERR and P")
+        ->check(CLI::Range(1, 1 << 30))
+        ->capture_default_str();
     command.add_option("--empty", empty, "What a query with nothing relevant counts")
-        ->check(CLI::IsMember({"zero", "one", "skip"}))->capture_default_str();
-    command.add_option("--ties", ties, "The order of tied scores")->check(CLI::IsMember({"file", "worst"}))->capture_default_str();
+        ->check(CLI::IsMember({"zero", "one", "skip"}))
+        ->capture_default_str();
+    command.add_option("--ties", ties, "The order of tied scores")
+        ->check(CLI::IsMember({"file", "worst"}))
+        ->capture_default_str();
     declare_columns(command, columns);
   }
 
@@ -91,7 +97,8 @@ struct Metrics {
                                       ties == "file" ? rank::Ties::kFileOrder : rank::Ties::kWorstFirst};
     const std::vector<rank::Metric> metrics = rank::ranking_metrics(depth);
     const rank::LabelRange labels = label_range(data);
-    const std::vector<double> values = evaluate(data, rank::read_scores(scores_path, data.rows), metrics, convention, labels);
+    const std::vector<double> values =
+        evaluate(data, rank::read_scores(scores_path, data.rows), metrics, convention, labels);
     Console(true).note(describe(convention, labels.highest));
     for (std::size_t index = 0; index < metrics.size(); ++index) {
       print(fmt::format("{} {:.6f}\n", name_of(metrics[index]), values[index]));
@@ -107,10 +114,14 @@ struct Export {
 
   void declare(CLI::App& command) {
     command.add_option("MODEL", model_path, "A run's model.json")->required();
-    command.add_option("--format", format)->required()->check(CLI::IsMember({"ranklib", "elasticsearch", "opensearch", "solr"}));
+    command.add_option("--format", format)
+        ->required()
+        ->check(CLI::IsMember({"ranklib", "elasticsearch", "opensearch", "solr"}));
     command.add_option("--names", names_path, "A file of feature names: one a line, or lines of `id name`");
-    command.add_option("--name", options.name, "The model's name in the search engine")->capture_default_str();
-    command.add_flag("--non-negative", options.non_negative, "Keep every score of the training data above zero");
+    command.add_option("--name", options.name, "The model's name in the search engine")
+        ->capture_default_str();
+    command.add_flag("--non-negative", options.non_negative,
+                     "Keep every score of the training data above zero");
   }
 
   void run(const Placement& /*placement*/) {
@@ -128,11 +139,14 @@ struct Generate {
   std::uint64_t seed = 1;
 
   void declare(CLI::App& command) {
-    command.add_option("--shape", like, "The public data set whose size to take")->check(CLI::IsMember({"yahoo", "web30k"}))->capture_default_str();
+    command.add_option("--shape", like, "The public data set whose size to take")
+        ->check(CLI::IsMember({"yahoo", "web30k"}))
+        ->capture_default_str();
     command.add_option("--rows", given.rows)->check(CLI::Range(2, 1 << 30));
     command.add_option("--queries", given.queries)->check(CLI::Range(1, 1 << 29));
     command.add_option("--features", given.features)->check(CLI::Range(1, rank::kHighestFeatureId));
-    command.add_option("--seed", seed, "Another seed gives other queries for the same hidden model")->capture_default_str();
+    command.add_option("--seed", seed, "Another seed gives other queries for the same hidden model")
+        ->capture_default_str();
   }
 
   // What is not given keeps the shape's size of a query.
@@ -143,10 +157,12 @@ struct Generate {
     };
     rank::Shape shape = given;
     if (shape.features == 0) shape.features = model.features;
-    if (shape.rows == 0) shape.rows = shape.queries == 0 ? model.rows : scaled(shape.queries, model.queries, model.rows);
+    if (shape.rows == 0)
+      shape.rows = shape.queries == 0 ? model.rows : scaled(shape.queries, model.queries, model.rows);
     if (shape.queries == 0) shape.queries = scaled(shape.rows, model.rows, model.queries);
     if (shape.rows < 2 * shape.queries) {
-      throw InputError(fmt::format("{} rows cannot give each of {} queries two; raise --rows", shape.rows, shape.queries));
+      throw InputError(
+          fmt::format("{} rows cannot give each of {} queries two; raise --rows", shape.rows, shape.queries));
     }
     write_synthetic(shape, seed, placement.threads, print);
   }

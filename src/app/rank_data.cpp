@@ -25,15 +25,17 @@ rank::ColumnNames column_names(const Config& config) {
 void check_labels(const rank::Dataset& data, const rank::Metric& fitness) {
   if (fitness.ranks()) {
     if (rank::is_relevant(rank::label_range(data).highest)) return;
-    throw InputError(data.path, "no label reaches 1, so no document is relevant; scale the labels up, as to 0 .. 4");
+    throw InputError(data.path,
+                     "no label reaches 1, so no document is relevant; scale the labels up, as to 0 .. 4");
   }
   const auto fraction = std::ranges::find_if(data.documents, [](const rank::Document& document) {
     return document.label != std::floor(document.label);
   });
   if (fraction == data.documents.end()) return;
-  throw InputError(data.path, fmt::format("row {} has the label {}, and accuracy needs whole ones; round them, or "
-                                          "use rank.fitness=ndcg@10",
-                                          fraction->row + 1, fraction->label));
+  throw InputError(data.path,
+                   fmt::format("row {} has the label {}, and accuracy needs whole ones; round them, or "
+                               "use rank.fitness=ndcg@10",
+                               fraction->row + 1, fraction->label));
 }
 
 void hold_out_queries(const JobSetting& setting, const rank::Metric& fitness, RankData& data) {
@@ -43,17 +45,22 @@ void hold_out_queries(const JobSetting& setting, const rank::Metric& fitness, Ra
   config.resolve("rank.choose", std::string(fitness.ranks() && count >= kFewestHeldOut ? "valid" : "train"));
   if (config.text("rank.choose") == "train") {
     if (!fitness.ranks() || config.given("rank.choose")) return;
-    return setting.console.warn(fmt::format("{} queries are too few to hold any out, so the model is the fittest on "
-                                            "them and may not generalise", queries));
+    return setting.console.warn(
+        fmt::format("{} queries are too few to hold any out, so the model is the fittest on "
+                    "them and may not generalise",
+                    queries));
   }
   if (count == 0) {
     config.reject("rank.choose", fmt::format("rank.holdout leaves none of the {} queries to choose on; give "
-                                             "rank.valid, or use rank.choose=train", queries));
+                                             "rank.valid, or use rank.choose=train",
+                                             queries));
   }
   std::tie(data.train, data.valid) = rank::hold_out(data.train, count, config.integer("seed"));
   data.held_out = true;
-  setting.console.note(fmt::format("there is no rank.valid, so {} of the {} training queries are held out to choose "
-                                   "the model", count, queries));
+  setting.console.note(
+      fmt::format("there is no rank.valid, so {} of the {} training queries are held out to choose "
+                  "the model",
+                  count, queries));
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ constexpr int kOccasionalBatch = 512;
 
 rank::Metric fitness_of(const Config& config) {
   const std::optional<rank::Metric> metric = rank::parse_metric(config.text("rank.fitness"));
-  if (!metric) config.reject("rank.fitness", "write ndcg@K, err@K or p@K with K from 1, or map, mrr or accuracy");
+  if (!metric)
+    config.reject("rank.fitness", "write ndcg@K, err@K or p@K with K from 1, or map, mrr or accuracy");
   return *metric;
 }
 
@@ -32,9 +33,11 @@ rank::Variation resolve_variation(Config& config) {
   config.resolve("ga.crossover_rate", 1.0);
   config.resolve("ga.mutation_rate", 1.0);
   const std::string& crossover = config.text("ga.crossover");
-  if (crossover != "blend" && crossover != "uniform") config.reject("ga.crossover", "that is for tours; use blend or uniform");
-  return {crossover == "blend" ? rank::Crossover::kBlend : rank::Crossover::kUniform, config.real("ga.crossover_rate"),
-          config.real("ga.mutation_rate"), config.real("rank.step"), config.real("rank.pull")};
+  if (crossover != "blend" && crossover != "uniform")
+    config.reject("ga.crossover", "that is for tours; use blend or uniform");
+  return {crossover == "blend" ? rank::Crossover::kBlend : rank::Crossover::kUniform,
+          config.real("ga.crossover_rate"), config.real("ga.mutation_rate"), config.real("rank.step"),
+          config.real("rank.pull")};
 }
 
 class RankJob : public Job {
@@ -43,28 +46,36 @@ class RankJob : public Job {
       : config_(setting.config),
         placement_(setting.placement),
         fitness_(fitness_of(config_)),
-        empty_(rank::parse_empty_queries(config_.text("rank.empty_queries")).value_or(rank::EmptyQueries::kZero)),
+        empty_(rank::parse_empty_queries(config_.text("rank.empty_queries"))
+                   .value_or(rank::EmptyQueries::kZero)),
         variation_(resolve_variation(config_)),
         data_(load_rank_data(setting, fitness_)),
-        basis_(data_.train, config_.text("rank.model") == "linear" ? rank::ModelKind::kLinear : rank::ModelKind::kAdditive,
+        basis_(data_.train,
+               config_.text("rank.model") == "linear" ? rank::ModelKind::kLinear : rank::ModelKind::kAdditive,
                fitness_.ranks(), threads()),
         training_(data_.train, basis_, fitness_, empty_, label_range(data_.train), threads()),
-        fingerprint_(Hash().add(rank::fingerprint(data_.train, threads())).add(data_.valid ? rank::fingerprint(*data_.valid, threads()) : 0).value()) {
+        fingerprint_(Hash()
+                         .add(rank::fingerprint(data_.train, threads()))
+                         .add(data_.valid ? rank::fingerprint(*data_.valid, threads()) : 0)
+                         .value()) {
     if (basis_.size() == 0 || training_.heats().empty()) {
-      throw InputError(data_.train.path, "there is nothing to learn: no query has documents that differ both in relevance "
-                                         "and in features; check which column is the label and which the query");
+      throw InputError(data_.train.path,
+                       "there is nothing to learn: no query has documents that differ both in relevance "
+                       "and in features; check which column is the label and which the query");
     }
     resolve_islands(setting, placement_.on_gpu() ? kGpuPopulation : kCpuPopulation);
     if (data_.valid && config_.text("rank.choose") == "valid") {
       validation_.emplace(*data_.valid, basis_, fitness_, empty_, label_range(data_.train), threads());
-      if (!config_.has("stop.generations") && !config_.has("stop.seconds")) config_.resolve("rank.patience", kPatience);
+      if (!config_.has("stop.generations") && !config_.has("stop.seconds"))
+        config_.resolve("rank.patience", kPatience);
     }
     if (config_.text("rank.start") == "ridge") {
       setting.console.activity("fitting the ridge seed", std::nullopt);
       seed_ = rank::ridge(training_, config_.real("rank.ridge"), threads());
     }
     // Before the workers take their device memory, and not after a stop, when time may be short.
-    if (fitness_.ranks() && setting.world.is_root()) best_feature_ = best_single_feature(basis_, *scorer_for(training_));
+    if (fitness_.ranks() && setting.world.is_root())
+      best_feature_ = best_single_feature(basis_, *scorer_for(training_));
     problem_ = std::make_unique<rank::WeightsProblem>(training_, seed_, variation_);
   }
 
@@ -74,14 +85,19 @@ class RankJob : public Job {
   std::unique_ptr<Strategy> make_strategy(const Context& context) override {
     if (!validation_) return std::make_unique<Generational>(context, *problem_, breeding_settings(config_));
     const Cost least_progress = std::max<Cost>(std::llround(kLeastProgress / -validation_->unit()), 1);
-    return std::make_unique<rank::Validated>(context, *problem_, breeding_settings(config_), scorer_for(*validation_),
+    return std::make_unique<rank::Validated>(context, *problem_, breeding_settings(config_),
+                                             scorer_for(*validation_),
                                              rank::Validation{patience(), least_progress});
   }
 
-  void keep(const Individual& best, const std::filesystem::path& folder) override { write_model(best, folder); }
+  void keep(const Individual& best, const std::filesystem::path& folder) override {
+    write_model(best, folder);
+  }
 
   std::string finish(const Outcome& outcome, const std::filesystem::path& folder, Json& result) override {
-    RankModels models{rank::model_from_json(write_model(outcome.champion, folder), folder / "model.json"), {}, best_feature_};
+    RankModels models{rank::model_from_json(write_model(outcome.champion, folder), folder / "model.json"),
+                      {},
+                      best_feature_};
     if (seed_) models.seed = basis_.to_model(*seed_);
     return report_ranking(data_, models, fitness_, empty_, threads(), result);
   }

@@ -1,9 +1,9 @@
 #include "app/rank_report.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace Atoll {
 namespace {
@@ -32,8 +32,10 @@ class Reporter {
     Json json;
     table_ += fmt::format("{:<28.27}", title);
     for (const auto& [name, part] : parts_) {
-      const std::vector<double> values = evaluate(*part, predict(model, *part, threads_), metrics_, convention_, labels_);
-      for (std::size_t index = 0; index < values.size(); ++index) json[name][name_of(metrics_[index])] = values[index];
+      const std::vector<double> values =
+          evaluate(*part, predict(model, *part, threads_), metrics_, convention_, labels_);
+      for (std::size_t index = 0; index < values.size(); ++index)
+        json[name][name_of(metrics_[index])] = values[index];
       table_ += fmt::format("{:>10.6f}", json[name][fitness_].get<double>());
     }
     table_ += '\n';
@@ -42,7 +44,8 @@ class Reporter {
 
   Json sizes() const {
     Json json;
-    for (const auto& [name, part] : parts_) json[name] = {{"rows", part->size()}, {"queries", part->queries.size()}};
+    for (const auto& [name, part] : parts_)
+      json[name] = {{"rows", part->size()}, {"queries", part->queries.size()}};
     return json;
   }
 
@@ -78,7 +81,8 @@ std::string report_ranking(const RankData& data, const RankModels& models, const
   if (!fitness.ranks()) {
     rank::Model constant;
     constant.bias = majority_label(data.train);
-    baselines["majority_label"] = reporter.measure(fmt::format("majority label ({})", constant.bias), constant);
+    baselines["majority_label"] =
+        reporter.measure(fmt::format("majority label ({})", constant.bias), constant);
     result["majority_label"] = constant.bias;
   }
 
@@ -89,7 +93,8 @@ std::string report_ranking(const RankData& data, const RankModels& models, const
   result["held_out"] = data.held_out;
   result["metrics"] = metrics;
   result["baselines"] = baselines;
-  return fitness.ranks() ? fmt::format("{}({})\n", reporter.table(), reporter.convention()) : reporter.table();
+  return fitness.ranks() ? fmt::format("{}({})\n", reporter.table(), reporter.convention())
+                         : reporter.table();
 }
 
 }  // namespace Atoll

@@ -37,7 +37,8 @@ Model finished_model(const Lineup& training, std::span<const float> genome, int 
   model.labels = label_range(data);
   const std::vector<double> scores = predict(model, data, threads);
   model.lowest_score = std::numeric_limits<double>::infinity();
-  for (const Document& document : data.documents) model.lowest_score = std::min(model.lowest_score, scores[document.row]);
+  for (const Document& document : data.documents)
+    model.lowest_score = std::min(model.lowest_score, scores[document.row]);
   if (training.ranks()) fit_to_labels(model, data, scores);
   return model;
 }

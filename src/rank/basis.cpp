@@ -70,7 +70,8 @@ std::vector<Basis::Column> Basis::ramps(const Dataset& train, int threads) {
     std::vector<float> most(count, -kLargestValue);
     for (int row = 0; row < train.size(); ++row) {
       for (int i = 0; i < count; ++i) {
-        const float value = std::clamp(train.documents[row].features[first + i], -kLargestValue, kLargestValue);
+        const float value =
+            std::clamp(train.documents[row].features[first + i], -kLargestValue, kLargestValue);
         least[i] = std::min(least[i], value);
         most[i] = std::max(most[i], value);
         if (row % sampled == 0) samples[i].push_back(value);
@@ -80,7 +81,8 @@ std::vector<Basis::Column> Basis::ramps(const Dataset& train, int threads) {
   });
   std::vector<Column> columns;
   for (int id = 0; id < train.width; ++id) {
-    for (std::size_t knot = 1; knot < knots[id].size(); ++knot) columns.push_back({id, knots[id][knot - 1], knots[id][knot]});
+    for (std::size_t knot = 1; knot < knots[id].size(); ++knot)
+      columns.push_back({id, knots[id][knot - 1], knots[id][knot]});
   }
   return columns;
 }
@@ -100,8 +102,9 @@ void Basis::standardise(const Dataset& train, const std::vector<Column>& columns
           const double distance = value(document, first + i) - moments[i].origin;
           moments[i].sum += distance;
           moments[i].squares += distance * distance;
-          moments[i].varies_in_a_query = moments[i].varies_in_a_query ||
-                                         value(document, first + i) != value(train.documents[query.begin], first + i);
+          moments[i].varies_in_a_query =
+              moments[i].varies_in_a_query ||
+              value(document, first + i) != value(train.documents[query.begin], first + i);
         }
       }
     }
@@ -143,7 +146,8 @@ void Basis::expand(const float* features, float* row) const {
 std::vector<int> Basis::used_features() const {
   std::vector<int> ids;
   for (int column = 0; column < size(); ++column) {
-    if (!is_bias(column) && (ids.empty() || ids.back() != features_[column])) ids.push_back(features_[column]);
+    if (!is_bias(column) && (ids.empty() || ids.back() != features_[column]))
+      ids.push_back(features_[column]);
   }
   return ids;
 }
@@ -154,7 +158,8 @@ void Basis::isolate(int feature, float sign, float* genome) const {
     if (features_[column] == feature) deviations += 1.0 / scales_[column];
   }
   for (int column = 0; column < size(); ++column) {
-    if (features_[column] == feature) genome[column] = static_cast<float>(sign / (scales_[column] * deviations));
+    if (features_[column] == feature)
+      genome[column] = static_cast<float>(sign / (scales_[column] * deviations));
   }
 }
 
@@ -166,7 +171,8 @@ Model Basis::to_model(std::span<const float> genome) const {
       model.bias += genome[column];
       continue;
     }
-    if (model.terms.empty() || model.terms.back().feature != features_[column]) model.terms.push_back({features_[column]});
+    if (model.terms.empty() || model.terms.back().feature != features_[column])
+      model.terms.push_back({features_[column]});
     Term& term = model.terms.back();
     const double slope = double{genome[column]} * scales_[column];
     term.influence = std::hypot(term.influence, double{genome[column]});

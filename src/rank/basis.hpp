@@ -12,8 +12,8 @@ namespace Atoll::rank {
 
 class Basis {
  public:
-  // Columns that cannot matter are left out: constant ones, and when `ranking`, those that are constant within
-  // every query. When not ranking, a last column of ones carries the bias.
+  // Columns that cannot matter are left out: constant ones, and when `ranking`, those that are constant
+  // within every query. When not ranking, a last column of ones carries the bias.
   Basis(const Dataset& train, ModelKind kind, bool ranking, int threads);
 
   int size() const { return static_cast<int>(features_.size()); }

@@ -47,9 +47,10 @@ bool Chunks::next(std::string& chunk) {
   while (taken_ < head_.size() || !exhausted_) {
     const std::size_t known = chunk.size();
     if (known > kLongestLine) {
-      throw InputError(path_, fmt::format("a line is longer than the limit of {} MiB; check that this is text "
-                                          "with one document a line",
-                                          kLongestLine >> 20));
+      throw InputError(path_,
+                       fmt::format("a line is longer than the limit of {} MiB; check that this is text "
+                                   "with one document a line",
+                                   kLongestLine >> 20));
     }
     append_to(chunk, chunk_bytes_);
     const std::size_t last_break = std::string_view(chunk).substr(known).rfind('\n');

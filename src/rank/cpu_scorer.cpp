@@ -1,6 +1,7 @@
 #include "rank/cpu_scorer.hpp"
 
 #include <Eigen/Core>
+
 #include <algorithm>
 
 #include "cluster/threads.hpp"
@@ -28,7 +29,8 @@ CpuScorer::CpuScorer(const Lineup& lineup, int threads, const CpuKernel& kernel)
   quads_.reserve(first_quads_.back());
   const int run_length = divide_up(first_quads_.back(), threads * kRunsPerThread);
   for (const Heat& heat : lineup.heats()) {
-    if (runs_.empty() || runs_.back().quads >= run_length) runs_.push_back({this, static_cast<int>(quads_.size())});
+    if (runs_.empty() || runs_.back().quads >= run_length)
+      runs_.push_back({this, static_cast<int>(quads_.size())});
     runs_.back().quads += heat.quads();
     runs_.back().longest = std::max(runs_.back().longest, heat.quads());
     for (int index = 0; index < heat.quads(); ++index) quads_.push_back(lineup.quad(heat, index));
@@ -38,7 +40,8 @@ CpuScorer::CpuScorer(const Lineup& lineup, int threads, const CpuKernel& kernel)
 void CpuScorer::score(const float* genomes, int count, Cost* costs) {
   const int panels = divide_up(count, kPanel);
   panels_.resize(std::size_t(panels) * stride_ * kLinesPerColumn);
-  parallel_for(threads_, panels, [&](std::int64_t panel, int) { pack_panel(genomes, count, static_cast<int>(panel)); });
+  parallel_for(threads_, panels,
+               [&](std::int64_t panel, int) { pack_panel(genomes, count, static_cast<int>(panel)); });
   for (Workspace& workspace : workspaces_) workspace.sums.assign(std::size_t(panels) * kPanel, 0);
 
   const int sweeps = divide_up(panels, kMostPanels);
@@ -58,7 +61,8 @@ void CpuScorer::pack_panel(const float* genomes, int count, int panel) {
   const int present = std::min(kPanel, count - panel * kPanel);
   weights.bottomRows(kPanel - present).setZero();
   for (int lane = 0; lane < present; ++lane) {
-    const Eigen::Map<const Eigen::RowVectorXf> genome(genomes + std::size_t(panel * kPanel + lane) * stride_, stride_);
+    const Eigen::Map<const Eigen::RowVectorXf> genome(genomes + std::size_t(panel * kPanel + lane) * stride_,
+                                                      stride_);
     const float length = lineup_.ranks() ? genome.norm() : 1;
     weights.row(lane) = genome * (length > 0 ? 1 / length : 0);
   }
@@ -73,7 +77,8 @@ void CpuScorer::score_run(const Run& run, int first_panel, int panels, Workspace
                .quad_count = run.quads,
                .source = {write_rows, &run},
                .stride = stride_,
-               .panels = reinterpret_cast<const float*>(&panels_[std::size_t(first_panel) * stride_ * kLinesPerColumn]),
+               .panels = reinterpret_cast<const float*>(
+                   &panels_[std::size_t(first_panel) * stride_ * kLinesPerColumn]),
                .panel_count = panels,
                .sums = &workspace.sums[std::size_t(first_panel) * kPanel],
                .rows = workspace.rows.data(),
@@ -88,7 +93,8 @@ void CpuScorer::write_rows(const void* run, int first, int count, float* rows) {
   first += static_cast<const Run*>(run)->first_quad;
   for (auto heat = std::ranges::upper_bound(starts, first) - starts.begin() - 1; count > 0; ++heat) {
     const int quads = std::min(count, starts[heat + 1] - first);
-    scorer.lineup_.write_rows(scorer.lineup_.heats()[heat], (first - starts[heat]) * kQuad, quads * kQuad, rows);
+    scorer.lineup_.write_rows(scorer.lineup_.heats()[heat], (first - starts[heat]) * kQuad, quads * kQuad,
+                              rows);
     rows += std::size_t(quads) * kQuad * scorer.stride_;
     first += quads;
     count -= quads;

@@ -38,7 +38,8 @@ std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64
   std::vector<int> places(data.queries.size());
   Random({seed}, 0, Purpose::kSampling).permutation(places.data(), static_cast<int>(places.size()));
 
-  const Dataset empty{data.path, data.width, data.first_id, data.rows, {}, {}, data.feature_names, {}, data.storage};
+  const Dataset empty{data.path,          data.width, data.first_id, data.rows, {}, {},
+                      data.feature_names, {},         data.storage};
   std::pair parts(empty, empty);
   for (std::size_t index = 0; index < places.size(); ++index) {
     const Query& query = data.queries[index];

@@ -1,11 +1,11 @@
 #include "rank/exports.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <unordered_set>
 
 #include "rank/rows.hpp"
@@ -32,22 +32,25 @@ struct Input {
 
 void require_linear(const Model& model, const char* format) {
   if (model.kind == ModelKind::kLinear) return;
-  throw InputError(fmt::format("the {} format cannot hold an additive model; export it with --format elasticsearch, "
-                               "or train with rank.model=linear",
-                               format));
+  throw InputError(
+      fmt::format("the {} format cannot hold an additive model; export it with --format elasticsearch, "
+                  "or train with rank.model=linear",
+                  format));
 }
 
 std::string name_of(int feature, const Model& model, const ExportOptions& options) {
-  const std::vector<std::string>& names = options.feature_names.empty() ? model.feature_names : options.feature_names;
+  const std::vector<std::string>& names =
+      options.feature_names.empty() ? model.feature_names : options.feature_names;
   return names.empty() ? fmt::format("f{}", feature) : names.at(feature);
 }
 
 void require_identifier(const std::string& name) {
   const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   if (!name.empty() && std::ranges::all_of(name, is_plain) && (name[0] < '0' || name[0] > '9')) return;
-  throw InputError(fmt::format("the feature name {} cannot stand in a derived expression; give names of letters, "
-                               "digits and underscores with --names",
-                               quote(name)));
+  throw InputError(
+      fmt::format("the feature name {} cannot stand in a derived expression; give names of letters, "
+                  "digits and underscores with --names",
+                  quote(name)));
 }
 
 std::vector<Input> inputs_of(const Model& model, const ExportOptions& options) {
@@ -60,8 +63,8 @@ std::vector<Input> inputs_of(const Model& model, const ExportOptions& options) {
       const double low = term.knots[knot - 1];
       const double high = term.knots[knot];
       const double rise = term.values[knot] - term.values[knot - 1];
-      inputs.push_back({fmt::format("{}_{}_ramp{}", options.name, name, knot), rise / (high - low), std::abs(rise),
-                        fmt::format("min(max({}, {}), {}) - ({})", name, low, high, low)});
+      inputs.push_back({fmt::format("{}_{}_ramp{}", options.name, name, knot), rise / (high - low),
+                        std::abs(rise), fmt::format("min(max({}, {}), {}) - ({})", name, low, high, low)});
     }
   }
   return inputs;
@@ -89,7 +92,9 @@ Json weights_of(const std::vector<Input>& inputs) {
   return weights;
 }
 
-std::string text_of(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
+std::string text_of(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 }  // namespace
 
@@ -97,9 +102,11 @@ std::string to_ranklib(const Model& model, const ExportOptions& options) {
   require_linear(model, "ranklib");
   // Only RankLib's regression model has a constant.
   std::string text = options.non_negative ? "## Linear Regression\n" : "## Coordinate Ascent\n";
-  if (model.first_id == 0) text += "## RankLib counts features from 1: each id is one more than in the training data.\n";
+  if (model.first_id == 0)
+    text += "## RankLib counts features from 1: each id is one more than in the training data.\n";
   if (options.non_negative) text += fmt::format("0:{} ", lift_for(model, options));
-  for (const Term& term : model.terms) text += fmt::format("{}:{} ", term.feature + 1 - model.first_id, term.weight);
+  for (const Term& term : model.terms)
+    text += fmt::format("{}:{} ", term.feature + 1 - model.first_id, term.weight);
   text.back() = '\n';
   return text;
 }
@@ -117,7 +124,8 @@ std::string to_elasticsearch(const Model& model, const ExportOptions& options) {
   Json ranker{{"type", "model/linear"}, {"definition", text_of(weights_of(inputs), -1)}};
   if (const double lift = lift_for(model, options); lift > 0) {
     const Input& carrier = carrier_of_lift(inputs);
-    ranker["feature_normalizers"][carrier.name]["standard"] = {{"mean", -lift / carrier.weight}, {"standard_deviation", 1}};
+    ranker["feature_normalizers"][carrier.name]["standard"] = {{"mean", -lift / carrier.weight},
+                                                               {"standard_deviation", 1}};
   }
   request["model"] = {{"name", options.name}, {"model", ranker}};
   return text_of(request, 2) + "\n";
@@ -152,22 +160,27 @@ std::vector<std::string> read_feature_names(const std::filesystem::path& path, c
     std::string_view name = trim(*line);
     if (name.empty() || name.starts_with('#')) continue;
     const std::size_t gap = name.find_first_of(" \t:,;=");
-    const std::optional<std::int64_t> given = gap == name.npos ? std::nullopt : parse_integer(name.substr(0, gap));
+    const std::optional<std::int64_t> given =
+        gap == name.npos ? std::nullopt : parse_integer(name.substr(0, gap));
     if (given) name = trim(name.substr(gap + 1));
     id = given.value_or(id + 1);
     if (id < 0 || id > kHighestFeatureId) {
-      throw InputError(path, lines.number(), fmt::format("there is no feature {}; number them as the data does", id));
+      throw InputError(path, lines.number(),
+                       fmt::format("there is no feature {}; number them as the data does", id));
     }
     if (id >= model.width) continue;
     if (!names[id].empty() || !seen.insert(name).second) {
-      throw InputError(path, lines.number(),
-                       fmt::format("feature {} or the name {} comes twice; give each feature one name of its own", id, quote(name)));
+      throw InputError(
+          path, lines.number(),
+          fmt::format("feature {} or the name {} comes twice; give each feature one name of its own", id,
+                      quote(name)));
     }
     names[id] = name;
   }
   for (const Term& term : model.terms) {
     if (!names[term.feature].empty()) continue;
-    throw InputError(path, fmt::format("feature {} has no name; write one name a line, or lines of `id name`", term.feature));
+    throw InputError(path, fmt::format("feature {} has no name; write one name a line, or lines of `id name`",
+                                       term.feature));
   }
   return names;
 }

@@ -22,8 +22,8 @@ std::string to_ranklib(const Model& model, const ExportOptions& options);
 std::string to_elasticsearch(const Model& model, const ExportOptions& options);
 std::string to_solr(const Model& model, const ExportOptions& options);
 
-// One name a line in the features' order, or lines of `id name`. Throws InputError unless every feature of the
-// model has a name of its own.
+// One name a line in the features' order, or lines of `id name`. Throws InputError unless every feature of
+// the model has a name of its own.
 std::vector<std::string> read_feature_names(const std::filesystem::path& path, const Model& model);
 
 }  // namespace Atoll::rank

@@ -50,7 +50,8 @@ GpuLineup::GpuLineup(const Lineup& lineup, int largest_batch, GpuKernel kernel)
   discounts_ = gpu::DeviceBuffer<float>(lineup.rule().discounts, lineup.rule().depth);
   weights_ = gpu::DeviceBuffer<Octet>(weight_octets);
   scratch_ = gpu::DeviceBuffer<std::uint32_t>(keys);
-  data_ = {lineup.rule(), stride, tiles_.data(), quads_.data(), segments_.data(), static_cast<int>(segments_.size()),
+  data_ = {lineup.rule(), stride,           tiles_.data(),
+           quads_.data(), segments_.data(), static_cast<int>(segments_.size()),
            tiling.keys()};
   data_.rule.discounts = discounts_.data();
 }
@@ -61,7 +62,8 @@ void GpuLineup::score(const float* genomes, int count, Cost* costs, const gpu::S
   const int at_once = data_.keys > 0 ? kGroupsPerWave * kGroup : count;
   for (int first = 0; first < count; first += at_once) {
     const Octet* const weights = weights_.data() + std::size_t(first) * data_.stride / kOctet;
-    score_tiles(kernel_, data_, {weights, std::min(at_once, count - first), costs + first, scratch_.data()}, stream);
+    score_tiles(kernel_, data_, {weights, std::min(at_once, count - first), costs + first, scratch_.data()},
+                stream);
   }
 }
 

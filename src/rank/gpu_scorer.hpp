@@ -29,7 +29,8 @@ class GpuLineup {
   gpu::DeviceBuffer<std::uint32_t> scratch_;
 };
 
-// For the occasional batch outside the generation loop. It makes its device current, and waits for the result.
+// For the occasional batch outside the generation loop. It makes its device current, and waits for the
+// result.
 class GpuScorer : public Scorer {
  public:
   GpuScorer(const Lineup& lineup, int device, int largest_batch, std::optional<GpuKernel> kernel = {});

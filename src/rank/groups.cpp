@@ -36,7 +36,8 @@ std::vector<Query> read_groups(const std::filesystem::path& path, int rows) {
     for (std::string_view word; !(word = take_word(*line)).empty();) {
       const std::optional<double> size = parse_real(word);
       if (!size || *size < 0 || *size != std::floor(*size)) {
-        throw InputError(path, lines.number(), fmt::format("{} is not a group's size; {}", quote(word), kRemedy));
+        throw InputError(path, lines.number(),
+                         fmt::format("{} is not a group's size; {}", quote(word), kRemedy));
       }
       if (*size > rows - counted) {
         throw InputError(path, lines.number(),

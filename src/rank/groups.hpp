@@ -15,7 +15,8 @@ std::optional<std::filesystem::path> find_group_file(const std::filesystem::path
 // The queries of a file of group sizes, named from 1. Throws InputError unless they add up to `rows`.
 std::vector<Query> read_groups(const std::filesystem::path& path, int rows);
 
-// Takes documents in the file's order, and `runs` of them that name one query. Brings a query's runs together.
+// Takes documents in the file's order, and `runs` of them that name one query. Brings a query's runs
+// together.
 void group_by_name(Dataset& data, const std::vector<Query>& runs);
 
 }  // namespace Atoll::rank

@@ -1,6 +1,7 @@
 #include "rank/lineup.hpp"
 
 #include <Eigen/Core>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -54,7 +55,9 @@ void Lineup::set_rule(const Metric& metric) {
                                             : metric.measure == Measure::kPrecision ? 1
                                                                                     : 1.0 / (rank + 1)));
   }
-  rule_.method = depth <= kShallowTop ? Method::kTopTen : depth <= kDeepestTop ? Method::kTopTwenty : Method::kFullSort;
+  rule_.method = depth <= kShallowTop   ? Method::kTopTen
+                 : depth <= kDeepestTop ? Method::kTopTwenty
+                                        : Method::kFullSort;
   rule_.depth = depth;
   rule_.discounts = discounts_.data();
   std::copy_n(discounts_.begin(), std::min(depth, kDeepestTop), rule_.top_discounts);
@@ -74,7 +77,8 @@ void Lineup::line_up_queries(const Metric& metric, EmptyQueries empty) {
     if (!as_filed) continue;
     ++counted;
     const auto [least, most] = std::ranges::minmax(labels);
-    if (!is_relevant(most) || worth_of(least, metric.measure, highest_label) == worth_of(most, metric.measure, highest_label)) {
+    if (!is_relevant(most) ||
+        worth_of(least, metric.measure, highest_label) == worth_of(most, metric.measure, highest_label)) {
       settled_cost_ -= std::llround(*as_filed * kPerfect);
     } else {
       heats_.push_back({query.begin, query.size()});
@@ -89,9 +93,10 @@ void Lineup::grade(const Query& query, const Metric& metric, float highest_label
   const std::span<const Document> documents = data_.of(query);
   const auto worth = [&](float label) { return worth_of(label, metric.measure, highest_label); };
   const double best = worth(std::ranges::max(documents, {}, &Document::label).label);
-  const bool exact = best <= worth(1) * kTopGrade && std::ranges::all_of(documents, [&](const Document& document) {
-                       return std::fmod(worth(document.label), worth(1)) == 0;
-                     });
+  const bool exact =
+      best <= worth(1) * kTopGrade && std::ranges::all_of(documents, [&](const Document& document) {
+        return std::fmod(worth(document.label), worth(1)) == 0;
+      });
   const double unit = exact ? worth(1) : best / kTopGrade;
   const std::span<std::uint16_t> grades = std::span(grades_).subspan(query.begin, query.size());
   std::ranges::transform(documents, grades.begin(), [&](const Document& document) {
@@ -110,8 +115,8 @@ void Lineup::grade(const Query& query, const Metric& metric, float highest_label
   heat.weight = static_cast<float>(kPerfect / divisor);
 }
 
-// The pivot is the document nearest to the query's mean. Unlike the mean it needs no storage, and features that
-// are constant in the query cancel exactly.
+// The pivot is the document nearest to the query's mean. Unlike the mean it needs no storage, and features
+// that are constant in the query cancel exactly.
 void Lineup::frame(Heat& heat) const {
   Eigen::VectorXf row(basis_.stride());
   const auto row_of = [&](int document) -> const Eigen::VectorXf& {
@@ -130,7 +135,8 @@ void Lineup::frame(Heat& heat) const {
   }
   const Eigen::VectorXf pivot = row_of(heat.pivot);
   double radius = kLeastRadius;
-  for (int document = 0; document < heat.size; ++document) radius = std::max<double>(radius, (row_of(document) - pivot).norm());
+  for (int document = 0; document < heat.size; ++document)
+    radius = std::max<double>(radius, (row_of(document) - pivot).norm());
   heat.scale = static_cast<float>(kLongestRow / radius);
 }
 

@@ -1,7 +1,9 @@
-// A data set as the kernels see it: the queries whose order matters, their grades, and the rule of the metric.
+// A data set as the kernels see it: the queries whose order matters, their grades, and the rule of the
+// metric.
 //
-// Rows are made on demand and never stored. A ranking does not change when a query's rows are shifted or scaled
-// together, so each query is moved next to the origin and stretched to the range that the kernels resolve best.
+// Rows are made on demand and never stored. A ranking does not change when a query's rows are shifted or
+// scaled together, so each query is moved next to the origin and stretched to the range that the kernels
+// resolve best.
 #pragma once
 
 #include <cstdint>
@@ -29,8 +31,8 @@ struct Heat {
 class Lineup {
  public:
   // The data and the basis must outlive it. Accuracy predicts labels in the given range.
-  Lineup(const Dataset& data, const Basis& basis, const Metric& metric, EmptyQueries empty, LabelRange predictable,
-         int threads);
+  Lineup(const Dataset& data, const Basis& basis, const Metric& metric, EmptyQueries empty,
+         LabelRange predictable, int threads);
   Lineup(const Lineup&) = delete;
   Lineup& operator=(const Lineup&) = delete;
 

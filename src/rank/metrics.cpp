@@ -84,11 +84,12 @@ std::optional<EmptyQueries> parse_empty_queries(std::string_view name) {
 
 std::string describe(const Convention& convention, float highest_label) {
   constexpr std::array kEmpty{"counts 0", "counts 1 in NDCG and MAP", "is skipped"};
-  return fmt::format("gain 2^label - 1; ERR stops with gain / {:g}; relevant from label 1; a query with nothing "
-                     "relevant {}; tied scores {}",
-                     std::exp2(double{std::max(highest_label, kUsualTopLabel)}),
-                     kEmpty.at(static_cast<std::size_t>(convention.empty)),
-                     convention.ties == Ties::kFileOrder ? "keep the file's order" : "put the worst label first");
+  return fmt::format(
+      "gain 2^label - 1; ERR stops with gain / {:g}; relevant from label 1; a query with nothing "
+      "relevant {}; tied scores {}",
+      std::exp2(double{std::max(highest_label, kUsualTopLabel)}),
+      kEmpty.at(static_cast<std::size_t>(convention.empty)),
+      convention.ties == Ties::kFileOrder ? "keep the file's order" : "put the worst label first");
 }
 
 double gain(float label) { return std::exp2(double{label}) - 1; }
@@ -104,7 +105,8 @@ std::optional<double> value_of(const Metric& metric, std::span<const float> rank
   const auto first_relevant = std::ranges::find_if(ranked, is_relevant);
   if (first_relevant == ranked.end()) {
     if (empty == EmptyQueries::kSkip) return std::nullopt;
-    return empty == EmptyQueries::kOne && (metric.measure == Measure::kNdcg || metric.measure == Measure::kMap);
+    return empty == EmptyQueries::kOne &&
+           (metric.measure == Measure::kNdcg || metric.measure == Measure::kMap);
   }
   const std::span<const float> top = ranked.first(std::min<std::size_t>(metric.depth, ranked.size()));
   switch (metric.measure) {
@@ -136,8 +138,9 @@ std::vector<Document> ranked(std::span<const Document> documents, std::span<cons
   return order;
 }
 
-std::vector<double> evaluate(const Dataset& data, std::span<const double> scores, std::span<const Metric> metrics,
-                             const Convention& convention, LabelRange predictable) {
+std::vector<double> evaluate(const Dataset& data, std::span<const double> scores,
+                             std::span<const Metric> metrics, const Convention& convention,
+                             LabelRange predictable) {
   const float highest_label = label_range(data).highest;
   std::vector<double> sums(metrics.size());
   std::vector<double> counts(metrics.size());

@@ -30,7 +30,8 @@ std::string name_of(const Metric& metric);
 // NDCG, ERR, MAP, MRR and precision.
 std::vector<Metric> ranking_metrics(int depth);
 
-// What NDCG and MAP make of a query with nothing relevant. The other metrics count it as 0 unless it is skipped.
+// What NDCG and MAP make of a query with nothing relevant. The other metrics count it as 0 unless it is
+// skipped.
 enum class EmptyQueries { kZero, kOne, kSkip };
 enum class Ties { kFileOrder, kWorstFirst };
 
@@ -63,7 +64,8 @@ std::vector<Document> ranked(std::span<const Document> documents, std::span<cons
 
 // Each metric's mean over the queries, or for accuracy over the documents, given the labels that can be
 // predicted. Scores are by row.
-std::vector<double> evaluate(const Dataset& data, std::span<const double> scores, std::span<const Metric> metrics,
-                             const Convention& convention, LabelRange predictable);
+std::vector<double> evaluate(const Dataset& data, std::span<const double> scores,
+                             std::span<const Metric> metrics, const Convention& convention,
+                             LabelRange predictable);
 
 }  // namespace Atoll::rank

@@ -1,10 +1,10 @@
 // model.json, as docs/ranking-files.md describes it.
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <nlohmann/json.hpp>
 
 #include "rank/model.hpp"
 #include "rank/rows.hpp"
@@ -26,12 +26,14 @@ void require(bool holds, const char* what) {
 }
 
 double real(const Json& number) {
-  require(number.is_number() && std::abs(number.get<double>()) <= kLargestNumber, "a number is not one, or is huge");
+  require(number.is_number() && std::abs(number.get<double>()) <= kLargestNumber,
+          "a number is not one, or is huge");
   return number.get<double>();
 }
 
 int whole(const Json& number, int least, int most) {
-  require(number.is_number_integer() && real(number) >= least && real(number) <= most, "a feature id is out of range");
+  require(number.is_number_integer() && real(number) >= least && real(number) <= most,
+          "a feature id is out of range");
   return number.get<int>();
 }
 
@@ -54,7 +56,8 @@ Term term_from(const Json& json, const Model& model) {
   term.values = reals(json.at("values"));
   require(term.knots.size() >= 2 && term.knots.size() == term.values.size(),
           "a curve needs two knots or more, and a value for each");
-  require(std::ranges::adjacent_find(term.knots, std::greater_equal()) == term.knots.end(), "the knots do not rise");
+  require(std::ranges::adjacent_find(term.knots, std::greater_equal()) == term.knots.end(),
+          "the knots do not rise");
   return term;
 }
 
@@ -86,7 +89,9 @@ Model model_from(const Json& json) {
   return model;
 }
 
-std::string on_one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string on_one_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 }  // namespace
 
@@ -107,7 +112,8 @@ std::string model_to_json(const Model& model) {
     Json json{{"id", term.feature}};
     if (!model.feature_names.empty()) json["name"] = model.feature_names[term.feature];
     json["influence"] = term.influence;
-    json.update(term.knots.empty() ? Json{{"weight", term.weight}} : Json{{"knots", term.knots}, {"values", term.values}});
+    json.update(term.knots.empty() ? Json{{"weight", term.weight}}
+                                   : Json{{"knots", term.knots}, {"values", term.values}});
     features += (features.empty() ? "\n    " : ",\n    ") + on_one_line(json);
   }
   return fmt::format(R"({{
@@ -120,14 +126,15 @@ std::string model_to_json(const Model& model) {
   ]
 }}
 )",
-                     kFormat, model.kind == ModelKind::kLinear ? "linear" : "additive", on_one_line(model.fitness),
-                     on_one_line(training), on_one_line(model.bias), features);
+                     kFormat, model.kind == ModelKind::kLinear ? "linear" : "additive",
+                     on_one_line(model.fitness), on_one_line(training), on_one_line(model.bias), features);
 }
 
 Model model_from_json(std::string_view text, const std::filesystem::path& origin) {
   const auto refuse = [&](std::string_view why) {
     if (why.starts_with("[json")) why.remove_prefix(why.find(']') + 2);
-    return InputError(origin, fmt::format("this is not a model ({}); give the model.json of a ranking run", why));
+    return InputError(origin,
+                      fmt::format("this is not a model ({}); give the model.json of a ranking run", why));
   };
   try {
     const Json json = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
@@ -135,9 +142,10 @@ Model model_from_json(std::string_view text, const std::filesystem::path& origin
       return true;
     });
     if (real(json.at("format")) != kFormat) {
-      throw InputError(origin, fmt::format("the model has format {} and this version of Atoll reads format {}; use "
-                                           "the version that wrote it",
-                                           real(json.at("format")), kFormat));
+      throw InputError(origin,
+                       fmt::format("the model has format {} and this version of Atoll reads format {}; use "
+                                   "the version that wrote it",
+                                   real(json.at("format")), kFormat));
     }
     return model_from(json);
   } catch (const Json::exception& error) {
@@ -147,6 +155,8 @@ Model model_from_json(std::string_view text, const std::filesystem::path& origin
   }
 }
 
-Model read_model(const std::filesystem::path& path) { return model_from_json(read_text(path, kLargestModel), path); }
+Model read_model(const std::filesystem::path& path) {
+  return model_from_json(read_text(path, kLargestModel), path);
+}
 
 }  // namespace Atoll::rank

@@ -19,7 +19,8 @@ struct ColumnNames {
 struct ReadOptions {
   ColumnNames columns;
 
-  // The features of the training data, which another file is cut or padded to. A width of 0 takes all there are.
+  // The features of the training data, which another file is cut or padded to. A width of 0 takes all there
+  // are.
   int width = 0;
   std::vector<std::string> feature_names;
 

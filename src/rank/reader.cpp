@@ -53,7 +53,10 @@ struct Block {
 class Reader {
  public:
   Reader(const std::filesystem::path& path, const ReadOptions& options)
-      : path_(path), options_(options), chunks_(path, options.chunk_bytes), group_file_(find_group_file(path)) {
+      : path_(path),
+        options_(options),
+        chunks_(path, options.chunk_bytes),
+        group_file_(find_group_file(path)) {
     if (looks_sparse(chunks_.opening())) return;
     table_ = find_layout(path, chunks_.opening(), group_file_.has_value(), options);
     chunks_.skip(table_->title_bytes);
@@ -61,8 +64,10 @@ class Reader {
 
   Dataset read() {
     in_parallel(options_.threads, [&](int thread) { work(thread); });
-    if (const auto line = first_line([](const Block& block) { return block.error.empty() ? 0 : block.lines; })) {
-      const auto failed = std::ranges::find_if(blocks_, [](const Block& block) { return !block.error.empty(); });
+    if (const auto line =
+            first_line([](const Block& block) { return block.error.empty() ? 0 : block.lines; })) {
+      const auto failed =
+          std::ranges::find_if(blocks_, [](const Block& block) { return !block.error.empty(); });
       throw InputError(path_, *line, failed->error);
     }
     if (rows_ == 0) throw InputError(path_, "there is no document in it; give one row for each");
@@ -96,7 +101,8 @@ class Reader {
 
   Block* take(std::string& chunk, int thread) {
     const std::lock_guard lock(mutex_);
-    if (std::exchange(stopped_, true) || !chunks_.next(chunk)) return nullptr;  // stays stopped if that throws
+    if (std::exchange(stopped_, true) || !chunks_.next(chunk))
+      return nullptr;  // stays stopped if that throws
     stopped_ = false;
     if (thread == 0) options_.progress(chunks_.progress());
     return &blocks_.emplace_back();
@@ -147,12 +153,14 @@ class Reader {
     const std::lock_guard lock(mutex_);
     rows_ += rows;
     highest_id_ = std::max(highest_id_, highest_id);
-    if (rows_ > kMostRows) throw BadLine(fmt::format("this is past the limit of {} rows; use fewer", kMostRows));
+    if (rows_ > kMostRows)
+      throw BadLine(fmt::format("this is past the limit of {} rows; use fewer", kMostRows));
     const std::size_t bytes = rows_ * (width() * sizeof(float) + kBytesBesideARow);
     if (bytes <= options_.memory) return width();
-    throw BadLine(fmt::format("by here there are {} rows of {} features, which need {} MiB on a rank that has {} "
-                              "MiB; use fewer rows, lower feature indices, or fewer ranks a node",
-                              rows_, width() - 1, bytes >> 20, options_.memory >> 20));
+    throw BadLine(
+        fmt::format("by here there are {} rows of {} features, which need {} MiB on a rank that has {} "
+                    "MiB; use fewer rows, lower feature indices, or fewer ranks a node",
+                    rows_, width() - 1, bytes >> 20, options_.memory >> 20));
   }
 
   int width() const { return options_.width > 0 ? options_.width : highest_id_ + 1; }
@@ -180,7 +188,8 @@ class Reader {
       }
     } else if (options_.width > 1 && highest_id_ + 1 != options_.width) {
       warn(fmt::format(": its features end at {} and those of the training data at {}; {}", highest_id_,
-                       options_.width - 1, highest_id_ < width() ? "the missing count as 0" : "the rest are ignored"));
+                       options_.width - 1,
+                       highest_id_ < width() ? "the missing count as 0" : "the rest are ignored"));
     }
   }
 
@@ -196,7 +205,8 @@ class Reader {
     for (Block& block : blocks_) {
       block.widen(data.width);
       if (block.uses_id_zero) data.first_id = 0;
-      for (Query& run : block.runs) runs.push_back({std::move(run.name), data.size() + run.begin, data.size() + run.end});
+      for (Query& run : block.runs)
+        runs.push_back({std::move(run.name), data.size() + run.begin, data.size() + run.end});
       for (std::size_t row = 0; row < block.labels.size(); ++row) {
         data.documents.push_back({&block.values[row * data.width], block.labels[row], data.size()});
       }
@@ -217,9 +227,10 @@ class Reader {
     if (group_file_) {
       data.queries = read_groups(*group_file_, data.rows);
     } else if (options_.need_queries) {
-      throw InputError(path_, *unnamed,
-                       fmt::format("the rows name no query; add qid: to each, or list the queries' sizes in {}.query",
-                                   path_.filename().string()));
+      throw InputError(
+          path_, *unnamed,
+          fmt::format("the rows name no query; add qid: to each, or list the queries' sizes in {}.query",
+                      path_.filename().string()));
     } else {
       data.queries = {{"1", 0, data.rows}};
     }

@@ -1,8 +1,9 @@
-// Conjugate gradients need only passes over the rows, where the normal equations of an additive model on 5,000
-// features would need 3 GB.
+// Conjugate gradients need only passes over the rows, where the normal equations of an additive model on
+// 5,000 features would need 3 GB.
 #include "rank/ridge.hpp"
 
 #include <Eigen/Core>
+
 #include <algorithm>
 
 #include "cluster/threads.hpp"
@@ -17,8 +18,8 @@ constexpr double kTolerance = 1e-3;
 using Eigen::VectorXd;
 using Eigen::VectorXf;
 
-// The mean over all documents of row * response(heat, document, row), with rows centred per query when ranking.
-// Centring the rows centres the responses too, and needs no second pass.
+// The mean over all documents of row * response(heat, document, row), with rows centred per query when
+// ranking. Centring the rows centres the responses too, and needs no second pass.
 template <class Response>
 VectorXd correlate(const Lineup& lineup, int threads, const Response& response) {
   const Basis& basis = lineup.basis();
@@ -58,7 +59,8 @@ VectorXd correlate(const Lineup& lineup, int threads, const Response& response) 
 std::vector<float> ridge(const Lineup& lineup, double strength, int threads) {
   const Basis& basis = lineup.basis();
   // When labels are predicted, each document is evidence of its own, and the bias goes free.
-  const auto samples = static_cast<double>(lineup.ranks() ? lineup.heats().size() : lineup.data().documents.size());
+  const auto samples =
+      static_cast<double>(lineup.ranks() ? lineup.heats().size() : lineup.data().documents.size());
   VectorXd penalty = VectorXd::Constant(basis.stride(), strength * basis.size() / std::max(samples, 1.0));
   if (!lineup.ranks()) penalty[basis.size() - 1] = 0;
 
@@ -70,8 +72,9 @@ std::vector<float> ridge(const Lineup& lineup, double strength, int threads) {
   const double enough = kTolerance * residual.norm();
   for (int iteration = 0; iteration < kMostIterations && residual.norm() > enough; ++iteration) {
     const VectorXf weights = direction.cast<float>();
-    const VectorXd image = penalty.cwiseProduct(direction) +
-                           correlate(lineup, threads, [&](const Heat&, int, const VectorXf& row) { return row.dot(weights); });
+    const VectorXd image =
+        penalty.cwiseProduct(direction) +
+        correlate(lineup, threads, [&](const Heat&, int, const VectorXf& row) { return row.dot(weights); });
     const double curvature = direction.dot(image);
     if (!(curvature > 0)) break;
     const double before = residual.squaredNorm();

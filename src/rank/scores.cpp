@@ -15,7 +15,8 @@ namespace {
 
 // A run's fields are separated by blanks.
 std::string one_word(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter <= ' '; }, '_');
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter <= ' '; }, '_');
   return text;
 }
 
@@ -29,15 +30,19 @@ std::vector<double> read_scores(const std::filesystem::path& path, int rows) {
     std::string_view rest = line->substr(0, line->find('#'));
     const std::string_view words[] = {take_word(rest), take_word(rest), take_word(rest), take_word(rest)};
     if (words[0].empty()) continue;
-    const std::optional<double> score = words[3].empty() ? parse_real(words[words[1].empty() ? 0 : 2]) : std::nullopt;
+    const std::optional<double> score =
+        words[3].empty() ? parse_real(words[words[1].empty() ? 0 : 2]) : std::nullopt;
     if (!score) {
-      throw InputError(path, lines.number(), fmt::format("{} is not a score; write one finite number a line", quote(*line)));
+      throw InputError(path, lines.number(),
+                       fmt::format("{} is not a score; write one finite number a line", quote(*line)));
     }
     scores.push_back(*score);
   }
   if (std::ssize(scores) != rows) {
-    throw InputError(path, fmt::format("there are {} scores for {} rows of data; give one for each row, in the data's order",
-                                       scores.size(), rows));
+    throw InputError(
+        path,
+        fmt::format("there are {} scores for {} rows of data; give one for each row, in the data's order",
+                    scores.size(), rows));
   }
   return scores;
 }
@@ -49,8 +54,8 @@ std::string trec_run(const Dataset& data, std::span<const double> scores, const 
     for (const Document& document : ranked(data.of(query), scores, Ties::kFileOrder)) {
       const bool named = !data.document_names.empty() && !data.document_names[document.row].empty();
       fmt::format_to(std::back_inserter(run), "{} Q0 {} {} {} {}\n", one_word(query.name),
-                     named ? one_word(data.document_names[document.row]) : std::to_string(document.row + 1), ++place,
-                     scores[document.row], one_word(tag));
+                     named ? one_word(data.document_names[document.row]) : std::to_string(document.row + 1),
+                     ++place, scores[document.row], one_word(tag));
     }
   }
   return run;

@@ -10,7 +10,8 @@
 
 namespace Atoll::rank {
 
-// A line holds a score, or RankLib's query, index and score. Throws InputError unless there are `rows` of them.
+// A line holds a score, or RankLib's query, index and score. Throws InputError unless there are `rows` of
+// them.
 std::vector<double> read_scores(const std::filesystem::path& path, int rows);
 
 // `qid Q0 docno rank score tag`. A document without a name is called by its row, from 1.

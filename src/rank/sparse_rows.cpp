@@ -37,7 +37,8 @@ std::string_view name_in(std::string_view comment) {
 const char* scan_pair(const char* at, const char* end, Entry& entry) {
   const char* const first = at;
   entry.id = 0;
-  for (; at != end && is_digit(*at) && entry.id <= kHighestFeatureId; ++at) entry.id = entry.id * 10 + (*at - '0');
+  for (; at != end && is_digit(*at) && entry.id <= kHighestFeatureId; ++at)
+    entry.id = entry.id * 10 + (*at - '0');
   if (at == first || at == end || *at != ':' || entry.id > kHighestFeatureId) return nullptr;
   at = scan_value(at + 1, end, entry.value);
   return at != nullptr && (at == end || is_blank(*at)) ? at : nullptr;
@@ -47,9 +48,10 @@ Entry read_pair(std::string_view word) {
   const std::size_t colon = word.find(':');
   const std::string_view digits = word.substr(0, colon);
   if (colon == std::string_view::npos || digits.empty() || !std::ranges::all_of(digits, is_digit)) {
-    throw BadLine(fmt::format("found {} where a feature belongs; write index:value with an index from 0, and "
-                              "put # before a comment",
-                              quote(word)));
+    throw BadLine(
+        fmt::format("found {} where a feature belongs; write index:value with an index from 0, and "
+                    "put # before a comment",
+                    quote(word)));
   }
   const std::optional<std::int64_t> id = parse_integer(digits);
   if (!id || *id > kHighestFeatureId) {

@@ -53,7 +53,8 @@ class Generator {
         // Every third feature is best in the middle of its range, which only a curve can say.
         merit += weights_[id - 1] * (id % 3 == 0 ? 0.5 - std::abs(2 * value - 1) : value - 0.5);
       }
-      labels[document] = static_cast<float>(std::ranges::lower_bound(kLabelThresholds, merit) - kLabelThresholds.begin());
+      labels[document] =
+          static_cast<float>(std::ranges::lower_bound(kLabelThresholds, merit) - kLabelThresholds.begin());
     }
     if (std::ranges::count(labels, labels[0]) == std::ssize(labels)) labels[0] = labels[0] == 0 ? 1 : 0;
     return labels;
@@ -65,11 +66,13 @@ class Generator {
     Random random({seed_, kSizes}, 0, Purpose::kData);
     std::vector<double> ends(shape.queries);
     double total = 0;
-    for (double& end : ends) end = total -= std::log((1 - random.precise_unit()) * (1 - random.precise_unit()));
+    for (double& end : ends)
+      end = total -= std::log((1 - random.precise_unit()) * (1 - random.precise_unit()));
     const int spare = shape.rows - kFewestDocuments * shape.queries;
     for (int query = 0; query < shape.queries; ++query) {
-      queries_.push_back({std::to_string(query + 1), query == 0 ? 0 : queries_.back().end,
-                          kFewestDocuments * (query + 1) + static_cast<int>(std::lround(ends[query] / total * spare))});
+      queries_.push_back(
+          {std::to_string(query + 1), query == 0 ? 0 : queries_.back().end,
+           kFewestDocuments * (query + 1) + static_cast<int>(std::lround(ends[query] / total * spare))});
     }
   }
 
@@ -98,7 +101,15 @@ std::string as_text(const Generator& generator, int query) {
 Dataset synthesise(const Shape& shape, std::uint64_t seed, int threads) {
   const Generator generator(shape, seed);
   const auto storage = std::make_shared<std::vector<std::vector<float>>>(shape.queries);
-  Dataset data{"synthetic", shape.features + 1, 1, shape.rows, std::vector<Document>(shape.rows), generator.queries(), {}, {}, storage};
+  Dataset data{"synthetic",
+               shape.features + 1,
+               1,
+               shape.rows,
+               std::vector<Document>(shape.rows),
+               generator.queries(),
+               {},
+               {},
+               storage};
   parallel_for(threads, shape.queries, [&](std::int64_t query, int) {
     std::vector<float>& rows = (*storage)[query];
     const std::vector<float> labels = generator.make(static_cast<int>(query), rows);

@@ -16,7 +16,8 @@ namespace {
 constexpr int kMostTitleLines = 32;
 
 // As keys, the likeliest first.
-constexpr std::string_view kLabelNames = "LABEL RELEVANCE RELEVANCELABEL GRADE REL JUDGMENT JUDGEMENT TARGET RATING Y";
+constexpr std::string_view kLabelNames =
+    "LABEL RELEVANCE RELEVANCELABEL GRADE REL JUDGMENT JUDGEMENT TARGET RATING Y";
 constexpr std::string_view kQueryNames = "QID QUERYID QUERY GROUPID GROUP SEARCHID TOPIC";
 constexpr std::string_view kDocumentNames = "DOCID DOCUMENTID DOCNO DOC DOCUMENT ID";
 
@@ -54,7 +55,8 @@ class Header {
   Header(const std::vector<std::string_view>& cells, const ReadOptions& options) : options_(options) {
     for (const std::string_view cell : cells) {
       names_.emplace_back(cell);
-      for (std::size_t at = 0; (at = names_.back().find("\"\"", at)) != std::string::npos;) names_.back().erase(at++, 1);
+      for (std::size_t at = 0; (at = names_.back().find("\"\"", at)) != std::string::npos;)
+        names_.back().erase(at++, 1);
       keys_.push_back(key_of(cell));
     }
     label_ = find(options.columns.label, kLabelNames);
@@ -71,7 +73,8 @@ class Header {
 
   void describe(TableLayout& layout, bool grouped) const {
     if (!label_ && options_.need_labels) missing("label", options_.columns.label, "rank.label_column");
-    if (!query_ && options_.need_queries && !grouped) missing("qid", options_.columns.query, "rank.query_column");
+    if (!query_ && options_.need_queries && !grouped)
+      missing("qid", options_.columns.query, "rank.query_column");
     constexpr int kFeature = 0;
     layout.roles.assign(names_.size(), kFeature);
     for (std::size_t column = 0; column < names_.size(); ++column) {
@@ -92,7 +95,8 @@ class Header {
       layout.feature_names.push_back(names_[column]);
     }
     if (std::ssize(layout.feature_names) > kHighestFeatureId + 1) {
-      throw BadLine(fmt::format("there are more than the limit of {} features; remove some", kHighestFeatureId));
+      throw BadLine(
+          fmt::format("there are more than the limit of {} features; remove some", kHighestFeatureId));
     }
     if (!options_.feature_names.empty()) match_features(layout, columns);
   }
@@ -100,7 +104,8 @@ class Header {
  private:
   std::optional<std::size_t> find(const std::string& chosen, std::string_view usual) const {
     const std::string key = key_of(chosen);
-    for (const std::string_view candidate : chosen.empty() ? split(usual, ' ') : std::vector<std::string_view>{key}) {
+    for (const std::string_view candidate :
+         chosen.empty() ? split(usual, ' ') : std::vector<std::string_view>{key}) {
       const auto found = std::ranges::find(keys_, candidate);
       if (found != keys_.end()) return found - keys_.begin();
     }
@@ -218,8 +223,12 @@ std::vector<int> unnamed_roles(std::size_t columns, bool grouped) {
 
 void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
-  const auto is_padding = [&](char letter) { return is_blank(letter) && (letter != separator || letter == ' '); };
-  const auto ends_cell = [&](char letter) { return separator == ' ' ? is_blank(letter) : letter == separator; };
+  const auto is_padding = [&](char letter) {
+    return is_blank(letter) && (letter != separator || letter == ' ');
+  };
+  const auto ends_cell = [&](char letter) {
+    return separator == ' ' ? is_blank(letter) : letter == separator;
+  };
   const char* const end = line.data() + line.size();
   for (const char* at = line.data();; ++at) {
     const char* const first = at = std::find_if_not(at, end, is_padding);
@@ -241,9 +250,10 @@ TableLayout find_layout(const std::filesystem::path& path, std::string_view open
   const Survey found = survey(opening, options);
   const std::optional<Line>& line = found.header ? found.header : found.first_row;
   if (!line) {
-    throw InputError(path, 1,
-                     "found no document; write rows of `label qid:Q index:value ...` or `label qid f1 f2 ...`, or a "
-                     "table whose header has label and qid");
+    throw InputError(
+        path, 1,
+        "found no document; write rows of `label qid:Q index:value ...` or `label qid f1 f2 ...`, or a "
+        "table whose header has label and qid");
   }
   TableLayout layout;
   layout.separator = line->separator;

@@ -38,8 +38,9 @@ bool TableParser::parse(std::string_view line, Row& row, std::vector<Entry>& ent
 int TableParser::role_of_extra_cell(std::size_t column) const {
   const std::size_t id = std::max(layout_.roles.back(), 0) + 1 + column - layout_.roles.size();
   if (layout_.header.empty() && id <= kHighestFeatureId) return static_cast<int>(id);
-  throw BadLine(fmt::format("there are {} cells under {} columns; put quotes round a cell that holds the separator",
-                            cells_.size(), layout_.roles.size()));
+  throw BadLine(
+      fmt::format("there are {} cells under {} columns; put quotes round a cell that holds the separator",
+                  cells_.size(), layout_.roles.size()));
 }
 
 float TableParser::read_feature(std::string_view cell, int id) const {
@@ -62,9 +63,10 @@ std::string TableParser::with_decimal_point(std::string_view cell) const {
   if (!parse_real(number)) return std::string(cell);
   const std::string_view whole = cell.substr(0, comma).substr(cell.starts_with('-') ? 1 : 0);
   if (layout_.separator != ';' && cell.size() - comma == 4 && whole.size() <= 3 && whole != "0") {
-    throw BadLine(fmt::format("the comma in {} may mark decimals or thousands; save the file with decimal points "
-                              "and without thousands separators",
-                              quote(cell)));
+    throw BadLine(
+        fmt::format("the comma in {} may mark decimals or thousands; save the file with decimal points "
+                    "and without thousands separators",
+                    quote(cell)));
   }
   return number;
 }

@@ -25,7 +25,8 @@ Tiling::Tiling(const Lineup& lineup, int segments) : lineup_(lineup), heats_(lin
     segment.resize(round_up<std::size_t>(segment.size(), kTileSteps), {bundles, 0});
     segments_.push_back({tiles(), static_cast<int>(segment.size()) / kTileSteps, keys_});
     // The steps that fill up the last tile act as a query that never closes.
-    keys_ += scratch_keys(lineup.rule().method, std::max(heat(segment.front().bundle, 0).quads(), kTileSteps));
+    keys_ +=
+        scratch_keys(lineup.rule().method, std::max(heat(segment.front().bundle, 0).quads(), kTileSteps));
     steps_.insert(steps_.end(), segment.begin(), segment.end());
   }
 }

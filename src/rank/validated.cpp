@@ -1,6 +1,7 @@
 #include "rank/validated.hpp"
 
 #include <Eigen/Core>
+
 #include <algorithm>
 
 #include "support/stopwatch.hpp"
@@ -8,11 +9,9 @@
 namespace Atoll::rank {
 namespace {
 
-double knob(const char* n, double d) { const char* v = std::getenv(n); return v ? std::atof(v) : d; }
-const int kMostElite = knob("ELITE", 64);
-const int kGenerationsPerCheck = knob("CHECK", 5);
-const float kRecency = knob("REC", 2);
-const int kLast = knob("LAST", 0);
+constexpr int kMostElite = 64;
+constexpr int kGenerationsPerCheck = 5;
+constexpr float kRecency = 2;
 
 }  // namespace
 
@@ -40,8 +39,9 @@ bool Validated::initialise(const Interrupted& interrupted) {
 void Validated::step(std::int64_t generation) {
   Generational::step(generation);
   Stopwatch watch;
-  parallel_for(threads_, led_.size(),
-               [&](std::int64_t index, int) { average_in(led_.begin + static_cast<int>(index), generation); });
+  parallel_for(threads_, led_.size(), [&](std::int64_t index, int) {
+    average_in(led_.begin + static_cast<int>(index), generation);
+  });
   timing_.breed += watch.lap();
   if (generation % kGenerationsPerCheck == 0) validate(generation);
   timing_.evaluate += watch.lap();
@@ -51,23 +51,26 @@ void Validated::step(std::int64_t generation) {
 void Validated::average_in(int island, std::int64_t generation) {
   using Genes = Eigen::Map<const Eigen::VectorXf>;
   const auto size = static_cast<Eigen::Index>(stride_);
-  const std::vector<int> elite = fittest(costs(island), std::clamp<int>(costs(island).size() / 4, 1, kMostElite));
+  const std::vector<int> elite =
+      fittest(costs(island), std::clamp<int>(costs(island).size() / 4, 1, kMostElite));
   Eigen::VectorXf sum = Eigen::VectorXf::Zero(size);
   for (const int member : elite) sum += Genes(genome<float>(island, member), size);
   Eigen::Map<Eigen::VectorXf> average(record_of(island).average.data(), size);
-  average += kRecency / (static_cast<float>(generation - 1) + kRecency) * (sum / static_cast<float>(elite.size()) - average);
+  average += kRecency / (static_cast<float>(generation - 1) + kRecency) *
+             (sum / static_cast<float>(elite.size()) - average);
   ++record_of(island).idle;
 }
 
 void Validated::validate(std::int64_t generation) {
   if (records_.empty()) return;
   std::vector<float> averages;
-  for (const Record& record : records_) averages.insert(averages.end(), record.average.begin(), record.average.end());
+  for (const Record& record : records_)
+    averages.insert(averages.end(), record.average.begin(), record.average.end());
   std::vector<Cost> costs(records_.size());
   validator_->score(averages.data(), led_.size(), costs.data());
   for (std::size_t index = 0; index < records_.size(); ++index) {
     Record& record = records_[index];
-    if (generation > 0 && costs[index] > record.cost && !kLast) continue;
+    if (generation > 0 && costs[index] > record.cost) continue;
     record.chosen = record.average;
     record.cost = costs[index];
     if (generation > 0 && record.milestone - record.cost < validation_.least_progress) continue;
@@ -82,7 +85,9 @@ IslandReport Validated::report(int island) {
   return report;
 }
 
-Individual Validated::champion(int island) { return {record_of(island).cost, to_bytes(record_of(island).chosen)}; }
+Individual Validated::champion(int island) {
+  return {record_of(island).cost, to_bytes(record_of(island).chosen)};
+}
 
 Bytes Validated::save(int island) {
   const Record& record = record_of(island);

@@ -1,9 +1,9 @@
 #include "rank/weights_problem.hpp"
 
 #include <Eigen/Core>
+
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "rank/gpu_scorer.hpp"
 
@@ -13,12 +13,12 @@ namespace {
 using Genes = Eigen::Map<Eigen::VectorXf>;
 using ConstGenes = Eigen::Map<const Eigen::VectorXf>;
 
-double knob(const char* n, double d) { const char* v = std::getenv(n); return v ? std::atof(v) : d; }
-const int kStepOctaves = knob("OCT", 4);
-const float kReach = knob("REACH", 0);
+constexpr int kStepOctaves = 4;
 
 // The half-width of uniform noise on `genes` genes that has this length.
-float spread_for(double length, double genes) { return static_cast<float>(length * std::sqrt(3 / std::max(genes, 1.0))); }
+float spread_for(double length, double genes) {
+  return static_cast<float>(length * std::sqrt(3 / std::max(genes, 1.0)));
+}
 
 class WeightsOnGpu : public DeviceScorer<float> {
  public:
@@ -44,7 +44,8 @@ class WeightsOnGpu : public DeviceScorer<float> {
 
 }  // namespace
 
-WeightsProblem::WeightsProblem(const Lineup& lineup, std::optional<std::vector<float>> seed, const Variation& variation)
+WeightsProblem::WeightsProblem(const Lineup& lineup, std::optional<std::vector<float>> seed,
+                               const Variation& variation)
     : lineup_(lineup),
       genes_(lineup.basis().size()),
       seeded_(seed.has_value()),
@@ -59,15 +60,16 @@ std::unique_ptr<AnyDeviceScorer> WeightsProblem::device_scorer(int largest_batch
 }
 
 Cloud WeightsProblem::cloud() const {
-  return {centre_.data(), spread_for(seeded_ ? variation_.step : 1, genes_), genes_, static_cast<int>(stride()), seeded_};
+  return {centre_.data(), spread_for(seeded_ ? variation_.step : 1, genes_), genes_,
+          static_cast<int>(stride()), seeded_};
 }
 
 void WeightsProblem::draw(float* genome, const Epoch& epoch, int individual) const {
   draw_genome(cloud(), epoch, individual, genome);
 }
 
-void WeightsProblem::breed(const float* mother, const float* father, float* child, std::int64_t /*generation*/,
-                           Random& random) const {
+void WeightsProblem::breed(const float* mother, const float* father, float* child,
+                           std::int64_t /*generation*/, Random& random) const {
   std::copy_n(mother, stride(), child);
   if (random.chance(variation_.crossover_rate)) cross(mother, father, child, random);
   Genes genes(child, genes_);
@@ -78,7 +80,7 @@ void WeightsProblem::breed(const float* mother, const float* father, float* chil
 
 void WeightsProblem::cross(const float* mother, const float* father, float* child, Random& random) const {
   if (variation_.crossover == Crossover::kBlend) {
-    const float share = (1 + 2 * kReach) * random.unit() - kReach;
+    const float share = random.unit();
     Genes(child, genes_) += share * (ConstGenes(father, genes_) - ConstGenes(mother, genes_));
     return;
   }
@@ -103,7 +105,8 @@ void WeightsProblem::mutate(float* child, Random& random) const {
   }
 }
 
-void WeightsProblem::score(const float* genomes, int count, Cost* costs, std::int64_t /*generation*/, int threads) {
+void WeightsProblem::score(const float* genomes, int count, Cost* costs, std::int64_t /*generation*/,
+                           int threads) {
   if (!scorer_) scorer_.emplace(lineup_, threads);
   scorer_->score(genomes, count, costs);
 }

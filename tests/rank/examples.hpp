@@ -16,7 +16,8 @@ inline Draw whole_below(int bound) {
 }
 
 // Queries of the given sizes, with independent features and labels.
-inline Dataset random_dataset(const std::vector<int>& sizes, int features, const Draw& feature, const Draw& label) {
+inline Dataset random_dataset(const std::vector<int>& sizes, int features, const Draw& feature,
+                              const Draw& label) {
   Random random({7}, 0, Purpose::kData);
   const auto storage = std::make_shared<std::vector<std::vector<float>>>();
   Dataset data;

@@ -22,7 +22,8 @@ class TilesOnCpu : public Scorer {
   explicit TilesOnCpu(const Lineup& lineup)
       : lineup_(lineup), stride_(lineup.basis().stride()), tiling_(lineup, 5), quads_(tiling_.quads()) {
     rows_.resize(std::size_t(tiling_.tiles()) * kTileRows * stride_);
-    for (int tile = 0; tile < tiling_.tiles(); ++tile) tiling_.write_tile(tile, &rows_[tile * stride_ * kTileRows]);
+    for (int tile = 0; tile < tiling_.tiles(); ++tile)
+      tiling_.write_tile(tile, &rows_[tile * stride_ * kTileRows]);
   }
 
   void score(const float* genomes, int count, Cost* costs) override {
@@ -45,10 +46,12 @@ class TilesOnCpu : public Scorer {
     Cost sum = 0;
     for (const Segment& segment : tiling_.segments()) {
       Ranker ranker({keys.data() + segment.first_key, 1});
-      for (int step = segment.first_tile * kTileSteps; step < (segment.first_tile + segment.tiles) * kTileSteps; ++step) {
+      for (int step = segment.first_tile * kTileSteps;
+           step < (segment.first_tile + segment.tiles) * kTileSteps; ++step) {
         float scores[kQuad];
         for (int i = 0; i < kQuad; ++i) {
-          scores[i] = static_cast<float>(dot(&rows_[(step * kStepRows + row_in_step(stream, i)) * stride_]) / length);
+          scores[i] =
+              static_cast<float>(dot(&rows_[(step * kStepRows + row_in_step(stream, i)) * stride_]) / length);
         }
         const Quad& quad = quads_[step * kStreams + stream];
         ranker.push(scores, quad, lineup_.rule());
@@ -65,8 +68,9 @@ class TilesOnCpu : public Scorer {
   std::vector<float> rows_;
 };
 
-constexpr const char* kRankingMetrics[] = {"ndcg@1",  "ndcg@10", "ndcg@11", "ndcg@20", "ndcg@21", "ndcg@1000000",
-                                           "err@10", "err@50",  "map",     "mrr",     "p@5",     "p@30"};
+constexpr const char* kRankingMetrics[] = {"ndcg@1",  "ndcg@10",      "ndcg@11", "ndcg@20",
+                                           "ndcg@21", "ndcg@1000000", "err@10",  "err@50",
+                                           "map",     "mrr",          "p@5",     "p@30"};
 
 // One data set and metric, and genomes to score on it.
 struct Trial {
@@ -98,8 +102,8 @@ struct Trial {
     return evaluate(data, by_row, {&metric, 1}, {empty, Ties::kWorstFirst}, label_range(data)).front();
   }
 
-  // The metric if every near tie went the worst way, or the best: scores move by `nudge` a label, as a share of
-  // the range that the kernels see.
+  // The metric if every near tie went the worst way, or the best: scores move by `nudge` a label, as a share
+  // of the range that the kernels see.
   double nudged_reference(std::vector<double> by_row, double nudge) const {
     for (const Heat& heat : lineup.heats()) {
       for (const Document& document : std::span(data.documents).subspan(heat.begin, heat.size)) {
@@ -123,7 +127,8 @@ class Scoring : public testing::TestWithParam<std::string> {
     if (on_gpu()) {
       SKIP_WITHOUT_GPU();
       gpu::select(0);
-      if (GetParam() == "hopper" && fastest_gpu_kernel() != GpuKernel::kHopper) GTEST_SKIP() << "not a Hopper GPU";
+      if (GetParam() == "hopper" && fastest_gpu_kernel() != GpuKernel::kHopper)
+        GTEST_SKIP() << "not a Hopper GPU";
     } else if (GetParam() != "tiles" && cpu_kernel() == cpu_kernels().end()) {
       GTEST_SKIP() << "this processor lacks " << GetParam();
     }
@@ -150,18 +155,22 @@ class Scoring : public testing::TestWithParam<std::string> {
     std::vector<Cost> costs(trial.count(), 12345);
     scorer->score(trial.genomes.data(), trial.count(), costs.data());
     std::vector<double> values(costs.size());
-    std::ranges::transform(costs, values.begin(), [&](Cost cost) { return double(cost) * trial.lineup.unit(); });
+    std::ranges::transform(costs, values.begin(),
+                           [&](Cost cost) { return double(cost) * trial.lineup.unit(); });
     return values;
   }
 
-  // With three binary features and these weights, scores are equal or far apart: no rounding can reorder them.
+  // With three binary features and these weights, scores are equal or far apart: no rounding can reorder
+  // them.
   static void expect_exact(Trial& trial, double tolerance) {
-    for (const auto& weights : {std::array{4.0F, 2.0F, 1.0F}, {-1.0F, 4.0F, -2.0F}, {0.0F, 1.0F, 0.0F}, {0.0F, 0.0F, 0.0F}}) {
+    for (const auto& weights :
+         {std::array{4.0F, 2.0F, 1.0F}, {-1.0F, 4.0F, -2.0F}, {0.0F, 1.0F, 0.0F}, {0.0F, 0.0F, 0.0F}}) {
       std::ranges::copy(weights, trial.add_genome());
     }
     const std::vector<double> values = fitness(trial);
     for (int index = 0; index < trial.count(); ++index) {
-      EXPECT_NEAR(values[index], trial.reference(trial.scores(index)), tolerance) << name_of(trial.metric) << ", genome " << index;
+      EXPECT_NEAR(values[index], trial.reference(trial.scores(index)), tolerance)
+          << name_of(trial.metric) << ", genome " << index;
     }
   }
 
@@ -194,7 +203,8 @@ TEST_P(Scoring, PutsTheWorseLabelFirstInEveryTie) {
 }
 
 TEST_P(Scoring, FollowsTheConventionForEmptyQueries) {
-  const Dataset data = random_dataset(awkward_sizes(), 3, whole_below(2), [](Random& random) { return random.chance(0.05); });
+  const Dataset data =
+      random_dataset(awkward_sizes(), 3, whole_below(2), [](Random& random) { return random.chance(0.05); });
   for (const EmptyQueries empty : {EmptyQueries::kZero, EmptyQueries::kOne, EmptyQueries::kSkip}) {
     for (const char* const metric : {"ndcg@10", "map", "mrr"}) {
       Trial trial(data, metric, empty);
@@ -205,7 +215,8 @@ TEST_P(Scoring, FollowsTheConventionForEmptyQueries) {
 
 TEST_P(Scoring, RoundsTheGainsOfFractionalAndLargeLabels) {
   for (const float top : {4.0F, 30.0F}) {
-    const Dataset data = random_dataset(awkward_sizes(), 3, whole_below(2), [&](Random& random) { return top * random.unit(); });
+    const Dataset data = random_dataset(awkward_sizes(), 3, whole_below(2),
+                                        [&](Random& random) { return top * random.unit(); });
     for (const char* const metric : {"ndcg@10", "err@10", "map"}) {
       Trial trial(data, metric);
       expect_exact(trial, 1e-3);
@@ -233,19 +244,22 @@ TEST_P(Scoring, AgreesAtAnyNumberOfColumns) {
 TEST_P(Scoring, AgreesOverManyTilesAndGenomes) {
   const Dataset data = synthesise(on_gpu() ? Shape{150'000, 5000, 20} : Shape{3000, 100, 20}, 1, 2);
   for (const char* const metric : {"ndcg@10", "ndcg@20", "map"}) {
-    Trial trial(data, metric, EmptyQueries::kZero, metric[0] == 'm' ? ModelKind::kAdditive : ModelKind::kLinear);
+    Trial trial(data, metric, EmptyQueries::kZero,
+                metric[0] == 'm' ? ModelKind::kAdditive : ModelKind::kLinear);
     expect_within_resolution(trial, on_gpu() ? 4 : 35, 1e-3);
   }
 }
 
 TEST_P(Scoring, AgreesOnPublicData) {
   SKIP_WITHOUT_DATA();
-  for (const char* const file : {"mq2008/S1.txt", "yahoo-sample/rank.train", "mslr-sample/mslr_fold1_valid_sample.txt"}) {
+  for (const char* const file :
+       {"mq2008/S1.txt", "yahoo-sample/rank.train", "mslr-sample/mslr_fold1_valid_sample.txt"}) {
     const Dataset data = read_dataset(public_data() / "rank" / file);
     for (const char* const metric : kRankingMetrics) {
       Trial trial(data, metric);
       // A near tie can flip the top of a query, but seldom does.
-      expect_within_resolution(trial, on_gpu() ? 16 : 2, (on_gpu() ? 2.0 : 0.1) / double(data.queries.size()));
+      expect_within_resolution(trial, on_gpu() ? 16 : 2,
+                               (on_gpu() ? 2.0 : 0.1) / double(data.queries.size()));
     }
   }
 }
@@ -255,7 +269,8 @@ TEST_P(Scoring, CountsExactLabels) {
   Trial trial(data, "accuracy");
   trial.add_random_genomes(10);
   for (int index = 0; index < trial.count(); ++index) {
-    trial.genomes[index * trial.basis.stride() + trial.basis.size() - 1] = static_cast<float>(index - 3);  // the bias
+    trial.genomes[index * trial.basis.stride() + trial.basis.size() - 1] =
+        static_cast<float>(index - 3);  // the bias
   }
   const std::vector<double> values = fitness(trial);
   for (int index = 0; index < trial.count(); ++index) {
