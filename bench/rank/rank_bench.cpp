@@ -121,7 +121,7 @@ void loading(benchmark::State& state, Shape shape) {
   const std::filesystem::path path =
       std::filesystem::temp_directory_path() / ("atoll-bench-" + std::to_string(getpid()));
   std::ofstream file(path);
-  write_synthetic({shape.rows / 16, shape.queries / 16, shape.features}, 1, all_cores(),
+  write_synthetic({shape.rows / 16, shape.queries / 16, shape.features}, 1, {}, all_cores(),
                   [&](std::string_view text) { file << text; });
   file.close();
   ReadOptions options;

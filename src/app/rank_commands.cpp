@@ -136,6 +136,7 @@ struct Export {
 struct Generate {
   std::string like = "yahoo";
   rank::Shape given;
+  rank::Notation notation;
   std::uint64_t seed = 1;
 
   void declare(CLI::App& command) {
@@ -145,6 +146,8 @@ struct Generate {
     command.add_option("--rows", given.rows)->check(CLI::Range(2, 1 << 30));
     command.add_option("--queries", given.queries)->check(CLI::Range(1, 1 << 29));
     command.add_option("--features", given.features)->check(CLI::Range(1, rank::kHighestFeatureId));
+    command.add_option("--decimals", notation.decimals)->check(CLI::Range(1, 6))->capture_default_str();
+    command.add_flag("--dense", notation.dense, "Print `label qid f1 ... fN` in place of LETOR text");
     command.add_option("--seed", seed, "Another seed gives other queries for the same hidden model")
         ->capture_default_str();
   }
@@ -164,7 +167,7 @@ struct Generate {
       throw InputError(
           fmt::format("{} rows cannot give each of {} queries two; raise --rows", shape.rows, shape.queries));
     }
-    write_synthetic(shape, seed, placement.threads, print);
+    write_synthetic(shape, seed, notation, placement.threads, print);
   }
 };
 

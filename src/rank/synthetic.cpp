@@ -12,7 +12,8 @@
 namespace Atoll::rank {
 namespace {
 
-constexpr int kLevels = 10'000;  // of a feature
+constexpr int kTraits = 24;
+constexpr double kTraitShare = 0.7;  // of a feature's range; the rest is noise
 constexpr int kFewestDocuments = 2;
 constexpr double kNoise = 0.5;  // against a signal of 1
 constexpr std::array kLabelThresholds{-0.4, 0.5, 1.3, 2.0};
@@ -22,15 +23,20 @@ enum Stream { kHiddenModel, kSizes, kDocuments };
 
 double bell(Random& random) { return 2 * (double{random.unit()} + random.unit() + random.unit()) - 3; }
 
+// A document has a few hidden traits. They decide its label, and each feature is a noisy view of one.
 class Generator {
  public:
-  Generator(const Shape& shape, std::uint64_t seed) : seed_(seed), weights_(shape.features) {
-    // A few features matter much and most little.
+  Generator(const Shape& shape, std::uint64_t seed, int decimals)
+      : seed_(seed),
+        width_(shape.features + 1),
+        levels_(std::pow(10, decimals)),
+        weights_(std::min(shape.features, kTraits)) {
+    // A few traits matter much and most little.
     Random hidden({0, kHiddenModel}, 0, Purpose::kData);
     double squares = 0;
     for (double& weight : weights_) {
       const double drawn = bell(hidden);
-      weight = drawn * drawn * drawn;
+      weight = drawn * std::abs(drawn);
       squares += weight * weight;
     }
     for (double& weight : weights_) weight *= std::sqrt(12 / squares);
@@ -38,20 +44,26 @@ class Generator {
   }
 
   const std::vector<Query>& queries() const { return queries_; }
-  std::size_t width() const { return weights_.size() + 1; }
+  std::size_t width() const { return width_; }
+  double levels() const { return levels_; }
 
   // Returns the labels, and fills `rows`.
   std::vector<float> make(int query, std::vector<float>& rows) const {
     Random random({seed_, kDocuments}, query, Purpose::kData);
     std::vector<float> labels(queries_[query].size());
     rows.assign(labels.size() * width(), 0);
+    std::vector<double> traits(weights_.size());
     for (std::size_t document = 0; document < labels.size(); ++document) {
       double merit = kNoise * bell(random);
-      for (std::size_t id = 1; id < width(); ++id) {
-        const double value = static_cast<double>(random.below(kLevels)) / kLevels;
-        rows[document * width() + id] = static_cast<float>(value);
-        // Every third feature is best in the middle of its range, which only a curve can say.
-        merit += weights_[id - 1] * (id % 3 == 0 ? 0.5 - std::abs(2 * value - 1) : value - 0.5);
+      for (std::size_t index = 0; index < traits.size(); ++index) {
+        const double trait = traits[index] = random.unit();
+        // Every third trait is best in the middle of its range, which only a curve can say.
+        merit += weights_[index] * (index % 3 == 2 ? 0.5 - std::abs(2 * trait - 1) : trait - 0.5);
+      }
+      for (std::size_t id = 1; id < width_; ++id) {
+        const double value =
+            kTraitShare * traits[(id - 1) % traits.size()] + (1 - kTraitShare) * random.unit();
+        rows[document * width_ + id] = static_cast<float>(std::floor(value * levels_) / levels_);
       }
       labels[document] =
           static_cast<float>(std::ranges::lower_bound(kLabelThresholds, merit) - kLabelThresholds.begin());
@@ -77,19 +89,23 @@ class Generator {
   }
 
   std::uint64_t seed_;
+  std::size_t width_;
+  double levels_;  // of a feature
   std::vector<double> weights_;
   std::vector<Query> queries_;
 };
 
-std::string as_text(const Generator& generator, int query) {
+std::string as_text(const Generator& generator, int query, const Notation& notation) {
   std::vector<float> rows;
   const std::vector<float> labels = generator.make(query, rows);
   fmt::memory_buffer text;
   for (std::size_t document = 0; document < labels.size(); ++document) {
-    fmt::format_to(fmt::appender(text), "{} qid:{}", labels[document], query + 1);
+    fmt::format_to(fmt::appender(text), "{} {}{}", labels[document], notation.dense ? "" : "qid:", query + 1);
     for (std::size_t id = 1; id < generator.width(); ++id) {
-      const long level = std::lround(rows[document * generator.width() + id] * kLevels);
-      fmt::format_to(fmt::appender(text), FMT_COMPILE(" {}:0.{:04}"), id, level);
+      const long level = std::lround(rows[document * generator.width() + id] * generator.levels());
+      text.push_back(' ');
+      if (!notation.dense) fmt::format_to(fmt::appender(text), FMT_COMPILE("{}:"), id);
+      fmt::format_to(fmt::appender(text), FMT_COMPILE("0.{:0{}}"), level, notation.decimals);
     }
     text.push_back('\n');
   }
@@ -99,7 +115,7 @@ std::string as_text(const Generator& generator, int query) {
 }  // namespace
 
 Dataset synthesise(const Shape& shape, std::uint64_t seed, int threads) {
-  const Generator generator(shape, seed);
+  const Generator generator(shape, seed, Notation{}.decimals);
   const auto storage = std::make_shared<std::vector<std::vector<float>>>(shape.queries);
   Dataset data{"synthetic",
                shape.features + 1,
@@ -121,13 +137,13 @@ Dataset synthesise(const Shape& shape, std::uint64_t seed, int threads) {
   return data;
 }
 
-void write_synthetic(const Shape& shape, std::uint64_t seed, int threads,
+void write_synthetic(const Shape& shape, std::uint64_t seed, const Notation& notation, int threads,
                      const std::function<void(std::string_view)>& write) {
-  const Generator generator(shape, seed);
+  const Generator generator(shape, seed, notation.decimals);
   for (int first = 0; first < shape.queries; first += threads * kQueriesPerThread) {
     std::vector<std::string> texts(std::min(threads * kQueriesPerThread, shape.queries - first));
     parallel_for(threads, std::ssize(texts), [&](std::int64_t index, int) {
-      texts[index] = as_text(generator, first + static_cast<int>(index));
+      texts[index] = as_text(generator, first + static_cast<int>(index), notation);
     });
     for (const std::string& text : texts) write(text);
   }

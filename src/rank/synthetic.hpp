@@ -24,8 +24,13 @@ inline constexpr Shape kWeb30kShape{2'270'296, 18'919, 136};
 // hidden model depends on the number of features alone, so another seed gives a test set.
 Dataset synthesise(const Shape& shape, std::uint64_t seed, int threads);
 
-// The same as LETOR text, a query at a time.
-void write_synthetic(const Shape& shape, std::uint64_t seed, int threads,
+struct Notation {
+  int decimals = 4;
+  bool dense = false;  // `label qid f1 ... fN` in place of LETOR text
+};
+
+// The same as text, a query at a time.
+void write_synthetic(const Shape& shape, std::uint64_t seed, const Notation& notation, int threads,
                      const std::function<void(std::string_view)>& write);
 
 }  // namespace Atoll::rank

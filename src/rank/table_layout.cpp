@@ -183,9 +183,10 @@ struct Survey {
 };
 
 // The header is the line above the first row that names the most of what is looked for. Failing that, it is
-// text that has as many cells as that row.
+// text that has as many cells as that row, or the first line when all rows are mostly text.
 Survey survey(std::string_view opening, const ReadOptions& options) {
   Survey found;
+  std::optional<Line> first_text;
   std::optional<Line> last_text;
   int most = 0;
   Lines lines(opening);
@@ -198,6 +199,7 @@ Survey survey(std::string_view opening, const ReadOptions& options) {
       break;
     }
     if (!line.remark && std::ranges::count(line.cells, "") < 2) last_text = line;
+    if (!first_text) first_text = last_text;
     if (evidence > std::max<int>(most, line.remark)) {
       found.header = line;
       most = evidence;
@@ -208,6 +210,8 @@ Survey survey(std::string_view opening, const ReadOptions& options) {
   };
   if (found.header && found.header->remark && !fits(found.header)) found.header.reset();
   if (!found.header && fits(last_text)) found.header = last_text;
+  if (!found.header && !found.first_row && first_text && first_text->separator != ' ')
+    found.header = first_text;
   return found;
 }
 
