@@ -24,10 +24,17 @@ std::string suggestion_for(const std::string& name) {
   const auto last_part = [](const std::string& key) { return key.substr(key.rfind('.') + 1); };
   std::vector<std::string> names;
   for (const Key& key : all_keys()) {
-    if (last_part(key.name) == last_part(name)) return key.name;
+    if (to_upper(last_part(key.name)) == to_upper(last_part(name))) return key.name;
     names.push_back(key.name);
   }
   return nearest(name.substr(0, 100), names);
+}
+
+// Pipes, as from `<(zcat ...)`, have no canonical path.
+std::string from_anywhere(const std::filesystem::path& path) {
+  std::error_code failed;
+  const std::filesystem::path canonical = std::filesystem::canonical(path, failed);
+  return failed ? std::filesystem::absolute(path) : canonical;
 }
 
 }  // namespace
@@ -124,10 +131,7 @@ std::string Config::to_toml() const {
   for (const Key& key : all_keys()) {
     if (key.role == Role::kLocal || !applies(key) || !has(key.name)) continue;
     if (section != section_of(key.name)) toml += fmt::format("\n[{}]\n", section = section_of(key.name));
-    const Value value =
-        key.type == Type::kPath
-            ? std::filesystem::weakly_canonical(std::filesystem::absolute(path(key.name))).string()
-            : entries_.at(key.name).value;
+    const Value value = key.type == Type::kPath ? from_anywhere(path(key.name)) : entries_.at(key.name).value;
     toml += fmt::format("{} = {}\n", key.name.substr(key.name.find('.') + 1), format_value(value));
   }
   return toml;

@@ -19,16 +19,22 @@ constexpr std::size_t kLongestLine = 8192;  // dotted keys nest without limit, a
 
 std::string spell(const toml::node& node) {
   if (const auto* const text = node.as_string()) return text->get();
+  if (const auto* const whole = node.as_integer()) return std::to_string(whole->get());  // not in hexadecimal
   std::ostringstream spelling;
   node.visit([&](const auto& value) { spelling << value; });
   return spelling.str();
 }
 
-void flatten(const toml::table& table, const std::string& prefix, std::vector<TomlEntry>& entries) {
+void flatten(const toml::table& table, const std::string& prefix, const std::filesystem::path& file,
+             std::vector<TomlEntry>& entries) {
   for (const auto& [key, node] : table) {
     const std::string name = prefix + std::string(key.str());
     if (const toml::table* const inner = node.as_table()) {
-      flatten(*inner, name + ".", entries);
+      flatten(*inner, name + ".", file, entries);
+    } else if (const toml::array* const list = node.as_array();
+               list && !list->empty() && !list->is_homogeneous<std::int64_t>()) {
+      throw InputError(file, node.source().begin.line,
+                       quote(name) + " cannot be this list; only lists of integers are used");
     } else {
       entries.push_back({name, spell(node), node.source().begin.line});
     }
@@ -45,7 +51,7 @@ std::vector<TomlEntry> read_toml_entries(std::string_view text, const std::files
   }
   std::vector<TomlEntry> entries;
   try {
-    flatten(toml::parse(text), "", entries);
+    flatten(toml::parse(text), "", file, entries);
   } catch (const toml::parse_error& error) {
     throw InputError(
         file, error.source().begin.line,

@@ -1,6 +1,7 @@
 #include "app/value.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,9 @@
 
 namespace Atoll {
 namespace {
+
+// Short enough that, however it is escaped, a stored config can be read again.
+constexpr std::size_t kLongestText = 1024;
 
 bool within(const Key& key, double number) { return key.least <= number && number <= key.most; }
 
@@ -44,9 +48,17 @@ std::optional<Value> parse_list(const Key& key, std::string_view text) {
   return items;
 }
 
+std::optional<Value> parse_text(const Key& key, std::string_view text) {
+  if (text.empty() || text.size() > kLongestText || text.find('\0') != std::string_view::npos)
+    return std::nullopt;
+  if (key.choices.empty()) return std::string(text);
+  const auto choice = std::ranges::find(key.choices, to_upper(text), to_upper);
+  return choice == key.choices.end() ? std::nullopt : std::optional<Value>(*choice);
+}
+
 std::string toml_string(const std::string& text) {
   std::string quoted = "\"";
-  for (const char letter : text) {
+  for (const char letter : to_utf8(text)) {
     if (letter == '"' || letter == '\\') quoted += '\\';
     const bool control = static_cast<unsigned char>(letter) < ' ' || letter == 0x7F;
     quoted += control ? fmt::format("\\u{:04X}", static_cast<int>(letter)) : std::string(1, letter);
@@ -57,7 +69,7 @@ std::string toml_string(const std::string& text) {
 }  // namespace
 
 std::optional<Value> parse_value(const Key& key, std::string_view text) {
-  if (text == "auto" && key.fallback == "auto") return Value();
+  if (to_upper(text) == "AUTO" && key.fallback == "auto") return Value();
   switch (key.type) {
     case Type::kBoolean:
       if (text == "true" || text == "false") return Value(text == "true");
@@ -74,9 +86,7 @@ std::optional<Value> parse_value(const Key& key, std::string_view text) {
       return parse_list(key, text);
     case Type::kText:
     case Type::kPath:
-      if (key.choices.empty() ? !text.empty() : std::ranges::count(key.choices, text) > 0) {
-        return Value(std::string(text));
-      }
+      return parse_text(key, text);
   }
   return std::nullopt;
 }

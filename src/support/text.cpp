@@ -3,8 +3,11 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace Atoll {
@@ -36,6 +39,28 @@ std::string from_utf16(std::string_view raw, bool big_endian) {
   return text;
 }
 
+// The length of the well-formed UTF-8 character that opens the text, or 0.
+std::size_t character_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return 1;
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length < 2 || length > 4 || length > text.size()) return 0;
+  char32_t code = lead & 0x7F >> length;
+  for (const unsigned char next : text.substr(1, length - 1)) {
+    if (next >> 6 != 2) return 0;
+    code = code << 6 | (next & 0x3F);
+  }
+  constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
+  return code >= kLeast[length] && code <= 0x10FFFF && code >> 11 != 0xD800 >> 11 ? length : 0;
+}
+
+char32_t from_windows_1252(unsigned char byte) {
+  constexpr std::u16string_view kDiffering =
+      u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";  // from Latin-1, at 0x80
+  static_assert(kDiffering.size() == 32);
+  return byte < 0xA0 ? kDiffering[byte - 0x80] : byte;
+}
+
 std::string_view without_plus(std::string_view number) {
   return number.starts_with('+') && !number.starts_with("+-") ? number.substr(1) : number;
 }
@@ -56,8 +81,25 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::string to_utf8(std::string raw) {
+  if (std::reduce(raw.begin(), raw.end(), 0, std::bit_or()) >> 7 == 0) return raw;
+  std::string text;
+  for (std::string_view rest = raw; !rest.empty();) {
+    const std::size_t length = character_length(rest);
+    text += rest.substr(0, length);
+    if (length == 0) append_utf8(text, from_windows_1252(rest[0]));
+    rest.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text;
+}
+
 std::string normalise_text(std::string raw) {
-  if (raw.starts_with("\xFF\xFE") || raw.starts_with("\xFE\xFF")) raw = from_utf16(raw, raw[0] == '\xFE');
+  // Without a byte-order mark, UTF-16 shows in the zero half of its first character.
+  if (raw.starts_with("\xFF\xFE") || raw.starts_with("\xFE\xFF") ||
+      (raw.size() >= 2 && (raw[0] == 0) != (raw[1] == 0))) {
+    raw = from_utf16(raw, raw[0] == '\xFE' || raw[0] == 0);
+  }
+  raw = to_utf8(std::move(raw));
   if (raw.starts_with("\xEF\xBB\xBF")) raw.erase(0, 3);
   std::size_t kept = 0;
   for (std::size_t at = 0; at < raw.size(); ++at) {
@@ -119,10 +161,12 @@ std::optional<double> parse_real(std::string_view text) {
 
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 60;
-  std::string shown(text.substr(0, kLongest));
+  std::size_t end = std::min(kLongest, text.size());
+  while (end < text.size() && end < kLongest + 3 && (text[end] & 0xC0) == 0x80) ++end;  // of a character
+  std::string shown = to_utf8(std::string(text.substr(0, end)));
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
-  return "'" + shown + (text.size() > kLongest ? "...'" : "'");
+  return "'" + shown + (text.size() > end ? "...'" : "'");
 }
 
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {

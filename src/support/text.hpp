@@ -9,7 +9,10 @@
 
 namespace Atoll {
 
-// UTF-8 without a byte-order mark and with '\n' line ends, from UTF-8 or UTF-16 with any line ends.
+// Bytes that are not UTF-8 are read as Windows-1252, which is what a spreadsheet saves by default.
+std::string to_utf8(std::string raw);
+
+// UTF-8 without a byte-order mark and with '\n' line ends, from the same or UTF-16, with any line ends.
 std::string normalise_text(std::string raw);
 
 std::string_view trim(std::string_view text);
