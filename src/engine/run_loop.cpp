@@ -42,8 +42,7 @@ class RunLoop {
       record(generation, take_stock());
     }
     if (whole) save();
-    if (progress_.history.back().generation != progress_.now.generation)
-      progress_.history.push_back(progress_.now);
+    if (!belongs_in_history(progress_.now.generation)) progress_.history.push_back(progress_.now);
     return {progress_, stop_, champion(), population_hash(), resumed_from};
   }
 
@@ -65,6 +64,7 @@ class RunLoop {
     const Stopwatch watch;
     const CheckpointHeader& header = checkpoint.header();
     progress_ = header.progress;
+    saved_ = progress_.now.generation;
     earlier_seconds_ = progress_.now.seconds;
     Timing& timing = context_.timing;
     const Timing this_job = std::exchange(timing, header.timing);
@@ -143,13 +143,15 @@ class RunLoop {
   }
 
   void save() {
-    if (plan_.folder.empty()) return;
+    // Saving a generation twice would push the previous checkpoint out, and look like progress to a chain.
+    if (plan_.folder.empty() || saved_ == progress_.now.generation) return;
     const Stopwatch watch;
     write_checkpoint(
         context_, strategy_,
         {plan_.settings, plan_.fingerprint, context_.archipelago.islands(), progress_, context_.timing},
         plan_.folder);
     context_.timing.checkpoint += saving_seconds_ = watch.seconds();
+    saved_ = progress_.now.generation;
     since_save_.lap();
   }
 
@@ -188,6 +190,7 @@ class RunLoop {
   double saving_seconds_ = 0;
   Stopwatch since_save_;
   Stopwatch since_keep_;
+  std::optional<std::int64_t> saved_;  // the generation on disk
   std::optional<Cost> kept_;
 };
 

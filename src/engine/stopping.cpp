@@ -42,6 +42,8 @@ void catch_stop_signals() {
   action.sa_handler = [](int) { signalled = true; };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
+  // A closed log pipe or a file size limit should fail the write, not end the run without a word.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
 }
 
 StopWatcher::StopWatcher(const StopSettings& settings, const Stopwatch& job, std::filesystem::path stop_file)

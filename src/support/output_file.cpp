@@ -10,6 +10,17 @@
 #include <utility>
 
 namespace Atoll {
+namespace {
+
+// Makes renames outlast a power cut. Some file systems cannot, and either name holds a whole file anyway.
+void sync_folder(const std::filesystem::path& folder) {
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  ::fsync(descriptor);
+  ::close(descriptor);
+}
+
+}  // namespace
 
 OutputFile::OutputFile(std::filesystem::path path)
     : path_(std::move(path)),
@@ -35,6 +46,7 @@ void OutputFile::commit(const std::filesystem::path& backup) {
   if (::fsync(descriptor_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0) fail();
   if (!backup.empty() && std::rename(path_.c_str(), backup.c_str()) != 0 && errno != ENOENT) fail();
   if (std::rename(draft_.c_str(), path_.c_str()) != 0) fail();
+  if (!backup.empty()) sync_folder(std::filesystem::absolute(path_).parent_path());
 }
 
 void OutputFile::fail() const {
