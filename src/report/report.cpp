@@ -1,0 +1,147 @@
+#include "report/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <numeric>
+
+#include "report/html.hpp"
+#include "report/run_record.hpp"
+#include "report/views.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace Atoll {
+namespace {
+
+using html::number;
+
+constexpr int kBestDigits = 9;
+
+std::string measure_of(const RunRecord& run) { return run.problem == "tsp" ? "Length" : "Fitness"; }
+
+std::string counted(double count, const char* noun) {
+  return fmt::format("{} {}{}", number(count), noun, count == 1 ? "" : "s");
+}
+
+std::string hardware_of(const RunRecord& run) {
+  return run.device == "gpu" ? counted(run.gpu_workers, "GPU worker") : counted(run.threads, "CPU thread");
+}
+
+// The name of the data file, as config.toml gives it.
+std::string subject_of(const RunFiles& files) {
+  Lines lines(files.config);
+  while (const auto line = lines.next()) {
+    if ((line->starts_with("file = \"") || line->starts_with("train = \"")) && line->ends_with('"')) {
+      return std::filesystem::path(line->substr(0, line->size() - 1)).filename().string();
+    }
+  }
+  return files.folder.string();
+}
+
+std::string shell_word(const std::string& text) {
+  const auto plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("/._-").find(char(letter)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, plain)) return text;
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return word + "'";
+}
+
+std::string time_card(const RunRecord& run) {
+  std::vector<Bar> phases = run.timing;
+  std::erase_if(phases, [](const Bar& phase) { return phase.value <= 0; });
+  return html::card("Where the time went",
+                    bar_chart(phases, " s") +
+                        html::paragraph(run.device == "gpu"
+                                            ? "On the first rank. Breeding, transfer and evaluation overlap."
+                                            : "On the first rank."));
+}
+
+std::string repeat_card(const RunFiles& files, const RunRecord& run) {
+  // A clock or a signal would not strike at the same generation again.
+  const std::string command = fmt::format(
+      "{} run {} stop.generations={:.0f} stop.seconds=none", run.problem == "custom" ? "PROGRAM" : "atoll",
+      shell_word((files.folder / "config.toml").string()), run.generations);
+  return html::card(
+      "Repeat this run",
+      html::code(command) +
+          html::paragraph(fmt::format("On this kind of device, with any number of ranks and threads, it "
+                                      "ends with population hash {}.",
+                                      run.population_hash)) +
+          html::folded("config.toml", html::code(files.config)));
+}
+
+std::string spread_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::reduce(values.begin(), values.end()) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  const double median = std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
+  return html::figures({{"Lowest", number(values.front(), kBestDigits)},
+                        {"Median", number(median, kBestDigits)},
+                        {"Mean", number(mean, kBestDigits)},
+                        {"Highest", number(values.back(), kBestDigits)},
+                        {"Standard deviation", number(std::sqrt(squares / std::max(count - 1, 1.0)), 3)}});
+}
+
+}  // namespace
+
+std::string run_report(const RunFiles& files) {
+  const RunRecord run = parse_run(files);
+  std::string body = html::figures({{measure_of(run), number(run.best, kBestDigits)},
+                                    {"Seconds", number(run.seconds, 3)},
+                                    {"Generations", number(run.generations)},
+                                    {"Evaluations", number(run.evaluations)},
+                                    {"Stopped by", run.stopped_by}});
+  if (run.problem == "tsp" && !files.route.empty()) body += route_view(files);
+  if (run.problem == "rank" && !files.model.empty()) body += model_view(files);
+  body += html::card("Convergence", line_chart({{"best", run.bests}, {"mean", run.means}}, "generation",
+                                               Scale::kLogarithmicIfWide));
+  body += html::card("Diversity", line_chart({{"diversity", run.diversities}}, "generation"));
+  body += time_card(run) + repeat_card(files, run);
+  return html::page(subject_of(files),
+                    fmt::format("Atoll {} · seed {:.0f} · {} on {} · {} · {}", run.version, run.seed,
+                                counted(run.population, "individual"), counted(run.islands, "island"),
+                                counted(run.ranks, "rank"), hardware_of(run)),
+                    body);
+}
+
+std::string comparison_report(const std::vector<RunFiles>& runs) {
+  const RunRecord first = parse_run(runs.at(0));
+  std::vector<std::vector<std::string>> rows{
+      {"Run", "Data", "Seed", measure_of(first), "Seconds", "Generations", "Stopped by", "Hardware"}};
+  std::vector<double> bests;
+  std::vector<Series> convergence;
+  std::vector<Series> diversity;
+  bool same_data = true;
+  for (const RunFiles& files : runs) {
+    const RunRecord run = parse_run(files);
+    const std::string name = files.folder.string();
+    if (run.problem != first.problem) {
+      throw InputError(files.folder,
+                       fmt::format("this run's problem is {} and the first one's is {}; compare "
+                                   "runs of one problem",
+                                   quote(run.problem), quote(first.problem)));
+    }
+    same_data = same_data && subject_of(files) == subject_of(runs[0]);
+    rows.push_back({name, subject_of(files), fmt::format("{:.0f}", run.seed), number(run.best, kBestDigits),
+                    number(run.seconds, 3), number(run.generations), run.stopped_by, hardware_of(run)});
+    bests.push_back(run.best);
+    convergence.push_back({name, run.bests});
+    diversity.push_back({name, run.diversities});
+  }
+  return html::page(
+      fmt::format("{} runs{}", runs.size(), same_data ? " of " + subject_of(runs[0]) : ""),
+      same_data ? measure_of(first) + " of each run's best answer" : "These runs read different files.",
+      spread_of(bests) +
+          html::card("Best by generation", line_chart(convergence, "generation", Scale::kLogarithmicIfWide)) +
+          html::card("Diversity", line_chart(diversity, "generation")) +
+          html::card("Runs", html::table(rows), html::Width::kFull));
+}
+
+}  // namespace Atoll

@@ -1,0 +1,28 @@
+// Self-contained HTML pages, made from the files of run folders alone.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace Atoll {
+
+// The text of a folder's files. Those that a run does not have are empty.
+struct RunFiles {
+  std::filesystem::path folder;
+  std::string result;
+  std::string history;
+  std::string config;
+  std::string route;
+  std::string model;
+};
+
+// These throw InputError, naming the file, when one is missing or is not what a run writes.
+RunFiles read_run_files(const std::filesystem::path& folder);
+std::string run_report(const RunFiles& files);
+std::string comparison_report(const std::vector<RunFiles>& runs);
+
+// The folders themselves, or for one that is not a run, such as a sweep's, the runs in it.
+std::vector<std::filesystem::path> find_runs(const std::vector<std::filesystem::path>& folders);
+
+}  // namespace Atoll

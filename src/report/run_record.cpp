@@ -1,0 +1,180 @@
+#include "report/run_record.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+
+#include "report/json_file.hpp"
+#include "support/errors.hpp"
+#include "support/input_file.hpp"
+#include "support/text.hpp"
+
+namespace Atoll {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Walks the rows of a CSV file as Atoll writes them: a header, commas, and quotes where a cell needs them.
+class CsvRows {
+ public:
+  CsvRows(std::string_view text, fs::path file) : rest_(text), file_(std::move(file)) {
+    split_row();
+    header_ = cells_;
+  }
+
+  bool has(std::string_view name) const { return std::ranges::count(header_, name) > 0; }
+
+  std::size_t column(const std::string& name) const {
+    if (!has(name)) throw InputError(file_, 1, "there is no column " + quote(name) + kRemedy);
+    return std::ranges::find(header_, name) - header_.begin();
+  }
+
+  bool next() {
+    if (rest_.empty()) return false;
+    split_row();
+    if (cells_.size() != header_.size()) fail("this row does not match the header");
+    return true;
+  }
+
+  const std::string& text(std::size_t column) const { return cells_[column]; }
+
+  double number(std::size_t column) const {
+    const std::optional<double> value = parse_real(cells_[column]);
+    if (!value) fail(quote(cells_[column]) + " is not a number");
+    return *value;
+  }
+
+ private:
+  [[noreturn]] void fail(const std::string& fault) const { throw InputError(file_, row_, fault + kRemedy); }
+
+  void split_row() {
+    ++row_;
+    cells_.assign(1, {});
+    bool quoted = false;
+    std::size_t at = 0;
+    for (; at < rest_.size() && (quoted || rest_[at] != '\n'); ++at) {
+      if (rest_[at] == '"') {
+        if (!quoted && at > 0 && rest_[at - 1] == '"') cells_.back() += '"';
+        quoted = !quoted;
+      } else if (rest_[at] == ',' && !quoted) {
+        cells_.emplace_back();
+      } else {
+        cells_.back() += rest_[at];
+      }
+    }
+    rest_.remove_prefix(std::min(at + 1, rest_.size()));
+  }
+
+  std::string_view rest_;
+  fs::path file_;
+  std::vector<std::string> header_;
+  std::vector<std::string> cells_;
+  std::int64_t row_ = 0;
+};
+
+// Undoes the apostrophe that keeps a spreadsheet from running a name as a formula.
+std::string as_typed(const std::string& name) {
+  return name.starts_with('\'') && name.find_first_of("=+-@\t\r") == 1 ? name.substr(1) : name;
+}
+
+RunRecord parse_result(const Json& result) {
+  RunRecord run;
+  result.at("problem").get_to(run.problem);
+  result.at("stopped_by").get_to(run.stopped_by);
+  result.at("device").get_to(run.device);
+  result.at("version").get_to(run.version);
+  result.at("population_hash").get_to(run.population_hash);
+  result.at("best").get_to(run.best);
+  result.at("seed").get_to(run.seed);
+  result.at("generations").get_to(run.generations);
+  result.at("evaluations").get_to(run.evaluations);
+  result.at("seconds").get_to(run.seconds);
+  result.at("population").get_to(run.population);
+  result.at("islands").get_to(run.islands);
+  result.at("ranks").get_to(run.ranks);
+  result.at("threads").get_to(run.threads);
+  result.at("gpu_workers").get_to(run.gpu_workers);
+  for (const auto& phase : result.at("timing").items()) {
+    run.timing.push_back({phase.key(), phase.value().get<double>()});
+  }
+  return run;
+}
+
+bool holds_run(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::exists(folder / "result.json", unreadable);
+}
+
+}  // namespace
+
+RunFiles read_run_files(const fs::path& folder) {
+  const auto optional = [&](const char* name) {
+    return fs::exists(folder / name) ? read_text(folder / name) : std::string();
+  };
+  return {folder,
+          read_text(folder / "result.json"),
+          read_text(folder / "history.csv"),
+          read_text(folder / "config.toml"),
+          optional("route.csv"),
+          optional("model.json")};
+}
+
+std::vector<fs::path> find_runs(const std::vector<fs::path>& folders) {
+  std::vector<fs::path> runs;
+  for (const fs::path& folder : folders) {
+    if (holds_run(folder)) {
+      runs.push_back(folder);
+      continue;
+    }
+    std::vector<fs::path> inner;
+    std::error_code unreadable;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+      if (holds_run(entry)) inner.push_back(entry);
+    }
+    if (inner.empty()) {
+      throw InputError(folder, "there is no result.json here; name the folder of a run that has stopped");
+    }
+    // Shorter names first, so that seed-9 comes before seed-10.
+    std::ranges::sort(inner, {}, [](const fs::path& run) { return std::pair(run.native().size(), run); });
+    runs.insert(runs.end(), inner.begin(), inner.end());
+  }
+  return runs;
+}
+
+RunRecord parse_run(const RunFiles& files) {
+  RunRecord run = read_json(files.result, files.folder / "result.json", parse_result);
+  CsvRows rows(files.history, files.folder / "history.csv");
+  const std::size_t generation = rows.column("generation");
+  const std::size_t best = rows.column("best");
+  const std::size_t mean = rows.column("mean");
+  const std::size_t diversity = rows.column("diversity");
+  while (rows.next()) {
+    const double at = rows.number(generation);
+    run.bests.push_back({at, rows.number(best)});
+    run.means.push_back({at, rows.number(mean)});
+    run.diversities.push_back({at, rows.number(diversity)});
+  }
+  return run;
+}
+
+RouteRecord parse_route(const RunFiles& files) {
+  using Surface = RouteRecord::Surface;
+  CsvRows rows(files.route, files.folder / "route.csv");
+  const bool globe = rows.has("latitude");
+  RouteRecord route{globe ? Surface::kGlobe : rows.has("x") ? Surface::kPlane : Surface::kNone, {}};
+  const bool placed = route.surface != Surface::kNone;
+  const std::size_t x = placed ? rows.column(globe ? "longitude" : "x") : 0;
+  const std::size_t y = placed ? rows.column(globe ? "latitude" : "y") : 0;
+  const std::size_t city = rows.column("city");
+  const std::size_t name = rows.column("name");
+  const std::size_t leg = rows.column("leg");
+  const std::size_t total = rows.column("total");
+  while (rows.next()) {
+    route.visits.push_back({rows.text(city), as_typed(rows.text(name)),
+                            placed ? Point{rows.number(x), rows.number(y)} : Point{}, rows.number(leg),
+                            rows.number(total)});
+  }
+  return route;
+}
+
+}  // namespace Atoll

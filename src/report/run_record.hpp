@@ -1,0 +1,55 @@
+// A run folder's files, parsed as far as a report needs them.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "report/chart.hpp"
+#include "report/report.hpp"
+
+namespace Atoll {
+
+// result.json and history.csv.
+struct RunRecord {
+  std::string problem;
+  std::string stopped_by;
+  std::string device;
+  std::string version;
+  std::string population_hash;
+  double best = 0;
+  double seed = 0;
+  double generations = 0;
+  double evaluations = 0;
+  double seconds = 0;
+  double population = 0;
+  double islands = 0;
+  double ranks = 0;
+  double threads = 0;
+  double gpu_workers = 0;
+  std::vector<Bar> timing;
+
+  // By generation.
+  std::vector<Point> bests;
+  std::vector<Point> means;
+  std::vector<Point> diversities;
+};
+
+struct Visit {
+  std::string city;
+  std::string name;
+  Point place;  // longitude and latitude on a globe
+  double leg = 0;
+  double total = 0;
+};
+
+struct RouteRecord {
+  enum class Surface { kNone, kPlane, kGlobe };
+  Surface surface = Surface::kNone;
+  std::vector<Visit> visits;  // a closed route ends with its first city
+};
+
+RunRecord parse_run(const RunFiles& files);
+RouteRecord parse_route(const RunFiles& files);
+
+}  // namespace Atoll
