@@ -4,6 +4,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 add_library(atoll_options INTERFACE)
 target_include_directories(atoll_options INTERFACE

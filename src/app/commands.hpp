@@ -16,8 +16,6 @@ struct Invocation {
   int exit_status = 0;
 };
 
-// run, tsp and rank
-void add_run_commands(CLI::App& app, Invocation& invocation);
 // length
 void add_tsp_commands(CLI::App& app, Invocation& invocation);
 // predict, metrics, export and generate

@@ -1,6 +1,7 @@
 #include "app/keys.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,7 +19,8 @@ std::vector<Key> common_keys() {
   using enum Role;
   // clang-format off
   return {
-      {"problem", kText, "", "What to solve.", 0, 0, {"tsp", "rank"}},
+      {"problem", kText, "", "What to solve. `custom` belongs to programs built on the library.", 0, 0,
+       {"tsp", "rank", "custom"}},
       {"seed", kInteger, "1", "Decides every random choice."},
       {"device", kText, "auto", "Where to run. `gpu` is an error without one.", 0, 0, {"gpu", "cpu"}, kLocal},
       {"gpus", kIntegerList, "auto", "Each rank's devices, one worker each; `[0,0]` puts two on one card. "
@@ -51,6 +53,7 @@ std::vector<Key> common_keys() {
       {"stop.walltime", kDuration, "", "This job's allowance. The run saves and exits 75 ahead of it.", 0, kAny,
        {}, kLocal},
       {"checkpoint.seconds", kDuration, "300", "Time between checkpoints.", 0, kAny, {}, kStop},
+      {"custom.file", kPath, "", "The data of a program built on the library.", 0, 0, {}, kData},
   };
   // clang-format on
 }

@@ -34,7 +34,7 @@ struct Key {
   Role role = Role::kAlgorithm;
 };
 
-// Keys in the sections `tsp` and `rank` belong to that problem, and the rest to both.
+// Keys in the sections `tsp`, `rank` and `custom` belong to that problem, and the rest to all.
 const std::vector<Key>& all_keys();
 const Key* find_key(std::string_view name);
 

@@ -1,10 +1,9 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include "app/commands.hpp"
-#include "app/guard.hpp"
-#include "app/keys.hpp"
-#include "support/errors.hpp"
+#include "app/command_line.hpp"
+#include "report/report.hpp"
+#include "support/output_file.hpp"
 
 namespace Atoll {
 namespace {
@@ -13,44 +12,57 @@ constexpr const char* kExamples = R"(Examples:
   atoll tsp cities.csv                          the shortest tour through a file's points
   atoll tsp usa13509.tsp stop.seconds=10        the best that ten seconds allow
   atoll rank train.txt rank.test=test.txt       a ranking model
+  atoll report runs/first runs/second           a page that compares runs
   mpirun --bind-to none -np 4 atoll run job.toml output=runs/job --resume
 
 `atoll keys` lists the config keys. Exit status: 0 finished, 2 bad input, 1 failure, 75 interrupted.)";
 
-int dispatch(int argc, char** argv, Invocation& invocation) {
-  World& world = invocation.world;
-  CLI::App app("A genetic-algorithm solver for GPU clusters: shortest tours and learning to rank.", "atoll");
-  app.set_version_flag("--version", "atoll " ATOLL_VERSION);
-  app.require_subcommand(0, 1);
-  add_run_commands(app, invocation);
+JobFactory choose_job(const Config& config) {
+  const std::string& problem = config.text("problem");
+  if (problem == "custom") config.reject("problem", "run this with the program that defines the problem");
+  return problem == "tsp" ? make_tsp_job : make_rank_job;
+}
+
+void write_report(const std::vector<std::string>& folders, std::filesystem::path page) {
+  std::vector<RunFiles> runs;
+  for (const std::filesystem::path& folder : find_runs({folders.begin(), folders.end()})) {
+    runs.push_back(read_run_files(folder));
+  }
+  if (page.empty()) page = runs.size() == 1 ? runs[0].folder / "report.html" : "comparison.html";
+  write_file(page, runs.size() == 1 ? run_report(runs[0]) : comparison_report(runs));
+  fmt::print("{}\n", page.string());
+}
+
+void add_report_command(CLI::App& app, const World& world) {
+  CLI::App* const command =
+      app.add_subcommand("report", "Write an HTML page about a run, or comparing several");
+  const auto folders = std::make_shared<std::vector<std::string>>();
+  const auto page = std::make_shared<std::string>();
+  command->add_option("DIR", *folders, "Run folders, or a folder of them")->required();
+  command->add_option("-o,--output", *page, "The page; by default DIR/report.html, or comparison.html");
+  command->callback([folders, page, &world] {
+    if (world.is_root()) write_report(*folders, *page);
+  });
+}
+
+void add_commands(CLI::App& app, Invocation& invocation) {
+  add_config_command(app, choose_job, invocation);
+  add_file_command(
+      app, {"tsp", "Find the shortest tour of a TSPLIB, CSV or matrix file", "FILE", "tsp", "tsp.file"},
+      choose_job, invocation);
+  add_file_command(app, {"rank", "Learn a ranking model", "TRAIN", "rank", "rank.train"}, choose_job,
+                   invocation);
   add_tsp_commands(app, invocation);
   add_rank_commands(app, invocation);
-  app.add_subcommand("doctor", "Show and test each rank's cores and GPUs")->callback([&] { doctor(world); });
-  CLI::App* const keys = app.add_subcommand("keys", "List the config keys");
-  const CLI::Option* const markdown = keys->add_flag("--markdown")->description("As a Markdown table");
-  keys->callback([&] {
-    if (world.is_root()) fmt::print("{}", *markdown ? keys_as_markdown() : keys_as_text());
-  });
+  add_report_command(app, invocation.world);
   app.footer(kExamples);
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return world.is_root() ? app.exit(request) : 0;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}; see `atoll --help`", error.what()));
-  }
-  if (app.get_subcommands().empty())
-    throw InputError("name a command, as in `atoll tsp FILE`; see `atoll --help`");
-  return invocation.exit_status;
 }
 
 }  // namespace
 }  // namespace Atoll
 
 int main(int argc, char** argv) {
-  const Atoll::Stopwatch since_launch;
-  Atoll::World world;
-  Atoll::Invocation invocation{world, since_launch};
-  return Atoll::guarded(world, [&] { return Atoll::dispatch(argc, argv, invocation); });
+  return Atoll::run_program(
+      argc, argv, "A genetic-algorithm solver for GPU clusters: shortest tours and learning to rank.",
+      Atoll::add_commands);
 }

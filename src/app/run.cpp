@@ -1,12 +1,14 @@
 #include "app/run.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <sysexits.h>
 
 #include <algorithm>
 
 #include "app/results.hpp"
+#include "report/report.hpp"
 #include "support/output_file.hpp"
 
 namespace Atoll {
@@ -62,7 +64,7 @@ std::string data_keys(const Config& config) {
   for (const Key& key : all_keys()) {
     if (key.role == Role::kData && config.has(key.name)) names.push_back(key.name);
   }
-  return fmt::format("{}", fmt::join(names, ", "));
+  return names.empty() ? "the fitness function" : fmt::format("{}", fmt::join(names, ", "));
 }
 
 class Run {
@@ -96,10 +98,7 @@ class Run {
     plan.run = since_loading;
     plan.show = [&](const Progress& progress) { console_.progress(progress, plan.stop); };
     plan.keep = [&](const Individual& best) { job->keep(best, path_); };
-    if (folder_) {
-      folder_->begin();
-      write_file(path_ / "config.toml", plan.settings);
-    }
+    if (folder_) folder_->begin(plan.settings);
     const Outcome outcome = evolve(context, *strategy, plan, checkpoint_ ? &*checkpoint_ : nullptr);
     if (world_.is_root()) publish(*job, context, outcome);
     return is_interruption(outcome.stopped_by) ? EX_TEMPFAIL : 0;
@@ -147,6 +146,7 @@ class Run {
     const std::string summary = job.finish(outcome, path_, result);
     write_history(path_ / "history.csv", outcome.progress.history);
     write_json(path_ / "result.json", result);
+    write_file(path_ / "report.html", run_report(read_run_files(path_)));
     console_.note(fmt::format("stopped by {} after {} generations and {:.2f} s; results are in {}{}",
                               name_of(outcome.stopped_by), outcome.progress.now.generation,
                               outcome.progress.now.seconds, path_.string(),

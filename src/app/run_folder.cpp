@@ -10,8 +10,11 @@
 #include <cerrno>
 #include <cstring>
 #include <ctime>
+#include <fstream>
 
 #include "support/errors.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
 
 namespace Atoll {
 namespace {
@@ -19,10 +22,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kLock = ".lock";
-// config.toml is not among them: a user's own config may lie in the folder.
-constexpr std::array kResults{"result.json",         "history.csv",       "report.html", "best.tour",
-                              "route.csv",           "route.geojson",     "model.json",  "checkpoint",
-                              "checkpoint.previous", "checkpoint.damaged"};
+constexpr const char* kConfig = "config.toml";
+constexpr std::string_view kConfigHeading =
+    "# The settings of this run, as Atoll resolved them. `atoll run` on this file repeats it.\n";
+constexpr std::array kResults{"result.json", "history.csv",         "report.html",       "best.tour",
+                              "route.csv",   "route.geojson",       "model.json",        "best.json",
+                              "checkpoint",  "checkpoint.previous", "checkpoint.damaged"};
 
 [[noreturn]] void refuse(const fs::path& folder, const std::string& reason) {
   throw InputError(folder, "cannot write to this folder (" + reason + "); set output to another");
@@ -36,10 +41,16 @@ bool create(const fs::path& folder) {
 }
 
 fs::path create_new(const std::string& label) {
-  const std::string stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", label, fmt::localtime(std::time(nullptr)));
+  const std::time_t now = std::time(nullptr);
+  const std::string stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", label, *std::localtime(&now));
   fs::path folder = stem;
   for (int attempt = 2; !create(folder); ++attempt) folder = fmt::format("{}-{}", stem, attempt);
   return folder;
+}
+
+bool is_foreign_config(const fs::path& file) {
+  std::string line;
+  return std::getline(std::ifstream(file), line) && trim(line) != trim(kConfigHeading);
 }
 
 }  // namespace
@@ -51,6 +62,12 @@ RunFolder::RunFolder(const std::optional<fs::path>& path, const std::string& lab
       std::ranges::any_of(kResults, [&](auto name) { return fs::exists(path_ / name); })) {
     throw InputError(path_, "this folder holds a run; add --resume or --overwrite, or set output to another");
   }
+  if (is_foreign_config(path_ / kConfig)) {
+    throw InputError(path_ / kConfig,
+                     "the run would replace this file; rename it, or set output to another folder");
+  }
+  // Only a STOP file from before this job is stale. One that appears while the data loads is meant for it.
+  stale_stop_ = fs::exists(path_ / "STOP");
 }
 
 // The lock file stays, since removing it would let two runs lock two files. The lock itself ends with the
@@ -73,12 +90,14 @@ void RunFolder::lock() {
   }
 }
 
-void RunFolder::begin() {
+void RunFolder::begin(const std::string& settings) {
   created_ = false;
-  fs::remove(path_ / "STOP");
+  if (stale_stop_) fs::remove(path_ / "STOP");
   fs::remove(path_ / "result.json");
-  if (reuse_ != Reuse::kOverwrite) return;
-  for (const char* const name : kResults) fs::remove(path_ / name);
+  if (reuse_ == Reuse::kOverwrite) {
+    for (const char* const name : kResults) fs::remove(path_ / name);
+  }
+  write_file(path_ / kConfig, std::string(kConfigHeading) + settings);
 }
 
 }  // namespace Atoll

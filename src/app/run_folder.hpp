@@ -20,9 +20,9 @@ class RunFolder {
 
   const std::filesystem::path& path() const { return path_; }
 
-  // Removes what an earlier job left and this one outdates. Called once the input has proved good, so that a
-  // mistyped command destroys nothing.
-  void begin();
+  // Removes what an earlier job left and this one outdates, and writes config.toml. Called once the input has
+  // proved good, so that a mistyped command destroys nothing.
+  void begin(const std::string& settings);
 
  private:
   void lock();
@@ -30,6 +30,7 @@ class RunFolder {
   std::filesystem::path path_;
   Reuse reuse_;
   bool created_ = false;
+  bool stale_stop_ = false;
   int lock_ = -1;
 };
 

@@ -1,0 +1,42 @@
+# `cmake --install`, and `cpack` for a Debian package.
+include(CMakePackageConfigHelpers)
+
+# Compute nodes then find the MPI and zlib of the build without its modules or environment.
+set_target_properties(atoll PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS atoll)
+
+set_target_properties(atoll_options PROPERTIES EXPORT_NAME options)
+install(TARGETS atoll_library atoll_options EXPORT AtollTargets)
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/atoll)
+install(FILES src/library/atoll.hpp DESTINATION ${headers})
+install(FILES src/support/errors.hpp DESTINATION ${headers}/support)
+install(FILES kernels/library/score.hpp DESTINATION ${headers}/kernels/library)
+install(FILES kernels/common/check.cuh kernels/common/gpu.hpp kernels/common/portable.hpp
+  DESTINATION ${headers}/kernels/common)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Atoll)
+configure_file(cmake/AtollConfig.cmake.in AtollConfig.cmake @ONLY)
+write_basic_package_version_file(AtollConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT AtollTargets NAMESPACE Atoll:: DESTINATION ${package})
+install(FILES ${PROJECT_BINARY_DIR}/AtollConfig.cmake ${PROJECT_BINARY_DIR}/AtollConfigVersion.cmake
+  cmake/AddProgram.cmake cmake/Cuda.cmake DESTINATION ${package})
+
+# Laid out as in the checkout, so that the samples' relative paths hold.
+set(shared ${CMAKE_INSTALL_DATADIR}/atoll)
+install(DIRECTORY configs examples pbs DESTINATION ${shared})
+install(PROGRAMS scripts/submit.sh DESTINATION ${shared}/scripts)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll RENAME copyright)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME atoll)
+set(CPACK_PACKAGE_CONTACT "The Atoll authors")
+set(CPACK_PACKAGE_DESCRIPTION "Finds shortest tours and learns ranking models, on a laptop or over MPI and GPUs.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libopenmpi-dev, zlib1g-dev")
+include(CPack)

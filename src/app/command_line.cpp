@@ -1,0 +1,118 @@
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "app/guard.hpp"
+#include "support/input_file.hpp"
+
+namespace Atoll {
+namespace {
+
+constexpr std::size_t kLargestConfig = 1 << 20;
+
+struct Arguments {
+  std::string file;
+  std::vector<std::string> settings;
+  bool resume = false;
+  bool overwrite = false;
+  bool check = false;
+};
+
+// Starts a config from the command's first argument.
+using Opening = std::function<void(Config&, const std::string& file)>;
+
+// What a login node can find out before a job waits hours in a queue.
+void check_only(const World& world, const Config& config) {
+  for (const Key& key : all_keys()) {
+    if (key.type == Type::kPath && key.role != Role::kLocal && config.has(key.name)) {
+      const InputFile readable(config.path(key.name));
+    }
+  }
+  if (world.is_root() && config.has("output")) fmt::print("output={}\n", config.text("output"));
+}
+
+// Returns the first argument's option.
+CLI::Option* add_run_options(CLI::App& command, const std::string& first_argument, const Opening& open,
+                             const Solver& solver, Invocation& invocation) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::Option* const file = command.add_option(first_argument, arguments->file);
+  command.add_option("SETTINGS", arguments->settings, "KEY=VALUE words that override the config");
+  CLI::Option* const resume =
+      command.add_flag("--resume", arguments->resume, "Continue from the folder's checkpoint, if it has one");
+  command.add_flag("--overwrite", arguments->overwrite, "Replace the run in the folder")->excludes(resume);
+  command.add_flag("--check", arguments->check, "Only check the keys, and that the files can be opened");
+  command.footer([] { return "Keys:\n" + keys_as_text(); });
+  command.callback([arguments, open, solver, &invocation] {
+    catch_stop_signals();
+    Config config;
+    open(config, arguments->file);
+    for (const std::string& setting : arguments->settings) config.override_with(setting);
+    const JobFactory make_job = solver(config);
+    config.check_problem();
+    if (arguments->check) return check_only(invocation.world, config);
+    const Reuse reuse = arguments->resume      ? Reuse::kResume
+                        : arguments->overwrite ? Reuse::kOverwrite
+                                               : Reuse::kRefuse;
+    invocation.exit_status = run_job(invocation.world, config, reuse, make_job, invocation.since_launch);
+  });
+  return file;
+}
+
+void add_common_commands(CLI::App& app, World& world) {
+  app.add_subcommand("doctor", "Show and test each rank's cores and GPUs")->callback([&] { doctor(world); });
+  CLI::App* const keys = app.add_subcommand("keys", "List the config keys");
+  const CLI::Option* const markdown = keys->add_flag("--markdown")->description("As a Markdown table");
+  keys->callback([&world, markdown] {
+    if (world.is_root()) fmt::print("{}", *markdown ? keys_as_markdown() : keys_as_text());
+  });
+}
+
+}  // namespace
+
+void add_config_command(CLI::App& app, const Solver& solver, Invocation& invocation) {
+  const Opening open = [](Config& config, const std::string& file) {
+    config.read_toml(read_text(file, kLargestConfig), file);
+  };
+  add_run_options(*app.add_subcommand("run", "Solve the problem that a config file describes"), "CONFIG",
+                  open, solver, invocation)
+      ->required();
+}
+
+void add_file_command(CLI::App& app, const FileCommand& command, const Solver& solver,
+                      Invocation& invocation) {
+  const Opening open = [command](Config& config, const std::string& file) {
+    config.override_with("problem=" + command.problem);
+    if (command.optional && file.empty()) return;
+    const bool is_setting = command.optional && file.find('=') != std::string::npos;
+    config.override_with(is_setting ? file : command.key + "=" + file);
+  };
+  add_run_options(*app.add_subcommand(command.name, command.help), command.argument, open, solver, invocation)
+      ->required(!command.optional);
+}
+
+int run_program(int argc, char** argv, const std::string& description,
+                const std::function<void(CLI::App&, Invocation&)>& add_commands) {
+  const Stopwatch since_launch;
+  World world;
+  Invocation invocation{world, since_launch};
+  return guarded(world, [&] {
+    const std::string name = std::filesystem::path(argv[0]).filename();
+    CLI::App app(description, name);
+    app.set_version_flag("--version", "atoll " ATOLL_VERSION);
+    app.require_subcommand(0, 1);
+    add_commands(app, invocation);
+    add_common_commands(app, world);
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      return world.is_root() ? app.exit(request) : 0;
+    } catch (const CLI::ParseError& error) {
+      throw InputError(fmt::format("{}; see `{} --help`", error.what(), name));
+    }
+    if (app.get_subcommands().empty()) throw InputError(fmt::format("name a command; see `{} --help`", name));
+    return invocation.exit_status;
+  });
+}
+
+}  // namespace Atoll
