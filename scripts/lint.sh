@@ -24,7 +24,7 @@ check() {
 }
 
 check clang-format clang-format --dry-run --Werror < <(files '*.cpp' '*.hpp' '*.cu' '*.cuh')
-check shellcheck shellcheck -x < <(files '*.sh' '*.pbs' '*.slurm' .ci/run)
+check shellcheck shellcheck -x < <(files '*.sh' '*.pbs' '*.sbatch' .ci/run)
 check "ruff format" ruff format --check < <(files '*.py')
 check ruff ruff check < <(files '*.py')
 check mypy mypy < <(files '*.py' ':!tests')
