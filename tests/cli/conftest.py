@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from harness import DATA, Atoll
+from harness import DATA, Atoll, lacking
 
 
 @pytest.fixture
@@ -28,3 +28,11 @@ def gpu():
     findings = subprocess.run([Atoll.binary, "doctor"], capture_output=True, text=True, check=True).stdout
     if "no GPU" in findings:
         pytest.skip(findings[findings.index("no GPU") :].strip())
+
+
+@pytest.fixture(scope="session")
+def root():
+    """Skips the test unless it may make namespaces."""
+    probe = subprocess.run("unshare --net --mount --pid --fork ip link", shell=True, capture_output=True)
+    if probe.returncode != 0:
+        lacking(f"needs root and iproute2: {probe.stderr.decode().strip()}")

@@ -6,9 +6,12 @@ import itertools
 import json
 import os
 import signal
+import struct
 import subprocess
 import time
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 CONFIGS = ROOT / "configs"
@@ -18,18 +21,24 @@ DATA = Path(os.environ.get("ATOLL_DATA", ROOT.parent / "shared" / "data")).resol
 # Far beyond any test's need: it turns a hang into a failure and measures nothing.
 PATIENCE = 300
 
-MPI_ENVIRONMENT = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
-    "OMPI_MCA_oob_tcp_if_include": "lo",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
-    "OMPI_MCA_odls_base_sigkill_timeout": "0",
-    "OMP_WAIT_POLICY": "passive",
-}
 MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none"]
+
+
+def mpi_environment(folder):
+    """Lets Open MPI start quickly in any container, and keeps what a killed job leaves in the test's folder."""
+    return {
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_pml": "ob1",
+        "OMPI_MCA_btl": "self,vader",
+        "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+        "OMPI_MCA_btl_vader_backing_directory": str(folder),
+        "OMPI_MCA_orte_tmpdir_base": str(folder),
+        "OMPI_MCA_oob_tcp_if_include": "lo",
+        "OMPI_MCA_mpi_yield_when_idle": "1",
+        "OMPI_MCA_odls_base_sigkill_timeout": "0",
+        "OMP_WAIT_POLICY": "passive",
+    }
 
 
 class Run:
@@ -85,12 +94,16 @@ class Atoll:
         return only_error(self(*arguments, status=status, **options))
 
     def start(self, *arguments, ranks=None, launcher=(), env=None):
-        """Starts a command in a session of its own, which ends with the test at the latest."""
         launcher = [*MPIRUN, "-np", ranks] if ranks else launcher
+        environment = {**os.environ, **mpi_environment(self.folder), **(env or {})}
+        return self.spawn([*launcher, self.binary, *arguments], self.folder, environment)
+
+    def spawn(self, command, folder, environment):
+        """Starts any command in a session of its own, which ends with the test at the latest."""
         process = subprocess.Popen(
-            [str(word) for word in (*launcher, self.binary, *arguments)],
-            cwd=self.folder,
-            env={**os.environ, **MPI_ENVIRONMENT, **(env or {})},
+            [str(word) for word in command],
+            cwd=folder,
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -111,6 +124,32 @@ class Atoll:
             if process.poll() is None:
                 signal_all(members_of(process), signal.SIGKILL)
                 process.communicate()
+
+
+def saved_generation(folder):
+    """The generation of the newest checkpoint, read as docs/checkpoints.md says; None without one."""
+    for name in ("checkpoint", "checkpoint.previous"):
+        with contextlib.suppress(FileNotFoundError), open(folder / name, "rb") as file:
+            magic, version, settings = struct.unpack("<8s12xI12xQ", file.read(44))
+            assert (magic, version) == (b"ATOLLCKP", 1)
+            file.seek(settings + 8 + 4 + 64, os.SEEK_CUR)
+            return struct.unpack("<q", file.read(8))[0]
+    return None
+
+
+def ranks_of(process):
+    """The ids of the processes in a started command's session that are the program itself."""
+    ranks = []
+    for member in members_of(process):
+        with contextlib.suppress(OSError):
+            if Path(f"/proc/{member}/comm").read_text() == "atoll\n":
+                ranks.append(member)
+    return ranks
+
+
+def lacking(reason):
+    """Skips the test, except in the project's CI, which provides what is lacking and must not skip."""
+    (pytest.fail if os.environ.get("ATOLL_CI") else pytest.skip)(reason)
 
 
 def only_error(process):

@@ -5,6 +5,12 @@
 #include "support/output_file.hpp"
 
 namespace Atoll {
+namespace {
+
+// Property tests try the same cases every time, unless RC_PARAMS asks for others.
+[[maybe_unused]] const int kSeeded = setenv("RC_PARAMS", "seed=1", /*replace=*/0);
+
+}  // namespace
 
 std::filesystem::path public_data() {
   const char* const chosen = std::getenv("ATOLL_DATA");

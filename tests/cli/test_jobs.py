@@ -1,0 +1,208 @@
+"""The job scripts and scripts/submit.sh, against mock schedulers."""
+
+import signal
+import time
+
+import pytest
+from harness import (
+    BUILD,
+    ROOT,
+    Run,
+    members_of,
+    only_error,
+    ranks_of,
+    saved_generation,
+    signal_all,
+    wait_until,
+)
+from mock_scheduler import MockScheduler
+from workloads import write_cities
+
+SCRIPTS = {"openpbs": "pbs/openpbs.pbs", "torque": "pbs/torque.pbs", "slurm": "pbs/slurm.sbatch"}
+SUBMIT = ROOT / "scripts/submit.sh"
+CONFIG = "my job, 2.toml"
+
+
+@pytest.fixture
+def checkout(atoll):
+    """A stand-in for the checkout, with a space in its path and the config of an endless run."""
+    folder = atoll.folder / "my checkout"
+    folder.mkdir()
+    for name, target in {"pbs": ROOT / "pbs", "configs": ROOT / "configs", "build": BUILD}.items():
+        (folder / name).symlink_to(target)
+    write_cities(folder / "cities.tsp", 200)
+    (folder / CONFIG).write_text(
+        'problem = "tsp"\ndevice = "cpu"\ntsp.file = "cities.tsp"\nga.crossover = "order"\nga.population = 200\n'
+        "stop.generations = 4e9\ncheckpoint.seconds = 0.05\n"
+    )
+    return folder
+
+
+def run_folder(checkout):
+    return checkout / "runs/my job, 2"
+
+
+def start_chain(atoll, checkout, dialect="openpbs", walltime="00:10:00"):
+    """Returns the scheduler and the first job's process, once that has saved some progress."""
+    scheduler = MockScheduler(atoll, dialect, walltime)
+    process = scheduler.start(scheduler.submit(checkout, SCRIPTS[dialect], CONFIG=CONFIG, CHAIN="1"))
+    wait_until(lambda: saved_generation(run_folder(checkout)), process)
+    return scheduler, process
+
+
+def finish_after_next_generation(checkout):
+    stop = saved_generation(run_folder(checkout)) + 1
+    (checkout / CONFIG).write_text((checkout / CONFIG).read_text().replace("4e9", str(stop)))
+    return stop
+
+
+@pytest.mark.parametrize("dialect", SCRIPTS)
+def test_each_script_runs_the_classic_tour_config(atoll, checkout, dialect):
+    scheduler = MockScheduler(atoll, dialect)
+    scheduler.run(scheduler.submit(checkout, SCRIPTS[dialect]))
+    run = Run(checkout / "runs/tsp-classic")
+    assert (run["problem"], run["ranks"]) == ("tsp", 1) and run["generations"] > 0
+    assert run["threads"] == 1 or run["device"] == "gpu"
+    assert len(scheduler.jobs()) == 1
+
+
+def test_a_pbs_script_runs_the_accuracy_config(atoll, checkout):
+    scheduler = MockScheduler(atoll, "openpbs")
+    scheduler.run(scheduler.submit(checkout, SCRIPTS["openpbs"], CONFIG="configs/rank-accuracy.toml"))
+    assert 0 < Run(checkout / "runs/rank-accuracy")["best"] <= 1
+
+
+@pytest.mark.parametrize("dialect, flag", [("openpbs", "-J"), ("torque", "-t"), ("slurm", "--array=3-4")])
+def test_a_sweep_gives_each_seed_a_folder(atoll, checkout, dialect, flag):
+    scheduler = MockScheduler(atoll, dialect)
+    options = ["--scheduler", dialect, "--gpus=0", "--seeds", "3-4", "stop.generations=5", "tsp.start=7"]
+    scheduler.shell(checkout, SUBMIT, CONFIG, *options, ATOLL_BUILD_DIR=str(BUILD))
+    (job,) = scheduler.jobs()
+    assert flag in job.arguments
+    for seed in (3, 4):
+        scheduler.run(job, index=seed)
+        run = Run(run_folder(checkout) / f"seed-{seed}")
+        assert (run["seed"], run["generations"], run.rows("route.csv")[0]["city"]) == (seed, 5, "7")
+
+
+@pytest.mark.parametrize("dialect", SCRIPTS)
+def test_a_chain_crosses_a_walltime_and_ends_with_the_run(atoll, checkout, dialect):
+    scheduler, process = start_chain(atoll, checkout, dialect, walltime="00:00:03")
+    atoll.wait(process, status=75)
+    assert Run(run_folder(checkout))["stopped_by"] == "walltime"
+    _, second = scheduler.jobs()
+    assert any(word.endswith("afterany:1") for word in second.arguments) and not second.deleted
+
+    stop = finish_after_next_generation(checkout)
+    assert "the run has finished" in scheduler.run(second).stderr
+    assert Run(run_folder(checkout))["resumed_from"] == stop - 1
+    assert scheduler.jobs()[2].deleted
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_chain_outlives_a_job_that_overruns_and_is_killed(atoll, checkout, number):
+    scheduler, process = start_chain(atoll, checkout, walltime="00:00:04")
+    signal_all(ranks_of(process), signal.SIGSTOP)
+    time.sleep(4 if number == signal.SIGTERM else 0)
+    members = members_of(process)
+    signal_all(members, number)
+    signal_all(members, signal.SIGCONT)
+    assert atoll.wait(process, status=None).returncode != 0
+    wait_until(lambda: not members_of(process))
+    second = scheduler.jobs()[1]
+    assert not second.deleted
+    stop = finish_after_next_generation(checkout)
+    scheduler.run(second)
+    assert Run(run_folder(checkout))["resumed_from"] == stop - 1
+
+
+@pytest.mark.parametrize("dialect", SCRIPTS)
+def test_a_chain_ends_when_its_job_is_deleted(atoll, checkout, dialect):
+    scheduler, process = start_chain(atoll, checkout, dialect)
+    signal_all(members_of(process), signal.SIGTERM)
+    assert "the job was deleted" in atoll.wait(process, status=None).stderr
+    assert scheduler.jobs()[1].deleted
+
+
+def test_a_signal_to_the_script_alone_reaches_the_run(atoll, checkout):
+    _, process = start_chain(atoll, checkout)
+    process.terminate()
+    atoll.wait(process, status=75)
+    assert Run(run_folder(checkout))["stopped_by"] == "signal"
+
+
+def test_a_chain_ends_on_a_stop_file_whether_running_or_waiting(atoll, checkout):
+    scheduler, process = start_chain(atoll, checkout)
+    (run_folder(checkout) / "STOP").touch()
+    assert "there is a STOP file" in atoll.wait(process, status=75).stderr
+    second = scheduler.jobs()[1]
+    assert second.deleted
+    assert "STOP exists" in scheduler.run(second, status=75).stderr
+    assert len(scheduler.jobs()) == 2
+
+
+def test_a_chain_ends_on_an_error(atoll, checkout):
+    (checkout / "cities.tsp").unlink()
+    scheduler = MockScheduler(atoll, "torque")
+    ended = scheduler.run(scheduler.submit(checkout, SCRIPTS["torque"], CONFIG=CONFIG, CHAIN="1"), status=2)
+    assert "cannot open" in only_error(ended) and scheduler.jobs()[1].deleted
+
+
+def test_a_chain_ends_when_a_job_stops_without_progress(atoll, checkout):
+    scheduler = MockScheduler(atoll, "openpbs", walltime="00:00:00")
+    scheduler.run(scheduler.submit(checkout, SCRIPTS["openpbs"], CONFIG=CONFIG, CHAIN="1"), status=75)
+    assert "saved no progress" in scheduler.run(scheduler.jobs()[1], status=75).stderr
+    assert [job.deleted for job in scheduler.jobs()] == [False, False, True]
+
+
+def test_a_chain_ends_when_a_job_was_killed_without_progress(atoll, checkout):
+    (checkout / CONFIG).write_text((checkout / CONFIG).read_text().replace("0.05", "1000"))
+    scheduler = MockScheduler(atoll, "openpbs")
+    process = scheduler.start(scheduler.submit(checkout, SCRIPTS["openpbs"], CONFIG=CONFIG, CHAIN="1"))
+    wait_until((run_folder(checkout) / "best.tour").exists, process)
+    signal_all(members_of(process), signal.SIGKILL)
+    assert "saved no progress" in scheduler.run(scheduler.jobs()[1], status=1).stderr
+    assert len(scheduler.jobs()) == 2
+
+
+@pytest.mark.parametrize(
+    "dialect, lines",
+    [
+        ("openpbs", ["#PBS -l select=13:ncpus=16:mpiprocs=1:ngpus=4", "#PBS -l walltime=01:30:00"]),
+        ("torque", ["#PBS -l nodes=13:ppn=16:gpus=4", "#PBS -l walltime=01:30:00"]),
+        ("slurm", ["#SBATCH --nodes=13 --ntasks-per-node=1 --cpus-per-task=16 --gres=gpu:4"]),
+    ],
+)
+def test_a_dry_run_prints_the_request_and_does_nothing(atoll, checkout, dialect, lines):
+    scheduler = MockScheduler(atoll, dialect)
+    options = ["--nodes", 13, "--gpus", 4, "--walltime", "90:00", "--scheduler", dialect, "--dry-run"]
+    script = scheduler.shell(checkout, SUBMIT, CONFIG, *options, ATOLL_BUILD_DIR=str(BUILD)).stdout
+    assert set(lines) <= set(script.splitlines()) and "device=gpu" in script
+    assert not scheduler.jobs() and not (checkout / "runs").exists()
+
+
+@pytest.mark.parametrize("dialect, version", [("openpbs", "pbs_version = 23.06"), ("torque", "Version: 6.1")])
+def test_the_dialect_of_qsub_is_recognised(atoll, checkout, dialect, version):
+    scheduler = MockScheduler(atoll, dialect)
+    (scheduler.bin / "qsub").write_text(f"#!/bin/sh\necho '{version}'\n")
+    script = scheduler.shell(checkout, SUBMIT, CONFIG, "--dry-run", ATOLL_BUILD_DIR=str(BUILD)).stdout
+    assert f"SCHEDULER={dialect}" in script
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        (["--nodes", "two"], "--nodes cannot be 'two'"),
+        (["--walltime", "1h"], "give HH:MM:SS"),
+        (["--gpus"], "--gpus needs a value"),
+        (["--node", "2"], "there is no option --node"),
+        (["--seeds", "1-1"], "two seeds or more"),
+        (["--seeds", "1-4", "--chain"], "cannot be a chain"),
+        (["ga.populaton=5"], "did you mean 'ga.population'"),
+        (["tsp.file=absent.tsp"], "absent.tsp: cannot open it"),
+    ],
+)
+def test_mistakes_are_found_before_the_queue(atoll, checkout, arguments, words):
+    scheduler = MockScheduler(atoll, "slurm")
+    refused = scheduler.shell(checkout, SUBMIT, CONFIG, *arguments, status=2, ATOLL_BUILD_DIR=str(BUILD))
+    assert words in only_error(refused) and not scheduler.jobs()

@@ -1,0 +1,75 @@
+"""A result depends on the config alone, never on ranks, threads, workers or hosts."""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import BUILD, Atoll, Run
+from workloads import STRATEGIES, workload
+
+ON_THREE_HOSTS = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
+ON_THREE_HOSTS += [Path(__file__).with_name("three_hosts.sh")]
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_four_islands_on_any_ranks_and_threads(atoll, strategy):
+    command = [*workload(strategy, atoll.folder), "stop.generations=10"]
+    alone = atoll.solve(*command, "threads=3")
+    assert alone["stopped_by"] == "generations" and float(alone.rows("history.csv")[-1]["diversity"]) > 0
+    for ranks in (1, 2, 3, 4, 5):
+        spread = atoll.solve(*command, "threads=1", ranks=ranks)
+        assert spread["ranks"] == ranks and spread.essence() == alone.essence()
+    assert atoll.solve(*command, "seed=2")["population_hash"] != alone["population_hash"]
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_four_islands_on_any_gpu_workers(atoll, gpu, strategy):
+    command = [*workload(strategy, atoll.folder), "stop.generations=10", "device=gpu"]
+    alone = atoll.solve(*command, "gpus=[0]").essence()
+    assert atoll.solve(*command, "gpus=[0,0]").essence() == alone
+    assert atoll.solve(*command, ranks=4).essence() == alone
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_migration_changes_the_islands_from_its_first_generation_on(atoll, strategy):
+    command = workload(strategy, atoll.folder)
+    for stop, differs in ((2, False), (3, True)):
+        with_migrants = atoll.solve(*command, f"stop.generations={stop}")
+        without = atoll.solve(*command, f"stop.generations={stop}", "islands.migrants=0")
+        assert (with_migrants["population_hash"] != without["population_hash"]) == differs
+
+
+def test_each_topology_is_its_own_and_independent_of_ranks(atoll):
+    command = [*workload("order", atoll.folder), "stop.generations=20", "ga.selection=roulette"]
+    hashes = set()
+    for topology in ("ring", "full", "random"):
+        alone = atoll.solve(*command, f"islands.topology={topology}")
+        assert atoll.solve(*command, f"islands.topology={topology}", ranks=3).essence() == alone.essence()
+        hashes.add(alone["population_hash"])
+    assert len(hashes) == 3
+
+
+def test_long_messages_travel_in_pieces(tmp_path):
+    assert Atoll(tmp_path, BUILD / "world_check")(ranks=3).stdout.count("has every message whole") == 3
+
+
+@pytest.mark.parametrize("step", range(4))
+def test_an_error_on_one_rank_ends_all_wherever_they_wait(tmp_path, step):
+    message = Atoll(tmp_path, BUILD / "world_check").refuse(step, ranks=3, status=1)
+    assert message.startswith("CUDA: a made-up fault (on rank 2, host ")
+
+
+def test_the_three_hosts_are_three(atoll, root):
+    findings = atoll("doctor", launcher=ON_THREE_HOSTS).stdout
+    assert re.findall(r"host (\w+),", findings) == ["host1", "host2", "host3"]
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_pbs_job_on_three_hosts_equals_one_host(atoll, root, strategy):
+    alone = atoll.solve(*workload(strategy, atoll.folder), "stop.generations=10")
+    job = 'SCHEDULER=torque ATOLL=$0; SETTINGS=(device=cpu); source "$1"'
+    variables = {"CONFIG": str(alone.folder / "config.toml"), "OUTPUT": "three hosts", "PBS_WALLTIME": "600"}
+    script = Path(__file__).parents[2] / "pbs/job.sh"
+    atoll(script, launcher=[*ON_THREE_HOSTS, "--first", "bash", "-c", job], env=variables)
+    spread = Run(atoll.folder / "three hosts")
+    assert spread["ranks"] == 3 and spread.essence() == alone.essence()

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Makes three hosts, each a network namespace with its own name, joined by a bridge. Run it as root in network
+# and mount namespaces of its own, so that nothing reaches the real network or outlives it.
+#   three_hosts.sh COMMAND...           runs the command under mpirun, with one rank on each host
+#   three_hosts.sh --first COMMAND...   runs it on the first host, with PBS_NODEFILE listing all three
+#   three_hosts.sh --ssh HOST LINE      takes the place of ssh for mpirun
+set -euo pipefail
+
+if [[ $1 == --ssh ]]; then
+  exec ip netns exec "$2" unshare --uts sh -c "hostname $2 && ${*:3}"
+fi
+
+mount -t tmpfs tmpfs /run
+ip link add switch up type bridge
+for number in 1 2 3; do
+  host=host$number
+  ip netns add $host
+  ip link add $host up master switch type veth peer name eth0 netns $host
+  ip -n $host address add 10.77.0.$number/24 dev eth0
+  ip -n $host link set eth0 up
+  ip -n $host link set lo up
+  echo "10.77.0.$number $host" >>/run/hosts
+  printf '%s\n' $host $host >>/run/nodes # Torque lists a host once for each core
+done
+echo "127.0.0.1 localhost" >>/run/hosts
+mount --bind /run/hosts /etc/hosts
+ln -s "$(realpath "$0")" /run/agent # a path without spaces
+
+export PBS_NODEFILE=/run/nodes OMPI_MCA_plm_rsh_agent="/run/agent --ssh" OMPI_MCA_plm_rsh_no_tree_spawn=1 \
+  OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=eth0 OMPI_MCA_oob_tcp_if_include=eth0
+if [[ $1 == --first ]]; then shift; else set -- mpirun --bind-to none --host host1,host2,host3 "$@"; fi
+exec ip netns exec host1 unshare --uts sh -c 'hostname host1 && exec "$@"' sh "$@"

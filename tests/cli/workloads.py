@@ -1,0 +1,36 @@
+"""Generated inputs, and for each strategy the arguments of a run that is far from converging."""
+
+import random
+
+ENDLESS = "stop.generations=4000000000"
+STRATEGIES = ["order", "eax", "rank"]
+
+
+def write_cities(path, count, seed=1):
+    draw = random.Random(seed).randrange
+    rows = "".join(f"{city + 1} {draw(10**6)} {draw(10**6)}\n" for city in range(count))
+    path.write_text(
+        f"TYPE: TSP\nDIMENSION: {count}\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n{rows}EOF\n"
+    )
+    return path
+
+
+def write_queries(path, queries=40, features=30, seed=1):
+    draw = random.Random(seed).random
+    with open(path, "w") as file:
+        for row in range(queries * 15):
+            values = [draw() for _ in range(features)]
+            label = int(sum(values[:3]) + 2 * draw())
+            cells = " ".join(f"{index + 1}:{value:.4f}" for index, value in enumerate(values))
+            file.write(f"{label} qid:{row // 15 + 1} {cells}\n")
+    return path
+
+
+def workload(strategy, folder):
+    """Writes the input into the folder. The run has four islands and, as yet, no stop."""
+    islands = ["device=cpu", "islands.count=4", "islands.interval=3"]
+    if strategy == "rank":
+        return ["rank", write_queries(folder / "train.txt"), "ga.population=128", *islands]
+    cities = write_cities(folder / "cities.tsp", 4000 if strategy == "eax" else 200)
+    population = 80 if strategy == "eax" else 202
+    return ["tsp", cities, f"ga.crossover={strategy}", f"ga.population={population}", *islands]

@@ -1,0 +1,107 @@
+#include "app/config.hpp"
+
+#include "support/text.hpp"
+#include "tests/common/testing.hpp"
+
+namespace Atoll {
+namespace {
+
+Config from_toml(const std::string& text) {
+  Config config;
+  config.read_toml(normalise_text("problem = \"tsp\"\n" + text), "/jobs/a.toml");
+  config.check_problem();
+  return config;
+}
+
+Config from_word(const std::string& word) {
+  Config config = from_toml("");
+  config.override_with(word);
+  return config;
+}
+
+TEST(Config, AFaultNamesFileLineValueAndRemedy) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"[ga]\npopulaton = 5", "a.toml:3: unknown key 'ga.populaton'; did you mean 'ga.population'?"},
+      {"population = 5", "a.toml:2: unknown key 'population'; did you mean 'ga.population'?"},
+      {"[stop]\nseed = 5", "did you mean 'seed'?"},
+      {"[GA]\nPopulation = 5", "did you mean 'ga.population'?"},
+      {"ga.population = 1",
+       "a.toml:2: ga.population cannot be '1'; give an integer from 2 to 268435456, or auto"},
+      {"ga.population = 10.5", "cannot be '10.5'"},
+      {"ga.mutation_rate = nan", "give a number from 0 to 1"},
+      {"ga.mutation_rate = \"0,5\"", "cannot be '0,5'"},
+      {"ga.selection = \"best\"", "give one of tournament, roulette"},
+      {"seed = true", "seed cannot be 'true'"},
+      {"seed = -1", "give an integer from 0"},
+      {"gpus = []", "give a list of integers"},
+      {"stop.walltime = \"1h\"", "give seconds or HH:MM:SS"},
+      {"tsp.file = \"\"", "give a path"},
+      {"tsp.file = [\"a\", \"b\"]", "a.toml:2: 'tsp.file' cannot be this list"},
+      {"tsp.file = \"a\\u0000b\"", "give a path"},
+      {"rank.train = \"x\"", "a.toml:2: rank.train = \"/jobs/x\": this key does not apply"},
+      {"ga.selection = roulette", "with text in quotes"},
+      {"seed = 1\nseed = 2", "a.toml:3:"},
+      {"seed = 99999999999999999999", "a.toml:2:"},
+      {std::string(9000, 'a'), "a.toml:2: this line is too long"},
+  };
+  for (const auto& fault : cases) EXPECT_REFUSED(from_toml(fault.first), fault.second);
+}
+
+TEST(Config, AMissingProblemIsNamed) { EXPECT_REFUSED(Config().check_problem(), "problem is not set"); }
+
+TEST(Config, ValuesAreReadAsPeopleWriteThem) {
+  EXPECT_EQ(from_toml("ga.population = 1e6").integer("ga.population"), 1'000'000);
+  EXPECT_EQ(from_toml("ga.population = 0x1_00").integer("ga.population"), 256);
+  EXPECT_EQ(from_toml("ga = { population = \"64\" }").integer("ga.population"), 64);
+  EXPECT_EQ(from_toml("ga.selection = \"Roulette\"").text("ga.selection"), "roulette");
+  EXPECT_EQ(from_toml("stop.walltime = 01:30:00").real("stop.walltime"), 5400);
+  EXPECT_EQ(from_toml("stop.walltime = \"48:00:00\"").real("stop.walltime"), 48 * 3600);
+  EXPECT_EQ(from_toml("stop.target = 0.1234567890123456").real("stop.target"), 0.1234567890123456);
+  EXPECT_EQ(from_toml("# caf\xE9\r\nseed = 3\r\n").integer("seed"), 3);
+  EXPECT_EQ(from_word("gpus=[0, 0]").find<std::vector<int>>("gpus"), std::vector({0, 0}));
+  EXPECT_EQ(from_word("tsp.start='New York'").text("tsp.start"), "New York");
+}
+
+TEST(Config, PathsAreRelativeToWhereTheyWereWritten) {
+  EXPECT_EQ(from_toml("tsp.file = \"data/a b.tsp\"").text("tsp.file"), "/jobs/data/a b.tsp");
+  EXPECT_EQ(from_toml("tsp.file = \"/data/a.tsp\"").text("tsp.file"), "/data/a.tsp");
+  EXPECT_EQ(from_word("tsp.file=data/a=b.tsp").text("tsp.file"), "data/a=b.tsp");
+}
+
+TEST(Config, TheCommandLineOverridesAndLifts) {
+  Config config = from_toml("seed = 2\nstop.seconds = 5\nga.population = 10");
+  for (const char* const word : {"seed=3", "stop.seconds=none", "ga.population=auto"})
+    config.override_with(word);
+  EXPECT_EQ(config.integer("seed"), 3);
+  EXPECT_FALSE(config.has("stop.seconds"));
+  EXPECT_FALSE(config.has("ga.population"));
+}
+
+TEST(Config, WhatIsStoredReadsBackAndLeavesOutTheMachine) {
+  const Config config = from_toml("threads = 3\nga.mutation_rate = 0.1\ntsp.start = \"a\\\"\\\\\\n\\u00FC\"");
+  Config again;
+  again.read_toml(config.to_toml(), "config.toml");
+  EXPECT_EQ(again.text("tsp.start"), "a\"\\\nü");
+  EXPECT_EQ(again.real("ga.mutation_rate"), 0.1);
+  EXPECT_FALSE(again.has("threads"));
+}
+
+// A file name in Latin-1 used to make the stored settings unreadable, and with them the checkpoint.
+TEST(Config, APathThatIsNotUtf8IsStoredAsValidToml) {
+  Config again;
+  again.read_toml(from_word("tsp.file=/caf\xE9.tsp").to_toml(), "checkpoint");
+  EXPECT_EQ(again.text("tsp.file"), "/café.tsp");
+}
+
+TEST(Config, AResumeKeepsAutomaticValuesAndRefusesChangedOnesByName) {
+  const Config earlier = from_toml("ga.population = 40\nstop.generations = 5");
+  Config config = from_word("stop.generations=9");
+  config.continue_from(earlier);
+  EXPECT_EQ(config.integer("ga.population"), 40);
+  EXPECT_EQ(config.integer("stop.generations"), 9);
+  EXPECT_REFUSED(from_word("ga.population=41").continue_from(earlier),
+                 "ga.population = 41: the run being resumed has 40");
+}
+
+}  // namespace
+}  // namespace Atoll

@@ -1,0 +1,194 @@
+// The generational GA, migration and checkpoints on one rank, with a problem simple enough to see through.
+#include "engine/run_loop.hpp"
+
+#include <fstream>
+#include <numeric>
+#include <sstream>
+
+#include "engine/generational.hpp"
+#include "tests/common/testing.hpp"
+
+namespace Atoll {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// Twelve digits, whose sum is to be least.
+class Digits : public Problem<int> {
+ public:
+  double unit() const override { return 1; }
+  std::size_t stride() const override { return 12; }
+  std::unique_ptr<AnyDeviceScorer> device_scorer(int /*largest_batch*/) const override { gpu::absent(); }
+
+  void draw(int* genome, const Epoch& epoch, int individual) const override {
+    Random random(epoch, individual, Purpose::kInitial);
+    std::generate_n(genome, stride(), [&] { return random.below(10); });
+  }
+
+  void breed(const int* mother, const int* father, int* child, std::int64_t /*generation*/,
+             Random& random) const override {
+    for (std::size_t i = 0; i < stride(); ++i) {
+      child[i] = random.chance(0.05) ? random.below(10) : random.chance(0.5) ? mother[i] : father[i];
+    }
+  }
+
+  void score(const int* genomes, int count, Cost* costs, std::int64_t /*generation*/,
+             int /*threads*/) override {
+    for (int i = 0; i < count; ++i)
+      costs[i] = std::reduce(genomes + i * stride(), genomes + (i + 1) * stride());
+  }
+
+  double difference(const int* first, const int* second) const override {
+    return std::equal(first, first + stride(), second) ? 0 : 1;
+  }
+};
+
+constexpr int kIslands = 3;
+constexpr int kPopulation = 50;
+
+struct Islands {
+  explicit Islands(int threads = 1, std::size_t memory = 1 << 20)
+      : placement{threads, {}, threads, 1, memory, 0, "", {}} {}
+
+  Outcome evolve_to(std::int64_t generation, const std::filesystem::path& folder = {}) {
+    plan.stop.generations = generation;
+    plan.folder = folder;
+    plan.migration.interval = 2;
+    std::optional<CheckpointReader> checkpoint;
+    if (!folder.empty()) checkpoint = CheckpointReader::open(world, folder, warnings);
+    return evolve(context, ga, plan, checkpoint ? &*checkpoint : nullptr);
+  }
+
+  std::vector<Cost> sorted_costs(int island) const {
+    std::vector<Cost> costs(ga.costs(island).begin(), ga.costs(island).end());
+    std::ranges::sort(costs);
+    return costs;
+  }
+
+  World world;
+  Placement placement;
+  Timing timing;
+  Context context{world, placement, {kIslands, kPopulation, 1, 0}, 1, timing};
+  Digits problem;
+  Generational ga{context, problem, {}};
+  RunPlan plan;
+  std::vector<std::string> warnings;
+};
+
+std::string content_of(const std::filesystem::path& file) {
+  return (std::stringstream() << std::ifstream(file).rdbuf()).str();
+}
+
+TEST(Generational, ReachesTheTargetAndNeverLosesItsBest) {
+  Islands islands;
+  islands.plan.stop.target = 0;
+  const Outcome outcome = islands.evolve_to(1000);
+  EXPECT_EQ(outcome.stopped_by, Stop::kTarget);
+  EXPECT_EQ(from_bytes<int>(outcome.champion.genome), std::vector<int>(12));
+  EXPECT_TRUE(std::ranges::is_sorted(outcome.progress.history, std::greater(), &HistoryRow::best));
+  EXPECT_EQ(outcome.progress.evaluations, kPopulation * std::ssize(outcome.progress.history));
+}
+
+TEST(Generational, StallsAfterTheGivenGenerationsWithoutARecord) {
+  Islands islands;
+  islands.plan.stop.stall = 7;
+  const Outcome outcome = islands.evolve_to(1000);
+  EXPECT_EQ(outcome.stopped_by, Stop::kStall);
+  const std::vector<HistoryRow>& history = outcome.progress.history;
+  EXPECT_EQ(history.rbegin()[7].best, history.back().best);
+  EXPECT_GT(history.rbegin()[8].best, history.back().best);
+}
+
+TEST(Generational, ThreadsDoNotChangeTheResult) {
+  EXPECT_EQ(Islands(1).evolve_to(5).population_hash, Islands(3).evolve_to(5).population_hash);
+  EXPECT_NE(Islands(1).evolve_to(5).population_hash, Islands(1).evolve_to(6).population_hash);
+}
+
+TEST(Generational, RefusesAPopulationBeyondTheMemory) {
+  EXPECT_REFUSED(Islands(1, 1000), "lower ga.population");
+}
+
+TEST(Migration, ANeighboursBestReplaceTheWorst) {
+  Islands islands;
+  islands.evolve_to(0);
+  const std::vector<Individual> leavers = islands.ga.emigrants(2, 2);
+  std::vector<Cost> expected = islands.sorted_costs(0);
+  ASSERT_LT(leavers[1].cost, expected.rbegin()[1]);
+  expected.rbegin()[0] = leavers[0].cost;
+  expected.rbegin()[1] = leavers[1].cost;
+  std::ranges::sort(expected);
+
+  migrate(islands.context, islands.ga, {Topology::kRing, 1, 2}, 1);
+  EXPECT_EQ(islands.sorted_costs(0), expected);
+  EXPECT_THAT(islands.ga.emigrants(0, kPopulation),
+              testing::Contains(testing::Field(&Individual::genome, leavers[0].genome)));
+}
+
+TEST(Migration, AFullTopologySpreadsTheBestToAll) {
+  Islands islands;
+  const Cost best = islands.evolve_to(0).champion.cost;
+  migrate(islands.context, islands.ga, {Topology::kFull, 1, 1}, 1);
+  for (int island = 0; island < kIslands; ++island) EXPECT_EQ(islands.sorted_costs(island).front(), best);
+}
+
+TEST(Checkpoint, AResumeEndsAsTheUnbrokenRunDoes) {
+  const TemporaryFolder folder;
+  Islands().evolve_to(3, folder.path());
+  const Outcome resumed = Islands(2).evolve_to(7, folder.path());
+  const Outcome unbroken = Islands().evolve_to(7);
+  EXPECT_EQ(resumed.resumed_from, 3);
+  EXPECT_EQ(resumed.population_hash, unbroken.population_hash);
+  EXPECT_EQ(resumed.progress.evaluations, unbroken.progress.evaluations);
+  EXPECT_EQ(resumed.progress.history.size(), 8);
+}
+
+// Resuming a finished run used to save it again, which left two copies of one generation and no older one.
+TEST(Checkpoint, AJobThatGetsNoFurtherWritesNone) {
+  const TemporaryFolder folder;
+  Islands().evolve_to(3, folder.path());
+  Islands().evolve_to(3, folder.path());
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "checkpoint.previous"));
+}
+
+TEST(Checkpoint, EveryFlippedByteAndEveryCutIsFound) {
+  const TemporaryFolder folder;
+  Islands().evolve_to(1, folder.path());
+  const std::string whole = content_of(folder.path() / "checkpoint");
+  const auto verify = [](const std::string& content) {
+    std::istringstream file(content);
+    return CheckpointReader::verify(file);
+  };
+  EXPECT_EQ(verify(whole).progress.now.generation, 1);
+  EXPECT_THROW(verify(whole + "x"), RunError);
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    std::string flipped = whole;
+    flipped[at] ^= 0x10;
+    EXPECT_THROW(verify(flipped), RunError) << at;
+    EXPECT_THROW(verify(whole.substr(0, at)), RunError) << at;
+  }
+}
+
+TEST(Checkpoint, ADamagedOneGivesWayToThePreviousWhichIsKept) {
+  const TemporaryFolder folder;
+  Islands().evolve_to(2, folder.path());
+  Islands().evolve_to(4, folder.path());
+  const std::string previous = content_of(folder.path() / "checkpoint.previous");
+  std::filesystem::resize_file(folder.path() / "checkpoint", 500);
+
+  Islands islands;
+  const Outcome outcome = islands.evolve_to(6, folder.path());
+  EXPECT_EQ(outcome.resumed_from, 2);
+  EXPECT_EQ(outcome.population_hash, Islands().evolve_to(6).population_hash);
+  EXPECT_THAT(islands.warnings, ElementsAre(HasSubstr("resuming from the previous checkpoint")));
+  EXPECT_EQ(content_of(folder.path() / "checkpoint.previous"), previous);
+}
+
+TEST(Checkpoint, WithNoWholeOneTheRunIsRefused) {
+  const TemporaryFolder folder;
+  folder.write("checkpoint", "not one");
+  EXPECT_REFUSED(Islands().evolve_to(1, folder.path()), "start again with --overwrite");
+}
+
+}  // namespace
+}  // namespace Atoll
