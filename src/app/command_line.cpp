@@ -62,7 +62,7 @@ CLI::Option* add_run_options(CLI::App& command, const std::string& first_argumen
 void add_common_commands(CLI::App& app, World& world) {
   app.add_subcommand("doctor", "Show and test each rank's cores and GPUs")->callback([&] { doctor(world); });
   CLI::App* const keys = app.add_subcommand("keys", "List the config keys");
-  const CLI::Option* const markdown = keys->add_flag("--markdown")->description("As a Markdown table");
+  const CLI::Option* const markdown = keys->add_flag("--markdown")->description("As a Markdown page");
   keys->callback([&world, markdown] {
     if (world.is_root()) fmt::print("{}", *markdown ? keys_as_markdown() : keys_as_text());
   });

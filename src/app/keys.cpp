@@ -113,7 +113,10 @@ std::string keys_as_text() {
 }
 
 std::string keys_as_markdown() {
-  std::string text = "| Key | Values | Default | Meaning |\n| --- | --- | --- | --- |\n";
+  std::string text =
+      "# Config keys\n\n`atoll keys --markdown` writes this page. "
+      "[configuration.md](configuration.md) says how keys are set.\n\n"
+      "| Key | Values | Default | Meaning |\n| --- | --- | --- | --- |\n";
   for (const Key& key : all_keys()) {
     text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, accepted_values(key), key.fallback, key.help);
   }

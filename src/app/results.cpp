@@ -27,6 +27,7 @@ Json common_result(const Config& config, const Context& context, const Outcome& 
           {"ranks", context.world.size()},
           {"threads", placement.total_threads},
           {"gpu_workers", placement.on_gpu() ? placement.total_workers : 0},
+          {"bytes_received", context.world.bytes_received()},
           {"version", ATOLL_VERSION},
           {"timing",
            {{"start-up", timing.start_up},

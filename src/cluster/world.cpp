@@ -69,6 +69,7 @@ std::vector<Bytes> World::all_gather(Bytes mine) {
   if (size_ == 1) return parts;
   const std::vector<std::int64_t> sizes = roll_call(std::ssize(parts[rank_]));
   const std::size_t total = std::reduce(sizes.begin(), sizes.end());
+  bytes_received_ += total - sizes[rank_];
   if (total > largest_piece_) {
     for (int sender = 0; sender < size_; ++sender) {
       parts[sender].resize(sizes[sender]);
@@ -96,6 +97,9 @@ std::vector<Bytes> World::exchange(std::vector<Bytes> outgoing) {
   std::ranges::transform(outgoing, sending.begin(), &Bytes::size);
   ATOLL_MPI(MPI_Alltoall(sending.data(), 1, MPI_INT64_T, arriving.data(), 1, MPI_INT64_T, MPI_COMM_WORLD));
 
+  bytes_received_ += (size_ - 1) * sizeof(std::int64_t);
+  bytes_received_ += std::reduce(arriving.begin(), arriving.end()) - arriving[rank_];
+
   std::vector<Bytes> incoming(arriving.begin(), arriving.end());
   std::vector<MPI_Request> requests;
   for (int peer = 0; peer < size_; ++peer) {
@@ -113,6 +117,7 @@ std::vector<Bytes> World::exchange(std::vector<Bytes> outgoing) {
 Bytes World::broadcast(Bytes message, int sender) {
   if (size_ == 1) return message;
   message.resize(roll_call(std::ssize(message))[sender]);
+  if (sender != rank_) bytes_received_ += message.size();
   broadcast_in_pieces(message.data(), message.size(), sender);
   return message;
 }
@@ -130,6 +135,7 @@ JobFailure World::fail(int exit_status, const std::string& message) {
 std::vector<std::int64_t> World::roll_call(std::int64_t size) {
   std::vector<std::int64_t> answers(size_);
   ATOLL_MPI(MPI_Allgather(&size, 1, MPI_INT64_T, answers.data(), 1, MPI_INT64_T, MPI_COMM_WORLD));
+  bytes_received_ += (size_ - 1) * sizeof(size);
   if (std::ranges::any_of(answers, is_failure)) throw agree_on_failure(answers, {});
   return answers;
 }

@@ -37,6 +37,8 @@ class World {
   bool launched() const { return launched_; }
   // The lowest rank on this rank's node: equal for ranks that share cores and GPUs.
   int node() const { return node_; }
+  // All that has reached this rank from the others.
+  std::uint64_t bytes_received() const { return bytes_received_; }
 
   // The collective calls throw JobFailure when another rank has failed.
   void barrier();
@@ -69,6 +71,7 @@ class World {
   int rank_ = 0;
   int size_ = 1;
   int node_ = 0;
+  std::uint64_t bytes_received_ = 0;
 };
 
 }  // namespace Atoll

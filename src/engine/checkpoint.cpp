@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view kMagic = "ATOLLCKP";
 constexpr std::uint32_t kFormat = 1;
+constexpr std::int64_t kLargestCount = std::int64_t{1} << 62;
 constexpr const char* kNewest = "checkpoint";
 constexpr const char* kPrevious = "checkpoint.previous";
 
@@ -70,6 +71,11 @@ CheckpointHeader decode(ByteView bytes) {
   header.timing = reader.get<Timing>();
   header.progress = {reader.get<HistoryRow>(), reader.get<std::int64_t>(), reader.get<Cost>(),
                      reader.get<std::int64_t>(), reader.get_array<HistoryRow>()};
+  const Progress& progress = header.progress;
+  for (const std::int64_t count :
+       {progress.now.generation, progress.record_generation, progress.evaluations}) {
+    if (count < 0 || count > kLargestCount) throw RunError("it holds a count that no run reaches");
+  }
   return header;
 }
 

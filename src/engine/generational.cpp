@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <limits>
 #include <thread>
 
 #include "support/hash.hpp"
@@ -18,6 +19,8 @@ constexpr int kSlicesPerThread = 8;
 constexpr int kDiversitySamples = 4;
 // Below this, a batch's launches cost more than its overlap saves.
 constexpr std::size_t kSmallestBatchBytes = 1 << 19;
+// Selection subtracts one cost from another.
+constexpr Cost kCostLimit = std::numeric_limits<Cost>::max() / 2;
 
 }  // namespace
 
@@ -222,6 +225,12 @@ void Generational::load(int island, ByteView saved) {
   }
   std::ranges::copy(scores, &current_.costs[offset_of(island)]);
   std::ranges::copy(genomes, genome_at(current_, offset_of(island)));
+  for (int member = 0; member < std::ssize(scores); ++member) {
+    if (scores[member] < -kCostLimit || scores[member] > kCostLimit ||
+        !problem_.accepts_any(genome_at(current_, offset_of(island) + member))) {
+      throw RunError("the checkpoint holds an individual that is not of this problem");
+    }
+  }
 }
 
 std::span<const Cost> Generational::costs(int island) const {

@@ -15,6 +15,16 @@ struct PermutationRates {
   double mutation = 0.3;
 };
 
+template <class Gene>
+bool is_permutation(const Gene* genes, int size) {
+  std::vector<bool> seen(size);
+  for (int i = 0; i < size; ++i) {
+    if (static_cast<std::size_t>(genes[i]) >= seen.size() || seen[genes[i]]) return false;
+    seen[genes[i]] = true;
+  }
+  return true;
+}
+
 // A random non-empty range [first, second).
 inline std::pair<int, int> random_stretch(int size, Random& random) {
   const int one = random.below(size);

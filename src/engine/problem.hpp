@@ -42,6 +42,7 @@ class AnyProblem {
   virtual void score_any(const void* genomes, int count, Cost* costs, std::int64_t generation,
                          int threads) = 0;
   virtual double difference_any(const void* first, const void* second) const = 0;
+  virtual bool accepts_any(const void* genome) const = 0;
 };
 
 template <class Gene>
@@ -82,6 +83,9 @@ class Problem : public AnyProblem {
   // 0 for genomes that mean the same, about 1 for unrelated ones.
   virtual double difference(const Gene* first, const Gene* second) const = 0;
 
+  // Whether genes from a checkpoint are safe to breed and score.
+  virtual bool accepts(const Gene* /*genome*/) const { return true; }
+
  private:
   std::size_t genome_bytes() const final { return stride() * sizeof(Gene); }
   void draw_any(void* genome, const Epoch& epoch, int individual) const final {
@@ -98,6 +102,7 @@ class Problem : public AnyProblem {
   double difference_any(const void* first, const void* second) const final {
     return difference(static_cast<const Gene*>(first), static_cast<const Gene*>(second));
   }
+  bool accepts_any(const void* genome) const final { return accepts(static_cast<const Gene*>(genome)); }
 };
 
 }  // namespace Atoll

@@ -124,6 +124,8 @@ class CustomProblem : public Problem<Gene> {
     return genome_difference(host_.domain, first, second);
   }
 
+  bool accepts(const Gene* genome) const override { return holds(host_.domain, genome); }
+
  private:
   Definition definition_;
   Variation variation_;

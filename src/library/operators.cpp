@@ -49,6 +49,15 @@ void breed_genome(const Domain<double>& domain, const Variation& variation, cons
   }
 }
 
+bool holds(const Domain<int>& domain, const int* genome) { return is_permutation(genome, domain.size); }
+
+bool holds(const Domain<double>& domain, const double* genome) {
+  for (int i = 0; i < domain.size; ++i) {
+    if (!(domain.lower[i] <= genome[i] && genome[i] <= domain.upper[i])) return false;
+  }
+  return true;
+}
+
 double genome_difference(const Domain<int>& domain, const int* first, const int* second) {
   int differing = 0;
   for (int i = 0; i < domain.size; ++i) differing += first[i] != second[i];

@@ -18,6 +18,9 @@ void breed_genome(const Domain<int>& domain, const Variation& variation, const i
 void breed_genome(const Domain<double>& domain, const Variation& variation, const double* mother,
                   const double* father, double* child, Random& random);
 
+bool holds(const Domain<int>& domain, const int* genome);
+bool holds(const Domain<double>& domain, const double* genome);
+
 // 0 for equal genomes, and about 1 for two random ones.
 double genome_difference(const Domain<int>& domain, const int* first, const int* second);
 double genome_difference(const Domain<double>& domain, const double* first, const double* second);

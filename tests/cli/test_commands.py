@@ -4,6 +4,7 @@ import os
 import re
 
 import pytest
+from harness import ROOT
 
 
 def test_version(atoll):
@@ -16,6 +17,11 @@ def test_help_has_examples_and_is_printed_once(atoll):
 
 def test_help_of_a_run_lists_the_keys(atoll):
     assert "islands.topology" in atoll("run", "--help").stdout
+
+
+def test_the_page_of_keys_is_current(atoll):
+    page = (ROOT / "docs/keys.md").read_text(encoding="utf-8")
+    assert page == atoll("keys", "--markdown").stdout, "run: build/atoll keys --markdown > docs/keys.md"
 
 
 @pytest.mark.parametrize(

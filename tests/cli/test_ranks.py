@@ -1,5 +1,6 @@
 """A result depends on the config alone, never on ranks, threads, workers or hosts."""
 
+import os
 import re
 from pathlib import Path
 
@@ -51,6 +52,23 @@ def test_each_topology_is_its_own_and_independent_of_ranks(atoll):
 
 def test_long_messages_travel_in_pieces(tmp_path):
     assert Atoll(tmp_path, BUILD / "world_check")(ranks=3).stdout.count("has every message whole") == 3
+
+
+def test_a_message_beyond_two_gibibytes_arrives_whole(tmp_path):
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 12 << 30:
+        pytest.skip("needs 12 GiB of memory")
+    checked = Atoll(tmp_path, BUILD / "world_check")("huge", ranks=2)
+    assert checked.stdout.count("has every message whole") == 2
+
+
+def test_a_generations_traffic_does_not_grow_with_the_population(atoll):
+    def per_generation(population):
+        command = [*workload("order", atoll.folder), f"ga.population={population}"]
+        short, long = (atoll.solve(*command, f"stop.generations={stop}", ranks=2) for stop in (3, 33))
+        return (long["bytes_received"] - short["bytes_received"]) / 30
+
+    small, large = per_generation(40), per_generation(2000)
+    assert 0 < small < 1000 and large == pytest.approx(small, rel=0.5)
 
 
 @pytest.mark.parametrize("step", range(4))

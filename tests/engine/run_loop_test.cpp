@@ -42,6 +42,10 @@ class Digits : public Problem<int> {
   double difference(const int* first, const int* second) const override {
     return std::equal(first, first + stride(), second) ? 0 : 1;
   }
+
+  bool accepts(const int* genome) const override {
+    return std::all_of(genome, genome + stride(), [](int digit) { return digit >= 0 && digit < 10; });
+  }
 };
 
 constexpr int kIslands = 3;
@@ -182,6 +186,15 @@ TEST(Checkpoint, ADamagedOneGivesWayToThePreviousWhichIsKept) {
   EXPECT_EQ(outcome.population_hash, Islands().evolve_to(6).population_hash);
   EXPECT_THAT(islands.warnings, ElementsAre(HasSubstr("resuming from the previous checkpoint")));
   EXPECT_EQ(content_of(folder.path() / "checkpoint.previous"), previous);
+}
+
+TEST(Checkpoint, AGenomeThatTheProblemCannotHaveIsRefused) {
+  Islands islands;
+  islands.evolve_to(0);
+  Bytes saved = islands.ga.save(0);
+  islands.ga.load(0, saved);
+  saved.back() = std::byte{1};
+  EXPECT_THROW(islands.ga.load(0, saved), RunError);
 }
 
 TEST(Checkpoint, WithNoWholeOneTheRunIsRefused) {

@@ -1,5 +1,5 @@
-// Run under mpirun by tests/cli/test_ranks.py. Messages travel in pieces of seven bytes here, as those beyond
-// MPI's limit of 2^31 do in a real job.
+// Run under mpirun by tests/cli/test_ranks.py. With `huge`, messages are beyond MPI's limit of 2^31 bytes.
+// Otherwise they are short and travel in pieces of seven, which tries many more cases.
 #include <fmt/core.h>
 
 #include "app/guard.hpp"
@@ -44,13 +44,37 @@ void pass_messages(World& world, std::int64_t failing_step) {
   step();
 }
 
+// One message goes from rank 0 to rank 1 by each call in turn, so that a rank holds no more than one copy.
+void pass_huge_message(World& world) {
+  constexpr std::size_t kSize = (std::size_t{1} << 31) + 5;
+  constexpr std::size_t kStep = 1'000'003;
+  const auto mark = [](std::size_t at) { return std::byte(at % 255 + 1); };
+  Bytes bytes(world.is_root() ? kSize : 0);
+  for (auto at = std::ssize(bytes) - 1; at >= 0; at -= kStep) bytes[at] = mark(at);
+  const auto check = [&](const char* call) {
+    expect(bytes.size() == kSize, call);
+    for (auto at = std::ssize(bytes) - 1; at >= 0; at -= kStep) expect(bytes[at] == mark(at), call);
+    if (!world.is_root()) bytes = Bytes();
+  };
+  bytes = world.broadcast(std::move(bytes));
+  check("broadcast");
+  bytes = std::move(world.all_gather(std::move(bytes))[0]);
+  check("all_gather");
+  std::vector<Bytes> outgoing(world.size());
+  outgoing[1] = std::move(bytes);
+  bytes = std::move(world.exchange(std::move(outgoing))[0]);
+  if (world.rank() == 1) check("exchange");
+}
+
 }  // namespace
 }  // namespace Atoll
 
 int main(int argc, char** argv) {
-  Atoll::World world(Atoll::kPiece);
+  const std::string_view argument = argc > 1 ? argv[1] : "";
+  Atoll::World world(argument == "huge" ? Atoll::World::kLargestPiece : Atoll::kPiece);
   return Atoll::guarded(world, [&] {
-    Atoll::pass_messages(world, argc > 1 ? Atoll::parse_integer(argv[1]).value() : -1);
+    argument == "huge" ? Atoll::pass_huge_message(world)
+                       : Atoll::pass_messages(world, Atoll::parse_integer(argument).value_or(-1));
     fmt::print("rank {} has every message whole\n", world.rank());
     return 0;
   });
