@@ -1,0 +1,22 @@
+# What Atoll needs besides a compiler, MPI and CUDA, for clusters where you are not root. Those three are left
+# out on purpose: the site's own are the ones that know its network and its drivers. See docs/install.md.
+name: atoll
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake >=3.22
+  - ninja
+  - cli11
+  - eigen
+  - fast_float
+  - fmt
+  - nlohmann_json
+  - tomlplusplus
+  - zlib
+  # For scripts/test.sh only.
+  - benchmark
+  - gmock
+  - gtest
+  - pytest
+  - rapidcheck
