@@ -36,7 +36,7 @@ use_mpirun() {
   if [[ -n ${LD_LIBRARY_PATH:-} ]]; then LAUNCHER+=(-x LD_LIBRARY_PATH); fi
   if [[ $SCHEDULER != slurm && -n ${PBS_NODEFILE:-} ]]; then
     # An Open MPI without PBS support stays on the first node unless it is given the hosts.
-    hostfile=$(mktemp)
+    local hostfile=$scratch/hosts
     awk 'NF && !seen[$1]++ { print $1 }' "$PBS_NODEFILE" >"$hostfile"
     nodes=$(wc -l <"$hostfile")
     LAUNCHER+=(--hostfile "$hostfile")
@@ -49,20 +49,27 @@ use_mpirun() {
 # Changes whenever the run gets further: a checkpoint opens with the checksum of its progress.
 progress_mark() { head -c 64 "$OUTPUT/checkpoint" 2>/dev/null | cksum | tr ' ' -; }
 
+# This script, with this job's variables after its directives. No `qsub -v` carries every path unharmed.
+successor_script() {
+  sed '/^[^#]/,$d' "$0"
+  printf 'ATOLL_MARK=%q CONFIG=%q OUTPUT=%q CHAIN=1 WALLTIME=%q ATOLL=%q ATOLL_HOME=%q\n' \
+    "$mark" "$CONFIG" "$OUTPUT" "$WALLTIME" "$ATOLL" "$ATOLL_HOME"
+  sed -n '/^ATOLL_MARK=/d; /^[^#]/,$p' "$0"
+}
+
 # The successor is queued before the run starts, since a job that is killed can queue nothing.
 queue_successor() {
-  export CONFIG OUTPUT CHAIN WALLTIME ATOLL ATOLL_HOME ATOLL_MARK=$mark
+  local submit=(qsub -W "depend=afterany:${PBS_JOBID:-}") folder=${PBS_O_WORKDIR:-}
   if [[ $SCHEDULER == slurm ]]; then
-    successor=$(cd "$SLURM_SUBMIT_DIR" && sbatch --parsable --dependency="afterany:$SLURM_JOB_ID" "$0")
-  else
-    successor=$(cd "$PBS_O_WORKDIR" &&
-      qsub -W "depend=afterany:$PBS_JOBID" -v CONFIG,OUTPUT,CHAIN,WALLTIME,ATOLL,ATOLL_HOME,ATOLL_MARK "$0")
+    submit=(sbatch --parsable "--dependency=afterany:$SLURM_JOB_ID") folder=$SLURM_SUBMIT_DIR
   fi
-  successor=${successor%%;*}
-  if [[ -n $successor ]]; then
+  successor_script >"$scratch/job.sh"
+  if successor=$(cd "$folder" && "${submit[@]}" "$scratch/job.sh"); then
+    successor=${successor%%;*}
     say "job $successor will carry on"
   else
-    say "warning: this node could not queue the next job; submit again to carry on"
+    say "warning: this node could not queue the next job; submit again to carry on. $successor"
+    successor=
   fi
 }
 
@@ -136,6 +143,7 @@ if [[ -z ${ATOLL:-} ]]; then
   ATOLL=$ATOLL_HOME/build/atoll
   [[ -x $ATOLL ]] || ATOLL=$(command -v atoll) || { say "error: there is no atoll; run scripts/build.sh" && exit 2; }
 fi
-hostfile='' launched='' successor='' limit='' WALLTIME=${WALLTIME:-}
-trap 'rm -f "$hostfile"' EXIT
+scratch=$(mktemp -d) || exit 1
+launched='' successor='' limit='' WALLTIME=${WALLTIME:-}
+trap 'rm -rf "$scratch"' EXIT
 run_job

@@ -32,8 +32,8 @@ def checkout(atoll):
         (folder / name).symlink_to(target)
     write_cities(folder / "cities.tsp", 200)
     (folder / CONFIG).write_text(
-        'problem = "tsp"\ndevice = "cpu"\ntsp.file = "cities.tsp"\nga.crossover = "order"\nga.population = 200\n'
-        "stop.generations = 4e9\ncheckpoint.seconds = 0.05\n"
+        'problem = "tsp"\ndevice = "cpu"\ntsp.file = "cities.tsp"\nga.crossover = "order"\n'
+        "ga.population = 200\nstop.generations = 4e9\ncheckpoint.seconds = 0.05\n"
     )
     return folder
 
@@ -139,6 +139,15 @@ def test_a_chain_ends_on_a_stop_file_whether_running_or_waiting(atoll, checkout)
     assert second.deleted
     assert "STOP exists" in scheduler.run(second, status=75).stderr
     assert len(scheduler.jobs()) == 2
+
+
+def test_a_job_whose_successor_is_refused_says_so_and_runs(atoll, checkout):
+    scheduler = MockScheduler(atoll, "torque")
+    job = scheduler.submit(checkout, SCRIPTS["torque"], CHAIN="1")
+    (scheduler.bin / "qsub").write_text("#!/bin/sh\necho not from here\nexit 1\n")
+    assert (
+        "could not queue the next job; submit again to carry on. not from here" in scheduler.run(job).stderr
+    )
 
 
 def test_a_chain_ends_on_an_error(atoll, checkout):

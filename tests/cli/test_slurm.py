@@ -52,15 +52,14 @@ def submit(slurm, atoll):
 
 
 def logs(atoll):
-    return "".join(log.read_text() for log in sorted((atoll.folder / "a run").glob("*.o*")))
+    return "".join(log.read_text() for log in sorted((atoll.folder / "a run").glob("*.[eo][0-9u]*")))
 
 
 def test_a_chain_through_qsub_crosses_two_walltimes(atoll, slurm, submit):
     submit("--scheduler", "openpbs", "--chain", "--walltime", 4, "stop.seconds=8")
     slurm.wait_until_idle()
-    assert logs(atoll).count("stopped by walltime") >= 2 and "the run has finished" in logs(atoll), logs(
-        atoll
-    )
+    log = logs(atoll)
+    assert log.count("stopped by walltime") >= 2 and "the run has finished" in log, log
     run = Run(atoll.folder / "a run")
     assert run["stopped_by"] == "seconds" and run["resumed_from"] > 0
     unbroken = atoll.solve("run", "a job.toml", "device=cpu", f"stop.generations={run['generations']}")
@@ -71,8 +70,10 @@ def test_a_chain_outlives_a_kill_and_ends_on_qdel(atoll, slurm, submit):
     first = submit("--chain", "stop.seconds=1000")
     wait_until(lambda: saved_generation(atoll.folder / "a run"))
     second = slurm("squeue", "--noheader", "--states=PENDING", "--format=%i")
-    slurm("scancel", "--full", "--signal=KILL", first)
-    wait_until(lambda: "resuming from generation" in logs(atoll), pause=0.1)
+    # As a node that fails would. Even `scancel --signal=KILL` begins with a SIGTERM.
+    _, *processes = slurm("scontrol", "listpids", first).splitlines()
+    slurm("sh", "-c", 'kill -KILL "$@"; true', "sh", *sorted(int(line.split()[0]) for line in processes))
+    wait_until(lambda: "resuming from" in logs(atoll) or not slurm("squeue", "--noheader"), pause=0.1)
     slurm("qdel", second)
     slurm.wait_until_idle()
     assert "the job was deleted" in logs(atoll) and logs(atoll).count("resuming") == 1, logs(atoll)
