@@ -92,7 +92,9 @@ def traffic(bench: Bench, widest: Run, instance: str) -> Run:
     """Returns a run of EAX. Subtracting a shorter run leaves out what the start and the end send."""
 
     def show(name: str, short: Run, long: Run) -> None:
-        received, generations = (long.result[key] - short.result[key] for key in ("bytes_received", "generations"))
+        received, generations = (
+            long.result[key] - short.result[key] for key in ("bytes_received", "generations")
+        )
         row(name, long.result["ranks"], long.result["population"], f"{received / generations:,.0f}")
 
     heading("Bytes that reach the first rank in a generation", "Run", "Ranks", "Population", "Bytes")
@@ -122,7 +124,9 @@ def one_gpu(bench: Bench, instance: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("data", type=Path, help="the folder with pr1002.tsp and the EAX instance")
     parser.add_argument("--atoll", type=Path, default=Path(__file__).resolve().parents[2] / "build/atoll")
     parser.add_argument("--ranks", type=int, default=min(16, len(os.sched_getaffinity(0))))

@@ -19,13 +19,13 @@ BUILD = Path(os.environ.get("ATOLL_BUILD_DIR", ROOT / "build")).resolve()
 DATA = Path(os.environ.get("ATOLL_DATA", ROOT.parent / "shared" / "data")).resolve()
 
 # Far beyond any test's need: it turns a hang into a failure and measures nothing.
-PATIENCE = 300
+PATIENCE = 120
 
 MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none"]
 
 
 def mpi_environment(folder):
-    """Lets Open MPI start quickly in any container, and keeps what a killed job leaves in the test's folder."""
+    """Lets Open MPI start quickly in any container, and keeps a killed job's litter in the test's folder."""
     return {
         "OMPI_ALLOW_RUN_AS_ROOT": "1",
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",

@@ -84,8 +84,8 @@ def test_a_matrix_gets_an_itinerary_and_no_map(atoll):
 def test_a_model_is_shown_with_its_metrics_and_baselines(atoll, model, card):
     run = atoll.solve(*workload("rank", atoll.folder), f"rank.model={model}", "stop.generations=20")
     page = page_of(run)
-    metrics = [f"{value:.4f}" for value in run["metrics"]["train"].values()]
-    assert page.after("this model", 1 + len(metrics)) == ["train", *metrics]
+    metrics = [f"{value:.4f}" for value in run["metrics"]["valid"].values()]
+    assert page.after("this model", 1 + len(metrics)) == ["valid", *metrics]
     assert run["baselines"] and {card, *run["baselines"]} <= set(page.texts)
     strongest = max(json.loads(run.text("model.json"))["features"], key=lambda term: term["influence"])
     assert next(text for text in page.texts if text.startswith("feature ")) == f"feature {strongest['id']}"

@@ -30,7 +30,13 @@ def workload(strategy, folder):
     """Writes the input into the folder. The run has four islands and, as yet, no stop."""
     islands = ["device=cpu", "islands.count=4", "islands.interval=3"]
     if strategy == "rank":
-        return ["rank", write_queries(folder / "train.txt"), "ga.population=128", *islands]
+        return [
+            "rank",
+            write_queries(folder / "train.txt"),
+            "ga.population=128",
+            "rank.start=random",
+            *islands,
+        ]
     cities = write_cities(folder / "cities.tsp", 4000 if strategy == "eax" else 200)
     population = 80 if strategy == "eax" else 202
     return ["tsp", cities, f"ga.crossover={strategy}", f"ga.population={population}", *islands]
