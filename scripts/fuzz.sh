@@ -17,13 +17,15 @@ provide "${missing[@]}"
 build=$build-fuzz
 configure -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DATOLL_CUDA=OFF -DATOLL_FUZZ=ON
 
+build=$(realpath "$build")
+cd "$root"
 status=0
 for name in "${names[@]}"; do
   compile "fuzz_$name"
   findings=$build/findings/$name
   mkdir -p "$findings"
-  if "$build/fuzz_$name" -max_total_time="$seconds" -timeout=25 -artifact_prefix="$findings-" "$findings" \
-    "$root/tests/fuzz/corpus/$name" 2>"$findings.log"; then
+  if "$build/fuzz_$name" -max_total_time="$seconds" -timeout=25 -close_fd_mask=3 \
+    -artifact_prefix="$findings-" "$findings" "tests/fuzz/corpus/$name" 2>"$findings.log"; then
     echo "$name: $(tail -n 1 "$findings.log")"
   else
     echo "$name: FAILED; see $findings.log"

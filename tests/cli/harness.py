@@ -73,11 +73,11 @@ class Atoll:
     """Arguments may be of any type that prints well. Without `ranks` no launcher is used."""
 
     binary = BUILD / "atoll"
+    _numbers = itertools.count(1)
 
     def __init__(self, folder, binary=None):
         self.folder = folder
         self.binary = binary or self.binary
-        self._numbers = itertools.count(1)
         self._started = []
 
     def __call__(self, *arguments, status=0, **options):

@@ -91,7 +91,7 @@ def tool(atoll, *command):
 def assert_both_problems_run(atoll, prefix):
     installed = Atoll(atoll.folder, prefix / "bin/atoll")
     for name in ("tsp.toml", "rank.toml"):
-        run = installed.solve("run", prefix / "share/atoll/configs" / name, "stop.generations=3", output=name)
+        run = installed.solve("run", prefix / "share/atoll/configs" / name, "stop.generations=3")
         assert run.essence() == atoll.solve("run", CONFIGS / name, "stop.generations=3").essence()
 
 

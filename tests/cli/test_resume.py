@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import members_of, ranks_of, saved_generation, signal_all, wait_until
+from harness import ROOT, members_of, ranks_of, saved_generation, signal_all, wait_until
 from workloads import ENDLESS, STRATEGIES, workload, write_cities, write_queries
 
 KILLS = 20
@@ -131,3 +131,22 @@ def test_a_damaged_checkpoint_gives_way_to_the_previous_with_a_warning(atoll):
     assert resumed.stderr.count("warning: ") == 1 and "is damaged" in resumed.stderr
     assert resumed["resumed_from"] == 3
     assert resumed.essence() == atoll.solve(*command, "stop.generations=9").essence()
+
+
+@pytest.mark.parametrize("name", ["order", "eax", "rank", "accuracy"])
+def test_a_checkpoint_of_format_1_is_read_and_carried_on(atoll, name):
+    fixtures = ROOT / "tests/fixtures/format-1"
+    (atoll.folder / "run").mkdir()
+    shutil.copy(fixtures / "checkpoints" / name, atoll.folder / "run/checkpoint")
+    command = ["run", fixtures / f"{name}.toml", "device=cpu", "--resume"]
+
+    read = atoll.solve(*command, "stop.generations=2", output="run")
+    history = read.rows("history.csv")
+    assert (read["resumed_from"], len(history)) == (2, 3)
+    if name != "rank":  # whose answer is an average, not the best individual
+        assert read["best"] == pytest.approx(float(history[-1]["best"]), rel=1e-6)
+
+    carried = atoll.solve(*command, output="run", ranks=2)
+    assert (carried["resumed_from"], carried["generations"]) == (2, 4)
+    assert carried.rows("history.csv")[:3] == history
+    assert carried["population_hash"] != read["population_hash"]

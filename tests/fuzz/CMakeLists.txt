@@ -8,7 +8,7 @@ foreach(source ${sources})
   if(problem)
     set(library atoll_${problem})
   else()
-    set(library atoll_app)
+    set(library atoll_jobs)
   endif()
   add_executable(fuzz_${name} ${source})
   target_link_libraries(fuzz_${name} PRIVATE ${library})
@@ -19,5 +19,7 @@ foreach(source ${sources})
   set(findings ${CMAKE_CURRENT_BINARY_DIR}/${name})
   file(MAKE_DIRECTORY ${findings})
   add_test(NAME Fuzz.${name}
-    COMMAND fuzz_${name} -seed=1 -runs=2000 ${findings} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+    COMMAND fuzz_${name} -seed=1 -runs=2000 -close_fd_mask=3 -artifact_prefix=${findings}- ${findings}
+            ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
