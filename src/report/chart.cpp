@@ -113,7 +113,7 @@ std::string line_chart(const std::vector<Series>& series, const std::string& x_l
   const bool small = size == ChartSize::kSmall;
   const double width = small ? kWidth / 2 : kWidth;
   const double height = small ? 150 : 200;
-  const int ticks = small ? 4 : 6;
+  const int ticks = small ? 5 : 6;
   Plot plot{{series, &Point::x, Scale::kLinear}, {series, &Point::y, scale}, 0, width - 24, 8, height - 36};
   for (const double tick : plot.y.ticks(ticks)) {
     plot.left = std::max(plot.left, kLetterWidth * static_cast<double>(html::number(tick).size() + 1));

@@ -74,11 +74,11 @@ std::string escape(std::string_view text) {
 
 std::string number(double value, int digits) {
   const double size = std::abs(value);
-  if (!(size < 1e15) || (value != std::round(value) && size < std::pow(10, digits - 1))) {
-    return fmt::format("{:.{}g}", value, digits);
-  }
-  std::string text = fmt::format("{:.0f}", size);
-  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(at, ",");
+  if (!(size < 1e15)) return fmt::format("{:.{}g}", value, digits);
+  const bool whole = size == std::round(size) || size >= std::pow(10, digits - 1);
+  std::string text = whole ? fmt::format("{:.0f}", size) : fmt::format("{:.{}g}", size, digits);
+  const auto units = static_cast<int>(std::min(text.find_first_of(".e"), text.size()));
+  for (int at = units - 3; at > 0; at -= 3) text.insert(at, ",");
   return value < 0 ? "-" + text : text;
 }
 

@@ -85,7 +85,8 @@ std::string metrics_card(const Json& result) {
   for (const auto& metric : result.at("metrics").at("train").items()) metrics.push_back(metric.key());
   rows[0].insert(rows[0].end(), metrics.begin(), metrics.end());
 
-  const auto add_row = [&](const std::string& scorer, const std::string& split, const Json& values) {
+  const auto add_row = [&](std::string scorer, const std::string& split, const Json& values) {
+    std::ranges::replace(scorer, '_', ' ');
     std::vector<std::string>& row = rows.emplace_back(std::vector{scorer, split});
     for (const std::string& metric : metrics) {
       row.push_back(values.contains(metric) ? fmt::format("{:.4f}", values.at(metric).get<double>()) : "");
@@ -97,7 +98,8 @@ std::string metrics_card(const Json& result) {
       if (baseline.value().contains(split)) add_row(baseline.key(), split, baseline.value().at(split));
     }
   }
-  return html::card("Metrics", html::table(rows), html::Width::kFull);
+  return html::card("Metrics", html::table(rows) + html::paragraph(result.value("convention", "")),
+                    html::Width::kFull);
 }
 
 }  // namespace

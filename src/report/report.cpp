@@ -18,9 +18,13 @@ namespace {
 
 using html::number;
 
-constexpr int kBestDigits = 9;
+std::string measure_of(const RunRecord& run) {
+  return run.problem == "tsp" ? "Length" : run.problem == "rank" ? "Training " + run.fitness : "Fitness";
+}
 
-std::string measure_of(const RunRecord& run) { return run.problem == "tsp" ? "Length" : "Fitness"; }
+std::string measured(const RunRecord& run, double value) {
+  return number(value, run.problem == "rank" ? 4 : 9);
+}
 
 std::string counted(double count, const char* noun) {
   return fmt::format("{} {}{}", number(count), noun, count == 1 ? "" : "s");
@@ -54,6 +58,7 @@ std::string shell_word(const std::string& text) {
 std::string time_card(const RunRecord& run) {
   std::vector<Bar> phases = run.timing;
   std::erase_if(phases, [](const Bar& phase) { return phase.value <= 0; });
+  for (Bar& phase : phases) phase.value = std::round(phase.value * 1000) / 1000;
   return html::card("Where the time went",
                     bar_chart(phases, " s") +
                         html::paragraph(run.device == "gpu"
@@ -66,26 +71,28 @@ std::string repeat_card(const RunFiles& files, const RunRecord& run) {
   const std::string command = fmt::format(
       "{} run {} stop.generations={:.0f} stop.seconds=none", run.problem == "custom" ? "PROGRAM" : "atoll",
       shell_word((files.folder / "config.toml").string()), run.generations);
-  return html::card(
-      "Repeat this run",
-      html::code(command) +
-          html::paragraph(fmt::format("On this kind of device, with any number of ranks and threads, it "
-                                      "ends with population hash {}.",
-                                      run.population_hash)) +
-          html::folded("config.toml", html::code(files.config)));
+  const std::string promise =
+      run.generations == 0
+          ? "This run stopped before it bred, so its first population may have been unfinished."
+          : fmt::format(
+                "On this kind of device, with any number of ranks and threads, it ends with population "
+                "hash {}.",
+                run.population_hash);
+  return html::card("Repeat this run", html::code(command) + html::paragraph(promise) +
+                                           html::folded("config.toml", html::code(files.config)));
 }
 
-std::string spread_of(std::vector<double> values) {
+std::string spread_of(const RunRecord& kind, std::vector<double> values) {
   std::ranges::sort(values);
   const auto count = static_cast<double>(values.size());
   const double mean = std::reduce(values.begin(), values.end()) / count;
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   const double median = std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
-  return html::figures({{"Lowest", number(values.front(), kBestDigits)},
-                        {"Median", number(median, kBestDigits)},
-                        {"Mean", number(mean, kBestDigits)},
-                        {"Highest", number(values.back(), kBestDigits)},
+  return html::figures({{"Lowest", measured(kind, values.front())},
+                        {"Median", measured(kind, median)},
+                        {"Mean", measured(kind, mean)},
+                        {"Highest", measured(kind, values.back())},
                         {"Standard deviation", number(std::sqrt(squares / std::max(count - 1, 1.0)), 3)}});
 }
 
@@ -93,11 +100,13 @@ std::string spread_of(std::vector<double> values) {
 
 std::string run_report(const RunFiles& files) {
   const RunRecord run = parse_run(files);
-  std::string body = html::figures({{measure_of(run), number(run.best, kBestDigits)},
-                                    {"Seconds", number(run.seconds, 3)},
-                                    {"Generations", number(run.generations)},
-                                    {"Evaluations", number(run.evaluations)},
-                                    {"Stopped by", run.stopped_by}});
+  std::vector<std::pair<std::string, std::string>> headlines{{measure_of(run), measured(run, run.best)},
+                                                             {"Seconds", number(run.seconds, 3)},
+                                                             {"Generations", number(run.generations)},
+                                                             {"Evaluations", number(run.evaluations)},
+                                                             {"Stopped by", run.stopped_by}};
+  if (run.test) headlines.insert(headlines.begin(), {"Test " + run.fitness, measured(run, *run.test)});
+  std::string body = html::figures(headlines);
   if (run.problem == "tsp" && !files.route.empty()) body += route_view(files);
   if (run.problem == "rank" && !files.model.empty()) body += model_view(files);
   body += html::card("Convergence", line_chart({{"best", run.bests}, {"mean", run.means}}, "generation",
@@ -115,6 +124,7 @@ std::string comparison_report(const std::vector<RunFiles>& runs) {
   const RunRecord first = parse_run(runs.at(0));
   std::vector<std::vector<std::string>> rows{
       {"Run", "Data", "Seed", measure_of(first), "Seconds", "Generations", "Stopped by", "Hardware"}};
+  if (first.test) rows[0].push_back("Test " + first.fitness);
   std::vector<double> bests;
   std::vector<Series> convergence;
   std::vector<Series> diversity;
@@ -128,9 +138,16 @@ std::string comparison_report(const std::vector<RunFiles>& runs) {
                                    "runs of one problem",
                                    quote(run.problem), quote(first.problem)));
     }
+    if (run.fitness != first.fitness) {
+      throw InputError(files.folder,
+                       fmt::format("this run's fitness is {} and the first one's is {}; compare runs of "
+                                   "one fitness",
+                                   quote(run.fitness), quote(first.fitness)));
+    }
     same_data = same_data && subject_of(files) == subject_of(runs[0]);
-    rows.push_back({name, subject_of(files), fmt::format("{:.0f}", run.seed), number(run.best, kBestDigits),
+    rows.push_back({name, subject_of(files), fmt::format("{:.0f}", run.seed), measured(run, run.best),
                     number(run.seconds, 3), number(run.generations), run.stopped_by, hardware_of(run)});
+    if (first.test) rows.back().push_back(run.test ? measured(run, *run.test) : "");
     bests.push_back(run.best);
     convergence.push_back({name, run.bests});
     diversity.push_back({name, run.diversities});
@@ -138,7 +155,7 @@ std::string comparison_report(const std::vector<RunFiles>& runs) {
   return html::page(
       fmt::format("{} runs{}", runs.size(), same_data ? " of " + subject_of(runs[0]) : ""),
       same_data ? measure_of(first) + " of each run's best answer" : "These runs read different files.",
-      spread_of(bests) +
+      spread_of(first, bests) +
           html::card("Best by generation", line_chart(convergence, "generation", Scale::kLogarithmicIfWide)) +
           html::card("Diversity", line_chart(diversity, "generation")) +
           html::card("Runs", html::table(rows), html::Width::kFull));

@@ -1,8 +1,8 @@
 // A run folder's files, parsed as far as a report needs them.
 #pragma once
 
+#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "report/chart.hpp"
@@ -28,6 +28,8 @@ struct RunRecord {
   double threads = 0;
   double gpu_workers = 0;
   std::vector<Bar> timing;
+  std::string fitness;         // of a ranking run, as in "ndcg@10"
+  std::optional<double> test;  // its value on the test data
 
   // By generation.
   std::vector<Point> bests;

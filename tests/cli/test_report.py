@@ -6,8 +6,8 @@ import re
 import shlex
 
 import pytest
-from harness import Run
-from workloads import workload
+from harness import CONFIGS, Run
+from workloads import STRATEGIES, workload
 
 HOSTILE = ["<script>alert(1)</script>", 'a "b", <img src=x onerror=y>', "=1+1", "Zürich & Co", "</title>"]
 
@@ -57,8 +57,11 @@ def test_a_tour_is_drawn_to_scale_beside_its_figures(atoll):
         assert (across * 20, -down * 20) == pytest.approx((x - 500_000, y - 500_000), abs=1500)
 
 
-def test_its_command_repeats_a_run_that_the_clock_ended(atoll):
-    run = atoll.solve(*workload("order", atoll.folder), "stop.seconds=0.1", output="it's a run")
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_its_command_repeats_a_run_that_the_clock_ended(atoll, strategy):
+    command = workload(strategy, atoll.folder)
+    begun = atoll.solve(*command, "stop.generations=1", output="it's a run")
+    run = atoll.solve(*command, f"stop.seconds={begun['seconds'] + 0.1}", "--resume", output="it's a run")
     _, *command = shlex.split(page_of(run).after("Repeat this run"))
     assert atoll.solve(*command).essence() == run.essence()
 
@@ -86,7 +89,9 @@ def test_a_model_is_shown_with_its_metrics_and_baselines(atoll, model, card):
     page = page_of(run)
     metrics = [f"{value:.4f}" for value in run["metrics"]["valid"].values()]
     assert page.after("this model", 1 + len(metrics)) == ["valid", *metrics]
-    assert run["baselines"] and {card, *run["baselines"]} <= set(page.texts)
+    assert run["baselines"] and {card, *(name.replace("_", " ") for name in run["baselines"])} <= set(
+        page.texts
+    )
     strongest = max(json.loads(run.text("model.json"))["features"], key=lambda term: term["influence"])
     assert next(text for text in page.texts if text.startswith("feature ")) == f"feature {strongest['id']}"
 
@@ -111,6 +116,18 @@ def test_a_sweep_is_compared(atoll):
 
     other = atoll.solve(*workload("rank", atoll.folder), "stop.generations=1")
     assert "compare runs of one problem" in atoll.refuse("report", "sweep", other.folder)
+
+
+def test_a_sweep_of_models_shows_their_test_scores(atoll):
+    command = ["run", CONFIGS / "rank.toml", "rank.start=random", "stop.generations=2"]
+    runs = [atoll.solve(*command, f"seed={seed}", output=f"sweep/{seed}") for seed in (1, 2)]
+    scores = [f"{run['metrics']['test']['ndcg@10']:.4g}" for run in runs]
+    assert page_of(runs[0]).after("Test ndcg@10") == scores[0]
+    atoll("report", "sweep", "-o", "models.html")
+    assert Page(atoll.folder / "models.html").after("Test ndcg@10", 18)[8::9] == scores
+
+    other = atoll.solve(*command, "rank.fitness=map")
+    assert "compare runs of one fitness" in atoll.refuse("report", "sweep", other.folder)
 
 
 @pytest.mark.parametrize(
