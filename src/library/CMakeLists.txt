@@ -11,4 +11,4 @@ target_compile_features(atoll_library INTERFACE cxx_std_17)
 target_link_libraries(atoll_library
   PUBLIC atoll_options
   PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX ZLIB::ZLIB $<$<BOOL:${ATOLL_HAS_CUDA}>:CUDA::cudart_static>
-          $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+          $<BUILD_INTERFACE:${ATOLL_FMT}> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
