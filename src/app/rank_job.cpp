@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "app/job.hpp"
@@ -13,8 +14,9 @@
 namespace Atoll {
 namespace {
 
-constexpr int kCpuPopulation = 128;
-constexpr int kGpuPopulation = 2048;
+constexpr int kSmallPopulation = 128;
+constexpr int kLargePopulation = 4096;
+constexpr int kQueriesPerIndividual = 3;
 constexpr std::int64_t kPatience = 100;
 constexpr std::int64_t kStall = 100;
 constexpr double kLeastProgress = 1e-4;  // of the metric
@@ -27,17 +29,39 @@ rank::Metric fitness_of(const Config& config) {
   return *metric;
 }
 
-rank::Variation resolve_variation(Config& config) {
+rank::Crossover resolve_crossover(Config& config) {
   config.resolve("ga.crossover", std::string("blend"));
+  const std::string& name = config.text("ga.crossover");
+  if (name != "blend" && name != "uniform")
+    config.reject("ga.crossover", "that is for tours; use blend or uniform");
+  return name == "blend" ? rank::Crossover::kBlend : rank::Crossover::kUniform;
+}
+
+rank::Variation resolve_variation(Config& config, rank::Crossover crossover, const rank::Lineup& training) {
+  const bool generalising = training.ranks() && config.text("rank.choose") == "valid";
+  const rank::Restraint usual =
+      generalising ? rank::restraint_for(static_cast<int>(training.heats().size())) : rank::Restraint{};
+  config.resolve("rank.step_lengths", std::int64_t{usual.step_lengths});
+  config.resolve("rank.pull", usual.pull);
+  config.resolve("rank.shrink", usual.shrink);
   config.resolve("ga.tournament", std::int64_t{4});
   config.resolve("ga.crossover_rate", 1.0);
   config.resolve("ga.mutation_rate", 1.0);
-  const std::string& crossover = config.text("ga.crossover");
-  if (crossover != "blend" && crossover != "uniform")
-    config.reject("ga.crossover", "that is for tours; use blend or uniform");
-  return {crossover == "blend" ? rank::Crossover::kBlend : rank::Crossover::kUniform,
-          config.real("ga.crossover_rate"), config.real("ga.mutation_rate"), config.real("rank.step"),
-          config.real("rank.pull")};
+  return {crossover,
+          config.real("ga.crossover_rate"),
+          config.real("ga.mutation_rate"),
+          config.real("rank.step"),
+          {config.count("rank.step_lengths"), config.real("rank.pull"), config.real("rank.shrink")}};
+}
+
+// A GPU could afford a large population on any data, but on few queries that would only fit their noise.
+int population_per_worker(const Placement& placement, const rank::Dataset& train) {
+  const auto supported = static_cast<int>(std::bit_floor(train.queries.size() / kQueriesPerIndividual));
+  return placement.on_gpu() ? std::clamp(supported, kSmallPopulation, kLargePopulation) : kSmallPopulation;
+}
+
+rank::ModelKind model_kind(const Config& config) {
+  return config.text("rank.model") == "linear" ? rank::ModelKind::kLinear : rank::ModelKind::kAdditive;
 }
 
 class RankJob : public Job {
@@ -48,11 +72,9 @@ class RankJob : public Job {
         fitness_(fitness_of(config_)),
         empty_(rank::parse_empty_queries(config_.text("rank.empty_queries"))
                    .value_or(rank::EmptyQueries::kZero)),
-        variation_(resolve_variation(config_)),
+        crossover_(resolve_crossover(config_)),
         data_(load_rank_data(setting, fitness_)),
-        basis_(data_.train,
-               config_.text("rank.model") == "linear" ? rank::ModelKind::kLinear : rank::ModelKind::kAdditive,
-               fitness_.ranks(), threads()),
+        basis_(data_.train, model_kind(config_), fitness_.ranks(), threads()),
         training_(data_.train, basis_, fitness_, empty_, label_range(data_.train), threads()),
         fingerprint_(Hash()
                          .add(rank::fingerprint(data_.train, threads()))
@@ -63,7 +85,7 @@ class RankJob : public Job {
                        "there is nothing to learn: no query has documents that differ both in relevance "
                        "and in features; check which column is the label and which the query");
     }
-    resolve_islands(setting, placement_.on_gpu() ? kGpuPopulation : kCpuPopulation);
+    resolve_islands(setting, population_per_worker(placement_, data_.train));
     if (data_.valid && config_.text("rank.choose") == "valid") {
       validation_.emplace(*data_.valid, basis_, fitness_, empty_, label_range(data_.train), threads());
       if (!config_.has("stop.generations") && !config_.has("stop.seconds"))
@@ -76,7 +98,8 @@ class RankJob : public Job {
     // Before the workers take their device memory, and not after a stop, when time may be short.
     if (fitness_.ranks() && setting.world.is_root())
       best_feature_ = best_single_feature(basis_, *scorer_for(training_));
-    problem_ = std::make_unique<rank::WeightsProblem>(training_, seed_, variation_);
+    problem_ = std::make_unique<rank::WeightsProblem>(training_, seed_,
+                                                      resolve_variation(config_, crossover_, training_));
   }
 
   std::uint64_t fingerprint() const override { return fingerprint_; }
@@ -125,7 +148,7 @@ class RankJob : public Job {
   const Placement& placement_;
   rank::Metric fitness_;
   rank::EmptyQueries empty_;
-  rank::Variation variation_;
+  rank::Crossover crossover_;
   RankData data_;
   rank::Basis basis_;
   rank::Lineup training_;

@@ -24,8 +24,13 @@ std::vector<Key> rank_keys() {
       {"rank.patience", kInteger, "auto", "Finish after this many generations without progress on the validation "
        "queries; 0 for never. Auto: 100, unless `stop.generations` or `stop.seconds` is set.", 0, 4e9, {}, kStop},
       {"rank.ridge", kReal, "1", "The seed's penalty, in units of columns per query.", 0, 1e9},
-      {"rank.step", kReal, "0.3", "The longest mutation, against weights of length one.", 0, 100},
-      {"rank.pull", kReal, "0", "The share of the way back to the seed that each child goes.", 0, 1},
+      {"rank.step", kReal, "0.5", "The longest mutation, against weights of length one.", 0, 100},
+      {"rank.step_lengths", kInteger, "auto", "How many lengths of mutation there are, each half the last. Auto: "
+       "1 for 300 queries and one more for each fourfold; 4 for `accuracy` or `rank.choose=train`.", 1, 20},
+      {"rank.pull", kReal, "auto", "The share of the way back to the seed that a child goes. Auto: 0.05, falling "
+       "past 300 queries; 0 for `accuracy` or `rank.choose=train`.", 0, 1},
+      {"rank.shrink", kReal, "auto", "How far a child's weights move towards zero, against a typical weight. "
+       "Auto: three times the automatic `rank.pull`.", 0, 1},
       {"rank.label_column", kText, "", "The header of the labels' column, where it is not a usual one."},
       {"rank.query_column", kText, "", "The header of the queries' column, where it is not a usual one."},
       {"rank.ignore_columns", kText, "", "Headers of columns that are not features, separated by commas."},

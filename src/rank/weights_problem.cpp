@@ -13,7 +13,8 @@ namespace {
 using Genes = Eigen::Map<Eigen::VectorXf>;
 using ConstGenes = Eigen::Map<const Eigen::VectorXf>;
 
-constexpr int kStepOctaves = 4;
+constexpr int kFewQueries = 300;  // up to here, the restraint is full
+constexpr Restraint kFullRestraint{1, 0.05, 0.15};
 
 // The half-width of uniform noise on `genes` genes that has this length.
 float spread_for(double length, double genes) {
@@ -44,6 +45,13 @@ class WeightsOnGpu : public DeviceScorer<float> {
 
 }  // namespace
 
+Restraint restraint_for(int queries) {
+  const double share = std::sqrt(double{kFewQueries} / std::max(queries, kFewQueries));
+  const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };  // for config.toml
+  return {kFullRestraint.step_lengths + static_cast<int>(std::lround(-std::log2(share))),
+          rounded(share * kFullRestraint.pull), rounded(share * kFullRestraint.shrink)};
+}
+
 WeightsProblem::WeightsProblem(const Lineup& lineup, std::optional<std::vector<float>> seed,
                                const Variation& variation)
     : lineup_(lineup),
@@ -72,10 +80,10 @@ void WeightsProblem::breed(const float* mother, const float* father, float* chil
                            std::int64_t /*generation*/, Random& random) const {
   std::copy_n(mother, stride(), child);
   if (random.chance(variation_.crossover_rate)) cross(mother, father, child, random);
-  Genes genes(child, genes_);
-  if (seeded_) genes += static_cast<float>(variation_.pull) * (ConstGenes(centre_.data(), genes_) - genes);
-  if (lineup_.ranks()) genes.normalize();  // only the direction counts, and steps are measured against it
-  mutate(child, random);
+  // Children reach differently far, so that no one step has to suit the data or the stage of the run.
+  const float reach = std::ldexp(1.0F, -random.below(variation_.restraint.step_lengths));
+  restrain(child, reach);
+  mutate(child, reach, random);
 }
 
 void WeightsProblem::cross(const float* mother, const float* father, float* child, Random& random) const {
@@ -91,12 +99,22 @@ void WeightsProblem::cross(const float* mother, const float* father, float* chil
   }
 }
 
-// Children take steps of several lengths, so that no one length has to suit the data or the stage of the run.
+// Shrinking takes the same off every weight, as the lasso does, so a feature keeps only what selection
+// renews.
+void WeightsProblem::restrain(float* child, float reach) const {
+  const Restraint& restraint = variation_.restraint;
+  Genes genes(child, genes_);
+  if (seeded_)
+    genes += static_cast<float>(reach * restraint.pull) * (ConstGenes(centre_.data(), genes_) - genes);
+  const auto toll = static_cast<float>(reach * restraint.shrink / std::sqrt(genes_));
+  genes.array() -= genes.array().max(-toll).min(toll);
+  if (lineup_.ranks()) genes.normalize();  // only the direction counts, and steps are measured against it
+}
+
 // A gene takes 16 random bits: 10 decide whether it moves, and 6 how far.
-void WeightsProblem::mutate(float* child, Random& random) const {
+void WeightsProblem::mutate(float* child, float reach, Random& random) const {
   const auto moving = static_cast<std::uint32_t>(std::ceil(variation_.mutation_rate * 1024));
-  const double length = variation_.step / (1 << random.below(kStepOctaves));
-  const float notch = spread_for(length, genes_ * (moving / 1024.0)) / 32;
+  const float notch = spread_for(reach * variation_.step, genes_ * (moving / 1024.0)) / 32;
   std::uint32_t bits = 0;
   for (int gene = 0; gene < genes_; ++gene, bits >>= 16) {
     if (gene % 2 == 0) bits = random.bits();

@@ -12,12 +12,22 @@ namespace Atoll::rank {
 
 enum class Crossover { kBlend, kUniform };
 
+// What keeps evolution from fitting noise. The defaults hold nothing back.
+struct Restraint {
+  int step_lengths = 4;  // each half the last; long ones alone cannot settle into a narrow peak
+  double pull = 0;       // the share of the way back to the seed that a child goes
+  double shrink = 0;     // how far its weights move towards zero, against a typical weight
+};
+
+// The noise in a mean over queries falls with the root of their number, and so does the restraint.
+Restraint restraint_for(int queries);
+
 struct Variation {
   Crossover crossover = Crossover::kBlend;
   double crossover_rate = 1;
   double mutation_rate = 1;  // of each gene
-  double step = 0.3;         // the longest mutation, against a genome of length one
-  double pull = 0;           // the share of the way back to the seed that each child goes
+  double step = 0.5;         // the longest mutation, against a genome of length one
+  Restraint restraint = {};
 };
 
 class WeightsProblem : public Problem<float> {
@@ -39,7 +49,8 @@ class WeightsProblem : public Problem<float> {
  private:
   Cloud cloud() const;
   void cross(const float* mother, const float* father, float* child, Random& random) const;
-  void mutate(float* child, Random& random) const;
+  void restrain(float* child, float reach) const;
+  void mutate(float* child, float reach, Random& random) const;
 
   const Lineup& lineup_;
   int genes_;
