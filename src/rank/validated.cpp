@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <array>
 
 #include "support/stopwatch.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 constexpr int kMostElite = 64;
 constexpr int kGenerationsPerCheck = 5;
-constexpr float kRecency = 2;
+constexpr std::int64_t kLargestCounter = std::int64_t{1} << 60;
 
 }  // namespace
 
@@ -21,6 +22,7 @@ Validated::Validated(const Context& context, WeightsProblem& problem, const Bree
       led_(context.archipelago.led()),
       threads_(context.placement.threads),
       timing_(context.timing),
+      weights_(problem),
       stride_(problem.stride()),
       validator_(std::move(validator)),
       validation_(validation),
@@ -56,8 +58,7 @@ void Validated::average_in(int island, std::int64_t generation) {
   Eigen::VectorXf sum = Eigen::VectorXf::Zero(size);
   for (const int member : elite) sum += Genes(genome<float>(island, member), size);
   Eigen::Map<Eigen::VectorXf> average(record_of(island).average.data(), size);
-  average += kRecency / (static_cast<float>(generation - 1) + kRecency) *
-             (sum / static_cast<float>(elite.size()) - average);
+  average += 2 / static_cast<float>(generation + 1) * (sum / static_cast<float>(elite.size()) - average);
   ++record_of(island).idle;
 }
 
@@ -103,8 +104,13 @@ void Validated::load(int island, ByteView saved) {
   Record& record = record_of(island);
   record = {reader.get_array<float>(), reader.get_array<float>(), reader.get<Cost>(), reader.get<Cost>(),
             reader.get<std::int64_t>()};
-  if (record.average.size() != stride_ || record.chosen.size() != stride_) {
-    throw RunError("the checkpoint holds a model of another size");
+  const auto is_genome = [&](const std::vector<float>& genes) {
+    return genes.size() == stride_ && weights_.accepts(genes.data());
+  };
+  const auto is_sane = [](std::int64_t count) { return -kLargestCounter < count && count < kLargestCounter; };
+  if (!is_genome(record.average) || !is_genome(record.chosen) ||
+      !std::ranges::all_of(std::array{record.cost, record.milestone, record.idle}, is_sane)) {
+    throw RunError("the checkpoint holds a model that is not of this problem");
   }
 }
 

@@ -48,6 +48,7 @@ class Validated : public Generational {
   Share led_;
   int threads_;
   Timing& timing_;
+  const WeightsProblem& weights_;
   std::size_t stride_;
   std::unique_ptr<Scorer> validator_;
   Validation validation_;

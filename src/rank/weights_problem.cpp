@@ -13,6 +13,7 @@ namespace {
 using Genes = Eigen::Map<Eigen::VectorXf>;
 using ConstGenes = Eigen::Map<const Eigen::VectorXf>;
 
+constexpr float kLargestGene = 1e15F;  // the sum of their squares stays finite
 constexpr int kFewQueries = 300;  // up to here, the restraint is full
 constexpr Restraint kFullRestraint{1, 0.05, 0.15};
 
@@ -134,6 +135,10 @@ double WeightsProblem::difference(const float* first, const float* second) const
   const ConstGenes other(second, genes_);
   const double lengths = one.squaredNorm() + other.squaredNorm();
   return lengths > 0 ? std::sqrt((one - other).squaredNorm() / lengths) : 0;
+}
+
+bool WeightsProblem::accepts(const float* genome) const {
+  return std::all_of(genome, genome + stride(), [](float gene) { return std::abs(gene) <= kLargestGene; });
 }
 
 }  // namespace Atoll::rank

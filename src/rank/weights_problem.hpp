@@ -45,6 +45,7 @@ class WeightsProblem : public Problem<float> {
              Random& random) const override;
   void score(const float* genomes, int count, Cost* costs, std::int64_t generation, int threads) override;
   double difference(const float* first, const float* second) const override;
+  bool accepts(const float* genome) const override;
 
  private:
   Cloud cloud() const;

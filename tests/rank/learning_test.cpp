@@ -133,6 +133,32 @@ TEST(Basis, GivesAModelThatScoresRawFeaturesAlike) {
   }
 }
 
+TEST(Breeding, ShrinksSmallWeightsAwayAndPullsTowardsTheSeed) {
+  const Task task(synthesise({100, 5, 16}, 1, 1));
+  std::vector<float> parent(16, 0.01F);
+  parent[0] = 1;
+  std::vector<float> expected(16);
+  expected[1] = 1;
+  const WeightsProblem problem(task.lineup, expected, {.mutation_rate = 0, .restraint = {1, 0.45, 0.6}});
+  std::vector<float> child(16);
+  Random random({1}, 0, Purpose::kBreeding);
+  problem.breed(parent.data(), parent.data(), child.data(), 1, random);
+  // The pull leaves 0.55 and 0.4555, and the toll is 0.6 / 4.
+  expected[0] = 0.4F / std::hypot(0.4F, 0.3055F);
+  expected[1] = 0.3055F / std::hypot(0.4F, 0.3055F);
+  EXPECT_THAT(child, testing::Pointwise(testing::FloatNear(1e-6F), expected));
+
+  EXPECT_TRUE(problem.accepts(child.data()));
+  child[5] = std::nanf("");
+  EXPECT_FALSE(problem.accepts(child.data()));
+}
+
+TEST(Breeding, IsHeldBackHalfAsMuchOnFourTimesTheQueries) {
+  EXPECT_EQ(restraint_for(4000).step_lengths, restraint_for(1000).step_lengths + 1);
+  EXPECT_NEAR(restraint_for(4000).shrink, restraint_for(1000).shrink / 2, 1e-4);
+  EXPECT_EQ(restraint_for(1).shrink, restraint_for(100).shrink);
+}
+
 TEST(Breeding, TakesGenesOnlyFromTheParentsWithoutMutation) {
   const Task task(synthesise({100, 5, 37}, 1, 1), {Measure::kAccuracy});
   const int genes = task.basis.size();
