@@ -14,7 +14,7 @@ using Genes = Eigen::Map<Eigen::VectorXf>;
 using ConstGenes = Eigen::Map<const Eigen::VectorXf>;
 
 constexpr float kLargestGene = 1e15F;  // the sum of their squares stays finite
-constexpr int kFewQueries = 300;  // up to here, the restraint is full
+constexpr int kFewQueries = 300;       // up to here, the restraint is full
 constexpr Restraint kFullRestraint{1, 0.05, 0.15};
 
 // The half-width of uniform noise on `genes` genes that has this length.
