@@ -24,11 +24,7 @@ using Opening = std::function<void(Config&, const std::string& file)>;
 
 // What a login node can find out before a job waits hours in a queue.
 void check_only(const World& world, const Config& config) {
-  for (const Key& key : all_keys()) {
-    if (key.type == Type::kPath && key.role != Role::kLocal && config.has(key.name)) {
-      const InputFile readable(config.path(key.name));
-    }
-  }
+  for (const std::string& key : config.inputs()) const InputFile readable(config.path(key));
   if (world.is_root() && config.has("output")) fmt::print("output={}\n", config.text("output"));
 }
 

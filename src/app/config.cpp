@@ -89,6 +89,14 @@ const Value& Config::required(const std::string& name) const {
   return entries_.at(name).value;
 }
 
+std::vector<std::string> Config::inputs() const {
+  std::vector<std::string> names;
+  for (const Key& key : all_keys()) {
+    if (key.type == Type::kPath && key.role != Role::kLocal && has(key.name)) names.push_back(key.name);
+  }
+  return names;
+}
+
 void Config::resolve(const std::string& name, Value value) {
   if (!has(name)) entries_.at(name) = {std::move(value), ""};
 }

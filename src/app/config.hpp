@@ -39,6 +39,9 @@ class Config {
     return has(name) ? std::optional(std::get<T>(required(name))) : std::nullopt;
   }
 
+  // The keys that name a file to read.
+  std::vector<std::string> inputs() const;
+
   // Settles an automatic key. One that has a value keeps it.
   void resolve(const std::string& name, Value value);
 

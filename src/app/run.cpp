@@ -109,8 +109,15 @@ class Run {
     if (reuse == Reuse::kResume && !config_.has("output")) {
       throw InputError("--resume needs to know the run's folder; add output=FOLDER");
     }
-    if (world_.is_root())
+    if (world_.is_root()) {
       folder_.emplace(config_.find<std::string>("output"), config_.text("problem"), reuse);
+      for (const std::string& key : config_.inputs()) {
+        if (folder_->would_replace(config_.path(key))) {
+          config_.reject(
+              key, "the run would replace this file; copy it elsewhere, or set output to another folder");
+        }
+      }
+    }
     const std::vector<char> name =
         from_bytes<char>(world_.broadcast(folder_ ? to_bytes(folder_->path().native()) : Bytes()));
     path_.assign(name.begin(), name.end());

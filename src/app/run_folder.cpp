@@ -90,6 +90,11 @@ void RunFolder::lock() {
   }
 }
 
+bool RunFolder::would_replace(const fs::path& file) const {
+  std::error_code absent;
+  return std::ranges::any_of(kResults, [&](auto name) { return fs::equivalent(path_ / name, file, absent); });
+}
+
 void RunFolder::begin(const std::string& settings) {
   created_ = false;
   if (stale_stop_) fs::remove(path_ / "STOP");

@@ -20,6 +20,9 @@ class RunFolder {
 
   const std::filesystem::path& path() const { return path_; }
 
+  // Whether the run will write over this file.
+  bool would_replace(const std::filesystem::path& file) const;
+
   // Removes what an earlier job left and this one outdates, and writes config.toml. Called once the input has
   // proved good, so that a mistyped command destroys nothing.
   void begin(const std::string& settings);

@@ -110,6 +110,13 @@ def test_a_users_config_in_the_output_folder_is_not_replaced(atoll, command):
     assert (atoll.folder / "config.toml").read_text() == text
 
 
+def test_an_input_that_is_named_like_a_result_is_not_replaced(atoll):
+    text = "x,y,note\n0,0,a\n1,0,b\n1,1,c\n"
+    (atoll.folder / "route.csv").write_text(text)
+    assert "the run would replace this file" in atoll.refuse("tsp", "route.csv", "output=.", "--overwrite")
+    assert (atoll.folder / "route.csv").read_text() == text
+
+
 def test_an_unwritable_folder_is_found_before_the_data_is_read(atoll):
     (atoll.folder / "closed").mkdir(mode=0o555)
     powerless = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []

@@ -5,7 +5,7 @@ import os
 import shutil
 
 import pytest
-from harness import BUILD, CONFIGS, ROOT, Atoll
+from harness import BUILD, CONFIGS, ROOT, Atoll, only_error
 
 OFFICES = ROOT / "examples/assignment/offices.dat"
 OPTIMUM = 596  # by exhaustive search
@@ -110,6 +110,16 @@ def test_the_example_builds_against_the_installed_package(atoll):
     tool(atoll, "cmake", "-S", example, "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}", *same)
     tool(atoll, "cmake", "--build", "example")
     assert_optimal(Atoll(atoll.folder, atoll.folder / "example/assignment"))
+
+
+def test_a_build_that_cannot_install_names_what_is_missing(atoll):
+    for name in ("bash", "cat", "dirname"):
+        (atoll.folder / name).symlink_to(shutil.which(name))
+    bare = {"PATH": str(atoll.folder), "ATOLL_BUILD_DIR": str(atoll.folder / "build")}
+    refused = atoll.wait(atoll.spawn([ROOT / "scripts/build.sh"], atoll.folder, bare), status=2)
+    assert (
+        "cmake g++ ninja-build libopenmpi-dev" in only_error(refused) and "conda env create" in refused.stderr
+    )
 
 
 def test_the_debian_package_holds_a_working_program(atoll):
