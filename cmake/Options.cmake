@@ -19,6 +19,9 @@ add_compile_options(
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 and 13 raise these falsely inside std::string and std::vector.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
+else()
+  # `omp simd` is a hint, which sanitizers defeat, and `&` between comparisons is how hot loops avoid branches.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-pass-failed;-Wno-bitwise-instead-of-logical>")
 endif()
 if(ATOLL_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
