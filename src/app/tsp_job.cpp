@@ -53,8 +53,7 @@ class TspJob : public Job {
     if (!classic_) {
       return std::make_unique<tsp::Eax>(
           context, route_,
-          tsp::EaxSettings{config_.count("tsp.children"), config_.count("tsp.winners"),
-                           getenv("SPREAD") ? atoi(getenv("SPREAD")) : 8, warm_start_});
+          tsp::EaxSettings{config_.count("tsp.children"), config_.real("tsp.adoption"), warm_start_});
     }
     problem_ = tsp::make_tour_problem(instance_.metric(),
                                       {config_.real("ga.crossover_rate"), config_.real("ga.mutation_rate")},
@@ -106,26 +105,25 @@ class TspJob : public Job {
     const Placement& placement = setting_.placement;
     const int cities = instance_.size * (route_.directed() ? 2 : 1);
     config_.resolve("islands.count", std::int64_t{1});
-    const int islands = config_.count("islands.count");
-    const tsp::EaxSize size = tsp::automatic_size(cities, placement, config_.find<double>("stop.seconds"));
-    config_.resolve("ga.population", std::int64_t{std::max(size.population, 2 * islands)});
+    const tsp::Sizing sizing(setting_.world, placement, cities, config_.count("islands.count"));
+    const tsp::EaxSize size = sizing.automatic(config_.find<double>("stop.seconds"));
+    config_.resolve("ga.population", std::int64_t{size.population});
     config_.resolve("tsp.children", std::int64_t{size.children});
-    config_.resolve("tsp.winners", std::int64_t{size.winners});
+    config_.resolve("tsp.adoption", size.adoption);
     if (obvious_) return;
 
     const int population = config_.count("ga.population");
-    const double needed = tsp::bytes_per_worker(cities, population, islands, placement);
-    const std::size_t available = placement.on_gpu() ? placement.gpu_memory : placement.host_memory;
-    if (needed > static_cast<double>(available)) {
+    if (sizing.bytes_needed(population) > sizing.bytes_at_hand()) {
       config_.reject("ga.population",
-                     fmt::format("this needs {:.0f} MiB of {} memory, and there are {} MiB; lower it",
-                                 needed / (1 << 20), placement.on_gpu() ? "GPU" : "host", available >> 20));
+                     fmt::format("this needs {:.0f} MiB of {} memory, and there are {:.0f} MiB; lower it",
+                                 sizing.bytes_needed(population) / 0x1p20,
+                                 placement.on_gpu() ? "GPU" : "host", sizing.bytes_at_hand() / 0x1p20));
     }
-    if (placement.on_gpu() && placement.total_workers > tsp::useful_gpus(population)) {
+    if (placement.on_gpu() && placement.total_workers > tsp::Sizing::useful_gpus(population)) {
       setting_.console.warn(
           fmt::format("a population of {} keeps only {} GPU(s) busy, so more cannot shorten the run; raise "
                       "ga.population for a surer result, or run other seeds on them",
-                      population, tsp::useful_gpus(population)));
+                      population, tsp::Sizing::useful_gpus(population)));
     }
   }
 

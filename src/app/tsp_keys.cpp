@@ -18,8 +18,8 @@ std::vector<Key> tsp_keys() {
       {"tsp.end", kText, "", "An open route's last city."},
       {"tsp.initial", kPath, "", "A tour to start from. The result is never longer.", 0, 0, {}, Role::kData},
       {"tsp.children", kInteger, "auto", "Children that EAX tries for each pair of parents.", 1, 256},
-      {"tsp.winners", kInteger, "auto", "How many of a pair's best children are adopted together. More converge sooner, "
-       "on slightly longer tours.", 1, 256},
+      {"tsp.adoption", kReal, "auto", "The share of a pair's improving children that are adopted together; 0 adopts the "
+       "best alone. More converges sooner, on slightly longer tours.", 0, 1},
   };
   // clang-format on
 }

@@ -57,6 +57,11 @@ class TourProblem : public Problem<Gene> {
     if (epoch.island == 0 && individual == 0) std::ranges::copy(warm_start_, genome);
   }
 
+  bool accepts(const Gene* genome) const override {
+    return is_permutation(genome, cities_) &&
+           std::all_of(genome + cities_, genome + stride(), [&](Gene gene) { return gene == genome[0]; });
+  }
+
   void breed(const Gene* mother, const Gene* father, Gene* child, std::int64_t /*generation*/,
              Random& random) const override {
     breed_permutation(mother, father, child, cities_, rates_, random);

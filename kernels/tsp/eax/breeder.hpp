@@ -4,6 +4,8 @@
 // children side by side and keep only their scores; the winner is built again by the whole team.
 #pragma once
 
+#include <cmath>
+
 #include "kernels/tsp/eax/adopt.hpp"
 #include "kernels/tsp/eax/block2.hpp"
 #include "kernels/tsp/eax/merge.hpp"
@@ -28,6 +30,7 @@ struct BreedingMemory {
         fast{arena.take_fast<int>(squads * kFastCuts), arena.take_fast<Cut>(squads * kFastCuts),
              squads * kFastCuts},
         ample{arena.take<int>(cities), arena.take<Cut>(cities), cities},
+        reaches(arena.take<Reach>(cities)),
         cycles(arena, cities, most_cycles(cities)),
         contacts(arena, cities, most_cycles(cities)),
         sets(arena.take<int>(2 * squads * most_cycles(cities))) {}
@@ -36,6 +39,7 @@ struct BreedingMemory {
   Trial* trials;
   ChildMemory fast;
   ChildMemory ample;
+  Reach* reaches;
   Cycles cycles;
   Contacts contacts;
   int* sets;
@@ -61,6 +65,7 @@ class Breeder {
           Random(plan_.epoch, member_, Purpose::kTracing));
     const int children = lesser(cycles.count, plan_.children);
     if (children == 0) return {};
+    find_reaches(team_, graph, population_.layout_of(member_), memory_.reaches);
     if (plan_.blocks) memory_.contacts.find(team_, graph, population_.layout_of(member_), cycles);
 
     team_.share_out(children,
@@ -83,7 +88,7 @@ class Breeder {
     Trial trial{0, 0};
     if (!assemble(child, choose(squad, seat, index), seat, seats)) {
       trial.score = kNoRoom;
-    } else if (Merger<Squad>(child).merge_all() && !clones_partner(child)) {
+    } else if (Merger<Squad>(child, memory_.reaches).merge_all() && !clones_partner(child)) {
       const auto loss = static_cast<double>(entropy_loss(child, population_));
       trial = {static_cast<double>(child.gain) / greater(loss, kLeastLoss), child.gain};
     }
@@ -120,8 +125,8 @@ class Breeder {
     return plan_.blocks && child.gain == mating_.lead && 2 * child.exchanged >= memory_.cycles.differing;
   }
 
-  // Cycles are disjoint, so the best few can be applied together. That is kept if it beats the best alone.
-  // Returns the gain.
+  // Cycles are disjoint, so the best few can be applied together. That saves most generations. Should they
+  // gain less than the best alone, half as many are tried. Returns the gain.
   ATOLL_HD Cost adopt_winners(int children, const RelinkList& relinks) const {
     int* const winners = memory_.sets;
     const Trial* const trials = memory_.trials;
@@ -140,12 +145,12 @@ class Breeder {
     if (improving == 0) return 0;
 
     const int best = winners[0];
-    CycleSet set =
-        plan_.blocks ? choose(team_, 0, best) : CycleSet{winners, lesser(improving, plan_.winners)};
+    const int together = greater(1, static_cast<int>(std::ceil(improving * plan_.adoption)));
+    CycleSet set = plan_.blocks ? choose(team_, 0, best) : CycleSet{winners, together};
     Child<Team> child(team_, population_.graph, population_.layout_of(member_));
-    for (;; set.count = 1) {
+    for (;; set.count /= 2) {
       assemble(child, set, 0, 1);
-      if (Merger<Team>(child).merge_all() && child.gain >= trials[best].gain) break;
+      if (Merger<Team>(child, memory_.reaches).merge_all() && child.gain >= trials[best].gain) break;
     }
     list_relinks(child, member_, relinks);
     lay_out(child, memory_.cycles.path);

@@ -10,10 +10,6 @@
 #include "kernels/tsp/eax/replica.hpp"
 #include "kernels/tsp/eax/start.hpp"
 
-#ifndef EAX_WARPS
-#define EAX_WARPS 10
-#endif
-
 namespace Atoll::tsp {
 
 class DeviceGraph {
@@ -38,8 +34,7 @@ class DeviceGraph {
 
 namespace {
 
-constexpr int kWarps = EAX_WARPS;
-constexpr int kPairsPerMultiprocessor = 3;
+constexpr int kWarps = 8;
 constexpr int kThreads = 256;
 using PairTeam = BlockTeam<kWarps>;
 
@@ -56,9 +51,9 @@ struct Scratch {
 };
 
 __global__ void start_members(const __grid_constant__ Population population, Scratch scratch, Epoch epoch,
-                              int first, int count, int spread, Cost* lengths) {
+                              int first, int count, Cost* lengths) {
   Arena arena = scratch.arena();
-  Starter<WarpTeam> starter({}, population.graph, {arena, population.graph.cities}, spread);
+  Starter<WarpTeam> starter({}, population.graph, {arena, population.graph.cities}, population.size);
   for (int index = blockIdx.x; index < count; index += gridDim.x) {
     const int* const tour = starter.draw(Random(epoch, first + index, Purpose::kInitial));
     const Cost length = population.install(WarpTeam(), first + index, tour);
@@ -72,7 +67,7 @@ __global__ void install_member(const __grid_constant__ Population population, in
   if (PairTeam::leads()) *length = found;
 }
 
-__global__ __launch_bounds__(32 * kWarps, kPairsPerMultiprocessor) void breed_pairs(
+__global__ __launch_bounds__(32 * kWarps, kTeamsPerMultiprocessor) void breed_pairs(
     const __grid_constant__ Population population, const __grid_constant__ GenerationPlan plan,
     Scratch scratch, const Mating* matings, Offspring* offspring, RelinkList relinks, int* pairs_taken) {
   Arena arena = scratch.arena();
@@ -101,8 +96,8 @@ class GpuReplica : public Replica {
     const std::size_t owned = shape.owned;
     gpu::allow_all_shared_memory(start_members);
     gpu::allow_all_shared_memory(breed_pairs);
-    blocks_ = std::min(shape.owned, gpu::current().multiprocessors * kPairsPerMultiprocessor);
-    const std::size_t fast_bytes = gpu::current().shared_memory / kPairsPerMultiprocessor - 2048;
+    blocks_ = std::min(shape.owned, gpu::current().multiprocessors * kTeamsPerMultiprocessor);
+    const std::size_t fast_bytes = gpu::current().shared_memory / kTeamsPerMultiprocessor - 2048;
     starting_ = measure<StartMemory>(fast_bytes);
     breeding_ = measure<BreedingMemory>(fast_bytes, kWarps);
     const std::size_t scratch_bytes = blocks_ * std::max(starting_.ample_bytes, breeding_.ample_bytes);
@@ -123,9 +118,9 @@ class GpuReplica : public Replica {
     lengths_ = {owned + 1, true};
   }
 
-  void start(const Epoch& epoch, int first, int count, int spread, Cost* lengths) override {
+  void start(const Epoch& epoch, int first, int count, Cost* lengths) override {
     gpu::launch(start_members, {std::min(count, blocks_), 32, starting_.fast_bytes}, stream_, population_,
-                starting_, epoch, first, count, spread, lengths_.data());
+                starting_, epoch, first, count, lengths_.data());
     stream_.wait();
     std::copy_n(lengths_.data(), count, lengths);
   }

@@ -14,17 +14,38 @@
 
 namespace Atoll::tsp {
 
+// The first and last positions, in A, of a city's nearest candidates.
+struct alignas(8) Reach {
+  int first;
+  int last;
+};
+
+// Fills in the reach of each position. A large subtour's inner cities can then be passed over at a glance.
+template <class Team>
+ATOLL_HD void find_reaches(const Team& team, const Graph& graph, const Layout& a,
+                           Reach* __restrict__ reaches) {
+  for (int city = team.lane(); city < graph.cities; city += team.size()) {
+    Reach reach{graph.cities, 0};
+    ATOLL_UNROLLED
+    for (int rank = 0; rank < kNearest; ++rank) {
+      const int position = a.position[graph.candidates[graph.slot_of(city, rank)]];
+      reach = {lesser(reach.first, position), greater(reach.last, position)};
+    }
+    reaches[a.position[city]] = reach;
+  }
+}
+
 template <class Team>
 class Merger {
  public:
-  ATOLL_HD explicit Merger(Child<Team>& child) : child_(child) {}
+  ATOLL_HD Merger(Child<Team>& child, const Reach* reaches) : child_(child), reaches_(reaches) {}
 
   // Returns whether the child became one tour that is shorter than A. Merging itself cannot fail, but is
-  // given up once the last merge would cost the whole gain.
+  // given up once a merge would cost the whole gain: such children are dear to finish and seldom win.
   ATOLL_HD bool merge_all() {
     for (int left = child_.subtours; left > 1; --left) {
       subtour_ = smallest_subtour();
-      best_ = {left == 2 ? child_.gain : kLongestTour, kNothingOutside};
+      best_ = {child_.gain, kNothingOutside};
       search(0, kNearest);
       if (best_.places == kNothingOutside) search(kNearest, kCandidates);
       if (best_.places == kNothingOutside) search_across_cuts();
@@ -35,7 +56,6 @@ class Merger {
   }
 
  private:
-  static constexpr int kNearest = 8;
   static constexpr int kMerged = std::numeric_limits<int>::max();
   static constexpr std::int64_t kNothingOutside = std::numeric_limits<std::int64_t>::max();
   static constexpr std::int64_t kAllTooDear = kNothingOutside - 1;
@@ -56,15 +76,15 @@ class Merger {
     return second_of(team_min(child_.team, smallest));
   }
 
-  ATOLL_HD void search(int first_slot, int end_slot) {
+  ATOLL_HD void search(int first_rank, int end_rank) {
     child_.walk(child_.cut(subtour_).subtour_segment, [&](int segment, bool /*forward*/) {
-      for (int slot = first_slot; slot < end_slot; slot += kNearest) search_segment(segment, slot);
+      for (int rank = first_rank; rank < end_rank; rank += kNearest) search_segment(segment, rank);
     });
     best_ = team_min(child_.team, best_);
   }
 
   // Most candidates lie in their city's own segment, which one comparison shows.
-  ATOLL_HD void search_segment(int segment, int first_slot) {
+  ATOLL_HD void search_segment(int segment, int first_rank) {
     const Graph& graph = child_.graph;
     const Layout& layout = child_.a;
     const int first = child_.first_in(segment);
@@ -80,8 +100,10 @@ class Merger {
 
     for (int position = first + (child_.team.lane() >> sharing); position <= last;
          position += lanes >> sharing) {
+      const Reach reach = reaches_[position];
+      if ((first_rank == 0) & (reach.first >= first) & (reach.last <= last)) continue;
       const int city = layout.order[position];
-      const int slots = city * kCandidates + first_slot;
+      const int slots = graph.slot_of(city, first_rank);
       unsigned elsewhere = 0;
       for (int slot = 0; slot < kNearest; ++slot) {
         const auto offset = static_cast<unsigned>(layout.position[graph.candidates[slots + slot]] - first);
@@ -184,6 +206,7 @@ class Merger {
   }
 
   Child<Team>& child_;
+  const Reach* reaches_;
   int subtour_ = 0;
   Exchange best_{};
 };

@@ -11,7 +11,7 @@ struct GenerationPlan {
   Epoch epoch;
   bool blocks = false;  // the second stage, in which a child takes a block of cycles instead of a single one
   int children = 30;    // tried for each pair
-  int winners = 1;      // of those, adopted together in the first stage
+  double adoption = 0;  // the share of those that improve which the first stage adopts together
 };
 
 // For a member as parent A.

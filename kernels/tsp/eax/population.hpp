@@ -19,6 +19,7 @@ struct alignas(8) Links {
 };
 
 inline constexpr int kCandidates = 24;
+inline constexpr int kNearest = 8;  // those that are read far more often than the rest
 
 // A symmetric problem. Cities with close numbers tend to be close in space.
 struct Graph {
@@ -31,6 +32,10 @@ struct Graph {
   // Neighbours that every tour must have, or kNoCity. Null when there are none.
   const Links* fixed = nullptr;
 
+  // Where a city's candidate is stored. Every city's nearest come first, so that they share the cache.
+  ATOLL_HD int slot_of(int city, int rank) const {
+    return (rank / kNearest * cities + city) * kNearest + rank % kNearest;
+  }
   ATOLL_HD bool is_fixed(int one, int other) const { return fixed != nullptr && fixed[one].has(other); }
   ATOLL_HD int after(int position) const { return position + 1 == cities ? 0 : position + 1; }
   ATOLL_HD int before(int position) const { return position == 0 ? cities - 1 : position - 1; }
@@ -78,11 +83,11 @@ struct Population {
   // How many members hold an edge.
   ATOLL_HD int& count_of(int one, int other) const {
     const Links edge = Links::of(one, other);
-    const int* const near = graph.candidates + edge.low * kCandidates;
-    unsigned matches = 0;
-    for (int first = 0; first < kCandidates; first += 8) {
-      for (int slot = first; slot < first + 8; ++slot) matches |= unsigned{near[slot] == edge.high} << slot;
-      if (matches != 0) return edge_counts[edge.low * kCandidates + lowest_set_bit(matches)];
+    for (int rank = 0; rank < kCandidates; rank += kNearest) {
+      const int slots = graph.slot_of(edge.low, rank);
+      unsigned matches = 0;
+      for (int i = 0; i < kNearest; ++i) matches |= unsigned{graph.candidates[slots + i] == edge.high} << i;
+      if (matches != 0) return edge_counts[slots + lowest_set_bit(matches)];
     }
     const std::uint64_t hash =
         static_cast<std::uint64_t>(pack(edge.low, edge.high)) * 0x9E3779B97F4A7C15 >> 32;

@@ -10,17 +10,22 @@
 
 namespace Atoll::tsp {
 
-// How many bytes a replica needs for each of its cities: for a member, more for an owned one, and for a team.
+// How many bytes a replica needs for each of its cities: for itself and the graph, for a member, more for an
+// owned one, and for a team.
+inline constexpr std::size_t kBytesPerReplica = kCandidates * (2 * sizeof(int) + sizeof(Cost)) + 64;
 inline constexpr std::size_t kBytesPerMember = sizeof(Links);
 inline constexpr std::size_t kBytesPerOwnedMember = 2 * sizeof(int) + sizeof(Cost) + sizeof(Relink);
-inline constexpr std::size_t kBytesPerTeam = 72;
+inline constexpr std::size_t kBytesPerTeam = 84;
+
+// Several small teams, because a pair spends a third of its time in the one lane that traces its cycles.
+inline constexpr int kTeamsPerMultiprocessor = 4;
 
 class Replica {
  public:
   virtual ~Replica() = default;
 
   // Draws `count` owned members from `first` on, and gives their lengths.
-  virtual void start(const Epoch& epoch, int first, int count, int spread, Cost* lengths) = 0;
+  virtual void start(const Epoch& epoch, int first, int count, Cost* lengths) = 0;
   // Makes a tour a member, owned or not, and returns its length.
   virtual Cost install(int member, const int* tour) = 0;
 

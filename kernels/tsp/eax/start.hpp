@@ -29,11 +29,11 @@ struct StartMemory {
 template <class Team>
 class Starter {
  public:
-  ATOLL_HD Starter(const Team& team, const Graph& graph, const StartMemory& memory, int spread)
+  ATOLL_HD Starter(const Team& team, const Graph& graph, const StartMemory& memory, int population)
       : team_(team),
         graph_(graph),
         memory_(memory),
-        spread_(spread),
+        spread_(lesser(kWidestSpread, 1 + population / 4)),
         district_(graph.cities > kLargestUndivided ? kDistrict : graph.cities) {}
 
   ATOLL_HD const int* draw(Random random) {
@@ -49,6 +49,10 @@ class Starter {
   static constexpr int kLargestUndivided = 1 << 17;
   static constexpr int kDistrict = 1 << 13;
   static constexpr int kDistrictsReversed = 3;
+
+  // A candidate is set back by up to this many places in its list. A small population cannot put so much
+  // variety to use, and is better off with shorter tours.
+  static constexpr int kWidestSpread = 12;
 
   static constexpr int kUnvisited = -1;
   static constexpr std::int64_t kNone = std::numeric_limits<std::int64_t>::max();
@@ -90,10 +94,10 @@ class Starter {
       if (fixed.high != kNoCity && memory_.position[fixed.high] == kUnvisited) return fixed.high;
     }
     std::int64_t best = kNone;
-    for (int slot = team_.lane(); slot < kCandidates && slot * 256 <= first_of(best); slot += team_.size()) {
-      const int other = graph_.candidates[city * kCandidates + slot];
-      const int handicap = static_cast<int>(bits_for(slot, word) >> 24) * spread_;
-      if (other < frontier && can_enter(other)) best = lesser(best, pack(slot * 256 + handicap, other));
+    for (int rank = team_.lane(); rank < kCandidates && rank * 256 <= first_of(best); rank += team_.size()) {
+      const int other = graph_.candidates[graph_.slot_of(city, rank)];
+      const int handicap = static_cast<int>(bits_for(rank, word) >> 24) * spread_;
+      if (other < frontier && can_enter(other)) best = lesser(best, pack(rank * 256 + handicap, other));
     }
     best = team_min(team_, best);
     return best != kNone ? second_of(best) : jump_from(city, frontier);
@@ -153,10 +157,10 @@ class Starter {
     for (int forward = 0; forward < 2; ++forward) {
       const int b = neighbour(a, forward);
       const Cost ab = graph_.is_fixed(a, b) ? 0 : graph_.metric(a, b);
-      for (int slot = team_.lane(); slot < kCandidates; slot += team_.size()) {
-        const Cost ac = graph_.candidate_distances[a * kCandidates + slot];
+      for (int rank = team_.lane(); rank < kCandidates; rank += team_.size()) {
+        const Cost ac = graph_.candidate_distances[graph_.slot_of(a, rank)];
         if (ac >= ab) break;
-        const int c = graph_.candidates[a * kCandidates + slot];
+        const int c = graph_.candidates[graph_.slot_of(a, rank)];
         const int e = neighbour(c, forward);
         const int apart = std::abs(memory_.position[a] - memory_.position[c]);
         if (graph_.is_fixed(c, e) || lesser(apart, graph_.cities - apart) > kDistrictsReversed * district_)

@@ -18,7 +18,7 @@ class Finder {
  public:
   Finder(const Graph& graph, const KdTree* tree) : graph_(graph), tree_(tree) {}
 
-  void find(int city, int* cities, Cost* distances) {
+  void find(int city, Candidates& candidates) {
     chosen_.clear();
     if (tree_ == nullptr) {
       chosen_.resize(graph_.cities);
@@ -38,8 +38,10 @@ class Finder {
     std::partial_sort(ranked_.begin(), ranked_.begin() + static_cast<int>(kept), ranked_.end());
     ranked_.resize(kept);
     ranked_.resize(kCandidates, {kForbidden, 0, city});
-    for (int slot = 0; slot < kCandidates; ++slot)
-      std::tie(distances[slot], std::ignore, cities[slot]) = ranked_[slot];
+    for (int rank = 0; rank < kCandidates; ++rank) {
+      const int slot = graph_.slot_of(city, rank);
+      std::tie(candidates.distances[slot], std::ignore, candidates.cities[slot]) = ranked_[rank];
+    }
   }
 
  private:
@@ -94,9 +96,7 @@ Candidates find_candidates(const Graph& graph, const KdTree* tree, int threads) 
   parallel_for(threads, tasks, [&](std::int64_t task, int) {
     Finder finder(graph, tree);
     const Share share = share_of(graph.cities, tasks, static_cast<int>(task));
-    for (int city = share.begin; city < share.end; ++city) {
-      finder.find(city, &candidates.cities[city * kCandidates], &candidates.distances[city * kCandidates]);
-    }
+    for (int city = share.begin; city < share.end; ++city) finder.find(city, candidates);
   });
   return candidates;
 }

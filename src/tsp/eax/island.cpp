@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/permutation.hpp"
 #include "engine/selection.hpp"
 #include "kernels/common/gpu.hpp"
 #include "support/hash.hpp"
@@ -25,16 +26,6 @@ std::vector<int> follow(const std::vector<Links>& links) {
   for (std::size_t i = 2; i < order.size(); ++i)
     order[i] = links[order[i - 1]].low + links[order[i - 1]].high - order[i - 2];
   return order;
-}
-
-bool is_tour(const Tour& tour, int cities) {
-  std::vector<bool> seen(cities);
-  const auto visit_once = [&](int city) {
-    const bool fresh = city >= 0 && city < cities && !seen[city];
-    if (fresh) seen[city] = true;
-    return fresh;
-  };
-  return std::ssize(tour) == cities && std::ranges::all_of(tour, visit_once);
 }
 
 }  // namespace
@@ -92,17 +83,19 @@ void Island::end_start() {
   diversity_ = 0.5 * ends / reduction_.places();
 }
 
-void Island::end_generation(int children) {
+void Island::end_generation() {
   std::int64_t differing = 0;
+  int improved = 0;
   evaluations_ = 0;
   for (int member = 0; member < size(); ++member) {
     lengths_[member] -= offspring_[member].gain;
+    improved += int{offspring_[member].gain > 0};
     differing += offspring_[member].differing;
     evaluations_ += offspring_[member].children;
   }
   diversity_ = static_cast<double>(differing) / size() / reduction_.places();
   // Member 0 may be a warm start, so far ahead that it would hide the others' progress.
-  stage_.note_generation(*std::min_element(lengths_.begin() + 1, lengths_.end()), children);
+  stage_.note_generation(*std::min_element(lengths_.begin() + 1, lengths_.end()), improved, size());
 }
 
 IslandReport Island::report() const {
@@ -133,9 +126,12 @@ void Island::load(ByteView saved) {
   ByteReader reader(saved);
   stage_ = reader.get<Stage>();
   diversity_ = reader.get<double>();
+  if (!stage_.is_sound()) throw RunError("the checkpoint names a stage that EAX does not have");
+  const Route& route = reduction_.route();
   for (int member = 0; member < size(); ++member) {
     const Tour stored = reader.get_array<int>();
-    if (!is_tour(stored, reduction_.route().instance().size) || reduction_.route().fault_of(stored)) {
+    if (std::ssize(stored) != route.instance().size ||
+        !is_permutation(stored.data(), route.instance().size) || route.fault_of(stored)) {
       throw RunError("the checkpoint holds something that is not a tour of this problem");
     }
     replace(member, stored);

@@ -48,7 +48,7 @@ class Island {
   const Mating* matings(Share members) const { return matings_.data() + members.begin; }
   Offspring* offspring(Share members) { return offspring_.data() + members.begin; }
   void end_start();
-  void end_generation(int children);
+  void end_generation();
 
   IslandReport report() const;
   std::uint64_t hash() const;

@@ -10,16 +10,31 @@ namespace Atoll::tsp {
 struct EaxSize {
   int population = 0;
   int children = 0;
-  int winners = 0;
+  double adoption = 0;
 };
 
-// Given seconds, the run is sized to converge within them, as far as a model of its cost can tell.
-EaxSize automatic_size(int cities, const Placement& placement, std::optional<double> seconds);
+class Sizing {
+ public:
+  // Collective. `cities` are the graph's: twice the instance's where distances are one-way.
+  Sizing(World& world, const Placement& placement, int cities, int islands);
 
-// The memory that each worker needs, on its GPU or else on its host.
-double bytes_per_worker(int cities, int population, int islands, const Placement& placement);
+  // Given seconds, the run is sized to converge within them, as far as a model of its cost can tell.
+  EaxSize automatic(std::optional<double> seconds) const;
 
-// GPU workers beyond this many only wait: a generation takes as long as its slowest pair.
-int useful_gpus(int population);
+  // The memory that each worker needs and has, on its GPU or else on its host.
+  double bytes_needed(int population) const;
+  double bytes_at_hand() const;
+
+  // GPU workers beyond this many only wait: a generation takes as long as its slowest pair.
+  static int useful_gpus(int population);
+
+ private:
+  double members_within(double seconds) const;
+
+  const Placement& placement_;
+  int cities_;
+  int islands_;
+  double cores_ = 0;  // of the whole job, with GPUs counted as the cores that they are worth
+};
 
 }  // namespace Atoll::tsp

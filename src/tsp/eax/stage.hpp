@@ -11,29 +11,36 @@ namespace Atoll::tsp {
 
 class Stage {
  public:
-  bool has_begun() const { return age_ > 0 || uses_blocks(); }
-  bool uses_blocks() const { return number_ == 2; }
-  bool is_over() const { return patience_ > 0 && stalled_ >= patience_; }
+  bool has_begun() const { return generations_ > 0; }
+  bool uses_blocks() const { return number_ >= 2; }
+  bool is_over() const { return number_ > 2; }
+  bool is_sound() const {
+    return within(number_, 1, 3) && within(generations_, 0, kAges) && within(quiet_, 0, kAges);
+  }
 
-  // A stage ends after a stall as long as 1,500 children a pair, or as a tenth of the time that it took to
-  // first stall so long, whichever is more.
-  void note_generation(Cost best, int children) {
-    constexpr int kChildrenOfPatience = 1500;
-    ++age_;
-    stalled_ = best < record_ ? 0 : stalled_ + 1;
+  // A stage ends after some quiet generations without a shorter tour.
+  void note_generation(Cost best, int improved, int members) {
+    if (is_over()) return;
+    ++generations_;
+    quiet_ = best < record_ ? 0 : quiet_ + int{improved * kQuietBelowOneIn < members};
     record_ = std::min(record_, best);
-    if (patience_ == 0 && stalled_ * children >= kChildrenOfPatience)
-      patience_ = std::max(stalled_, age_ / 10);
-    if (!is_over() || uses_blocks()) return;
-    number_ = 2;
-    age_ = stalled_ = patience_ = 0;
+    if (quiet_ < kPatience * number_) return;
+    ++number_;
+    quiet_ = 0;
   }
 
  private:
+  static constexpr int kQuietBelowOneIn = 8;  // members that improve
+  static constexpr int kPatience = 10;  // quiet generations in the first stage, and twice that in the second
+  static constexpr std::int64_t kAges = std::int64_t{1} << 60;
+
+  static bool within(std::int64_t value, std::int64_t least, std::int64_t most) {
+    return least <= value && value <= most;
+  }
+
   std::int64_t number_ = 1;
-  std::int64_t age_ = 0;
-  std::int64_t stalled_ = 0;
-  std::int64_t patience_ = 0;  // not yet known while 0
+  std::int64_t generations_ = 0;
+  std::int64_t quiet_ = 0;
   Cost record_ = std::numeric_limits<Cost>::max();
 };
 

@@ -13,6 +13,8 @@ namespace {
 // A stop is noticed between batches of the start.
 constexpr int kCitiesPerThreadAndBatch = 200'000;
 constexpr int kMembersPerGpuBatch = 1024;
+// The second stage adopts one child a pair, so more would only slow it.
+constexpr int kMostBlocks = 30;
 
 Share part_of(Share whole, int parts, int part) {
   const Share share = share_of(whole.size(), parts, part);
@@ -81,7 +83,7 @@ void Eax::start_batch(int batch, int batch_size) {
   };
   for_each_seat({[&](Island& island, Island::Seat& seat) {
     const Share members = members_of(seat);
-    seat.replica->start({context_.seed, island.index(), 0}, members.begin, members.size(), settings_.spread,
+    seat.replica->start({context_.seed, island.index(), 0}, members.begin, members.size(),
                         island.lengths().data() + members.begin);
   }});
 
@@ -110,10 +112,9 @@ void Eax::step(std::int64_t generation) {
   context_.timing.breed += watch.lap();
 
   const auto breed = [&](Island& island, Island::Seat& seat) {
-    seat.replica->breed({{context_.seed, island.index(), generation},
-                         island.stage().uses_blocks(),
-                         settings_.children,
-                         settings_.winners},
+    const bool blocks = island.stage().uses_blocks();
+    const int children = blocks ? std::min(settings_.children, kMostBlocks) : settings_.children;
+    seat.replica->breed({{context_.seed, island.index(), generation}, blocks, children, settings_.adoption},
                         island.matings(seat.owned));
   };
   const auto collect = [](Island& island, Island::Seat& seat) {
@@ -124,7 +125,7 @@ void Eax::step(std::int64_t generation) {
 
   share_winners();
   context_.timing.transfer += watch.lap();
-  for (Island& island : islands_) island.end_generation(settings_.children);
+  for (Island& island : islands_) island.end_generation();
 }
 
 void Eax::share_winners() {

@@ -13,8 +13,7 @@ namespace Atoll::tsp {
 
 struct EaxSettings {
   int children = 30;
-  int winners = 1;
-  int spread = 8;
+  double adoption = 0;
   Tour warm_start = {};  // becomes the first member, unless it is empty
 };
 
