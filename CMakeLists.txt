@@ -40,6 +40,7 @@ if(ATOLL_TESTS)
 endif()
 if(ATOLL_BENCHMARKS)
   add_subdirectory(bench/rank)
+  add_subdirectory(bench/tsp)
 endif()
 
 include(cmake/Install.cmake)

@@ -16,6 +16,7 @@ function(atoll_test name)
 endfunction()
 
 add_subdirectory(rank)
+add_subdirectory(tsp)
 
 atoll_test(engine_tests
   SOURCES engine/config_test.cpp engine/parts_test.cpp engine/run_loop_test.cpp
