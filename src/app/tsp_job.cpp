@@ -17,10 +17,10 @@
 namespace Atoll {
 namespace {
 
-constexpr int kClassicPopulation = 1024;
-constexpr std::int64_t kClassicTournament = 2;
-constexpr PermutationRates kClassicRates{.crossover = 0.9, .mutation = 0.1};
-constexpr std::int64_t kClassicStall = 1000;
+constexpr int kClassicGenes = 1 << 22;  // for each worker
+constexpr std::int64_t kClassicTournament = 3;
+constexpr PermutationRates kClassicRates{.crossover = 0.85, .mutation = 0.1};
+constexpr std::int64_t kClassicStall = 300;
 
 class TspJob : public Job {
  public:
@@ -95,7 +95,7 @@ class TspJob : public Job {
     if (route_.open() || !route_.fixed_edges().empty()) {
       config_.reject("ga.crossover", "open routes and fixed edges need ga.crossover=eax");
     }
-    resolve_islands(setting_, kClassicPopulation);
+    resolve_islands(setting_, std::clamp(kClassicGenes / instance_.size, 1024, 8192));
     config_.resolve("ga.tournament", kClassicTournament);
     config_.resolve("ga.crossover_rate", kClassicRates.crossover);
     config_.resolve("ga.mutation_rate", kClassicRates.mutation);

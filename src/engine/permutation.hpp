@@ -33,9 +33,10 @@ inline std::pair<int, int> random_stretch(int size, Random& random) {
 }
 
 // The child keeps the mother's stretch [begin, end) in place. The other genes follow it round, in the order
-// that they have in the father from `end` on.
+// that they have in the father from `from` on.
 template <class Gene>
-void order_crossover(const Gene* mother, const Gene* father, Gene* child, int size, int begin, int end) {
+void order_crossover(const Gene* mother, const Gene* father, Gene* child, int size, int begin, int end,
+                     int from) {
   thread_local std::vector<std::uint8_t> wanted_storage;
   thread_local std::vector<Gene> rest_storage;
   wanted_storage.assign(size, 1);
@@ -49,20 +50,22 @@ void order_crossover(const Gene* mother, const Gene* father, Gene* child, int si
     rest[count] = gene;  // always stored, since a branch here would be unpredictable
     count += wanted[gene];
   };
-  std::for_each(father + end, father + size, offer);
-  std::for_each(father, father + end, offer);
+  std::for_each(father + from, father + size, offer);
+  std::for_each(father, father + from, offer);
   std::copy(rest + size - end, rest + count, child);
   std::copy(mother + begin, mother + end, child + begin);
   std::copy(rest, rest + size - end, child + end);
 }
 
-// Order crossover, then the inversion of a stretch.
+// Order crossover, then the inversion of a stretch. In a cycle only neighbours matter and places do not, so
+// the father's order is taken up at the stretch's last gene.
 template <class Gene>
 void breed_permutation(const Gene* mother, const Gene* father, Gene* child, int size,
-                       const PermutationRates& rates, Random& random) {
+                       const PermutationRates& rates, Random& random, bool cyclic = false) {
   if (random.chance(rates.crossover)) {
     const auto [begin, end] = random_stretch(size, random);
-    order_crossover(mother, father, child, size, begin, end);
+    const auto from = cyclic ? std::find(father, father + size, mother[end - 1]) - father : end;
+    order_crossover(mother, father, child, size, begin, end, static_cast<int>(from));
   } else {
     std::copy_n(mother, size, child);
   }

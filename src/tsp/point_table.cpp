@@ -1,6 +1,7 @@
 #include "tsp/point_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -73,7 +73,7 @@ std::optional<std::string> Route::fault_of(const Tour& tour) const {
 
 Tour Route::present(Tour cycle) const {
   if (open_ && std::ssize(cycle) == instance_.size) cycle.push_back(hub());
-  std::ranges::rotate(cycle, std::ranges::find(cycle, open_ ? hub() : std::max(start_, 0)));
+  std::rotate(cycle.begin(), std::ranges::find(cycle, open_ ? hub() : std::max(start_, 0)), cycle.end());
   if (!directed_ && cycle.size() > 2) {
     const bool backwards = open_ && start_ != kNoCity ? cycle[1] != start_
                            : end_ != kNoCity          ? cycle.back() != end_

@@ -64,7 +64,7 @@ class TourProblem : public Problem<Gene> {
 
   void breed(const Gene* mother, const Gene* father, Gene* child, std::int64_t /*generation*/,
              Random& random) const override {
-    breed_permutation(mother, father, child, cities_, rates_, random);
+    breed_permutation(mother, father, child, cities_, rates_, random, /*cyclic=*/true);
     pad_permutation(child, cities_, stride());
   }
 
