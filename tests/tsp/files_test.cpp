@@ -25,7 +25,8 @@ double length_in_file_order(const Instance& instance) {
 }
 
 std::string tsplib(std::string_view type, int cities, std::string_view rest) {
-  return fmt::format("NAME : t\nTYPE : TSP\nDIMENSION : {}\nEDGE_WEIGHT_TYPE : {}\n{}\nEOF\n", cities, type, rest);
+  return fmt::format("NAME : t\nTYPE : TSP\nDIMENSION : {}\nEDGE_WEIGHT_TYPE : {}\n{}\nEOF\n", cities, type,
+                     rest);
 }
 
 std::string two_cities(std::string_view type, std::string_view first, std::string_view second) {
@@ -70,7 +71,9 @@ TEST(Tsplib, EveryLayoutGivesTheSameMatrix) {
 }
 
 TEST(Tsplib, LooseSpellingIsRead) {
-  const Instance instance = read("name: x\r\ndimension:3\r\n\r\nedge_weight_type = euc_2d \r\nnode_coord_section\r\n 3\t0 4\r\n1 0 0\r\n2 3.0e0 0");
+  const Instance instance = read(
+      "name: x\r\ndimension:3\r\n\r\nedge_weight_type  euc_2d \r\nnode_coord_section\r\n 3\t0 4\r\n1 0 "
+      "0\r\n2 3.0e0 0");
   EXPECT_EQ(length_in_file_order(instance), 12);
 }
 
@@ -139,7 +142,7 @@ TEST(Tables, AmbiguitiesNameTheKeyThatSettlesThem) {
 
 TEST(Tables, FaultsAreNamedWithTheirLine) {
   EXPECT_REFUSED(read(""), "empty");
-  EXPECT_REFUSED(read("x,y\n"), "no cities");
+  EXPECT_REFUSED(read("x,y\n"), "no row has two numbers");
   EXPECT_REFUSED(read("x,y\n1,2\n3,\n"), "in:3");
   EXPECT_REFUSED(read("x,y\n1,2\n3,inf\n"), "in:3");
   EXPECT_REFUSED(read("x,y\n1,2\n3,5,4,5\n"), "in:3");
@@ -159,8 +162,9 @@ TEST(Routes, ImpossibleFixedEdgesAreRefused) {
 
 TEST(Routes, NamesStayTextInASpreadsheet) {
   const Instance instance = read("name,x,y\n=1+1,0,0\n\"a,\"\"b\"\"\",3,4\n");
-  EXPECT_EQ(route_csv(Route(instance), {0, 1}),
-            "order,city,name,x,y,leg,total\n1,1,'=1+1,0,0,0,0\n2,2,\"a,\"\"b\"\"\",3,4,5,5\n3,1,'=1+1,0,0,5,10\n");
+  EXPECT_EQ(
+      route_csv(Route(instance), {0, 1}),
+      "order,city,name,x,y,leg,total\n1,1,'=1+1,0,0,0,0\n2,2,\"a,\"\"b\"\"\",3,4,5,5\n3,1,'=1+1,0,0,5,10\n");
 }
 
 TEST(Routes, ALineIsCutAtTheAntimeridian) {

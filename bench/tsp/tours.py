@@ -1,0 +1,259 @@
+#!/usr/bin/env python3
+"""Measures what docs/performance.md reports for tours, and prints its tables."""
+
+import argparse
+import math
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean, mean, median
+
+from solvers import Instance, Run, Solvers, read_instances
+
+RACED = ["pr1002", "pr2392", "pcb3038", "fnl4461", "rl5915"]
+SEEDS = range(1, 6)
+GA_EAX_CAP = 290
+LKH_CAP = 60
+LARGE = {"usa13509": 10, "d18512": 20, "pla33810": 120, "pla85900": 240, "mona-lisa100K": 300}
+
+
+def table(title: str, columns: str, rows: Iterable[Iterable[object]]) -> None:
+    print(f"\n{title}\n\n| {columns} |\n|{' --- |' * (columns.count('|') + 1)}")
+    for row in rows:
+        cells = (
+            f"{cell:.3g}"
+            if isinstance(cell, float) and cell < 999
+            else f"{cell:,.0f}"
+            if isinstance(cell, float)
+            else str(cell)
+            for cell in row
+        )
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def time_to_optimum(runs: list[Run]) -> float:
+    return median(run.seconds if run.optimal else math.inf for run in runs)
+
+
+@dataclass
+class Bench:
+    solvers: Solvers
+    instances: dict[str, Instance]
+    device: str
+    jobs: int
+
+    def solve(self, name: str, *settings: str, ranks: int = 0, device: str = "") -> Run:
+        return self.solvers.atoll(
+            self.instances[name], f"device={device or self.device}", *settings, ranks=ranks
+        )
+
+    def sprint(self, name: str, seed: int, *settings: str, ranks: int = 0, device: str = "") -> Run:
+        target = f"stop.target={self.instances[name].optimum}"
+        return self.solve(name, f"seed={seed}", target, *settings, ranks=ranks, device=device)
+
+    def side_by_side(self, runs: Iterable[Callable[[], Run]]) -> list[Run]:
+        with ThreadPoolExecutor(self.jobs) as pool:
+            return list(pool.map(lambda run: run(), runs))
+
+    def one_core_runs(self, name: str) -> dict[str, list[Callable[[], Run]]]:
+        solvers, instance = self.solvers, self.instances[name]
+        return {
+            "GA-EAX": [
+                partial(solvers.ga_eax, instance, seed, GA_EAX_CAP)
+                for seed in SEEDS
+                if solvers.ga_eax_program
+            ],
+            "LKH": [partial(solvers.lkh, instance, seed, LKH_CAP) for seed in SEEDS if solvers.lkh_program],
+            "Atoll": [partial(self.sprint, name, seed, "threads=1", device="cpu") for seed in SEEDS],
+        }
+
+    def one_core(self) -> None:
+        """Atoll and its peers on one core each, under the same load. The longest runs go first."""
+        longest_first = [
+            self.one_core_runs(name) for name in ["fnl4461", "rl5915", "pcb3038", "pr2392", "pr1002"]
+        ]
+        self.side_by_side(
+            run for solver in longest_first[0] for runs in longest_first for run in runs[solver]
+        )
+        rows = []
+        for name in RACED:
+            runs = {solver: [run() for run in made] for solver, made in self.one_core_runs(name).items()}
+            seconds = {
+                solver: median(run.seconds for run in made or [Run(0, math.nan, [])])
+                for solver, made in runs.items()
+            }
+            seconds["Atoll"] = time_to_optimum(runs["Atoll"])
+            rows.append(
+                [
+                    name,
+                    *(
+                        f"{seconds[solver]:.3g} ({sum(run.optimal for run in runs[solver])})"
+                        for solver in runs
+                    ),
+                ]
+            )
+        table(
+            "Seconds to the optimum on one core (seeds that reach it)",
+            "Instance | GA-EAX | LKH | Atoll",
+            rows,
+        )
+
+    def race(self) -> None:
+        rows = []
+        for name in RACED:
+            runs = [self.sprint(name, seed) for seed in SEEDS]
+            start_up = median(run.result["timing"]["start-up"] for run in runs)
+            more = self.side_by_side(partial(self.sprint, name, seed + len(SEEDS)) for seed in SEEDS)
+            rows.append([name, time_to_optimum(runs), start_up, sum(run.optimal for run in runs + more)])
+        table(f"To the optimum, {self.device}", "Instance | Seconds | Start-up | Optimal seeds of 10", rows)
+
+    def lead(self) -> None:
+        leads: dict[str, list[float]] = {}
+        for name in RACED:
+            ours = time_to_optimum([self.sprint(name, seed) for seed in SEEDS])
+            runs = self.one_core_runs(name)
+            leads[name] = [
+                median([run().seconds for run in runs[peer]] or [math.nan]) / ours
+                for peer in ("GA-EAX", "LKH")
+            ]
+        rows: list[list[object]] = [[name, *ratios] for name, ratios in leads.items()]
+        last_three = [leads[name][0] for name in RACED[2:]]
+        rows.append(
+            ["Geometric mean of the last three", geometric_mean(last_three) if all(last_three) else 0, ""]
+        )
+        table("Times sooner than a peer", "Instance | GA-EAX | LKH", rows)
+
+    def sweep(self) -> None:
+        rows = []
+        for suffix in (".tsp", ".atsp"):
+            names = [
+                name for name, it in self.instances.items() if it.file.suffix == suffix and it.cities <= 6000
+            ]
+            runs = self.side_by_side(partial(self.sprint, name, 1) for name in names)
+            misses = [
+                f"{name} {run.gap:.4f}%" for name, run in zip(names, runs, strict=True) if not run.optimal
+            ]
+            rows.append([suffix, len(runs), len(runs) - len(misses), ", ".join(misses) or "none"])
+        table(
+            f"Every instance up to 6,000 cities, {self.device}", "Files | Instances | Optimal | Misses", rows
+        )
+
+    def large(self, *names: str) -> None:
+        runs = ((name, self.solve(name, f"stop.seconds={LARGE[name]}")) for name in names or LARGE)
+        table(
+            f"Large instances, {self.device}",
+            "Instance | Budget | Population | Seconds | Gap | Stopped by",
+            (
+                [
+                    name,
+                    LARGE[name],
+                    run.result["population"],
+                    run.seconds,
+                    f"{run.gap:.4f}%",
+                    run.result["stopped_by"],
+                ]
+                for name, run in runs
+            ),
+        )
+
+    def all_cores(self) -> None:
+        cores = len(os.sched_getaffinity(0))
+        threads = [self.sprint("fnl4461", 1, f"threads={cores}", device="cpu")]
+        ranks = [self.sprint("fnl4461", 1, "threads=1", ranks=cores, device="cpu")]
+        generations = "stop.generations=8"  # the same work on one core, short enough to run alone
+        short = [
+            self.solve("fnl4461", generations, f"threads={count}", ranks=ranks, device="cpu").seconds
+            for count, ranks in ((1, 0), (cores, 0), (1, cores))
+        ]
+        rows = [
+            [f"{cores} threads", threads[0].seconds, short[0] / short[1]],
+            [f"{cores} ranks", ranks[0].seconds, short[0] / short[2]],
+        ]
+        table("fnl4461, seed 1", "Cores | Seconds | Speed-up over the first 8 generations", rows)
+
+    def generations(self) -> None:
+        rows = []
+        for crossover, large, count in (("order", 65_536, 100), ("eax", 8192, 10)):
+            for size in ([], [f"ga.population={large}"]):
+                for device in dict.fromkeys((self.device, "cpu")):
+                    run = self.solve(
+                        "pr1002",
+                        f"ga.crossover={crossover}",
+                        f"stop.generations={count}",
+                        *size,
+                        device=device,
+                    )
+                    pace = count / (run.curve[-2][0] - run.curve[0][0])
+                    phases = [
+                        1000 * run.result["timing"][phase] / count
+                        for phase in ("breed", "evaluate", "transfer")
+                    ]
+                    rows.append([crossover, run.result["population"], device, pace, *phases])
+        table(
+            "Generations on pr1002; phases in ms",
+            "Crossover | Population | Device | A second | Breed | Evaluate | Transfer",
+            rows,
+        )
+
+    def islands(self) -> None:
+        rows = []
+        for count in (1, 4, 16):
+            runs = self.side_by_side(
+                partial(self.sprint, "fnl4461", seed, f"islands.count={count}") for seed in SEEDS
+            )
+            rows.append(
+                [
+                    count,
+                    sum(run.optimal for run in runs),
+                    f"{mean(run.gap for run in runs):.4f}%",
+                    median(run.result["generations"] for run in runs),
+                ]
+            )
+        table(
+            "One population divided, fnl4461", "Islands | Optimal seeds of 5 | Mean gap | Generations", rows
+        )
+
+    def plot(self) -> None:
+        from plot import draw  # needs matplotlib
+
+        curves = {}
+        for name in RACED[2:]:
+            curves[name] = {f"Atoll, {self.device.upper()}": self.sprint(name, 1)}
+            curves[name] |= {
+                f"{solver}, one core": runs[0]() for solver, runs in self.one_core_runs(name).items() if runs
+            }
+        draw(curves, self.solvers.results / "time-to-quality.svg")
+
+
+def main() -> None:
+    sections = ["race", "one_core", "lead", "all_cores", "sweep", "islands", "generations", "large", "plot"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="TSPLIB files, and optima.tsv with name, cities and optimum")
+    parser.add_argument("sections", nargs="*", default=sections, help=f"of {', '.join(sections)}, large:NAME")
+    parser.add_argument("--results", type=Path, default=Path("runs/bench"), help="empty it to measure anew")
+    parser.add_argument("--atoll", type=Path, default=Path("build/atoll"))
+    parser.add_argument(
+        "--checker", type=Path, help="an independent Python script: PROBLEM TOUR prints the length"
+    )
+    parser.add_argument("--ga-eax", type=Path)
+    parser.add_argument("--lkh", type=Path)
+    parser.add_argument("--device", choices=["gpu", "cpu"], default="gpu")
+    parser.add_argument(
+        "--jobs", type=int, default=1, help="runs side by side, where they cannot disturb a timing"
+    )
+    given = parser.parse_args()
+    given.results.mkdir(parents=True, exist_ok=True)
+    solvers = Solvers(given.results, given.atoll, given.checker, given.ga_eax, given.lkh)
+    bench = Bench(solvers, read_instances(given.data), given.device, given.jobs)
+    for section in given.sections:
+        name, *arguments = section.split(":")
+        if name not in sections:
+            parser.error(f"there is no section {name}")
+        getattr(bench, name)(*arguments)
+
+
+if __name__ == "__main__":
+    main()
