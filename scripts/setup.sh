@@ -105,10 +105,10 @@ configure() {
   cmake -S "$root" -B "$build" "${options[@]}" >&2
 }
 
-# compile TARGET. At most eight jobs by default, since login nodes are shared.
+# compile TARGET...: at most eight jobs by default, since login nodes are shared.
 compile() {
   local cores
   cores=$(nproc)
   cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 8 ? cores : 8))}" \
-    --target "$1" >&2
+    --target "$@" >&2
 }
