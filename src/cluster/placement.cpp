@@ -5,18 +5,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
-#include <fstream>
 #include <limits>
 #include <numeric>
 
+#include "cluster/limits.hpp"
 #include "cluster/threads.hpp"
 #include "kernels/common/gpu.hpp"
 
 namespace Atoll {
 namespace {
-
-constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 struct Seat {
   CpuSet cpus;
@@ -40,17 +37,8 @@ CpuSet cpus_of(pid_t process) {
   return cpus;
 }
 
-// A container may grant less than the machine shows. Its files hold "max" where there is no limit.
-double container_cores() {
-  double quota = 0;
-  double period = 0;
-  return std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period ? std::ceil(quota / period) : kUnlimited;
-}
-
-double node_memory() {
-  double limit = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/memory.max") >> limit)) limit = kUnlimited;
-  return std::min(limit, static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(getpagesize()));
+double physical_memory() {
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(getpagesize());
 }
 
 // Cores that the launcher has and this rank could have had, if it was bound to one core (two hardware
@@ -138,8 +126,11 @@ Placement place(World& world, const PlacementRequest& request) {
   }
   const auto ranks_on_node = static_cast<int>(node.size());
 
+  const Limits limits = control_group_limits();
+  const double memory = std::min(limits.memory, physical_memory());
+
   Placement placement;
-  Allotment allotment{.host_memory = static_cast<std::size_t>(node_memory() / ranks_on_node), .workers = 1};
+  Allotment allotment{.host_memory = static_cast<std::size_t>(memory / ranks_on_node), .workers = 1};
   if (choose_device(request, seats, placement.reason)) {
     placement.gpus = request.gpus.empty() ? share_gpus(devices, ranks_on_node, rank_on_node) : request.gpus;
     allotment.workers = static_cast<int>(placement.gpus.size());
@@ -147,7 +138,7 @@ Placement place(World& world, const PlacementRequest& request) {
     on_each_gpu(placement.gpus, [](int) { gpu::require_memory(0); });  // creates the contexts
   }
   const auto cores = static_cast<int>(
-      std::min<double>(share_cores(mine.cpus, node), std::max(1.0, container_cores() / ranks_on_node)));
+      std::min<double>(share_cores(mine.cpus, node), std::max(1.0, limits.cores / ranks_on_node)));
   allotment.threads = placement.threads =
       std::max(request.threads > 0 ? request.threads : cores, allotment.workers);
   allotment.cores_forgone = request.threads == 1 ? 0 : cores_forgone(world, mine.cpus, ranks_on_node);

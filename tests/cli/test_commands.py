@@ -1,10 +1,12 @@
 """The command line as a whole, and `atoll doctor`."""
 
 import os
+import pty
 import re
 
 import pytest
 from harness import ROOT
+from workloads import workload
 
 
 def test_version(atoll):
@@ -50,6 +52,20 @@ def test_an_error_is_printed_once_for_all_ranks(atoll):
 def test_asking_for_a_gpu_without_one_is_an_error(atoll):
     message = atoll.refuse("tsp", "a.tsp", "device=gpu", env={"CUDA_VISIBLE_DEVICES": ""})
     assert "run on a GPU node or set device=cpu" in message
+
+
+def test_progress_is_a_live_bar_on_a_terminal_and_plain_lines_in_a_log(atoll):
+    command = [*workload("order", atoll.folder), "threads=1"]
+    logged = atoll.solve(*command, "stop.seconds=3")
+    assert (
+        re.search(r"(?m)^atoll: .* generation \d+  best \d+", logged.stderr) and "\x1b" not in logged.stderr
+    )
+    assert float(logged.stdout) == logged["best"]
+
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb"):
+        atoll(*command, "stop.seconds=1", launcher=["sh", "-c", 'exec "$@" 2>"$0"', os.ttyname(terminal)])
+        assert re.search(rb"\r\[#* *\] .* generation \d+", shown.read(4096))
 
 
 def test_doctor_passes_a_message_around_and_shares_out_the_cores(atoll):
