@@ -112,15 +112,16 @@ void WeightsProblem::restrain(float* child, float reach) const {
   if (lineup_.ranks()) genes.normalize();  // only the direction counts, and steps are measured against it
 }
 
-// A gene takes 16 random bits: 10 decide whether it moves, and 6 how far.
+// Half of a gene's random bits decide whether it moves, and half how far.
 void WeightsProblem::mutate(float* child, float reach, Random& random) const {
-  const auto moving = static_cast<std::uint32_t>(std::ceil(variation_.mutation_rate * 1024));
-  const float notch = spread_for(reach * variation_.step, genes_ * (moving / 1024.0)) / 32;
-  std::uint32_t bits = 0;
-  for (int gene = 0; gene < genes_; ++gene, bits >>= 16) {
-    if (gene % 2 == 0) bits = random.bits();
-    const float move = notch * (static_cast<float>(bits >> 10 & 63) - 31.5F);
-    child[gene] += move * static_cast<float>((bits & 1023) < moving);
+  constexpr int kHalf = 1 << 16;
+  const auto moving = static_cast<int>(std::ceil(variation_.mutation_rate * kHalf));
+  const float notch = spread_for(reach * variation_.step, genes_ * variation_.mutation_rate) / kHalf;
+  const std::uint32_t word = random.bits();
+  for (int gene = 0; gene < genes_; ++gene) {
+    const std::uint32_t bits = bits_for(gene, word);
+    const int notches = 2 * static_cast<int>(bits / kHalf) + 1 - kHalf;
+    child[gene] += notch * static_cast<float>(static_cast<int>(bits % kHalf) < moving ? notches : 0);
   }
 }
 
