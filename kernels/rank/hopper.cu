@@ -18,9 +18,6 @@ constexpr int kThreads = kJudges + kWarpgroup;
 struct Ring {
   Octet weights[kStages][kSliceOctets][kGroup];
   Octet documents[kStages][kSliceOctets][kTileRows];
-  // The copies run at most kStages tiles ahead of the one being ranked, so these need no barrier of their
-  // own.
-  Quad quads[kStages + 1][kTileSteps][kStreams];
   Barrier filled[kStages];
   Barrier emptied[kStages];
 };
@@ -31,15 +28,12 @@ __device__ void feed(Ring& ring, const Assignment& work) {
     for (int first = 0; first < work.octets; first += kSliceOctets, ++slice) {
       const int stage = slice % kStages;
       const int row_bytes = lesser(kSliceOctets, work.octets - first) * sizeof(Octet);
-      const int quad_bytes = first == 0 ? sizeof(ring.quads[0]) : 0;
       if (slice >= kStages) ring.emptied[stage].wait(slice / kStages - 1);
       Barrier& filled = ring.filled[stage];
-      filled.arrive_and_expect((kGroup + kTileRows) * row_bytes + quad_bytes);
+      filled.arrive_and_expect((kGroup + kTileRows) * row_bytes);
       filled.copy(ring.documents[stage], work.tiles + (std::size_t(tile) * work.octets + first) * kTileRows,
                   kTileRows * row_bytes);
       filled.copy(ring.weights[stage], work.weights + first * kGroup, kGroup * row_bytes);
-      if (first == 0)
-        filled.copy(ring.quads[tile % (kStages + 1)], work.quads + tile * kTileQuads, quad_bytes);
     }
   }
 }
@@ -71,25 +65,57 @@ __device__ void multiply_tile(Ring& ring, const Assignment& work, unsigned& slic
   release(ring, slice - 1);
 }
 
-// Unrolling spares the moves that pick a step's registers, but is worth its code for the common ranker only.
-template <class Ranker>
-constexpr int kUnrolledSteps =
-    std::is_same_v<Ranker, TopRanker<float, std::uint32_t, kShallowTop>> ? kTileSteps : 1;
+// A tile's quads for one stream, and the steps at which queries end.
+struct Cues {
+  const Quad* quads;
+  std::uint64_t closing;  // a bit for each quad of the tile
+  Quad ahead;             // the next step's, fetched early
 
+  __device__ const Quad& quad(int step) const { return quads[step * kStreams]; }
+  __device__ bool closes(int step) const { return (closing >> step * kStreams & 1) != 0; }
+};
+
+// Takes the steps from `first` to the end of the query or of the tile, and returns the last. Registers have
+// no run-time index, so each step has code of its own; the way in skips four at a time.
 template <class Ranker>
-__device__ void rank_tile(const Sums& sums, const Quad (&quads)[kTileSteps][kStreams], const Rule& rule,
-                          Judge<Ranker>& judge) {
-#pragma unroll kUnrolledSteps < Ranker>
-  for (int step = 0; step < kTileSteps; ++step) {
-    float scores[2][kQuad] = {};
+__device__ int push_steps(int first, const Sums& sums, Cues& cues, const Rule& rule, Judge<Ranker>& judge) {
+  ATOLL_UNROLL
+  for (int four = 0; four < kTileSteps; four += 4) {
+    if (four + 4 <= first) continue;
     ATOLL_UNROLL
-    for (int known = 0; known < kTileSteps; ++known) {  // registers have no run-time index
-      if (known != step) continue;
+    for (int step = four; step < four + 4; ++step) {
+      if (step < first) continue;
+      const Quad quad = cues.ahead;
+      if (step + 1 < kTileSteps) cues.ahead = cues.quad(step + 1);
+      float scores[2][kQuad];
       ATOLL_UNROLL
       for (int i = 0; i < 2 * kQuad; ++i)
-        scores[i / kQuad][i % kQuad] = sums[2 * known + i / 2 % 2][i / kQuad][i % 2];
+        scores[i / kQuad][i % kQuad] = read_here(sums[2 * step + i / 2 % 2][i / kQuad][i % 2]);
+      judge.push(scores, quad, rule);
+      if (cues.closes(step)) return step;
     }
-    judge.step(scores, Quad(quads[step][judge.stream()]), rule);
+  }
+  return kTileSteps - 1;
+}
+
+template <class Ranker>
+__device__ void score_tile(Ring& ring, const Assignment& work, int tile, unsigned& slice, const Rule& rule,
+                           Judge<Ranker>& judge) {
+  // Read before the product, which hides the wait and leaves all the tile's quads in the L1 cache.
+  const Quad* const quads = work.quads + tile * kTileQuads;
+  const std::uint32_t low = quads[threadIdx.x % kWarp].closes;
+  const std::uint32_t high = quads[kWarp + threadIdx.x % kWarp].closes;
+  Sums sums;
+  multiply_tile(ring, work, slice, sums);
+
+  Cues cues{quads + judge.stream(),
+            __ballot_sync(kWholeWarp, low) | std::uint64_t{__ballot_sync(kWholeWarp, high)} << kWarp,
+            quads[judge.stream()]};
+  // Closing a query takes more code than a step. It stands here once, so that the steps fit the instruction
+  // cache.
+  for (int step = 0; step < kTileSteps; ++step) {
+    step = push_steps(step, sums, cues, rule, judge);
+    if (cues.closes(step)) judge.close(cues.quad(step), rule);
   }
 }
 
@@ -110,12 +136,9 @@ __global__ void __launch_bounds__(kThreads, 1) score(const TiledData data, const
   } else {
     take_registers<232>();
     Judge<Ranker> judge(data, batch, work);
-    Sums sums = {};
     unsigned slice = 0;
-    for (int tile = 0; tile < work.segment.tiles; ++tile) {
-      multiply_tile(ring, work, slice, sums);
-      rank_tile(sums, ring.quads[tile % (kStages + 1)], data.rule, judge);
-    }
+    for (int tile = 0; tile < work.segment.tiles; ++tile)
+      score_tile(ring, work, tile, slice, data.rule, judge);
     judge.report(batch, work);
   }
 }

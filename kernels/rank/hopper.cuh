@@ -112,6 +112,12 @@ __device__ inline void await_products(Sums& sums) {
   asm volatile("wgmma.wait_group.sync.aligned 0;" : ATOLL_SUMS::"memory");
 }
 
+// Keeps the compiler from working on all the sums ahead of a loop, for which it has no registers.
+__device__ inline float read_here(float sum) {
+  asm volatile("" : "+f"(sum));
+  return sum;
+}
+
 #undef ATOLL_SUMS
 #undef ATOLL_SUMS_64
 #undef ATOLL_SUMS_16

@@ -51,11 +51,13 @@ class Judge {
   // Among the 16 of the warp.
   static __device__ int candidate(int which) { return threadIdx.x % kWarp / kStreams + 8 * which; }
 
-  // All streams close their queries in the same step, so the warp never diverges.
-  __device__ void step(const float (&scores)[2][kQuad], const Quad& quad, const Rule& rule) {
+  __device__ void push(const float (&scores)[2][kQuad], const Quad& quad, const Rule& rule) {
     rankers_[0].push(scores[0], quad, rule);
     rankers_[1].push(scores[1], quad, rule);
-    if (quad.closes == 0) return;
+  }
+
+  // All streams close their queries in the same step, so the warp never diverges.
+  __device__ void close(const Quad& quad, const Rule& rule) {
     sums_[0] += to_whole<std::uint32_t>(rankers_[0].finish(quad, rule));
     sums_[1] += to_whole<std::uint32_t>(rankers_[1].finish(quad, rule));
   }

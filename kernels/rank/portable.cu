@@ -108,7 +108,8 @@ __global__ void __launch_bounds__(kJudges) score(const TiledData data, const Til
         scores[i / kQuad][i % kQuad] =
             mine[judge.candidate(i / kQuad)][row_in_step(judge.stream(), i % kQuad)];
       }
-      judge.step(scores, quad, data.rule);
+      judge.push(scores, quad, data.rule);
+      if (quad.closes != 0) judge.close(quad, data.rule);
     }
   }
   judge.report(batch, work);

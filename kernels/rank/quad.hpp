@@ -32,6 +32,7 @@ struct alignas(16) Quad {
   float unit = 0;            // the worth of one grade
   float weight = 0;          // turns the query's sum into fixed point, normalising it on the way
   std::uint32_t closes = 0;  // whether the query ends here
+  std::uint32_t spare = 0;   // with padding here instead, nvcc copies a quad byte by byte
 };
 
 enum class Method { kTopTen, kTopTwenty, kFullSort, kExactLabels };
