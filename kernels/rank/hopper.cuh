@@ -26,14 +26,11 @@ class Barrier {
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
   }
 
-  __device__ void arrive_and_expect(int bytes) {
+  // Arrives, and starts a copy from device memory to shared memory that the phase will wait for.
+  __device__ void copy(void* to, const void* from, int bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
                  "r"(bytes)
                  : "memory");
-  }
-
-  // Starts a copy from device memory to shared memory, whose bytes count towards this barrier.
-  __device__ void copy(void* to, const void* from, int bytes) {
     asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
                  :
                  : "r"(shared_address(to)), "l"(from), "r"(bytes), "r"(shared_address(this))
@@ -66,37 +63,35 @@ __device__ void take_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Registers));
 }
 
-// Describes two octets of columns of a tile of `tile_rows` rows. Addresses and distances count octets.
-__device__ inline std::uint64_t operand(const Octet* first, int tile_rows) {
+// Describes two octets of columns of a tile. Its low bits are the address, in octets.
+__device__ inline std::uint64_t operand(const Octet* first) {
   constexpr std::uint64_t kToNextEightRows = 8;
-  return shared_address(first) / sizeof(Octet) | std::uint64_t(tile_rows) << 16 | kToNextEightRows << 32;
+  return shared_address(first) / sizeof(Octet) | std::uint64_t{kTileRows} << 16 | kToNextEightRows << 32;
 }
 
-// A thread's share of 64 candidates by 256 documents: [eight documents][which candidate][two documents].
-using Sums = float[kTileRows / 8][2][2];
+// A thread's share of 64 candidates by 128 documents: [eight documents][which candidate][two documents].
+using HalfSums = float[kTileRows / 8][2][2];
+using Sums = HalfSums[2];
 
-#define ATOLL_SUMS_4(i) "+f"(sums[i][0][0]), "+f"(sums[i][0][1]), "+f"(sums[i][1][0]), "+f"(sums[i][1][1])
-#define ATOLL_SUMS_16(i) ATOLL_SUMS_4(i), ATOLL_SUMS_4(i + 1), ATOLL_SUMS_4(i + 2), ATOLL_SUMS_4(i + 3)
-#define ATOLL_SUMS_64(i) ATOLL_SUMS_16(i), ATOLL_SUMS_16(i + 4), ATOLL_SUMS_16(i + 8), ATOLL_SUMS_16(i + 12)
-#define ATOLL_SUMS ATOLL_SUMS_64(0), ATOLL_SUMS_64(16)
+#define ATOLL_SUMS_4(s, i) "+f"(s[i][0][0]), "+f"(s[i][0][1]), "+f"(s[i][1][0]), "+f"(s[i][1][1])
+#define ATOLL_SUMS_16(s, i) \
+  ATOLL_SUMS_4(s, i), ATOLL_SUMS_4(s, i + 1), ATOLL_SUMS_4(s, i + 2), ATOLL_SUMS_4(s, i + 3)
+#define ATOLL_SUMS(s) ATOLL_SUMS_16(s, 0), ATOLL_SUMS_16(s, 4), ATOLL_SUMS_16(s, 8), ATOLL_SUMS_16(s, 12)
 
 __device__ inline void open_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 
 // Starts sums = weights * documents, or adds that to them.
-__device__ inline void start_product(Sums& sums, std::uint64_t weights, std::uint64_t documents, bool add) {
+__device__ inline void start_product(HalfSums& sums, std::uint64_t weights, std::uint64_t documents,
+                                     bool add) {
   asm volatile(
-      "{ .reg .pred add; setp.ne.b32 add, %130, 0;\n"
-      "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 "
+      "{ .reg .pred add; setp.ne.b32 add, %66, 0;\n"
+      "wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 "
       "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
       "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "
       "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
-      "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, "
-      "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "
-      "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, "
-      "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, "
-      "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127}, "
-      "%128, %129, add, 1, 1, 0, 0; }"
-      : ATOLL_SUMS
+      "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63}, "
+      "%64, %65, add, 1, 1, 0, 0; }"
+      : ATOLL_SUMS(sums)
       : "l"(weights), "l"(documents), "r"(int{add}));
 }
 
@@ -109,7 +104,7 @@ __device__ inline void await_earlier_products() {
 
 // Naming the sums keeps the compiler from reading them any sooner.
 __device__ inline void await_products(Sums& sums) {
-  asm volatile("wgmma.wait_group.sync.aligned 0;" : ATOLL_SUMS::"memory");
+  asm volatile("wgmma.wait_group.sync.aligned 0;" : ATOLL_SUMS(sums[0]), ATOLL_SUMS(sums[1])::"memory");
 }
 
 // Keeps the compiler from working on all the sums ahead of a loop, for which it has no registers.
@@ -119,7 +114,6 @@ __device__ inline float read_here(float sum) {
 }
 
 #undef ATOLL_SUMS
-#undef ATOLL_SUMS_64
 #undef ATOLL_SUMS_16
 #undef ATOLL_SUMS_4
 

@@ -17,35 +17,43 @@ inline constexpr int kJudges = kGroup / kWarpCandidates * kWarp;
 void score_portably(const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream);
 void score_on_hopper(const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream);
 
-inline int blocks_for(const TiledData& data, const TiledBatch& batch) {
-  return data.segment_count * divide_up(batch.count, kGroup);
+inline int blocks_for(const TiledData& data, const TiledBatch& batch, int segments_per_block) {
+  return divide_up(data.segment_count, segments_per_block) * divide_up(batch.count, kGroup);
 }
 
-// A block's share: one segment against one group. Neighbouring blocks run together and take the same segment,
+// One of a block's segments against its group. Neighbouring blocks run together and take the same segments,
 // so a tile that one of them has fetched is in the L2 cache for the others.
 struct Assignment {
   int group;
-  Segment segment;
+  Segment segment;       // empty past the last
   int octets;            // in a row
   const Octet* weights;  // the group's tile
   const Octet* tiles;    // the segment's
   const Quad* quads;
 
-  __device__ Assignment(const TiledData& data, const TiledBatch& batch)
-      : group(blockIdx.x % divide_up(batch.count, kGroup)),
-        segment(data.segments[blockIdx.x / divide_up(batch.count, kGroup)]),
-        octets(data.stride / kOctet),
-        weights(batch.weights + std::size_t(group) * kGroup * octets),
-        tiles(data.tiles + std::size_t(segment.first_tile) * kTileRows * octets),
-        quads(data.quads + std::size_t(segment.first_tile) * kTileQuads) {}
+  __device__ Assignment(const TiledData& data, const TiledBatch& batch, int segments_per_block, int which) {
+    const int groups = divide_up(batch.count, kGroup);
+    const int index = blockIdx.x / groups * segments_per_block + which;
+    group = blockIdx.x % groups;
+    if (index < data.segment_count) segment = data.segments[index];
+    octets = data.stride / kOctet;
+    weights = batch.weights + std::size_t(group) * kGroup * octets;
+    tiles = data.tiles + std::size_t(segment.first_tile) * kTileRows * octets;
+    quads = data.quads + std::size_t(segment.first_tile) * kTileQuads;
+  }
+
+  __device__ const Octet* tile(int index) const { return tiles + std::size_t(index) * kTileRows * octets; }
 };
 
 // One thread's part: one stream, for the two candidates whose scores the tensor cores leave with it.
 template <class Ranker>
 class Judge {
  public:
-  __device__ Judge(const TiledData& data, const TiledBatch& batch, const Assignment& work)
-      : rankers_{Ranker(scratch(data, batch, work, 0)), Ranker(scratch(data, batch, work, 1))} {}
+  // Its warp holds the `sixteen`th sixteen candidates of the group.
+  __device__ Judge(const TiledData& data, const TiledBatch& batch, const Assignment& work, int sixteen)
+      : rankers_{Ranker(scratch(data, batch, work, 2 * sixteen)),
+                 Ranker(scratch(data, batch, work, 2 * sixteen + 1))},
+        first_candidate_(work.group * kGroup + sixteen * kWarpCandidates) {}
 
   static __device__ int stream() { return threadIdx.x % kStreams; }
   // Among the 16 of the warp.
@@ -62,12 +70,12 @@ class Judge {
     sums_[1] += to_whole<std::uint32_t>(rankers_[1].finish(quad, rule));
   }
 
-  __device__ void report(const TiledBatch& batch, const Assignment& work) const {
+  __device__ void report(const TiledBatch& batch) const {
     ATOLL_UNROLL
     for (int which = 0; which < 2; ++which) {
       unsigned long long sum = sums_[which];
       for (int gap = 1; gap < kStreams; gap *= 2) sum += __shfl_xor_sync(kWholeWarp, sum, gap);
-      const int index = work.group * kGroup + threadIdx.x / kWarp * kWarpCandidates + candidate(which);
+      const int index = first_candidate_ + candidate(which);
       if (stream() == 0 && index < batch.count) {
         atomicAdd(reinterpret_cast<unsigned long long*>(batch.costs + index), -sum);
       }
@@ -77,13 +85,14 @@ class Judge {
  private:
   // The threads' keys are interleaved, so that a warp reads and writes whole lines.
   static __device__ Scratch<std::uint32_t> scratch(const TiledData& data, const TiledBatch& batch,
-                                                   const Assignment& work, int which) {
+                                                   const Assignment& work, int eight) {
     constexpr std::size_t kRankers = 2 * kJudges;
     const std::size_t first = (work.group * data.keys + work.segment.first_key) * kRankers;
-    return {batch.scratch + first + which * kJudges + threadIdx.x, kRankers};
+    return {batch.scratch + first + eight * kWarp + threadIdx.x % kWarp, kRankers};
   }
 
   Ranker rankers_[2];
+  int first_candidate_;
   unsigned long long sums_[2] = {};
 };
 

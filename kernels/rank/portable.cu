@@ -12,7 +12,6 @@ namespace {
 namespace wmma = nvcuda::wmma;
 
 constexpr int kSide = 16;  // of one product
-constexpr int kSteps = kGroup / kStepRows;
 constexpr int kSliceOctets = 4;
 constexpr int kFetches = kSliceOctets * kGroup / kJudges;
 constexpr int kRowOctets = kSliceOctets + 1;  // the padding spreads rows over the banks
@@ -20,7 +19,8 @@ constexpr int kScoreStride = kSide + 8;
 
 using Sum = wmma::fragment<wmma::accumulator, kSide, kSide, kSide, float>;
 
-// Some columns of 128 rows, of weights or of documents.
+// Some columns of a tile, of weights or of documents.
+static_assert(kTileRows == kGroup);
 using Slice = Octet[kGroup][kRowOctets];
 
 // A thread's share of a slice on its way from device memory.
@@ -29,11 +29,11 @@ struct Fetch {
 
   static __device__ int octet(int fetch) { return (fetch * kJudges + threadIdx.x) / kGroup; }
 
-  __device__ void load(const Octet* rows, int tile_rows, int first, int octets) {
+  __device__ void load(const Octet* rows, int first, int octets) {
     ATOLL_UNROLL
     for (int fetch = 0; fetch < kFetches; ++fetch) {
       const int at = first + octet(fetch);
-      held[fetch] = at < octets ? rows[at * tile_rows + threadIdx.x % kGroup] : Octet{};
+      held[fetch] = at < octets ? rows[at * kGroup + threadIdx.x % kGroup] : Octet{};
     }
   }
 
@@ -43,7 +43,7 @@ struct Fetch {
   }
 };
 
-__device__ void multiply_slices(const Slice& weights, const Slice& documents, Sum (&sums)[kSteps]) {
+__device__ void multiply_slices(const Slice& weights, const Slice& documents, Sum (&sums)[kTileSteps]) {
   constexpr int kStride = kRowOctets * kOctet;
   ATOLL_UNROLL
   for (int octet = 0; octet < kSliceOctets; octet += kSide / kOctet) {
@@ -51,7 +51,7 @@ __device__ void multiply_slices(const Slice& weights, const Slice& documents, Su
     const Octet* const mine = &weights[threadIdx.x / kWarp * kWarpCandidates][octet];
     wmma::load_matrix_sync(left, reinterpret_cast<const half*>(mine), kStride);
     ATOLL_UNROLL
-    for (int step = 0; step < kSteps; ++step) {
+    for (int step = 0; step < kTileSteps; ++step) {
       wmma::fragment<wmma::matrix_b, kSide, kSide, kSide, half, wmma::col_major> right;
       wmma::load_matrix_sync(right, reinterpret_cast<const half*>(&documents[step * kStepRows][octet]),
                              kStride);
@@ -60,7 +60,7 @@ __device__ void multiply_slices(const Slice& weights, const Slice& documents, Su
   }
 }
 
-__device__ void multiply(const Assignment& work, const Octet* rows, Sum (&sums)[kSteps]) {
+__device__ void multiply(const Assignment& work, const Octet* rows, Sum (&sums)[kTileSteps]) {
   __shared__ __align__(32) Slice weights;
   __shared__ __align__(32) Slice documents;
   ATOLL_UNROLL
@@ -68,8 +68,8 @@ __device__ void multiply(const Assignment& work, const Octet* rows, Sum (&sums)[
   Fetch next_weights;
   Fetch next_documents;
   const auto fetch = [&](int first) {
-    next_weights.load(work.weights, kGroup, first, work.octets);
-    next_documents.load(rows, kTileRows, first, work.octets);
+    next_weights.load(work.weights, first, work.octets);
+    next_documents.load(rows, first, work.octets);
   };
   fetch(0);
   for (int first = 0; first < work.octets; first += kSliceOctets) {
@@ -86,19 +86,18 @@ template <class Ranker>
 __global__ void __launch_bounds__(kJudges) score(const TiledData data, const TiledBatch batch) {
   __shared__ __align__(32) float passed[kJudges / kWarp][kWarpCandidates][kScoreStride];
   auto& mine = passed[threadIdx.x / kWarp];
-  const Assignment work(data, batch);
-  Judge<Ranker> judge(data, batch, work);
+  const Assignment work(data, batch, 1, 0);
+  Judge<Ranker> judge(data, batch, work, threadIdx.x / kWarp);
 
-  for (int first = 0; first < work.segment.tiles * kTileSteps; first += kSteps) {
-    Sum sums[kSteps];
-    const Octet* const tile = work.tiles + std::size_t(first / kTileSteps) * kTileRows * work.octets;
-    multiply(work, tile + first % kTileSteps * kStepRows, sums);
+  for (int tile = 0; tile < work.segment.tiles; ++tile) {
+    Sum sums[kTileSteps];
+    multiply(work, work.tile(tile), sums);
 #pragma unroll 1
-    for (int step = 0; step < kSteps; ++step) {
-      const Quad quad = work.quads[(first + step) * kStreams + judge.stream()];
+    for (int step = 0; step < kTileSteps; ++step) {
+      const Quad quad = work.quads[(tile * kTileSteps + step) * kStreams + judge.stream()];
       __syncwarp();
       ATOLL_UNROLL
-      for (int known = 0; known < kSteps; ++known) {  // registers have no run-time index
+      for (int known = 0; known < kTileSteps; ++known) {  // registers have no run-time index
         if (known == step) wmma::store_matrix_sync(mine[0], sums[known], kScoreStride, wmma::mem_row_major);
       }
       __syncwarp();
@@ -112,14 +111,14 @@ __global__ void __launch_bounds__(kJudges) score(const TiledData data, const Til
       if (quad.closes != 0) judge.close(quad, data.rule);
     }
   }
-  judge.report(batch, work);
+  judge.report(batch);
 }
 
 }  // namespace
 
 void score_portably(const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream) {
   with_ranker<float, std::uint32_t>(data.rule.method, [&](auto choice) {
-    gpu::launch(score<typename decltype(choice)::Type>, {blocks_for(data, batch), kJudges}, stream, data,
+    gpu::launch(score<typename decltype(choice)::Type>, {blocks_for(data, batch, 1), kJudges}, stream, data,
                 batch);
   });
 }

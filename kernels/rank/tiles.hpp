@@ -15,7 +15,7 @@ namespace Atoll::rank {
 
 inline constexpr int kStreams = 4;
 inline constexpr int kStepRows = kStreams * kQuad;  // a step is one quad of each stream
-inline constexpr int kTileSteps = 16;
+inline constexpr int kTileSteps = 8;
 inline constexpr int kTileRows = kTileSteps * kStepRows;
 inline constexpr int kTileQuads = kTileSteps * kStreams;
 
@@ -34,7 +34,7 @@ ATOLL_HD constexpr int row_in_step(int stream, int document) {
   return document / 2 * 8 + stream * 2 + document % 2;
 }
 
-// The tiles of one block. They hold whole queries only.
+// The tiles that one set of rankers takes in order. They hold whole queries only.
 struct Segment {
   int first_tile = 0;
   int tiles = 0;

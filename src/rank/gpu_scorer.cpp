@@ -7,7 +7,7 @@
 namespace Atoll::rank {
 namespace {
 
-// With half as many segments as multiprocessors, this many groups fill the device exactly once.
+// There is a segment for each multiprocessor and a block takes two, so this many groups fill the device once.
 constexpr int kGroupsPerWave = 2;
 constexpr std::size_t kStagingFloats = 1 << 20;
 
@@ -35,7 +35,7 @@ int selected(int device) {
 
 GpuLineup::GpuLineup(const Lineup& lineup, int largest_batch, GpuKernel kernel)
     : kernel_(kernel), settled_cost_(lineup.settled_cost()) {
-  const Tiling tiling(lineup, std::max(gpu::current().multiprocessors / kGroupsPerWave, 1));
+  const Tiling tiling(lineup, gpu::current().multiprocessors);
   const int stride = lineup.basis().stride();
   const std::size_t tile_octets = std::size_t(tiling.tiles()) * kTileRows * stride / kOctet;
   const std::size_t weight_octets = std::size_t(round_up(largest_batch, kGroup)) * stride / kOctet;

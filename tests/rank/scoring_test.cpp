@@ -250,6 +250,16 @@ TEST_P(Scoring, AgreesOverManyTilesAndGenomes) {
   }
 }
 
+// On Hopper these widths bring some weights, and then most, round the ring with each of a block's tiles.
+TEST_P(Scoring, AgreesOverManyTilesOfWideRows) {
+  const int rows = on_gpu() ? 40'000 : 800;
+  for (const int features : {650, 1000}) {
+    const Dataset data = synthesise({rows, rows / 25, features}, 1, 2);
+    Trial trial(data, "ndcg@10");
+    expect_within_resolution(trial, 2, 1e-3);
+  }
+}
+
 TEST_P(Scoring, AgreesOnPublicData) {
   SKIP_WITHOUT_DATA();
   for (const char* const file :
