@@ -32,7 +32,7 @@ double real(const Json& number) {
 }
 
 int whole(const Json& number, int least, int most) {
-  require(number.is_number_integer() && real(number) >= least && real(number) <= most,
+  require(std::clamp<double>(std::floor(real(number)), least, most) == real(number),
           "a feature id is out of range");
   return number.get<int>();
 }

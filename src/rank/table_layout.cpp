@@ -14,6 +14,7 @@ namespace Atoll::rank {
 namespace {
 
 constexpr int kMostTitleLines = 32;
+constexpr int kRowsToLookAt = 32;
 
 // As keys, the likeliest first.
 constexpr std::string_view kLabelNames =
@@ -215,6 +216,19 @@ Survey survey(std::string_view opening, const ReadOptions& options) {
   return found;
 }
 
+bool has_decimal_commas(std::string_view rows, const TableLayout& layout) {
+  Lines lines(rows);
+  for (std::optional<std::string_view> text; lines.number() < kRowsToLookAt && (text = lines.next());) {
+    const std::vector<std::string_view> cells = cut_up(*text, 0).cells;
+    for (std::size_t column = 0; column < std::min(cells.size(), layout.roles.size()); ++column) {
+      const std::string_view cell = cells[column];
+      if (layout.roles[column] > 0 && cell.find(',') != std::string_view::npos && is_numeric(cell))
+        return true;
+    }
+  }
+  return false;
+}
+
 // The label comes first, then the query unless a group file gives it.
 std::vector<int> unnamed_roles(std::size_t columns, bool grouped) {
   std::vector<int> roles{TableLayout::kLabel};
@@ -263,16 +277,17 @@ TableLayout find_layout(const std::filesystem::path& path, std::string_view open
   layout.separator = line->separator;
   layout.title_bytes = line->text.data() - opening.data();
   layout.title_lines = line->number - 1;
-  if (!found.header) {
+  if (found.header) {
+    layout.header = trim(line->text);
+    try {
+      Header(line->cells, options).describe(layout, grouped);
+    } catch (const BadLine& error) {
+      throw InputError(path, line->number, error.what());
+    }
+  } else {
     layout.roles = unnamed_roles(line->cells.size(), grouped);
-    return layout;
   }
-  try {
-    Header(line->cells, options).describe(layout, grouped);
-  } catch (const BadLine& error) {
-    throw InputError(path, line->number, error.what());
-  }
-  layout.header = trim(line->text);
+  layout.decimal_commas = has_decimal_commas(opening.substr(layout.title_bytes), layout);
   return layout;
 }
 

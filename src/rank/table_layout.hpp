@@ -23,6 +23,7 @@ struct TableLayout {
   static constexpr int kIgnored = -4;
 
   char separator = ' ';
+  bool decimal_commas = false;  // seen in the first rows
   std::vector<int> roles;
   std::vector<std::string> feature_names;  // by id; empty for a training feature that is not here
   std::string header;

@@ -8,6 +8,22 @@
 
 namespace Atoll::rank {
 
+namespace {
+
+// Throws BadLine for a number such as 1,234 or 1.234, whichever has this mark.
+void refuse_thousands(std::string_view cell, char mark) {
+  const std::size_t at = cell.find(mark);
+  if (at == std::string_view::npos || cell.size() - at != 4 || !parse_integer(cell.substr(at + 1))) return;
+  const std::int64_t whole = parse_integer(cell.substr(0, at)).value_or(0);
+  if (whole == 0 || whole <= -1000 || whole >= 1000) return;
+  throw BadLine(
+      fmt::format("the {} in {} may mark decimals or thousands; save the file with decimal points "
+                  "and without thousands separators",
+                  mark == ',' ? "comma" : "point", quote(cell)));
+}
+
+}  // namespace
+
 bool TableParser::parse(std::string_view line, Row& row, std::vector<Entry>& entries) {
   // The header may come again, in files that were joined.
   const std::string_view content = trim(line);
@@ -44,6 +60,7 @@ int TableParser::role_of_extra_cell(std::size_t column) const {
 }
 
 float TableParser::read_feature(std::string_view cell, int id) const {
+  if (layout_.decimal_commas) refuse_thousands(cell, '.');
   float value = 0;
   const char* const end = cell.data() + cell.size();
   if (cell.empty() || scan_value(cell.data(), end, value) == end) return value;
@@ -61,13 +78,7 @@ std::string TableParser::with_decimal_point(std::string_view cell) const {
   if (comma == std::string_view::npos) return number;
   number[comma] = '.';
   if (!parse_real(number)) return std::string(cell);
-  const std::string_view whole = cell.substr(0, comma).substr(cell.starts_with('-') ? 1 : 0);
-  if (layout_.separator != ';' && cell.size() - comma == 4 && whole.size() <= 3 && whole != "0") {
-    throw BadLine(
-        fmt::format("the comma in {} may mark decimals or thousands; save the file with decimal points "
-                    "and without thousands separators",
-                    quote(cell)));
-  }
+  if (layout_.separator != ';') refuse_thousands(cell, ',');
   return number;
 }
 

@@ -75,6 +75,7 @@ TEST_F(Reading, TablesMeanTheSameHoweverTheyAreWritten) {
            "Judgements, March\n\nlabel;qid;a;b;c\n2;1;0,5;0;-3\n0;1;1,25;40;0\n1;2;0;0;7\n",
            ",docid,query,grade,a,\"b, raw\",c\n0,d1,\"red, 9\",2,\"0.5\",0,-3\n1,d2,\"red, 9\",0,1.25,40,0\n"
            "2,d3,blue,1,FALSE,0,7\n",
+           "label;qid;a;b;c\n2;1;0.500;0;-3.000\n0;1;1.250;40;0\n1;2;0;0;7\n",
            "# label qid a b c\n2 1 0.5 0 -3\n0 1 1.25 40 0\n1 2 0 0 7\n",
            "label,qid,a,b,c\n2,1,0.5,0,-3\nlabel,qid,a,b,c\n0,1,1.25,40,0,\n1,2,0,0,7\n",
        }) {
@@ -158,6 +159,7 @@ TEST_F(Reading, RefusesABadTableByItsLine) {
   EXPECT_REFUSED(read("label,qid,a,a\n1,1,2,3\n"), "data:1: two columns are named 'a'");
   EXPECT_REFUSED(read("label\tqid\ta\n1\t1\t1,234\n"),
                  "data:2: the comma in '1,234' may mark decimals or thousands");
+  EXPECT_REFUSED(read("label;qid;a\n1;1;5.300\n0;1;0,5\n"), "data:2: the point in '5.300' may mark");
   EXPECT_REFUSED(read("label,qid,a\n"), "there is no document");
   EXPECT_REFUSED(read(""), "data:1: found no document");
   EXPECT_REFUSED(read("1 1:1\n"), "data:1: the rows name no query");
