@@ -161,18 +161,15 @@ class Bench:
 
     def all_cores(self) -> None:
         cores = len(os.sched_getaffinity(0))
-        threads = [self.sprint("fnl4461", 1, f"threads={cores}", device="cpu")]
-        ranks = [self.sprint("fnl4461", 1, "threads=1", ranks=cores, device="cpu")]
-        generations = "stop.generations=8"  # the same work on one core, short enough to run alone
-        short = [
-            self.solve("fnl4461", generations, f"threads={count}", ranks=ranks, device="cpu").seconds
-            for count, ranks in ((1, 0), (cores, 0), (1, cores))
-        ]
-        rows = [
-            [f"{cores} threads", threads[0].seconds, short[0] / short[1]],
-            [f"{cores} ranks", ranks[0].seconds, short[0] / short[2]],
-        ]
-        table("fnl4461, seed 1", "Cores | Seconds | Speed-up over the first 8 generations", rows)
+        layouts = {"one core": (1, 0), f"{cores} threads": (cores, 0), f"{cores} ranks": (1, cores)}
+        seconds = {
+            name: self.sprint(
+                "fnl4461", 1, "islands.count=1", f"threads={threads}", ranks=ranks, device="cpu"
+            ).seconds
+            for name, (threads, ranks) in layouts.items()
+        }
+        rows = ([name, taken, seconds["one core"] / taken] for name, taken in seconds.items())
+        table("The same run of fnl4461, alone on the machine", "Cores | Seconds | Speed-up", rows)
 
     def generations(self) -> None:
         rows = []

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "kernels/tsp/eax/child.hpp"
+#include "kernels/tsp/eax/edits.hpp"
 
 namespace Atoll::tsp {
-
-// The relinks of one generation, in no particular order.
-struct RelinkList {
-  Relink* items = nullptr;
-  int* count = nullptr;
-};
 
 // The entropy of the population's edges now, less what it would be with the child for A.
 template <class Team>
@@ -30,7 +25,8 @@ ATOLL_HD Cost entropy_loss(const Child<Team>& child, const Population& populatio
 
 // Other pairs are still reading the member's links, so their changes are only listed.
 template <class Team>
-ATOLL_HD void list_relinks(const Child<Team>& child, int member, const RelinkList& relinks) {
+ATOLL_HD void list_edits(const Child<Team>& child, const Population& population, int member,
+                         const EditLists& edits) {
   for (int index = child.team.lane(); index < 2 * child.cut_count; index += child.team.size()) {
     const int segment = index / 2;
     if (index % 2 == 1 && child.first_in(segment) == child.last_in(segment)) continue;
@@ -38,10 +34,11 @@ ATOLL_HD void list_relinks(const Child<Team>& child, int member, const RelinkLis
     const int city = child.a.order[position];
     const Links links =
         Links::of(child.neighbour(position, segment, false), child.neighbour(position, segment, true));
-    if (links.has(child.a.order[child.graph.before(position)]) &&
-        links.has(child.a.order[child.graph.after(position)]))
-      continue;
-    relinks.items[add_atomically(*relinks.count, 1)] = {member, city, links};
+    const Links before = population.links_of(member)[city];
+    if (links.low == before.low && links.high == before.high) continue;
+    edits.relinks.add({member, city, links});
+    population.compare(city, before, links,
+                       [&](int counter, int change) { edits.recounts.add(Recount::of(counter, change)); });
     child.a.longest_leg[city] =
         greater(child.graph.metric(city, links.low), child.graph.metric(city, links.high));
   }

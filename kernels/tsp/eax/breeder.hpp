@@ -57,7 +57,7 @@ class Breeder {
         member_(member),
         mating_(mating) {}
 
-  ATOLL_HD Offspring breed(const RelinkList& relinks) {
+  ATOLL_HD Offspring breed(const EditLists& edits) {
     const Graph& graph = population_.graph;
     Cycles& cycles = memory_.cycles;
     trace(team_, cycles, population_.links_of(member_), population_.links_of(mating_.partner), graph.cities,
@@ -73,7 +73,7 @@ class Breeder {
     for (int index = 0; index < children && memory_.squads > 1; ++index) {
       if (memory_.trials[index].score == kNoRoom) try_child(team_, 0, 1, index);
     }
-    return {adopt_winners(children, relinks), cycles.differing, children};
+    return {adopt_winners(children, edits), cycles.differing, children};
   }
 
  private:
@@ -127,7 +127,7 @@ class Breeder {
 
   // Cycles are disjoint, so the best few can be applied together. That saves most generations. Should they
   // gain less than the best alone, half as many are tried. Returns the gain.
-  ATOLL_HD Cost adopt_winners(int children, const RelinkList& relinks) const {
+  ATOLL_HD Cost adopt_winners(int children, const EditLists& edits) const {
     int* const winners = memory_.sets;
     const Trial* const trials = memory_.trials;
     int improving = 0;
@@ -152,7 +152,7 @@ class Breeder {
       assemble(child, set, 0, 1);
       if (Merger<Team>(child, memory_.reaches).merge_all() && child.gain >= trials[best].gain) break;
     }
-    list_relinks(child, member_, relinks);
+    list_edits(child, population_, member_, edits);
     lay_out(child, memory_.cycles.path);
     return child.gain;
   }

@@ -1,5 +1,5 @@
 // EAX on a GPU. The population stays on the device. A generation is two kernels and one wait: a block breeds
-// each pair, with a warp to a child, and then the winners' relinks are applied. The few bytes that the host
+// each pair, with a warp to a child, and then the winners' edits are applied. The few bytes that the host
 // sends and receives for each pair lie in pinned memory that the kernels address directly.
 #include <algorithm>
 
@@ -36,6 +36,7 @@ namespace {
 
 constexpr int kWarps = 8;
 constexpr int kThreads = 256;
+constexpr int kTallies = 3;  // relinks, recounts, and pairs taken
 using PairTeam = BlockTeam<kWarps>;
 
 // Each block's share of the working memory.
@@ -69,24 +70,31 @@ __global__ void install_member(const __grid_constant__ Population population, in
 
 __global__ __launch_bounds__(32 * kWarps, kTeamsPerMultiprocessor) void breed_pairs(
     const __grid_constant__ Population population, const __grid_constant__ GenerationPlan plan,
-    Scratch scratch, const Mating* matings, Offspring* offspring, RelinkList relinks, int* pairs_taken) {
+    Scratch scratch, const Mating* matings, Offspring* offspring, EditLists edits, int* pairs_taken) {
   Arena arena = scratch.arena();
   const BreedingMemory memory(arena, population.graph.cities, kWarps);
   for (int index = blockIdx.x; index < population.owned;
        index = gridDim.x + PairTeam::share(PairTeam::leads() ? atomicAdd(pairs_taken, 1) : 0)) {
     const Offspring result =
         Breeder<PairTeam>({}, population, plan, memory, population.first_owned + index, matings[index])
-            .breed(relinks);
+            .breed(edits);
     if (PairTeam::leads()) offspring[index] = result;
   }
 }
 
-__global__ void apply_relinks(const __grid_constant__ Population population, RelinkList relinks,
-                              int* count_for_host) {
-  const int count = *relinks.count;
-  if (blockIdx.x == 0 && threadIdx.x == 0) *count_for_host = count;
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
-    population.apply(relinks.items[i]);
+__global__ void apply_edits(const __grid_constant__ Population population, EditLists edits,
+                            int* counts_for_host) {
+  const int relinks = *edits.relinks.count;
+  const int recounts = *edits.recounts.count;
+  const int first = blockIdx.x * blockDim.x + threadIdx.x;
+  if (first == 0) {
+    counts_for_host[0] = relinks;
+    counts_for_host[1] = recounts;
+  }
+  for (int i = first; i < relinks; i += gridDim.x * blockDim.x)
+    edits.relinks.items[i].place_in(population) = edits.relinks.items[i].links;
+  for (int i = first; i < recounts; i += gridDim.x * blockDim.x)
+    atomicAdd(&population.edge_counts[edits.recounts.items[i].counter()], edits.recounts.items[i].change());
 }
 
 class GpuReplica : public Replica {
@@ -111,7 +119,8 @@ class GpuReplica : public Replica {
     population_.layouts = {allocate<int>(cities_ * owned), allocate<int>(cities_ * owned),
                            allocate<Cost>(cities_ * owned)};
     starting_.ample = breeding_.ample = allocate<char>(scratch_bytes);
-    relinks_ = {allocate<Relink>(relink_capacity()), allocate<int>(2)};
+    tallies_ = allocate<int>(kTallies);
+    edits_ = {{allocate<Relink>(room()), tallies_}, {allocate<Recount>(2 * room()), tallies_ + 1}};
     tour_ = allocate<int>(cities_);
     matings_ = {owned + 1, true};
     offspring_ = {owned + 1, true};
@@ -134,9 +143,9 @@ class GpuReplica : public Replica {
 
   void breed(const GenerationPlan& plan, const Mating* matings) override {
     std::copy_n(matings, population_.owned, matings_.data());
-    stream_.zero_bytes(relinks_.count, 2 * sizeof(int));  // the second counts the pairs taken
+    stream_.zero_bytes(tallies_, kTallies * sizeof(int));
     gpu::launch(breed_pairs, {blocks_, 32 * kWarps, breeding_.fast_bytes}, stream_, population_, plan,
-                breeding_, matings_.data(), offspring_.data(), relinks_, relinks_.count + 1);
+                breeding_, matings_.data(), offspring_.data(), edits_, tallies_ + 2);
     apply_listed();
   }
 
@@ -145,13 +154,14 @@ class GpuReplica : public Replica {
     std::copy_n(offspring_.data(), population_.owned, offspring);
   }
 
-  std::vector<Relink> relinks() override { return download(relinks_.items, relink_count_[0]); }
+  Edits edits() override {
+    return {download(edits_.relinks.items, listed_[0]), download(edits_.recounts.items, listed_[1])};
+  }
 
-  void apply(const std::vector<Relink>& relinks) override {
-    for (std::size_t done = 0; done < relinks.size(); done += relink_capacity()) {
-      const auto count = static_cast<int>(std::min(relinks.size() - done, relink_capacity()));
-      stream_.copy(relinks_.items, relinks.data() + done, count);
-      stream_.copy(relinks_.count, &count, 1);
+  void apply(const Edits& edits) override {
+    for (std::size_t done = 0; done < std::max(edits.relinks.size(), edits.recounts.size()); done += room()) {
+      upload(edits.relinks, done, edits_.relinks);
+      upload(edits.recounts, done, edits_.recounts);
       apply_listed();
       stream_.wait();
     }
@@ -165,7 +175,7 @@ class GpuReplica : public Replica {
 
  private:
   std::size_t counters() const { return cities_ * (kCandidates + kFarCounters); }
-  std::size_t relink_capacity() const { return cities_ * std::max(population_.owned, 1); }
+  std::size_t room() const { return cities_ * std::max(population_.owned, 1); }
 
   template <class Memory, class... More>
   Scratch measure(std::size_t fast_bytes, More... more) const {
@@ -194,9 +204,18 @@ class GpuReplica : public Replica {
     return copy;
   }
 
+  // As many of the items from `first` on as there is room for.
+  template <class T>
+  void upload(const std::vector<T>& items, std::size_t first, const SharedList<T>& list) const {
+    first = std::min(first, items.size());
+    const auto count = static_cast<int>(std::min(items.size() - first, room()));
+    stream_.copy(list.items, items.data() + first, count);
+    stream_.copy(list.count, &count, 1);
+  }
+
   void apply_listed() {
-    gpu::launch(apply_relinks, {gpu::current().multiprocessors, kThreads}, stream_, population_, relinks_,
-                relink_count_.data());
+    gpu::launch(apply_edits, {gpu::current().multiprocessors, kThreads}, stream_, population_, edits_,
+                listed_.data());
   }
 
   std::shared_ptr<const DeviceGraph> graph_;
@@ -208,12 +227,13 @@ class GpuReplica : public Replica {
   int blocks_ = 0;
   Scratch starting_{};
   Scratch breeding_{};
-  RelinkList relinks_;
+  int* tallies_ = nullptr;
+  EditLists edits_;
   int* tour_ = nullptr;
   gpu::HostBuffer<Mating> matings_;
   gpu::HostBuffer<Offspring> offspring_;
   gpu::HostBuffer<Cost> lengths_;
-  gpu::HostBuffer<int> relink_count_{1, true};
+  gpu::HostBuffer<int> listed_{2, true};
 };
 
 }  // namespace

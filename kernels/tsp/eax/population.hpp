@@ -49,13 +49,6 @@ struct Layout {
   Cost* longest_leg;  // of each city's two
 };
 
-// One city's new neighbours in one member. Nothing else travels between replicas.
-struct Relink {
-  int member;
-  int city;
-  Links links;
-};
-
 // Edges off the candidate lists are rare, and share this many hashed counters a city.
 inline constexpr int kFarCounters = 8;
 
@@ -81,17 +74,19 @@ struct Population {
   }
 
   // How many members hold an edge.
-  ATOLL_HD int& count_of(int one, int other) const {
+  ATOLL_HD int& count_of(int one, int other) const { return edge_counts[counter_of(one, other)]; }
+
+  ATOLL_HD int counter_of(int one, int other) const {
     const Links edge = Links::of(one, other);
     for (int rank = 0; rank < kCandidates; rank += kNearest) {
       const int slots = graph.slot_of(edge.low, rank);
       unsigned matches = 0;
       for (int i = 0; i < kNearest; ++i) matches |= unsigned{graph.candidates[slots + i] == edge.high} << i;
-      if (matches != 0) return edge_counts[slots + lowest_set_bit(matches)];
+      if (matches != 0) return slots + lowest_set_bit(matches);
     }
     const std::uint64_t hash =
         static_cast<std::uint64_t>(pack(edge.low, edge.high)) * 0x9E3779B97F4A7C15 >> 32;
-    return edge_counts[graph.cities * kCandidates + (hash * graph.cities * kFarCounters >> 32)];
+    return graph.cities * kCandidates + static_cast<int>(hash * graph.cities * kFarCounters >> 32);
   }
 
   // The entropy that the population loses when one more member holds an edge, or one fewer.
@@ -104,18 +99,16 @@ struct Population {
     return entropy[count] - entropy[count - 1];
   }
 
-  // An edge is counted from its lower city, so relinks may be applied in any order, or all at once.
-  ATOLL_HD void apply(const Relink& relink) const {
-    Links& stored = links_of(relink.member)[relink.city];
-    const auto recount = [&](Links these, Links others, int change) {
-      if (these.low > relink.city && !others.has(these.low))
-        add_atomically(count_of(relink.city, these.low), change);
-      if (these.high > relink.city && !others.has(these.high))
-        add_atomically(count_of(relink.city, these.high), change);
+  // Calls recount(counter, change) for the edges that a city gives up and gains. An edge is counted from its
+  // lower city only.
+  template <class Recount>
+  ATOLL_HD void compare(int city, Links before, Links after, Recount recount) const {
+    const auto differences = [&](Links these, Links others, int change) {
+      if (these.low > city && !others.has(these.low)) recount(counter_of(city, these.low), change);
+      if (these.high > city && !others.has(these.high)) recount(counter_of(city, these.high), change);
     };
-    recount(stored, relink.links, -1);
-    recount(relink.links, stored, 1);
-    stored = relink.links;
+    differences(before, after, -1);
+    differences(after, before, 1);
   }
 
   // Makes a tour, which may start anywhere and run either way, a member. Returns its length.
@@ -131,7 +124,10 @@ struct Population {
       const int city = tour[i];
       const int next = tour[graph.after(i)];
       const int previous = tour[graph.before(i)];
-      apply({member, city, Links::of(previous, next)});
+      Links& stored = links_of(member)[city];
+      compare(city, stored, Links::of(previous, next),
+              [&](int counter, int change) { add_atomically(edge_counts[counter], change); });
+      stored = Links::of(previous, next);
       const Cost leg = graph.metric(city, next);
       length += leg;
       if (!owns(member)) continue;

@@ -1,12 +1,12 @@
 // One worker's copy of an island, on the CPU or on a GPU. It breeds the members that it owns, and keeps up
-// with the rest through relinks. Pointers and vectors are the host's.
+// with the rest through edits. Pointers and vectors are the host's.
 #pragma once
 
 #include <memory>
 #include <vector>
 
+#include "kernels/tsp/eax/edits.hpp"
 #include "kernels/tsp/eax/plan.hpp"
-#include "kernels/tsp/eax/population.hpp"
 
 namespace Atoll::tsp {
 
@@ -14,11 +14,17 @@ namespace Atoll::tsp {
 // owned one, and for a team.
 inline constexpr std::size_t kBytesPerReplica = kCandidates * (2 * sizeof(int) + sizeof(Cost)) + 64;
 inline constexpr std::size_t kBytesPerMember = sizeof(Links);
-inline constexpr std::size_t kBytesPerOwnedMember = 2 * sizeof(int) + sizeof(Cost) + sizeof(Relink);
+inline constexpr std::size_t kBytesPerOwnedMember =
+    2 * sizeof(int) + sizeof(Cost) + sizeof(Relink) + 2 * sizeof(Recount);
 inline constexpr std::size_t kBytesPerTeam = 84;
 
 // Several small teams, because a pair spends a third of its time in the one lane that traces its cycles.
 inline constexpr int kTeamsPerMultiprocessor = 4;
+
+struct Edits {
+  std::vector<Relink> relinks;
+  std::vector<Recount> recounts;
+};
 
 class Replica {
  public:
@@ -33,8 +39,8 @@ class Replica {
   virtual void breed(const GenerationPlan& plan, const Mating* matings) = 0;
   virtual void collect(Offspring* offspring) = 0;
   // The changes of the latest breeding, which this replica has already applied.
-  virtual std::vector<Relink> relinks() = 0;
-  virtual void apply(const std::vector<Relink>& relinks) = 0;
+  virtual Edits edits() = 0;
+  virtual void apply(const Edits& edits) = 0;
 
   // Of an owned member.
   virtual std::vector<int> order(int member) = 0;

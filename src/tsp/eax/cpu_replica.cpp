@@ -1,6 +1,7 @@
 #include "tsp/eax/cpu_replica.hpp"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "cluster/threads.hpp"
@@ -26,6 +27,7 @@ class CpuReplica : public Replica {
         position_(new int[cities_ * shape.owned]),
         longest_leg_(new Cost[cities_ * shape.owned]),
         relinks_(new Relink[cities_ * shape.owned]),
+        recounts_(new Recount[2 * cities_ * shape.owned]),
         offspring_(shape.owned) {
     population_.links = links_.data();
     population_.edge_counts = edge_counts_.data();
@@ -49,20 +51,23 @@ class CpuReplica : public Replica {
   }
 
   void breed(const GenerationPlan& plan, const Mating* matings) override {
-    relink_count_ = 0;
+    relink_count_ = recount_count_ = 0;
     parallel_for(threads_, population_.owned, [&](std::int64_t index, int thread) {
       Arena arena(scratch_[thread].get());
       const auto member = static_cast<int>(population_.first_owned + index);
       offspring_[index] = Breeder<SerialTeam>({}, population_, plan, {arena, population_.graph.cities, 1},
                                               member, matings[index])
-                              .breed({relinks_.get(), &relink_count_});
+                              .breed({{relinks_.get(), &relink_count_}, {recounts_.get(), &recount_count_}});
     });
-    apply(relinks_.get(), relink_count_);
+    apply({relinks_.get(), std::size_t(relink_count_)}, {recounts_.get(), std::size_t(recount_count_)});
   }
 
   void collect(Offspring* offspring) override { std::ranges::copy(offspring_, offspring); }
-  std::vector<Relink> relinks() override { return {relinks_.get(), relinks_.get() + relink_count_}; }
-  void apply(const std::vector<Relink>& relinks) override { apply(relinks.data(), std::ssize(relinks)); }
+  Edits edits() override {
+    return {{relinks_.get(), relinks_.get() + relink_count_},
+            {recounts_.get(), recounts_.get() + recount_count_}};
+  }
+  void apply(const Edits& edits) override { apply(edits.relinks, edits.recounts); }
 
   std::vector<int> order(int member) override {
     return {population_.layout_of(member).order, population_.layout_of(member).order + cities_};
@@ -73,11 +78,20 @@ class CpuReplica : public Replica {
   std::vector<int> edge_counts() override { return edge_counts_; }
 
  private:
-  void apply(const Relink* relinks, std::int64_t count) const {
-    constexpr std::int64_t kPerTask = 256;
-    parallel_for(threads_, divide_up(count, kPerTask), [&](std::int64_t task, int) {
-      for (std::int64_t i = task * kPerTask; i < std::min(count, (task + 1) * kPerTask); ++i)
-        population_.apply(relinks[i]);
+  // The counters are few and stay in one core's cache. The links are many, so each store would wait for
+  // memory.
+  void apply(std::span<const Relink> relinks, std::span<const Recount> recounts) {
+    constexpr std::size_t kPerTask = 1024;
+    const auto tasks = static_cast<std::int64_t>(divide_up(relinks.size(), kPerTask));
+    parallel_for(threads_, 1 + tasks, [&](std::int64_t task, int) {
+      if (task == 0) {
+        for (const Recount recount : recounts) edge_counts_[recount.counter()] += recount.change();
+        return;
+      }
+      const std::size_t first = (task - 1) * kPerTask;
+      const std::span batch = relinks.subspan(first, std::min(kPerTask, relinks.size() - first));
+      for (const Relink& relink : batch) __builtin_prefetch(&relink.place_in(population_), 1, 2);
+      for (const Relink& relink : batch) relink.place_in(population_) = relink.links;
     });
   }
 
@@ -90,7 +104,9 @@ class CpuReplica : public Replica {
   Room<int> position_;
   Room<Cost> longest_leg_;
   Room<Relink> relinks_;
+  Room<Recount> recounts_;
   int relink_count_ = 0;
+  int recount_count_ = 0;
   std::vector<Offspring> offspring_;
   std::vector<Room<char>> scratch_;
 };

@@ -16,6 +16,8 @@ constexpr double kLeastForCpu = 300;
 constexpr double kFullPopulation = 1024;
 constexpr double kMostWithBudget = 4096;
 constexpr int kMembersToOccupyGpu = 256;
+// A GPU also waits for its slowest pair, for about as long as it takes to breed this many.
+constexpr int kMembersOfWaiting = 768;
 
 // A run without a budget is still sized to end in about this time, unless that leaves too few members.
 constexpr double kUnstatedSeconds = 1200;
@@ -51,7 +53,7 @@ Sizing::Sizing(World& world, const Placement& placement, int cities, int islands
 
 double Sizing::members_within(double seconds) const {
   const double members = seconds * cores_ / core_seconds_per_member(cities_);
-  return members - (placement_.on_gpu() ? kMembersToOccupyGpu * placement_.total_workers : 0);
+  return members - (placement_.on_gpu() ? kMembersOfWaiting * placement_.total_workers : 0);
 }
 
 EaxSize Sizing::automatic(std::optional<double> seconds) const {

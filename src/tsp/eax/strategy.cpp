@@ -98,7 +98,7 @@ void Eax::start_batch(int batch, int batch_size) {
       for (ByteReader reader(message); !reader.done();) {
         const auto member = reader.get<int>();
         const std::vector<int> order = reader.get_array<int>();
-        if (seat.owned.contains(member)) break;
+        if (seat.owned.contains(member)) continue;
         const Cost length = seat.replica->install(member, order.data());
         if (&seat == &island.seats().front()) island.lengths()[member] = length;
       }
@@ -131,19 +131,25 @@ void Eax::step(std::int64_t generation) {
 void Eax::share_winners() {
   const News news = gather([](Island& island, Island::Seat& seat) {
     const std::span offspring(island.offspring(seat.owned), seat.owned.size());
-    return ByteWriter().put(seat.owned).put_array(offspring).put_array(seat.replica->relinks()).take();
+    const Edits edits = seat.replica->edits();
+    return ByteWriter()
+        .put(seat.owned)
+        .put_array(offspring)
+        .put_array(edits.relinks)
+        .put_array(edits.recounts)
+        .take();
   });
   for_each_seat({[&](Island& island, Island::Seat& seat) {
-    std::vector<Relink> others;
     for (const Bytes& message : news.at(island.index())) {
-      ByteReader reader(message);
-      const auto members = reader.get<Share>();
-      if (seat.owned.contains(members.begin)) continue;
-      const std::vector<Offspring> offspring = reader.get_array<Offspring>();
-      if (&seat == &island.seats().front()) std::ranges::copy(offspring, island.offspring(members));
-      std::ranges::copy(reader.get_array<Relink>(), std::back_inserter(others));
+      for (ByteReader reader(message); !reader.done();) {
+        const auto members = reader.get<Share>();
+        const std::vector<Offspring> offspring = reader.get_array<Offspring>();
+        const Edits edits{reader.get_array<Relink>(), reader.get_array<Recount>()};
+        if (seat.owned.contains(members.begin)) continue;
+        if (&seat == &island.seats().front()) std::ranges::copy(offspring, island.offspring(members));
+        seat.replica->apply(edits);
+      }
     }
-    seat.replica->apply(others);
   }});
 }
 
@@ -162,14 +168,12 @@ Eax::News Eax::gather(const std::function<Bytes(Island&, Island::Seat&)>& tell) 
 
   // Ranks outnumber islands, so this one holds just one.
   auto& [index, messages] = *news.begin();
-  ByteWriter parcel;
-  for (const Bytes& message : messages) parcel.put_array(message);
-  const std::vector<Bytes> parcels = world.all_gather(parcel.take());
-  messages.clear();
+  Bytes parcel;
+  for (const Bytes& message : messages) parcel.insert(parcel.end(), message.begin(), message.end());
+  messages = world.all_gather(std::move(parcel));
   const Share crew = context_.archipelago.crew(index);
-  for (int rank = crew.begin; rank < crew.end; ++rank) {
-    for (ByteReader reader(parcels[rank]); !reader.done();) messages.push_back(reader.get_array<std::byte>());
-  }
+  messages.erase(messages.begin() + crew.end, messages.end());
+  messages.erase(messages.begin(), messages.begin() + crew.begin);
   return news;
 }
 

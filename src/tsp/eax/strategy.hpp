@@ -1,5 +1,5 @@
 // Edge assembly crossover as a strategy of the run loop. Every worker of an island holds a replica of it and
-// breeds its own share of the pairs; only the winners' relinks travel.
+// breeds its own share of the pairs; only the winners' edits travel.
 #pragma once
 
 #include <deque>
@@ -45,7 +45,7 @@ class Eax : public Strategy {
   // Each GPU's thread runs one task after the other for all of that GPU's seats.
   void for_each_seat(std::initializer_list<SeatTask> tasks);
   // Collective. Collects a message from each seat of each shared island, on this rank and the rest of its
-  // crew.
+  // crew. Those of one rank may arrive joined end to end.
   News gather(const std::function<Bytes(Island&, Island::Seat&)>& tell);
   void start_batch(int batch, int batch_size);
   void share_winners();
