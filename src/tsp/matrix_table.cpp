@@ -34,7 +34,7 @@ bool is_text(std::string_view cell) { return !is_blank(cell) && !is_infinite(cel
 bool repeats_labels(const Shape& shape) {
   if (shape.size() < 2 || shape.header->cells.size() < shape.size()) return false;
   for (std::size_t i = 0; i < shape.size(); ++i) {
-    if (shape.heading(i) != shape.body[i][0]) return false;
+    if (to_upper(shape.heading(i)) != to_upper(shape.body[i][0])) return false;
   }
   return true;
 }
@@ -64,7 +64,12 @@ bool looks_like_matrix(const Table& table, const Shape& shape) {
     width = std::max(width, shape.body[row].cells.size() - shape.first_column);
     empty_diagonal += is_blank(shape.cell(row, row)) || parse_cell(shape.cell(row, row)) == 0;
   }
-  if (shape.header != nullptr && shape.first_column == 1 && repeats_labels(shape)) return true;
+  const auto heads_a_column = [&](const Row& row) {
+    return std::ranges::count(shape.header->cells, row[0]) > 0;
+  };
+  if (shape.header != nullptr && shape.first_column == 1 && shape.size() > 1 &&
+      (repeats_labels(shape) || std::ranges::all_of(shape.body, heads_a_column)))
+    return true;
   if (width == 2 && shape.size() == 2 && empty_diagonal == 2) {
     table.fail(shape.body.front(),
                "this could be two points or a matrix; set tsp.format to xy, latlon or matrix");

@@ -69,6 +69,7 @@ class PointTable {
     if (body_.size() > kMostCities)
       table.fail(body_[kMostCities], fmt::format("the limit is {} cities", kMostCities));
     choose_columns(options);
+    if (ends_with_totals()) table.fail(body_.back(), "this row adds up the others and is no city; remove it");
   }
 
   Reading read() const {
@@ -177,6 +178,17 @@ class PointTable {
     }
     if (columns.size() == 3 && counts_rows(columns.front())) columns.erase(columns.begin());
     return columns;
+  }
+
+  // A stop may be called Total, so the numbers must agree.
+  bool ends_with_totals() const {
+    const auto adds_up = [&](std::size_t column) {
+      double sum = 0;
+      for (const Row& row : body_.first(body_.size() - 1)) sum += parse_cell(row[column]).value_or(0);
+      return std::abs(parse_cell(body_.back()[column]).value_or(0) - sum) <= 1e-3 * std::abs(sum);
+    };
+    return body_.size() > 2 && !columns_named(body_.back(), {"TOTAL", "TOTALS", "SUM"}).empty() &&
+           std::ranges::all_of(axes_, adds_up);
   }
 
   bool counts_rows(std::size_t column) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -83,17 +84,21 @@ class RowReader {
   std::int64_t line_ = 1;
 };
 
-// The one that finds two numbers in the most rows, and then leaves the fewest other words in them.
+// The one that finds two numbers in the most rows, and then leaves the fewest other words in them. Failing
+// that, the one that splits the most.
 char detect_separator(std::string_view text) {
   return *std::ranges::min_element(kSeparators, {}, [&](char separator) {
     std::deque<std::string> unquoted;
-    std::pair<int, std::int64_t> faults;
+    int numeric_rows = 0;
+    std::int64_t words = 0;
+    std::int64_t split_rows = 0;
     for (const Row& row : RowReader(text, separator, unquoted).read(kSampledRows)) {
+      split_rows += int{row.cells.size() > 1};
       if (row.numbers() < 2) continue;
-      --faults.first;
-      faults.second += std::ssize(row.cells) - std::ranges::count(row.cells, "") - row.numbers();
+      ++numeric_rows;
+      words += std::ssize(row.cells) - std::ranges::count(row.cells, "") - row.numbers();
     }
-    return faults;
+    return std::tuple(-numeric_rows, words, numeric_rows == 0 ? -split_rows : 0);
   });
 }
 
@@ -105,6 +110,8 @@ int Row::numbers() const {
 }
 
 std::optional<double> parse_cell(std::string_view cell) {
+  constexpr std::string_view kMinusSign = "\xE2\x88\x92";  // as web pages print coordinates
+  if (cell.starts_with(kMinusSign)) return parse_cell("-" + std::string(cell.substr(kMinusSign.size())));
   const std::size_t comma = cell.find(',');
   if (comma == std::string_view::npos || comma == 0 || comma + 1 == cell.size()) return parse_real(cell);
   std::string with_point(cell);

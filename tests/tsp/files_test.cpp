@@ -112,6 +112,7 @@ TEST(Tables, OdditiesGiveTheCleanResult) {
            "Deliveries of 3 May\n\nx,y\n0,0\n,\n\n1.5,0\n1.5,2\n",
            "# made by hand\n0,0\n1.5,0\n# last\n1.5,2\n",
            "weight,y,name,x\n7,0,a,0\n8,0,\"b, c\",1.5\n9,2,d,1.5\n",
+           "name,x,y\na,0,0\nb,\u22121.5,0\nTotal,\u22121.5,2\n",
            "x,y,z\n0,0,0\n0,0,1.5\n2,0,1.5\n",
        }) {
     EXPECT_DOUBLE_EQ(length_in_file_order(read(text)), 6) << text;
@@ -126,7 +127,7 @@ TEST(Tables, LatitudeAndLongitudeGiveKilometres) {
 }
 
 TEST(Tables, MatricesComeWithOrWithoutLabels) {
-  for (const char* const text : {"0,1,9\n5,0,2\n3,7,0\n", ",a,b,c\na,0,1,9\nb,5,0,2\nc,3,7,0\n",
+  for (const char* const text : {"0,1,9\n5,0,2\n3,7,0\n", ",A,B,C\na,0,1,9\nb,5,0,2\nc,3,7,0\n",
                                  "a b c\n0 1 9\n5 0 2\n3 7 0\n", ";1;2;3\n1;-;1;9\n2;5;-;2\n3;3;7;-\n"}) {
     EXPECT_THAT(read(text).matrix, ElementsAre(0, 1, 9, 5, 0, 2, 3, 7, 0)) << text;
   }
@@ -142,14 +143,16 @@ TEST(Tables, AmbiguitiesNameTheKeyThatSettlesThem) {
 
 TEST(Tables, FaultsAreNamedWithTheirLine) {
   EXPECT_REFUSED(read(""), "empty");
-  EXPECT_REFUSED(read("x,y\n"), "no row has two numbers");
+  EXPECT_REFUSED(read("x,y\n"), "no cities");
+  EXPECT_REFUSED(read("lat,lon\n(1),2\n"), "in:2: column 1");
+  EXPECT_REFUSED(read("name,x,y\na,1,2\nb,3,4\nTotal,4,6\n"), "in:4: this row adds up");
   EXPECT_REFUSED(read("x,y\n1,2\n3,\n"), "in:3");
   EXPECT_REFUSED(read("x,y\n1,2\n3,inf\n"), "in:3");
   EXPECT_REFUSED(read("x,y\n1,2\n3,5,4,5\n"), "in:3");
   EXPECT_REFUSED(read("x;y\n1.234;2\n3,5;4\n"), "decimal mark");
   EXPECT_REFUSED(read("name,x,y\n\"a,1,2\nb,3,4\n"), "never closed");
   EXPECT_REFUSED(read("0,1,2\n1,0,-3\n2,3,0\n"), "negative");
-  EXPECT_REFUSED(read(",a,b,c\na,0,1,2\nc,1,0,3\nb,2,3,0\n"), "labels differ");
+  EXPECT_REFUSED(read(",a,b,c\na,0,1,2\nc,2,3,0\nb,1,0,3\n"), "labels differ");
 }
 
 TEST(Routes, ImpossibleFixedEdgesAreRefused) {
