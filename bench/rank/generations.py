@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the speed of whole ranking runs on synthetic data in the shapes of two public sets.
 
-Every row of the shape is trained on, with NDCG@10; a twentieth as many rows validate.
+Every row of the shape is trained on, with NDCG@10; a thousand more queries validate.
 """
 
 import argparse
@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument(
         "--runs",
         nargs="+",
-        default=["gpu:auto:200", "gpu:16384:50", "cpu:auto:10", "cpu:1024:3"],
+        default=["gpu:auto:300", "gpu:16384:75", "cpu:auto:10", "cpu:4096:1"],
         metavar="DEVICE:POPULATION:GENERATIONS",
     )
     options = parser.parse_args()

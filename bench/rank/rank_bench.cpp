@@ -139,11 +139,14 @@ benchmark::internal::Benchmark* add(const std::string& name, Arguments... argume
 }
 
 void add_shape(const std::string& name, const Shape& shape) {
-  for (const char* const metric : {"ndcg@10", "ndcg@20", "map", "accuracy"}) {
+  // The first count keeps a GPU busy for long enough to reach its power limit.
+  add("gpu/" + name + "/ndcg@10/hopper", gpu_scoring, shape, "ndcg@10", GpuKernel::kHopper)->Iterations(600);
+  add("gpu/" + name + "/ndcg@10/portable", gpu_scoring, shape, "ndcg@10", GpuKernel::kPortable)
+      ->Iterations(20);
+  for (const char* const metric : {"ndcg@20", "map", "accuracy"}) {
     add("gpu/" + name + "/" + metric + "/hopper", gpu_scoring, shape, metric, GpuKernel::kHopper)
-        ->MinTime(0.3);
+        ->Iterations(20);
   }
-  add("gpu/" + name + "/ndcg@10/portable", gpu_scoring, shape, "ndcg@10", GpuKernel::kPortable)->MinTime(0.3);
   const auto on_one_core_and_all = [](auto* benchmark) {
     benchmark->ArgName("cores")->Arg(1)->Arg(all_cores());
   };

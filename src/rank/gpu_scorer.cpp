@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rank/tiling.hpp"
+#include "support/errors.hpp"
 
 namespace Atoll::rank {
 namespace {
@@ -26,6 +27,16 @@ void upload(const Tiling& tiling, int stride, Octet* tiles) {
   }
 }
 
+// A smaller population, which is the usual remedy, would not help here.
+void require_memory_for_data(std::size_t bytes) {
+  try {
+    gpu::require_memory(bytes);
+  } catch (const gpu::OutOfMemory& error) {
+    throw RunError(std::string(error.what()) +
+                   "; use fewer rows or features, rank.model=linear, or device=cpu");
+  }
+}
+
 int selected(int device) {
   gpu::select(device);
   return device;
@@ -40,8 +51,8 @@ GpuLineup::GpuLineup(const Lineup& lineup, int largest_batch, GpuKernel kernel)
   const std::size_t tile_octets = std::size_t(tiling.tiles()) * kTileRows * stride / kOctet;
   const std::size_t weight_octets = std::size_t(round_up(largest_batch, kGroup)) * stride / kOctet;
   const std::size_t keys = tiling.keys() * kStreams * kGroup * kGroupsPerWave;
-  gpu::require_memory((tile_octets + weight_octets) * sizeof(Octet) + keys * sizeof(std::uint32_t) +
-                      std::size_t(tiling.tiles()) * kTileQuads * sizeof(Quad));
+  require_memory_for_data((tile_octets + weight_octets) * sizeof(Octet) + keys * sizeof(std::uint32_t) +
+                          std::size_t(tiling.tiles()) * kTileQuads * sizeof(Quad));
 
   tiles_ = gpu::DeviceBuffer<Octet>(tile_octets);
   upload(tiling, stride, tiles_.data());
