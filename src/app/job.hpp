@@ -34,7 +34,7 @@ class Job {
   // Of the data that shapes the result. A resume refuses another.
   virtual std::uint64_t fingerprint() const = 0;
 
-  // The stop.stall of a run that has no other end, or 0 if the strategy converges by itself.
+  // The stop.stall of a run that has no other end, or 0 if, and only if, the strategy can converge by itself.
   virtual std::int64_t default_stall() const = 0;
 
   // Called once. The job outlives the strategy.

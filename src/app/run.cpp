@@ -92,6 +92,7 @@ class Run {
     timing.load = since_loading.seconds();
 
     RunPlan plan = plan_of(config_);
+    plan.may_converge = job->default_stall() == 0;
     plan.folder = path_;
     plan.fingerprint = job->fingerprint();
     plan.job = since_launch;

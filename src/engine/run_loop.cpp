@@ -11,14 +11,21 @@ namespace Atoll {
 namespace {
 
 constexpr double kSecondsBetweenKeeps = 2;
+// How long ranks may go without hearing from each other, and so how long a signal may wait.
+constexpr double kSecondsOfAStint = 0.2;
 
 // What a rank's clock and surroundings ask for. Every rank acts on the strongest stop and on the root's
 // chores.
 struct Wishes {
-  double seconds = 0;
   Stop stop = Stop::kNone;
   bool checkpoint = false;
   bool keep = false;
+};
+
+// A generation as some of the islands, or all of them, have seen it.
+struct Stock {
+  double seconds = 0;
+  std::vector<IslandReport> reports;
 };
 
 class RunLoop {
@@ -36,10 +43,15 @@ class RunLoop {
     while (stop_ == Stop::kNone) {
       if (wishes_.keep) keep();
       if (wishes_.checkpoint) save();
-      const std::int64_t generation = progress_.now.generation + 1;
-      strategy_.step(generation);
-      if (migration_due(generation)) migrate_now(generation);
-      record(generation, take_stock());
+      const std::int64_t first = progress_.now.generation + 1;
+      const std::int64_t end = first + stint();
+      std::vector<Stock> stocks;
+      for (std::int64_t generation = first; generation < end; ++generation) {
+        strategy_.step(generation);
+        if (migrates() && generation % plan_.migration.interval == 0) migrate_now(generation);
+        stocks.push_back(take_stock());
+      }
+      record(first, confer(stocks));
     }
     if (whole) save();
     if (!belongs_in_history(progress_.now.generation)) progress_.history.push_back(progress_.now);
@@ -55,7 +67,7 @@ class RunLoop {
       return interruption != Stop::kNone;
     });
     context_.timing.init += watch.seconds();
-    record(0, take_stock());
+    record(0, confer({take_stock()}));
     if (!whole) stop_ = interruption;
     return whole;
   }
@@ -72,34 +84,63 @@ class RunLoop {
     timing.load += this_job.load;
     checkpoint.load(context_, strategy_);
     timing.checkpoint += saving_seconds_ = watch.seconds();
-    decide(take_stock());
+    decide(confer({take_stock()}).back());
     return true;
   }
 
   Wishes wish() {
-    const double seconds = earlier_seconds_ + plan_.run.seconds();
-    return {seconds, watcher_.poll(seconds, saving_seconds_),
-            since_save_.seconds() >= plan_.checkpoint_seconds,
+    return {watcher_.poll(seconds(), saving_seconds_), since_save_.seconds() >= plan_.checkpoint_seconds,
             !kept_ || since_keep_.seconds() >= kSecondsBetweenKeeps};
   }
 
-  // The one exchange of a generation: every island's report, and every rank's wishes.
-  std::vector<IslandReport> take_stock() {
-    std::vector<IslandReport> reports;
-    for (int island = led().begin; island < led().end; ++island) reports.push_back(strategy_.report(island));
-    const std::vector<Bytes> parts =
-        context_.world.all_gather(ByteWriter().put(wish()).put_array(reports).take());
-    reports.clear();
+  // How many generations the ranks can make before they confer, so that one that falls behind for a moment
+  // holds nobody up. No stop is ever passed, so the length changes no result.
+  std::int64_t stint() const {
+    if (plan_.may_converge || !(pace_ > 0)) return 1;
+    const std::int64_t interval = plan_.migration.interval;
+    std::int64_t most = generations_to_stop(plan_.stop, progress_);
+    if (migrates()) most = std::min(most, interval - progress_.now.generation % interval);
+    double time = std::min(kSecondsOfAStint, plan_.checkpoint_seconds);
+    if (plan_.stop.seconds) time = std::min(time, (*plan_.stop.seconds - progress_.now.seconds) / 2);
+    return static_cast<std::int64_t>(std::clamp(time / pace_, 1.0, static_cast<double>(most)));
+  }
+
+  Stock take_stock() {
+    Stock stock{seconds(), {}};
+    for (int island = led().begin; island < led().end; ++island)
+      stock.reports.push_back(strategy_.report(island));
+    return stock;
+  }
+
+  // The one exchange of a stint: every rank's wishes, and every island's reports, timed by the root's clock.
+  std::vector<Stock> confer(const std::vector<Stock>& mine) {
+    ByteWriter message;
+    message.put(wish());
+    for (const Stock& stock : mine) message.put(stock.seconds).put_array(stock.reports);
+    const std::vector<Bytes> parts = context_.world.all_gather(message.take());
+
     wishes_ = ByteReader(parts.front()).get<Wishes>();
+    std::vector<Stock> all(mine.size());
     for (const Bytes& part : parts) {
       ByteReader reader(part);
       wishes_.stop = std::max(wishes_.stop, reader.get<Wishes>().stop);
-      for (const IslandReport& report : reader.get_array<IslandReport>()) reports.push_back(report);
+      for (Stock& stock : all) {
+        if (const auto clock = reader.get<double>(); &part == &parts.front()) stock.seconds = clock;
+        for (const IslandReport& report : reader.get_array<IslandReport>()) stock.reports.push_back(report);
+      }
     }
-    return reports;
+    return all;
   }
 
-  void record(std::int64_t generation, const std::vector<IslandReport>& reports) {
+  void record(std::int64_t generation, const std::vector<Stock>& stocks) {
+    pace_ = (stocks.back().seconds - progress_.now.seconds) / static_cast<double>(stocks.size());
+    for (const Stock& stock : stocks) note(generation++, stock);
+    if (context_.world.is_root()) plan_.show(progress_);
+    decide(stocks.back());
+  }
+
+  void note(std::int64_t generation, const Stock& stock) {
+    const std::vector<IslandReport>& reports = stock.reports;
     const Cost best = std::ranges::min(reports, {}, &IslandReport::best).best;
     double mean = 0;
     double diversity = 0;
@@ -108,26 +149,21 @@ class RunLoop {
       diversity += reports[island].diversity / static_cast<double>(reports.size());
       progress_.evaluations += reports[island].evaluations;
     }
-    progress_.now = {generation, wishes_.seconds, static_cast<double>(best) * strategy_.unit(),
+    progress_.now = {generation, stock.seconds, static_cast<double>(best) * strategy_.unit(),
                      mean / context_.archipelago.population() * strategy_.unit(), diversity};
     if (best < progress_.record) {
       progress_.record = best;
       progress_.record_generation = generation;
     }
     if (belongs_in_history(generation)) progress_.history.push_back(progress_.now);
-    if (context_.world.is_root()) plan_.show(progress_);
-    decide(reports);
   }
 
-  void decide(const std::vector<IslandReport>& reports) {
-    const bool converged = std::ranges::all_of(reports, &IslandReport::converged);
+  void decide(const Stock& stock) {
+    const bool converged = std::ranges::all_of(stock.reports, &IslandReport::converged);
     stop_ = std::max(wishes_.stop, stop_by_progress(plan_.stop, progress_, strategy_.unit() < 0, converged));
   }
 
-  bool migration_due(std::int64_t generation) const {
-    return context_.archipelago.islands() > 1 && plan_.migration.migrants > 0 &&
-           generation % plan_.migration.interval == 0;
-  }
+  bool migrates() const { return context_.archipelago.islands() > 1 && plan_.migration.migrants > 0; }
 
   void migrate_now(std::int64_t generation) {
     const Stopwatch watch;
@@ -177,6 +213,7 @@ class RunLoop {
     return hash.value();
   }
 
+  double seconds() const { return earlier_seconds_ + plan_.run.seconds(); }
   Share led() const { return context_.archipelago.led(); }
 
   const Context& context_;
@@ -188,6 +225,7 @@ class RunLoop {
   Stop stop_ = Stop::kNone;
   double earlier_seconds_ = 0;  // spent by the jobs before this one
   double saving_seconds_ = 0;
+  double pace_ = 0;  // seconds a generation, by the root's clock
   Stopwatch since_save_;
   Stopwatch since_keep_;
   std::optional<std::int64_t> saved_;  // the generation on disk

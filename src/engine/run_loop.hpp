@@ -18,6 +18,7 @@ namespace Atoll {
 struct RunPlan {
   StopSettings stop;
   MigrationSettings migration;
+  bool may_converge = true;  // if not, ranks need not confer after every generation
 
   std::filesystem::path folder;  // for checkpoints and the STOP file; empty for a run that keeps nothing
   double checkpoint_seconds = 300;
@@ -27,7 +28,7 @@ struct RunPlan {
   Stopwatch job;  // since the process began
   Stopwatch run;  // since loading began
 
-  // Called on the root rank: after each generation, and now and then with the best answer so far.
+  // Called on the root rank: whenever the ranks have conferred, and now and then with the best answer so far.
   std::function<void(const Progress&)> show = [](const Progress&) {};
   std::function<void(const Individual&)> keep = [](const Individual&) {};
 };

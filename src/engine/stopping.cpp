@@ -37,6 +37,13 @@ Stop stop_by_progress(const StopSettings& settings, const Progress& progress, bo
   return Stop::kNone;
 }
 
+std::int64_t generations_to_stop(const StopSettings& settings, const Progress& progress) {
+  if (settings.target) return 1;
+  std::int64_t last = settings.generations.value_or(std::numeric_limits<std::int64_t>::max());
+  if (settings.stall) last = std::min(last, progress.record_generation + *settings.stall);
+  return std::max<std::int64_t>(last - progress.now.generation, 1);
+}
+
 void catch_stop_signals() {
   struct sigaction action {};
   action.sa_handler = [](int) { signalled = true; };

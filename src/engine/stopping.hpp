@@ -31,6 +31,10 @@ struct StopSettings {
 Stop stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising,
                       bool converged);
 
+// How many more generations must be made before one of those stops, convergence aside, can be met. At
+// least 1.
+std::int64_t generations_to_stop(const StopSettings& settings, const Progress& progress);
+
 // Makes SIGINT, SIGTERM and SIGUSR1 ask for a stop. A repeated signal asks no harder: schedulers send two.
 void catch_stop_signals();
 

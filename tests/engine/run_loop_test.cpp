@@ -58,7 +58,7 @@ struct Islands {
   Outcome evolve_to(std::int64_t generation, const std::filesystem::path& folder = {}) {
     plan.stop.generations = generation;
     plan.folder = folder;
-    plan.migration.interval = 2;
+    plan.migration.interval = interval;
     std::optional<CheckpointReader> checkpoint;
     if (!folder.empty()) checkpoint = CheckpointReader::open(world, folder, warnings);
     return evolve(context, ga, plan, checkpoint ? &*checkpoint : nullptr);
@@ -77,6 +77,7 @@ struct Islands {
   Digits problem;
   Generational ga{context, problem, {}};
   RunPlan plan;
+  int interval = 2;
   std::vector<std::string> warnings;
 };
 
@@ -102,6 +103,29 @@ TEST(Generational, StallsAfterTheGivenGenerationsWithoutARecord) {
   const std::vector<HistoryRow>& history = outcome.progress.history;
   EXPECT_EQ(history.rbegin()[7].best, history.back().best);
   EXPECT_GT(history.rbegin()[8].best, history.back().best);
+}
+
+TEST(Generational, ConferringSeldomChangesNeitherTheStopNorTheHistory) {
+  const auto run = [](bool seldom, const StopSettings& stop) {
+    Islands islands;
+    int conferences = 0;
+    islands.interval = 20;
+    islands.plan.may_converge = !seldom;
+    islands.plan.stop = stop;
+    islands.plan.show = [&](const Progress&) { ++conferences; };
+    const Outcome outcome = islands.evolve_to(333);
+    std::vector<double> means;
+    for (const HistoryRow& row : outcome.progress.history) means.push_back(row.mean);
+    return std::pair(conferences, std::tuple(outcome.stopped_by, outcome.population_hash, means));
+  };
+  StopSettings stall;
+  StopSettings target;
+  stall.stall = 7;
+  target.target = 3;
+  for (const StopSettings& stop : {StopSettings(), stall, target}) {
+    EXPECT_EQ(run(true, stop).second, run(false, stop).second);
+  }
+  EXPECT_LT(run(true, {}).first, run(false, {}).first);
 }
 
 TEST(Generational, ThreadsDoNotChangeTheResult) {
