@@ -55,8 +55,8 @@ class Bench:
             result = json.loads((folder / "result.json").read_text())
             return Run(result, seconds, (folder / "checkpoint").stat().st_size)
 
-    def islands(self, ranks: int, generations: int, launched: bool = True) -> Run:
-        settings = ["ga.crossover=order", "device=cpu", "threads=1", f"ga.population={ISLAND * ranks}"]
+    def islands(self, ranks: int, generations: int, *more: str, launched: bool = True) -> Run:
+        settings = ["ga.crossover=order", "device=cpu", "threads=1", f"ga.population={ISLAND * ranks}", *more]
         return self.run("pr1002", settings, generations, ranks if launched else 0)
 
 
@@ -78,11 +78,18 @@ def weak_scaling(bench: Bench, most: int) -> Run:
         repeats = bench.repeats if ranks in (1, most) else 1
         runs = [bench.islands(ranks, bench.generations) for _ in range(repeats)]
         paces.append(statistics.median(run.pace for run in runs))
-        row(ranks, f"{paces[-1]:.3f}", f"{paces[0] / paces[-1]:.1%}")
+        each = f" ({', '.join(f'{run.pace:.3f}' for run in runs)})" if repeats > 1 else ""
+        row(ranks, f"{paces[-1]:.3f}{each}", f"{paces[0] / paces[-1]:.1%}")
+
+    # A target that is never reached makes the ranks confer after every generation.
+    pace = bench.islands(most, bench.generations, "stop.target=0").pace
+    row(f"{most} with `stop.target`", f"{pace:.3f}", f"{paces[0] / pace:.1%}")
 
     # What the machine itself loses when all its cores work, with no message and no waiting.
     with ThreadPoolExecutor(most) as pool:
-        apart = list(pool.map(lambda _: bench.islands(1, bench.generations, False).pace, range(most)))
+        apart = list(
+            pool.map(lambda _: bench.islands(1, bench.generations, launched=False).pace, range(most))
+        )
     for name, pace in (("median", statistics.median(apart)), ("slowest", max(apart))):
         row(f"{most} separate programs, {name}", f"{pace:.3f}", f"{paces[0] / pace:.1%}")
     return runs[-1]
@@ -130,7 +137,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with pr1002.tsp and the EAX instance")
     parser.add_argument("--atoll", type=Path, default=Path(__file__).resolve().parents[2] / "build/atoll")
     parser.add_argument("--ranks", type=int, default=min(16, len(os.sched_getaffinity(0))))
-    parser.add_argument("--generations", type=int, default=300)
+    parser.add_argument("--generations", type=int, default=500)
     parser.add_argument("--repeats", type=int, default=3, help="of the narrowest and the widest run")
     parser.add_argument("--eax", default="fnl4461", help="the instance for EAX")
     options = parser.parse_args()
