@@ -137,7 +137,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with pr1002.tsp and the EAX instance")
     parser.add_argument("--atoll", type=Path, default=Path(__file__).resolve().parents[2] / "build/atoll")
     parser.add_argument("--ranks", type=int, default=min(16, len(os.sched_getaffinity(0))))
-    parser.add_argument("--generations", type=int, default=500)
+    parser.add_argument("--generations", type=int, default=300)
     parser.add_argument("--repeats", type=int, default=3, help="of the narrowest and the widest run")
     parser.add_argument("--eax", default="fnl4461", help="the instance for EAX")
     options = parser.parse_args()
