@@ -40,7 +40,7 @@ dl div { flex: 1 1 auto; }
 dt { color: var(--soft); font-size: 13px; }
 dd { margin: 0; font-size: 21px; font-weight: 600; }
 pre, .rows { max-height: 440px; margin: 6px 0; overflow: auto; }
-pre { padding: 8px 10px; background: var(--page); border-radius: 6px; font-size: 13px; }
+pre { padding: 8px 10px; background: var(--page); border-radius: 6px; font-size: 13px; white-space: pre-wrap; }
 summary { color: var(--soft); font-size: 13px; cursor: pointer; }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 8px; border-bottom: 1px solid var(--rule); text-align: right; }

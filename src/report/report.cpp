@@ -57,8 +57,8 @@ std::string shell_word(const std::string& text) {
 
 std::string time_card(const RunRecord& run) {
   std::vector<Bar> phases = run.timing;
-  std::erase_if(phases, [](const Bar& phase) { return phase.value <= 0; });
   for (Bar& phase : phases) phase.value = std::round(phase.value * 1000) / 1000;
+  std::erase_if(phases, [](const Bar& phase) { return phase.value <= 0; });
   return html::card("Where the time went",
                     bar_chart(phases, " s") +
                         html::paragraph(run.device == "gpu"

@@ -50,7 +50,7 @@ def test_a_tour_is_drawn_to_scale_beside_its_figures(atoll):
     run = atoll.solve(*workload("eax", atoll.folder), "stop.generations=2")
     page = page_of(run)
     assert page.after("Length") == f"{run['best']:,.0f}" and page.after("Generations") == "2"
-    assert {"cities.tsp", "Tour of 4,000 cities", "Convergence", "Diversity", "load"} <= set(page.texts)
+    assert {"cities.tsp", "Tour of 4,000 cities", "Convergence", "Diversity", "init"} <= set(page.texts)
     assert not any({"src", "href"} & set(attributes) for _, attributes in page.tags)
     cities = [(float(row["x"]), float(row["y"])) for row in run.rows("route.csv")]
     for (x, y), (across, down) in zip(cities, page.route(), strict=True):
