@@ -45,7 +45,7 @@ class Merger {
   ATOLL_HD bool merge_all() {
     for (int left = child_.subtours; left > 1; --left) {
       subtour_ = smallest_subtour();
-      best_ = {child_.gain, kNothingOutside};
+      best_ = {child_.gain - 1, kNothingOutside};
       search(0, kNearest);
       if (best_.places == kNothingOutside) search(kNearest, kCandidates);
       if (best_.places == kNothingOutside) search_across_cuts();

@@ -11,8 +11,8 @@ namespace {
 
 // The chance of the optimum is set by the population above all. A GPU breeds a thousand members in little
 // more time than a few hundred, so it always takes that many.
-constexpr double kCitiesPerMember = 6;
-constexpr double kLeastForCpu = 300;
+constexpr double kCitiesPerMember = 5;
+constexpr double kLeastForCpu = 512;
 constexpr double kFullPopulation = 1024;
 constexpr double kMostWithBudget = 4096;
 constexpr int kMembersToOccupyGpu = 256;
