@@ -16,8 +16,8 @@ from solvers import Instance, Run, Solvers, read_instances
 RACED = ["pr1002", "pr2392", "pcb3038", "fnl4461", "rl5915"]
 SEEDS = range(1, 6)
 GA_EAX_CAP = 290
-LKH_CAP = 60
-LARGE = {"usa13509": 10, "d18512": 20, "pla33810": 120, "pla85900": 240, "mona-lisa100K": 300}
+LKH_CAP = 30
+LARGE = {"usa13509": 10, "pla33810": 120, "pla85900": 240, "mona-lisa100K": 300}
 
 
 def table(title: str, columns: str, rows: Iterable[Iterable[object]]) -> None:
