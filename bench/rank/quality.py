@@ -58,7 +58,7 @@ def train_atoll(atoll: Path, keys: list[str], fold: Path, seed: int, scratch: Pa
 
 def train_ranklib(jar: Path, fold: Path, _seed: int, scratch: Path) -> Trained:
     """Coordinate Ascent, which takes no seed and differs from run to run."""
-    ranklib = ["java", "-jar", jar, "-missingZero", "-silent"]
+    ranklib = ["java", "-jar", jar, "-missingZero"]
     data = ["-train", fold / "train.txt", "-validate", fold / "valid.txt"]
     model = scratch / "model.txt"
     seconds = processor_seconds_of(*ranklib, *data, "-ranker", 4, "-metric2t", "NDCG@10", "-save", model)

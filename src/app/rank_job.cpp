@@ -137,6 +137,10 @@ class RankJob : public Job {
   // Returns what it wrote.
   std::string write_model(const Individual& best, const std::filesystem::path& folder) const {
     rank::Model model = finished_model(training_, from_bytes<float>(best.genome), threads());
+    if (data_.valid && data_.held_out) {  // those rows are in the training file too
+      const double lowest = lowest_of(predict(model, *data_.valid, threads()), *data_.valid);
+      model.lowest_score = std::min(model.lowest_score, lowest);
+    }
     model.fitness = name_of(fitness_);
     model.columns = data_.columns;
     std::string json = model_to_json(model);

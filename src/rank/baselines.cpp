@@ -1,7 +1,6 @@
 #include "rank/baselines.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace Atoll::rank {
 namespace {
@@ -36,11 +35,14 @@ Model finished_model(const Lineup& training, std::span<const float> genome, int 
   model.feature_names = data.feature_names;
   model.labels = label_range(data);
   const std::vector<double> scores = predict(model, data, threads);
-  model.lowest_score = std::numeric_limits<double>::infinity();
-  for (const Document& document : data.documents)
-    model.lowest_score = std::min(model.lowest_score, scores[document.row]);
+  model.lowest_score = lowest_of(scores, data);
   if (training.ranks()) fit_to_labels(model, data, scores);
   return model;
+}
+
+double lowest_of(std::span<const double> scores, const Dataset& data) {
+  const auto score = [&](const Document& document) { return scores[document.row]; };
+  return score(std::ranges::min(data.documents, {}, score));
 }
 
 Model best_single_feature(const Basis& basis, Scorer& scorer) {

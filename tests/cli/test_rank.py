@@ -114,6 +114,14 @@ def test_queries_are_held_out_when_there_is_no_validation_file(atoll: Atoll) -> 
     assert run["held_out"] and run["data"]["valid"]["queries"] == 16
 
 
+def test_the_lowest_score_covers_held_out_queries(atoll: Atoll) -> None:
+    """It once left them out, so `export --non-negative` could leave a training row below zero."""
+    for seed in 1, 2, 3:
+        run = atoll.solve("rank", TRAIN, "rank.holdout=0.9", f"seed={seed}", "stop.generations=0")
+        lowest = min(map(float, atoll("predict", run.folder / "model.json", TRAIN).stdout.split()))
+        assert json.loads(run.text("model.json"))["training"]["lowest_score"] == pytest.approx(lowest)
+
+
 def test_tied_scores_earn_nothing_from_a_sorted_file(atoll: Atoll) -> None:
     """Feature 1 ties all but one document, which in the file's order would be a perfect ranking."""
     rows = ["2 qid:{} 1:1 2:3", "1 qid:{} 1:1 2:1", "0 qid:{} 1:1 2:2", "0 qid:{} 1:0 2:0"]

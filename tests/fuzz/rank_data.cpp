@@ -32,7 +32,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace Atoll;
   const std::filesystem::path file = as_file(as_text(data, size));
   rank::ReadOptions options;
-  options.memory = 1 << 20;
+  options.memory = 1 << 17;
+  options.chunk_bytes = 1 << 13;  // all of an input
   const auto whole = rank::fingerprint_of(file, options);
   options.chunk_bytes = 16;
   if (rank::fingerprint_of(file, options) != whole) std::abort();
