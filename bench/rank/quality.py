@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the test NDCG@10 of Atoll's rankers and of its peers, as a Markdown table.
 
-Each DATA is a folder of folds, and each fold a folder with train.txt, valid.txt and test.txt.
+Each DATA is a fold, or a folder of folds. A fold is a folder with train.txt, valid.txt and test.txt.
 """
 
 import argparse
@@ -96,7 +96,7 @@ def train_lightgbm(fold: Path, seed: int, _scratch: Path) -> Trained:
 
 
 def table_row(name: str, train: Trainer, data: Path, seeds: range, evaluator: list[object]) -> str:
-    folds = sorted(path.parent for path in data.glob("*/test.txt"))
+    folds = sorted(path.parent for path in data.rglob("test.txt"))
     if not folds:
         sys.exit(f"{data} has no folds; give a folder whose folders hold train.txt, valid.txt and test.txt")
     runs = []

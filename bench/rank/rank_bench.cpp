@@ -98,7 +98,8 @@ void cpu_scoring(benchmark::State& state, Shape shape, const char* metric) {
 }
 
 #ifdef ATOLL_OPENBLAS
-// The product alone: the yardstick of the CPU kernel.
+// The product alone: the yardstick of the CPU kernel. OpenBLAS takes a processor that it does not know for a
+// Prescott, which makes it slow; the label shows that, and OPENBLAS_CORETYPE overrules it.
 void sgemm(benchmark::State& state, Shape shape) {
   const Workload& work = Workload::of(shape, "ndcg@10");
   const int stride = work.basis.stride();

@@ -93,7 +93,7 @@ struct Metrics {
     options.width = 1;  // no feature is needed
     options.feature_names = {""};
     const rank::Dataset data = read_data(data_path, options, placement);
-    const rank::Convention convention{rank::parse_empty_queries(empty).value_or(rank::EmptyQueries::kZero),
+    const rank::Convention convention{rank::empty_queries_named(empty),
                                       ties == "file" ? rank::Ties::kFileOrder : rank::Ties::kWorstFirst};
     const std::vector<rank::Metric> metrics = rank::ranking_metrics(depth);
     const rank::LabelRange labels = label_range(data);

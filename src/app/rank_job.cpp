@@ -64,22 +64,23 @@ rank::ModelKind model_kind(const Config& config) {
   return config.text("rank.model") == "linear" ? rank::ModelKind::kLinear : rank::ModelKind::kAdditive;
 }
 
+std::uint64_t fingerprint_of(const RankData& data, int threads) {
+  const std::uint64_t valid = data.valid ? fingerprint(*data.valid, threads) : 0;
+  return Hash().add(fingerprint(data.train, threads)).add(valid).value();
+}
+
 class RankJob : public Job {
  public:
   explicit RankJob(const JobSetting& setting)
       : config_(setting.config),
         placement_(setting.placement),
         fitness_(fitness_of(config_)),
-        empty_(rank::parse_empty_queries(config_.text("rank.empty_queries"))
-                   .value_or(rank::EmptyQueries::kZero)),
+        empty_(rank::empty_queries_named(config_.text("rank.empty_queries"))),
         crossover_(resolve_crossover(config_)),
         data_(load_rank_data(setting, fitness_)),
         basis_(data_.train, model_kind(config_), fitness_.ranks(), threads()),
         training_(data_.train, basis_, fitness_, empty_, label_range(data_.train), threads()),
-        fingerprint_(Hash()
-                         .add(rank::fingerprint(data_.train, threads()))
-                         .add(data_.valid ? rank::fingerprint(*data_.valid, threads()) : 0)
-                         .value()) {
+        fingerprint_(fingerprint_of(data_, threads())) {
     if (basis_.size() == 0 || training_.heats().empty()) {
       throw InputError(data_.train.path,
                        "there is nothing to learn: no query has documents that differ both in relevance "
@@ -118,9 +119,8 @@ class RankJob : public Job {
   }
 
   std::string finish(const Outcome& outcome, const std::filesystem::path& folder, Json& result) override {
-    RankModels models{rank::model_from_json(write_model(outcome.champion, folder), folder / "model.json"),
-                      {},
-                      best_feature_};
+    const std::string saved = write_model(outcome.champion, folder);
+    RankModels models{rank::model_from_json(saved, folder / "model.json"), {}, best_feature_};
     if (seed_) models.seed = basis_.to_model(*seed_);
     return report_ranking(data_, models, fitness_, empty_, threads(), result);
   }

@@ -76,10 +76,8 @@ std::vector<Metric> ranking_metrics(int depth) {
   return {{kNdcg, depth}, {kErr, depth}, {kMap}, {kMrr}, {kPrecision, depth}};
 }
 
-std::optional<EmptyQueries> parse_empty_queries(std::string_view name) {
-  if (name == "zero") return EmptyQueries::kZero;
-  if (name == "one") return EmptyQueries::kOne;
-  return name == "skip" ? std::optional(EmptyQueries::kSkip) : std::nullopt;
+EmptyQueries empty_queries_named(std::string_view name) {
+  return name == "one" ? EmptyQueries::kOne : name == "skip" ? EmptyQueries::kSkip : EmptyQueries::kZero;
 }
 
 std::string describe(const Convention& convention, float highest_label) {

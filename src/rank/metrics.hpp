@@ -35,7 +35,8 @@ std::vector<Metric> ranking_metrics(int depth);
 enum class EmptyQueries { kZero, kOne, kSkip };
 enum class Ties { kFileOrder, kWorstFirst };
 
-std::optional<EmptyQueries> parse_empty_queries(std::string_view name);
+// `zero`, `one` or `skip`.
+EmptyQueries empty_queries_named(std::string_view name);
 
 struct Convention {
   EmptyQueries empty = EmptyQueries::kZero;

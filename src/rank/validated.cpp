@@ -31,7 +31,8 @@ Validated::Validated(const Context& context, WeightsProblem& problem, const Bree
 bool Validated::initialise(const Interrupted& interrupted) {
   const bool whole = Generational::initialise(interrupted);
   for (int island = led_.begin; island < led_.end; ++island) {
-    const auto* const first = genome<float>(island, 0);  // the seed, if there is one
+    const auto* const first =
+        genome<float>(island, weights_.seeded() ? 0 : fittest(costs(island), 1).front());
     record_of(island).average.assign(first, first + stride_);
   }
   validate(0);

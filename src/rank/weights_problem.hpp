@@ -35,6 +35,9 @@ class WeightsProblem : public Problem<float> {
   // The first generation surrounds the seed; without one it is random. The lineup must outlive the problem.
   WeightsProblem(const Lineup& lineup, std::optional<std::vector<float>> seed, const Variation& variation);
 
+  // If so, an island's first individual is the seed.
+  bool seeded() const { return seeded_; }
+
   double unit() const override { return lineup_.unit(); }
   std::size_t stride() const override { return centre_.size(); }
   int batch_step() const override;
