@@ -13,12 +13,14 @@ namespace {
 using Gene = std::uint16_t;
 constexpr std::size_t kGenes = std::size_t{1} << 30;  // far more than the L2 cache holds
 
-__global__ void thread_per_tour(const Gene* tours, int count, std::size_t stride, Metric metric, Cost* lengths) {
+__global__ void thread_per_tour(const Gene* tours, int count, std::size_t stride, Metric metric,
+                                Cost* lengths) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= count) return;
   const Gene* const tour = tours + index * stride;
   Cost length = 0;
-  for (int at = 0; at < metric.places; ++at) length += metric.in_plane(metric.points[tour[at]], metric.points[tour[at + 1]]);
+  for (int at = 0; at < metric.places; ++at)
+    length += metric.in_plane(metric.points[tour[at]], metric.points[tour[at + 1]]);
   lengths[index] = length;
 }
 
@@ -28,7 +30,8 @@ void measure(benchmark::State& state, bool whole, bool baseline) {
   const auto cities = static_cast<int>(state.range(0));
   std::vector<Point> points(cities);
   Random random({1}, 0, Purpose::kData);
-  for (Point& point : points) point = {random.below(500'000) + (whole ? 0 : 0.25), 1.0 * random.below(500'000)};
+  for (Point& point : points)
+    point = {random.below(500'000) + (whole ? 0 : 0.25), 1.0 * random.below(500'000)};
   Metric metric;
   metric.places = cities;
   metric.points = points.data();
@@ -43,7 +46,8 @@ void measure(benchmark::State& state, bool whole, bool baseline) {
   kernels.draw({1}, 0, count, tours.data(), stream);
   const auto launch = [&](bool obvious) {
     if (!obvious) return kernels.measure(tours.data(), count, lengths.data(), stream);
-    gpu::launch(thread_per_tour, {divide_up(count, 128), 128}, stream, tours.data(), count, stride, uploaded.view(), lengths.data());
+    gpu::launch(thread_per_tour, {divide_up(count, 128), 128}, stream, tours.data(), count, stride,
+                uploaded.view(), lengths.data());
   };
   const auto answers = [&](bool obvious) {
     launch(obvious);

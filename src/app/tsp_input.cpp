@@ -42,13 +42,17 @@ int city_at(const Config& config, const std::string& key, const tsp::Instance& i
 tsp::Reading read_instance(const Config& config, Console& console) {
   using enum tsp::TableFormat;
   const std::optional<std::string> format = config.find<std::string>("tsp.format");
+  const std::optional<std::string> decimal = config.find<std::string>("tsp.decimal");
   tsp::Reading reading =
       tsp::read_instance(config.path("tsp.file"),
                          {!format              ? kAuto
                           : format == "xy"     ? kPlane
                           : format == "latlon" ? kGlobe
                                                : kMatrix,
-                          config.find<std::string>("tsp.columns").value_or(""), config.has("tsp.distance")});
+                          config.find<std::string>("tsp.columns").value_or(""), config.has("tsp.distance"),
+                          !decimal             ? '\0'
+                          : decimal == "comma" ? ','
+                                               : '.'});
   for (const std::string& warning : reading.warnings) console.warn(warning);
   return reading;
 }

@@ -73,7 +73,8 @@ class TspJob : public Job {
       write_file(folder / "route.geojson", tsp::route_geojson(route_, tour));
 
     const long double length = length_of(tour);
-    if (instance_.norm == tsp::Norm::kMatrix && length >= tsp::kNoRoad) {
+    const bool impassable = takes_missing_road(tour);
+    if (impassable) {
       setting_.console.warn(
           "no tour was found that avoids every missing road; route.csv shows those that it takes");
     }
@@ -81,7 +82,8 @@ class TspJob : public Job {
                                                                      : Json(static_cast<double>(length));
     result["instance"] = instance_.name;
     result["cities"] = instance_.size;
-    return ruler_.format(length) + "\n";
+    result["passable"] = !impassable;
+    return (impassable ? "inf" : ruler_.format(length)) + "\n";
   }
 
  private:
@@ -127,6 +129,14 @@ class TspJob : public Job {
     }
   }
 
+  bool takes_missing_road(const tsp::Tour& tour) const {
+    if (instance_.norm != tsp::Norm::kMatrix) return false;
+    for (std::size_t leg = route_.open() ? 1 : 0; leg < tour.size(); ++leg) {
+      if (ruler_.leg(tour[(leg == 0 ? tour.size() : leg) - 1], tour[leg]) >= tsp::kNoRoad) return true;
+    }
+    return false;
+  }
+
   long double length_of(const tsp::Tour& tour) const { return ruler_.length(tour, !route_.open()); }
 
   // The search sees real distances in fixed point, and may keep no elite, so the warm start has the last
@@ -139,8 +149,8 @@ class TspJob : public Job {
   }
 
   void write_tour(const tsp::Tour& tour, const std::filesystem::path& folder) const {
-    const std::string comment = fmt::format("{} {}", route_.open() ? "Open route of length" : "Length",
-                                            ruler_.format(length_of(tour)));
+    const std::string comment =
+        fmt::format("{} {}", route_.open() ? kOpenRouteComment : "Length", ruler_.format(length_of(tour)));
     write_file(folder / "best.tour", tsp::format_tour(tour, instance_.name, comment));
   }
 

@@ -12,6 +12,8 @@ std::vector<Key> tsp_keys() {
        {"xy", "latlon", "matrix"}},
       {"tsp.columns", kText, "auto", "A table's coordinate columns, by name or 1-based number, as in `x,y` or "
        "`3,2`. With `tsp.format=latlon`, latitude comes first."},
+      {"tsp.decimal", kText, "auto", "A table's decimal mark. The other mark may then separate thousands.", 0, 0,
+       {"point", "comma"}},
       {"tsp.distance", kText, "auto", "Auto keeps a TSPLIB file's rounding; `exact` drops it.", 0, 0, {"exact"}},
       {"tsp.route", kText, "closed", "An open route does not return to its start.", 0, 0, {"closed", "open"}},
       {"tsp.start", kText, "", "The route's first city, by name or 1-based number."},

@@ -1,5 +1,5 @@
 add_library(atoll_tsp STATIC
-  instance.cpp matrix_table.cpp obvious.cpp point_table.cpp reader.cpp route.cpp route_files.cpp table.cpp
+  cell.cpp instance.cpp matrix_table.cpp obvious.cpp point_table.cpp reader.cpp route.cpp route_files.cpp table.cpp
   tour_lengths.cpp tour_problem.cpp tsplib.cpp tsplib_document.cpp
   eax/candidates.cpp eax/cpu_replica.cpp eax/island.cpp eax/kd_tree.cpp eax/reduction.cpp eax/sizing.cpp
   eax/strategy.cpp)

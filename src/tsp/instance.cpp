@@ -14,6 +14,8 @@ namespace Atoll::tsp {
 namespace {
 
 constexpr double kLongestRealTour = 0x1p52;
+constexpr double kFarBeyondTheRest = 1e6;
+static_assert(kFarBeyondTheRest > kMostMatrixCities);
 
 template <class Range, class Projection = std::identity>
 double extent(const Range& items, Projection coordinate = {}) {
@@ -28,11 +30,19 @@ double longest_leg(const Instance& instance) {
   if (instance.norm != Norm::kMatrix) {
     return extent(instance.points, &Point::x) + extent(instance.points, &Point::y) + extent(instance.heights);
   }
-  double longest = 0;
-  bool roads_missing = false;
-  for (const double entry : instance.matrix) {
-    roads_missing |= entry >= kNoRoad;
-    if (entry < kNoRoad) longest = std::max(longest, entry);
+  const auto longest_below = [&](double limit) {
+    double longest = 0;
+    for (const double entry : instance.matrix) longest = entry < limit ? std::max(longest, entry) : longest;
+    return longest;
+  };
+  double longest = longest_below(kNoRoad);
+  bool roads_missing = std::ranges::any_of(instance.matrix, [](double entry) { return entry >= kNoRoad; });
+  // People also write a huge number for a missing road. Taken as it is, it would leave no precision for the
+  // rest.
+  const double next = instance.rounded ? 0 : longest_below(longest);
+  if (next > 0 && longest > kFarBeyondTheRest * next) {
+    longest = next;
+    roads_missing = true;
   }
   return roads_missing ? (longest > 0 ? longest : 1) * (instance.size + 1) : longest;
 }

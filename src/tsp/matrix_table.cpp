@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 #include "support/text.hpp"
@@ -39,18 +40,26 @@ bool repeats_labels(const Shape& shape) {
   return true;
 }
 
-Shape shape_of(std::span<const Row> rows) {
+// Whether the first row and column are labels that happen to be numbers. In a symmetric matrix without labels
+// they agree too, but its corner is a distance.
+bool is_numbered(const Table& table, const Shape& shape) {
+  const Row& header = *shape.header;
+  if (!repeats_labels(shape) || header.cells.size() > shape.size() + 1) return false;
+  if (header.cells.size() == shape.size()) return parse_cell(shape.cell(0, 0)).value_or(0) == 0;
+  if (header[0].empty() && shape.cell(0, 0).empty())
+    table.fail(header, "this row could be labels or distances; put zeros on the diagonal");
+  return header[0].empty() || is_text(header[0]);
+}
+
+Shape shape_of(const Table& table) {
+  std::span<const Row> rows = table.rows();
   const Row* header = nullptr;
   const auto is_title = [&](const Row& row) {
     return row.numbers() == 0 || (row.cells.size() == 1 && rows.size() > 1 && rows[1].cells.size() > 2);
   };
   for (; rows.size() > 1 && is_title(rows.front()); rows = rows.subspan(1)) header = &rows.front();
   const Shape numbered{rows.subspan(1), 1, &rows.front()};
-  const bool has_corner = rows.front().cells.size() == rows.size() && rows.front()[0] != "0";
-  if ((has_corner || rows.front().cells.size() + 1 == rows.size()) && repeats_labels(numbered) &&
-      (numbered.cell(0, 0) == "0" || is_blank(numbered.cell(0, 0)) || is_text(rows.front()[0]))) {
-    return numbered;
-  }
+  if (is_numbered(table, numbered)) return numbered;
   const bool labelled = std::ranges::all_of(rows, [](const Row& row) { return is_text(row[0]); });
   const bool fits =
       header != nullptr && header->cells.size() >= rows.size() && header->cells.size() <= rows.size() + 1;
@@ -112,10 +121,15 @@ void check_cells(const Table& table, const Shape& shape) {
   }
 }
 
+bool ends_with_sum(const std::vector<double>& matrix, std::size_t size) {
+  const std::span<const double> row = std::span(matrix).first(size);
+  return adds_up_to(std::accumulate(row.begin(), row.end() - 1, 0.0), row.back());
+}
+
 }  // namespace
 
 std::optional<Instance> read_matrix_table(const Table& table, bool declared) {
-  const Shape shape = shape_of(table.rows());
+  const Shape shape = shape_of(table);
   if (!declared && !looks_like_matrix(table, shape)) return std::nullopt;
   const std::size_t size = shape.size();
   if (size > kMostMatrixCities)
@@ -140,6 +154,10 @@ std::optional<Instance> read_matrix_table(const Table& table, bool declared) {
       instance.names.emplace_back(shape.heading(row));
     }
   }
+  table.rule_out_thousands();
+  if (size > 2 && !instance.names.empty() && is_total(instance.names.back()) &&
+      ends_with_sum(instance.matrix, size))
+    table.fail(shape.body.back(), "this row adds up the others and is no city; remove it and its column");
   constexpr double kLargestWhole = 1e8;  // keeps any tour, missing roads and all, from overflowing
   instance.rounded = std::ranges::all_of(instance.matrix, [](double entry) {
     return entry == kNoRoad || (entry == std::trunc(entry) && entry <= kLargestWhole);

@@ -16,21 +16,35 @@ namespace {
 
 constexpr double kEarthRadius = 6371.0088;  // the mean, in kilometres
 constexpr std::size_t kMostTitleRows = 50;
+constexpr std::size_t kTellingName = 7;  // so long that it counts even inside a word
 
 using Columns = std::vector<std::size_t>;
 using Names = std::initializer_list<std::string_view>;
+
+// In capitals, with spaces between: "gpsLat1" gives "GPS LAT ".
+std::string words_of(std::string_view heading) {
+  std::string words;
+  for (const unsigned char letter : heading) {
+    if (!words.empty() && std::islower(static_cast<unsigned char>(words.back())) != 0 &&
+        std::isupper(letter) != 0)
+      words += ' ';
+    words += letter < 0x80 && std::isalpha(letter) == 0 ? ' ' : static_cast<char>(letter);
+  }
+  return to_upper(words);
+}
 
 // The columns that have one of the names, alone or else as a word, as in "Stop latitude (deg)".
 Columns columns_named(const Row& header, Names names) {
   Columns whole;
   Columns partial;
   for (std::size_t column = 0; column < header.cells.size(); ++column) {
-    std::string words = to_upper(header[column]);
-    std::ranges::replace_if(
-        words, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, ' ');
+    const std::string words = words_of(header[column]);
     for (const std::string_view name : names) {
       if (trim(words) == name) whole.push_back(column);
-      if (std::ranges::count(split(words, ' '), name) > 0) partial.push_back(column);
+      const bool telling = name.size() >= kTellingName && words.find(name) != std::string::npos;
+      if ((telling || std::ranges::count(split(words, ' '), name) > 0) &&
+          std::ranges::count(partial, column) == 0)
+        partial.push_back(column);
     }
   }
   return whole.empty() ? partial : whole;
@@ -48,15 +62,19 @@ Columns plane_columns(const Row& header) {
               columns_named(header, {"Y", "YCOORD", "NORTHING"}));
 }
 
-Columns globe_columns(const Row& header) {
-  return both(columns_named(header, {"LAT", "LATITUDE"}),
-              columns_named(header, {"LON", "LNG", "LONG", "LONGITUDE"}));
+Columns latitudes(const Row& header) { return columns_named(header, {"LAT", "LATITUDE", "LATITUD"}); }
+Columns longitudes(const Row& header) {
+  return columns_named(header, {"LON", "LNG", "LONG", "LONGITUDE", "LONGITUD"});
 }
+Columns globe_columns(const Row& header) { return both(latitudes(header), longitudes(header)); }
 
+// A title may hold numbers, but not for long.
 const Row* coordinate_header(const Table& table) {
+  int numeric_rows = 0;
   for (const Row& row : std::span(table.rows()).first(std::min(kMostTitleRows, table.rows().size()))) {
-    if (!plane_columns(row).empty() || !globe_columns(row).empty()) return &row;
-    if (row.numbers() >= 2) break;
+    const bool may_be_header = numeric_rows == 0 || row.numbers() == 0;
+    if (may_be_header && (!plane_columns(row).empty() || !globe_columns(row).empty())) return &row;
+    if (row.numbers() >= 2 && ++numeric_rows > 1) break;
   }
   return nullptr;
 }
@@ -83,6 +101,7 @@ class PointTable {
       if (axes_.size() == 3) instance.heights.push_back(coordinate(row, 2));
       if (names) instance.names.emplace_back(row[*names]);
     }
+    if (!globe_) table_.rule_out_thousands();
     instance.points = instance.shown;
     if (globe_) instance.wrap_round_sphere(kEarthRadius, std::numbers::pi);
     Columns numbers = axes_;
@@ -122,10 +141,7 @@ class PointTable {
     globe_ = options.format == TableFormat::kGlobe;
     if (!options.columns.empty()) {
       axes_ = requested_columns(options.columns);
-      if (globe.size() == 2 && std::ranges::is_permutation(globe, axes_)) {
-        axes_ = globe;
-        globe_ = true;
-      }
+      if (options.format != TableFormat::kPlane) heed_headings();
     } else if (plane.size() + globe.size() > 2) {
       table_.fail(
           header_,
@@ -138,6 +154,7 @@ class PointTable {
       if (const Columns z = columns_named(header_, {"Z"}); z.size() == 1) axes_.push_back(z.front());
     } else {
       axes_ = numeric_columns();
+      if (options.format == TableFormat::kAuto) refuse_half_a_place();
       // Maps call the longitude x.
       if (const Columns xy = plane_columns(header_); globe_ && xy.size() == 2) axes_ = {xy[1], xy[0]};
     }
@@ -148,6 +165,27 @@ class PointTable {
                       "as in tsp.columns=2,3, or set tsp.format=matrix",
                       axes_.size()));
     }
+  }
+
+  Row chosen_headings() const {
+    Row headings;
+    for (const std::size_t column : axes_) headings.cells.push_back(header_[column]);
+    return headings;
+  }
+
+  // Columns that the user chose are on the globe if their headings say so.
+  void heed_headings() {
+    const Columns globe = globe_columns(chosen_headings());
+    if (globe.size() != 2 || axes_.size() != 2) return;
+    axes_ = {axes_[globe[0]], axes_[globe[1]]};
+    globe_ = true;
+  }
+
+  void refuse_half_a_place() const {
+    if (!latitudes(chosen_headings()).empty() || !longitudes(chosen_headings()).empty())
+      table_.fail(
+          header_,
+          "only one of latitude and longitude is named; name the other, or set tsp.format and tsp.columns");
   }
 
   Columns requested_columns(std::string_view request) const {
@@ -180,14 +218,15 @@ class PointTable {
     return columns;
   }
 
-  // A stop may be called Total, so the numbers must agree.
   bool ends_with_totals() const {
     const auto adds_up = [&](std::size_t column) {
       double sum = 0;
       for (const Row& row : body_.first(body_.size() - 1)) sum += parse_cell(row[column]).value_or(0);
-      return std::abs(parse_cell(body_.back()[column]).value_or(0) - sum) <= 1e-3 * std::abs(sum);
+      return adds_up_to(sum, parse_cell(body_.back()[column]).value_or(0));
     };
-    return body_.size() > 2 && !columns_named(body_.back(), {"TOTAL", "TOTALS", "SUM"}).empty() &&
+    const std::optional<std::size_t> names = name_column();
+    const bool nameless = names && body_.back()[*names].empty() && !body_.front()[*names].empty();
+    return body_.size() > 2 && (nameless || std::ranges::any_of(body_.back().cells, is_total)) &&
            std::ranges::all_of(axes_, adds_up);
   }
 

@@ -53,7 +53,7 @@ Reading read_tsplib(std::string_view text, const std::filesystem::path& file, co
 }
 
 Reading read_table(std::string_view text, const std::filesystem::path& file, const ReadOptions& options) {
-  const Table table(text, file);
+  const Table table(text, file, options.decimal_mark);
   if (options.format == TableFormat::kMatrix ||
       (options.format == TableFormat::kAuto && options.columns.empty() && !names_coordinates(table))) {
     if (std::optional<Instance> matrix = read_matrix_table(table, options.format == TableFormat::kMatrix)) {

@@ -16,6 +16,7 @@ struct ReadOptions {
   TableFormat format = TableFormat::kAuto;
   std::string columns = {};  // names or 1-based numbers, with commas between
   bool exact = false;        // drops TSPLIB's rounding
+  char decimal_mark = 0;     // of a table, if the user has named it
 };
 
 struct Reading {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <cmath>
 #include <limits>
 #include <tuple>
 
@@ -14,6 +16,7 @@ namespace {
 
 constexpr std::string_view kSeparators = "\t;|, ";  // a space stands for any run of blanks
 constexpr std::size_t kSampledRows = 100;
+constexpr std::string_view kSettleMark = "set tsp.decimal to point or comma";
 
 class RowReader {
  public:
@@ -26,9 +29,7 @@ class RowReader {
     while (!rest_.empty() && rows.size() < most && open_quote == 0) {
       Row row = read_row();
       while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-      // "#12 High Street" may be a stop, and "# x y" a header.
-      const bool comment = !rows.empty() && row[0].starts_with('#') && (row.numbers() < 2 || row[0] == "#");
-      if (!row.cells.empty() && !comment) rows.push_back(std::move(row));
+      if (!row.cells.empty() && (rows.empty() || !is_comment(row))) rows.push_back(std::move(row));
     }
     return rows;
   }
@@ -36,6 +37,16 @@ class RowReader {
   std::int64_t open_quote = 0;  // its line
 
  private:
+  // "#12 High Street" and "#N/A" are cells. A first row is kept whatever it is, as "# x y" may be a header.
+  bool is_comment(const Row& row) const {
+    const bool prose = row.cells.size() == 1
+                           ? row[0].size() > 1 && std::isalpha(static_cast<unsigned char>(row[0][1])) != 0 &&
+                                 row[0] != "#N/A"
+                           : separator_ == ' ' && row.numbers() < 2;
+    return row[0] == "#" || row[0].starts_with("# ") || row[0].starts_with("##") ||
+           (row[0].starts_with('#') && prose);
+  }
+
   bool is_blank(char letter) const { return letter == ' ' || (letter == '\t' && separator_ != '\t'); }
   bool ends_cell(char letter) const {
     return letter == '\n' || letter == separator_ || (separator_ == ' ' && letter == '\t');
@@ -109,21 +120,12 @@ int Row::numbers() const {
       std::ranges::count_if(cells, [](std::string_view cell) { return parse_cell(cell).has_value(); }));
 }
 
-std::optional<double> parse_cell(std::string_view cell) {
-  constexpr std::string_view kMinusSign = "\xE2\x88\x92";  // as web pages print coordinates
-  if (cell.starts_with(kMinusSign)) return parse_cell("-" + std::string(cell.substr(kMinusSign.size())));
-  const std::size_t comma = cell.find(',');
-  if (comma == std::string_view::npos || comma == 0 || comma + 1 == cell.size()) return parse_real(cell);
-  std::string with_point(cell);
-  with_point[comma] = '.';
-  return parse_real(with_point);
-}
-
-Table::Table(std::string_view text, std::filesystem::path file) : file_(std::move(file)) {
+Table::Table(std::string_view text, std::filesystem::path file, char decimal_mark)
+    : file_(std::move(file)), decimal_mark_(decimal_mark), separator_(detect_separator(text)) {
   if (text.find('\0') != std::string_view::npos || text.starts_with("PK\3\4")) {
     throw InputError(file_, "this is not a text file; save it as CSV");
   }
-  RowReader reader(text, detect_separator(text), unquoted_);
+  RowReader reader(text, separator_, unquoted_);
   rows_ = reader.read(std::numeric_limits<std::size_t>::max());
   if (reader.open_quote != 0)
     throw InputError(file_, reader.open_quote, "a quote is never closed; close or remove it");
@@ -132,21 +134,37 @@ Table::Table(std::string_view text, std::filesystem::path file) : file_(std::mov
 
 double Table::number(const Row& row, std::size_t column) const {
   const std::string_view cell = row[column];
-  const std::optional<double> value = parse_cell(cell);
+  const std::optional<double> value =
+      decimal_mark_ != kUnknownMark ? parse_cell(cell, decimal_mark_) : parse_cell(cell);
   if (!value) {
     fail(row, fmt::format("column {} {}; give a finite number", column + 1,
                           cell.empty() ? "is empty" : "holds " + quote(cell)));
   }
-  if (const std::size_t mark = cell.find_first_of(".,"); mark != std::string_view::npos) {
-    if (decimal_mark_ != 0 && decimal_mark_ != cell[mark]) {
-      fail(row,
-           fmt::format(
-               "{} has '{}' where earlier numbers have '{}'; use one decimal mark, and none for thousands",
-               quote(cell), cell[mark], decimal_mark_));
-    }
-    decimal_mark_ = cell[mark];
+  if (decimal_mark_ != kUnknownMark) return *value;
+
+  const std::size_t at = cell.find_first_of(".,");
+  if (at == std::string_view::npos) {
+    evidence_.surely_decimal |= std::abs(*value) >= 1000;
+    evidence_.small_whole_numbers |= *value != 0;
+    return *value;
   }
+  if (evidence_.mark == kUnknownMark) {
+    evidence_.mark = cell[at];
+    evidence_.first_row = &row;
+    evidence_.first_cell = cell;
+  }
+  if (cell[at] != evidence_.mark || at != cell.find_last_of(".,"))
+    fail(row, fmt::format("the marks in {} leave the decimal mark in doubt; {}", quote(cell), kSettleMark));
+  evidence_.surely_decimal |= !is_grouped(cell, evidence_.mark);
   return *value;
+}
+
+void Table::rule_out_thousands() const {
+  if (evidence_.mark == kUnknownMark || evidence_.surely_decimal) return;
+  if (evidence_.small_whole_numbers || evidence_.mark == separator_) {
+    fail(*evidence_.first_row, fmt::format("the '{}' in {} may mark decimals or thousands; {}",
+                                           evidence_.mark, quote(evidence_.first_cell), kSettleMark));
+  }
 }
 
 void Table::fail(const Row& row, const std::string& message) const {

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tsp/cell.hpp"
+
 namespace Atoll::tsp {
 
 struct Row {
@@ -19,27 +21,37 @@ struct Row {
   int numbers() const;
 };
 
-// With a decimal point or a decimal comma.
-std::optional<double> parse_cell(std::string_view cell);
-
 // Finds the separator by itself: tab, semicolon, bar, comma or white space. Empty rows and comments are
 // dropped. The text must outlive the table. Faults are InputErrors.
 class Table {
  public:
-  Table(std::string_view text, std::filesystem::path file);
+  Table(std::string_view text, std::filesystem::path file, char decimal_mark);
 
   const std::vector<Row>& rows() const { return rows_; }
 
-  // Refuses a mix of decimal points and commas, where one of them would separate thousands.
+  // Unless the decimal mark was given, refuses numbers that have both marks between them.
   double number(const Row& row, std::size_t column) const;
+  // Refuses the numbers read so far if their only mark may just as well separate thousands.
+  void rule_out_thousands() const;
 
   [[noreturn]] void fail(const Row& row, const std::string& message) const;
 
  private:
+  // What the numbers read so far say of their marks.
+  struct Evidence {
+    char mark = kUnknownMark;
+    const Row* first_row = nullptr;  // to have it
+    std::string_view first_cell;
+    bool surely_decimal = false;
+    bool small_whole_numbers = false;
+  };
+
   std::filesystem::path file_;
+  char decimal_mark_;
+  char separator_;
   std::vector<Row> rows_;
   std::deque<std::string> unquoted_;
-  mutable char decimal_mark_ = 0;
+  mutable Evidence evidence_;
 };
 
 }  // namespace Atoll::tsp

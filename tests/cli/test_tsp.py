@@ -108,6 +108,11 @@ def test_one_way_roads_are_driven_the_right_way(atoll):
     assert (run["best"], names_on(run)[:3]) == (20, ["1", "14", "7"])
 
 
+def test_a_tour_over_a_missing_road_has_no_length(atoll):
+    run = atoll.solve("tsp", write_points(atoll, [(0, 5, "inf"), (5, 0, 2), ("inf", 2, 0)], header=""))
+    assert (run.stdout, run["passable"]) == ("inf\n", False)
+
+
 def test_places_on_earth_give_kilometres_and_a_map(atoll):
     equator = [(f"<b>{degrees}", 0, degrees) for degrees in range(-165, 180, 30)]
     run = atoll.solve("tsp", write_points(atoll, equator, "name,lat,lon"))

@@ -1,4 +1,5 @@
-// TSPLIB files and tables, and all that is done with an instance before the search. The first byte picks the options.
+// TSPLIB files and tables, and all that is done with an instance before the search. The first byte picks the
+// options.
 #include <numeric>
 
 #include "support/errors.hpp"
@@ -11,7 +12,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace Atoll::tsp;
   if (size == 0) return 0;
-  const ReadOptions options{static_cast<TableFormat>(data[0] % 4), (data[0] & 4) != 0 ? "y,1" : "", (data[0] & 8) != 0};
+  const ReadOptions options{static_cast<TableFormat>(data[0] % 4), (data[0] & 4) != 0 ? "y,1" : "",
+                            (data[0] & 8) != 0, "\0\0.,"[data[0] >> 6]};
   try {
     const Instance instance = parse_instance(Atoll::as_text(data + 1, size - 1), "input", options).instance;
     const Route route(instance, (data[0] & 16) != 0);

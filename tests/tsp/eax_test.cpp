@@ -76,7 +76,8 @@ void expect_consistent(Colony& colony) {
     ASSERT_EQ(island.lengths()[member], cost_of(graph.metric, order));
     ASSERT_EQ(colony.eax.reduction().route().fault_of(island.tour(member)), std::nullopt);
     for (int at = 0; at < graph.cities; ++at) {
-      ASSERT_TRUE(links[order[at]].has(order[graph.before(at)]) && links[order[at]].has(order[graph.after(at)]));
+      ASSERT_TRUE(links[order[at]].has(order[graph.before(at)]) &&
+                  links[order[at]].has(order[graph.after(at)]));
       ++recount.count_of(order[at], order[graph.after(at)]);
     }
   }
@@ -117,9 +118,11 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
     const Graph& graph = reduction.graph();
 
     std::vector<Links> links(2 * std::size_t(cities));
-    std::vector<int> counts(std::size_t(cities) * (kCandidates + kFarCounters)), order(cities), position(cities);
+    std::vector<int> counts(std::size_t(cities) * (kCandidates + kFarCounters)), order(cities),
+        position(cities);
     std::vector<Cost> legs(cities);
-    const Population parents{graph, 2, 0, 1, links.data(), counts.data(), nullptr, {order.data(), position.data(), legs.data()}};
+    const Population parents{
+        graph, 2, 0, 1, links.data(), counts.data(), nullptr, {order.data(), position.data(), legs.data()}};
     Tour a = random_tour(cities, turn);
     if (turn % 2 == 0) std::ranges::sort(a);
     const Cost length = parents.install(SerialTeam(), 0, a.data());
@@ -137,7 +140,8 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
     std::iota(chosen.begin(), chosen.end(), 0);
 
     Child<SerialTeam> child({}, graph, parents.layout_of(0));
-    ASSERT_TRUE(child.assemble(memory.ample, memory.cycles, {chosen.data(), static_cast<int>(chosen.size())}));
+    ASSERT_TRUE(
+        child.assemble(memory.ample, memory.cycles, {chosen.data(), static_cast<int>(chosen.size())}));
     most_subtours = std::max(most_subtours, child.subtours);
     child.gain += kLongestTour;  // so that no merge is too dear
     ASSERT_TRUE(Merger<SerialTeam>(child, memory.reaches).merge_all());

@@ -9,7 +9,20 @@
 
 namespace Atoll::tsp {
 
-enum class Kind { kWhole, kCeiling, kReal, kPseudo, kManhattan, kMaximum, kSpace, kGlobe, kClusters, kHeaps, kMatrix, kOneWay };
+enum class Kind {
+  kWhole,
+  kCeiling,
+  kReal,
+  kPseudo,
+  kManhattan,
+  kMaximum,
+  kSpace,
+  kGlobe,
+  kClusters,
+  kHeaps,
+  kMatrix,
+  kOneWay
+};
 
 inline constexpr std::array kKinds{Kind::kWhole,     Kind::kCeiling, Kind::kReal,   Kind::kPseudo,
                                    Kind::kManhattan, Kind::kMaximum, Kind::kSpace,  Kind::kGlobe,

@@ -134,8 +134,59 @@ TEST(Tables, MatricesComeWithOrWithoutLabels) {
   EXPECT_THAT(read(",a,b,c\na,0,,\nb,1,0,\nc,2,3,0\n").matrix, ElementsAre(0, 1, 2, 1, 0, 3, 2, 3, 0));
 }
 
+TEST(Tables, NumbersMayLabelAMatrixWhateverItsDiagonal) {
+  for (const char* const text :
+       {",0,1,2\n0,0.0,5,6\n1,5,0.0,8\n2,6,8,0.0\n", ",7,3,9\n7,inf,5,6\n3,5,inf,8\n9,6,8,inf\n",
+        ",Depot,1,2\nDepot,0.0,5,6\n1,5,0.0,8\n2,6,8,0.0\n", "-,5,6\n5,-,8\n6,8,-\n",
+        "0.0,5,6\n5,0.0,8\n6,8,0.0\n"}) {
+    EXPECT_THAT(read(text).matrix, ElementsAre(0, 5, 6, 5, 0, 8, 6, 8, 0)) << text;
+  }
+}
+
+TEST(Tables, ThousandsAreNeverTakenForDecimals) {
+  const std::string text = "x,y\n0,0\n\"1,200\",900\n";
+  EXPECT_REFUSED(read(text), "tsp.decimal");
+  EXPECT_REFUSED(read("x;y\n0;0\n1.200;900\n"), "tsp.decimal");
+  EXPECT_REFUSED(read("x;y\n0;0\n1.200,5;900\n"), "tsp.decimal");
+  EXPECT_EQ(length_in_file_order(read(text, {.decimal_mark = '.'})), 3000);
+  EXPECT_EQ(read(text, {.decimal_mark = ','}).points[1].x, 1.2);
+  EXPECT_EQ(read("x;y\n-1.234.567,5;0\n", {.decimal_mark = ','}).points[0].x, -1234567.5);
+  EXPECT_EQ(read("x,y\n1.200,3.400\n").points[0].x, 1.2);
+}
+
+TEST(Tables, OnlyCommentsAreSkipped) {
+  EXPECT_EQ(read("name,x,y\na,0,0\n# b,9,9\n#gone\n#12 High St,3,4\n").names,
+            (std::vector<std::string>{"a", "#12 High St"}));
+  EXPECT_REFUSED(read("lat,lon,name\n51,0,a\n#N/A,#N/A,b\n"), "in:3");
+  EXPECT_REFUSED(read("name,x,y\na,0,0\n#12 High St,,\n"), "in:3");
+}
+
+TEST(Tables, HeadingsTellTheGlobeFromThePlane) {
+  const double expected = length_in_file_order(read("lat,lon\n52,13\n48,2\n"));
+  for (const std::string header : {"GPSLongitude,GPSLatitude", "lon1,lat1", "Longitud,Latitud",
+                                   "decimalLongitude,decimalLatitude", "Week,12,2024\nlng,lat"})
+    EXPECT_EQ(length_in_file_order(read(header + "\n13,52\n2,48\n")), expected) << header;
+  EXPECT_EQ(length_in_file_order(
+                read("a_lat,a_lon,b_lat,b_lon\n52,13,0,0\n48,2,0,0\n", {.columns = "a_lon,a_lat"})),
+            expected);
+  EXPECT_REFUSED(read("name,demand,lat\na,5,52\nb,7,48\n"), "only one of latitude and longitude");
+}
+
+TEST(Tables, TotalsAreNoCities) {
+  EXPECT_REFUSED(read("name,x,y\na,1,2\nb,3,4\n,4,6\n"), "adds up");
+  EXPECT_REFUSED(read(",a,b,c,Total\na,0,5,6,11\nb,5,0,8,13\nc,6,8,0,14\nTotal,11,13,14,38\n"), "adds up");
+}
+
+TEST(Tables, AHugeEntryLeavesTheOthersTheirPrecision) {
+  const Instance instance = read("0,0.001,1e14\n0.002,0,0.003\n0.004,0.005,0\n");
+  const Metric metric = instance.metric();
+  EXPECT_NEAR(static_cast<double>(metric(0, 1)) / metric.scale, 0.001, 1e-12);
+  EXPECT_GT(metric(0, 2), 3 * metric(2, 1));
+}
+
 TEST(Tables, AmbiguitiesNameTheKeyThatSettlesThem) {
   EXPECT_REFUSED(read("0,5\n5,0\n"), "tsp.format");
+  EXPECT_REFUSED(read(",5,6\n5,,8\n6,8,\n"), "labels or distances");
   EXPECT_REFUSED(read("4,1,2\n9,3,4\n7,5,6\n8,7,8\n"), "tsp.columns");
   EXPECT_REFUSED(read("x,y,lat,lon\n1,2,3,4\n"), "tsp.columns");
   EXPECT_EQ(length_in_file_order(read("4,0,0\n9,3,4\n", {.columns = "2,3"})), 10);

@@ -1,7 +1,6 @@
 // Tour lengths on both devices, against published optima and against the plain distance routine.
 #include <fstream>
 
-
 #include "kernels/common/permutation.hpp"
 #include "kernels/tsp/tour_kernels.hpp"
 #include "support/input_file.hpp"
@@ -38,7 +37,8 @@ std::vector<Cost> measure(bool on_gpu, const Metric& metric, const std::vector<T
     return lengths.download(stream);
   }
   std::vector<Cost> lengths(tours.size());
-  for (std::size_t i = 0; i < tours.size(); ++i) lengths[i] = tour_length(metric, &genes[i * tour_stride(metric.places)]);
+  for (std::size_t i = 0; i < tours.size(); ++i)
+    lengths[i] = tour_length(metric, &genes[i * tour_stride(metric.places)]);
   return lengths;
 }
 
@@ -80,7 +80,8 @@ void expect_plain_sums(bool on_gpu) {
   }
   // Too many for shared memory, and then for short genes.
   for (const int cities : {20'000, 65'536, 65'537}) {
-    for (const Kind kind : {Kind::kWhole, Kind::kReal}) expect_plain_sums(on_gpu, example(kind, cities, 1), 3);
+    for (const Kind kind : {Kind::kWhole, Kind::kReal})
+      expect_plain_sums(on_gpu, example(kind, cities, 1), 3);
   }
   // The widest plane that takes the integer path, where its square roots are least sure.
   for (const Kind kind : {Kind::kWhole, Kind::kCeiling}) {
