@@ -133,7 +133,8 @@ void Lineup::frame(Heat& heat) const {
     if (distance < nearest) heat.pivot = document;
     nearest = std::min(nearest, distance);
   }
-  const Eigen::VectorXf pivot = row_of(heat.pivot);
+  Eigen::VectorXf pivot(row.size());
+  basis_.expand(data_.documents[heat.begin + heat.pivot].features, pivot.data());
   double radius = kLeastRadius;
   for (int document = 0; document < heat.size; ++document)
     radius = std::max<double>(radius, (row_of(document) - pivot).norm());

@@ -32,9 +32,9 @@ double real(const Json& number) {
 }
 
 int whole(const Json& number, int least, int most) {
-  require(std::clamp<double>(std::floor(real(number)), least, most) == real(number),
-          "a feature id is out of range");
-  return number.get<int>();
+  const double value = real(number);
+  require(value == std::floor(value) && least <= value && value <= most, "a feature id is out of range");
+  return static_cast<int>(value);
 }
 
 std::vector<double> reals(const Json& numbers) {
