@@ -65,7 +65,7 @@ EaxSize Sizing::automatic(std::optional<double> seconds) const {
   const double affordable = members_within(seconds.value_or(kUnstatedSeconds));
   // Adopting every improving child takes half the time, and is what a tight budget should give up first.
   const bool hurried = seconds && affordable < kFewMembers;
-  const double fewest = placement_.on_gpu() ? kMembersToOccupyGpu / 2 : hurried ? 4 : kFewMembers;
+  const double fewest = placement_.on_gpu() ? kMembersToOccupyGpu / 2.0 : hurried ? 4 : kFewMembers;
   const double timely = hurried ? std::min(2 * affordable, kFewMembers) : affordable;
 
   auto population = static_cast<int>(std::min(wanted, std::max({timely, fewest, cores_ / 4})));
