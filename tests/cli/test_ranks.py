@@ -55,8 +55,8 @@ def test_long_messages_travel_in_pieces(tmp_path):
 
 
 def test_a_message_beyond_two_gibibytes_arrives_whole(tmp_path):
-    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 12 << 30:
-        pytest.skip("needs 12 GiB of memory")
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 16 << 30:
+        pytest.skip("needs 16 GiB of memory")
     checked = Atoll(tmp_path, BUILD / "world_check")("huge", ranks=2)
     assert checked.stdout.count("has every message whole") == 2
 

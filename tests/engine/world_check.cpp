@@ -44,7 +44,7 @@ void pass_messages(World& world, std::int64_t failing_step) {
   step();
 }
 
-// One message goes from rank 0 to rank 1 by each call in turn, so that a rank holds no more than one copy.
+// One message goes from rank 0 to rank 1 by each call in turn, so that few copies exist at once.
 void pass_huge_message(World& world) {
   constexpr std::size_t kSize = (std::size_t{1} << 31) + 5;
   constexpr std::size_t kStep = 1'000'003;
