@@ -199,7 +199,8 @@ class Bench:
         rows = []
         for count in (1, 4, 16):
             runs = self.side_by_side(
-                partial(self.sprint, "fnl4461", seed, f"islands.count={count}") for seed in SEEDS
+                partial(self.sprint, "pcb3038", seed, "ga.population=256", f"islands.count={count}")
+                for seed in SEEDS
             )
             rows.append(
                 [
@@ -209,9 +210,7 @@ class Bench:
                     median(run.result["generations"] for run in runs),
                 ]
             )
-        table(
-            "One population divided, fnl4461", "Islands | Optimal seeds of 5 | Mean gap | Generations", rows
-        )
+        table("256 members divided, pcb3038", "Islands | Optimal seeds of 5 | Mean gap | Generations", rows)
 
     def plot(self) -> None:
         from plot import draw  # needs matplotlib

@@ -68,24 +68,44 @@ std::vector<Bytes> World::all_gather(Bytes mine) {
   parts[rank_] = std::move(mine);
   if (size_ == 1) return parts;
   const std::vector<std::int64_t> sizes = roll_call(std::ssize(parts[rank_]));
-  const std::size_t total = std::reduce(sizes.begin(), sizes.end());
-  bytes_received_ += total - sizes[rank_];
-  if (total > largest_piece_) {
-    for (int sender = 0; sender < size_; ++sender) {
-      parts[sender].resize(sizes[sender]);
-      broadcast_in_pieces(parts[sender].data(), sizes[sender], sender);
-    }
+  if (static_cast<std::size_t>(std::reduce(sizes.begin(), sizes.end())) <= largest_piece_) {
+    Bytes all;
+    std::ranges::transform(join(all, parts[rank_], sizes), parts.begin(), to_bytes<ByteView>);
     return parts;
   }
-  const std::vector<int> counts(sizes.begin(), sizes.end());
-  std::vector<int> offsets(size_);
-  std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
-  Bytes all(total);
-  ATOLL_MPI(MPI_Allgatherv(parts[rank_].data(), counts[rank_], MPI_BYTE, all.data(), counts.data(),
-                           offsets.data(), MPI_BYTE, MPI_COMM_WORLD));
+  // Joining such long messages would hold them twice.
   for (int sender = 0; sender < size_; ++sender) {
-    parts[sender] = to_bytes(ByteView(all).subspan(offsets[sender], counts[sender]));
+    if (sender != rank_) bytes_received_ += sizes[sender];
+    parts[sender].resize(sizes[sender]);
+    broadcast_in_pieces(parts[sender].data(), sizes[sender], sender);
   }
+  return parts;
+}
+
+std::vector<ByteView> World::all_gather_into(Bytes& buffer, ByteView mine) {
+  return size_ == 1 ? std::vector{mine} : join(buffer, mine, roll_call(std::ssize(mine)));
+}
+
+std::vector<ByteView> World::join(Bytes& buffer, ByteView mine, const std::vector<std::int64_t>& sizes) {
+  std::vector<std::int64_t> starts(size_);
+  std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), std::int64_t{0});
+  const std::size_t total = starts.back() + sizes.back();
+  bytes_received_ += total - mine.size();
+  if (buffer.size() < total) buffer.resize(total);
+  std::ranges::copy(mine, buffer.begin() + starts[rank_]);
+
+  if (total > largest_piece_) {
+    for (int sender = 0; sender < size_; ++sender)
+      broadcast_in_pieces(buffer.data() + starts[sender], sizes[sender], sender);
+  } else {
+    const std::vector<int> counts(sizes.begin(), sizes.end());
+    const std::vector<int> offsets(starts.begin(), starts.end());
+    ATOLL_MPI(MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, buffer.data(), counts.data(), offsets.data(),
+                             MPI_BYTE, MPI_COMM_WORLD));
+  }
+  std::vector<ByteView> parts(size_);
+  for (int sender = 0; sender < size_; ++sender)
+    parts[sender] = ByteView(buffer).subspan(starts[sender], sizes[sender]);
   return parts;
 }
 

@@ -44,6 +44,8 @@ class World {
   void barrier();
   // Every rank's message, by rank.
   std::vector<Bytes> all_gather(Bytes mine);
+  // The same as views of a buffer, which spares large and frequent messages a copy and fresh pages.
+  std::vector<ByteView> all_gather_into(Bytes& buffer, ByteView mine);
   // Sends outgoing[r] to rank r, and returns what each rank sent here.
   std::vector<Bytes> exchange(std::vector<Bytes> outgoing);
   // Returns the sender's message on every rank.
@@ -63,6 +65,7 @@ class World {
 
  private:
   std::vector<std::int64_t> roll_call(std::int64_t size);
+  std::vector<ByteView> join(Bytes& buffer, ByteView mine, const std::vector<std::int64_t>& sizes);
   JobFailure agree_on_failure(const std::vector<std::int64_t>& answers, std::string message) const;
   void broadcast_in_pieces(void* data, std::size_t size, int sender) const;
 

@@ -35,7 +35,11 @@ void pass_messages(World& world, std::int64_t failing_step) {
   const std::vector<Bytes> incoming = world.exchange(outgoing);
   step();
   const std::vector<Bytes> gathered = world.all_gather(message(world.rank(), 0));
+  Bytes buffer;
+  const Bytes mine = message(world.rank(), 0);
+  const std::vector<ByteView> views = world.all_gather_into(buffer, mine);
   for (int from = 0; from < world.size(); ++from) {
+    expect(to_bytes(views[from]) == gathered[from], "all_gather_into");
     expect(incoming[from] == message(from, world.rank()), "exchange");
     expect(gathered[from] == message(from, 0), "all_gather");
   }

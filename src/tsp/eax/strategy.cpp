@@ -94,7 +94,7 @@ void Eax::start_batch(int batch, int batch_size) {
     return message.take();
   });
   for_each_seat({[&](Island& island, Island::Seat& seat) {
-    for (const Bytes& message : news.at(island.index())) {
+    for (const ByteView message : news.at(island.index())) {
       for (ByteReader reader(message); !reader.done();) {
         const auto member = reader.get<int>();
         const std::vector<int> order = reader.get_array<int>();
@@ -140,7 +140,7 @@ void Eax::share_winners() {
         .take();
   });
   for_each_seat({[&](Island& island, Island::Seat& seat) {
-    for (const Bytes& message : news.at(island.index())) {
+    for (const ByteView message : news.at(island.index())) {
       for (ByteReader reader(message); !reader.done();) {
         const auto members = reader.get<Share>();
         const std::vector<Offspring> offspring = reader.get_array<Offspring>();
@@ -156,12 +156,13 @@ void Eax::share_winners() {
 Eax::News Eax::gather(const std::function<Bytes(Island&, Island::Seat&)>& tell) {
   News news;
   for (const Island& island : islands_) news[island.index()];
+  told_.clear();
   std::mutex turn;
   for_each_seat({[&](Island& island, Island::Seat& seat) {
     if (!island.is_shared() || seat.owned.size() == 0) return;
     Bytes message = tell(island, seat);
     const std::lock_guard lock(turn);
-    news.at(island.index()).push_back(std::move(message));
+    news.at(island.index()).push_back(told_.emplace_back(std::move(message)));
   }});
   World& world = context_.world;
   if (context_.archipelago.islands() >= world.size()) return news;
@@ -169,8 +170,8 @@ Eax::News Eax::gather(const std::function<Bytes(Island&, Island::Seat&)>& tell) 
   // Ranks outnumber islands, so this one holds just one.
   auto& [index, messages] = *news.begin();
   Bytes parcel;
-  for (const Bytes& message : messages) parcel.insert(parcel.end(), message.begin(), message.end());
-  messages = world.all_gather(std::move(parcel));
+  for (const ByteView message : messages) parcel.insert(parcel.end(), message.begin(), message.end());
+  messages = world.all_gather_into(heard_, parcel);
   const Share crew = context_.archipelago.crew(index);
   messages.erase(messages.begin() + crew.end, messages.end());
   messages.erase(messages.begin(), messages.begin() + crew.begin);

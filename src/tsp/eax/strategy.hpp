@@ -39,7 +39,7 @@ class Eax : public Strategy {
 
  private:
   using SeatTask = std::function<void(Island&, Island::Seat&)>;
-  using News = std::map<int, std::vector<Bytes>>;  // by island
+  using News = std::map<int, std::vector<ByteView>>;  // by island; valid until the next gathering
 
   void make_replicas();
   // Each GPU's thread runs one task after the other for all of that GPU's seats.
@@ -54,6 +54,8 @@ class Eax : public Strategy {
   Reduction reduction_;
   EaxSettings settings_;
   std::deque<Island> islands_;
+  std::deque<Bytes> told_;  // what the news views
+  Bytes heard_;
 };
 
 }  // namespace Atoll::tsp
