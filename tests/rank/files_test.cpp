@@ -147,7 +147,8 @@ TEST_F(Reading, RefusesABadRowByItsLine) {
            {"1001 qid:1 1:1", "the label '1001' is above the limit"},
            {"1 1:1", "this row has no qid"},
        }) {
-    EXPECT_REFUSED(read(fmt::format("0 qid:1 1:1\n\n{}\n", row)), fmt::format("data:3: {}", complaint));
+    const std::string text = fmt::format("0 qid:1 1:1\n\n{}\n", row);
+    EXPECT_REFUSED(read(text), fmt::format("data:3: {}", complaint));
   }
 }
 
