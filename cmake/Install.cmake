@@ -26,7 +26,7 @@ set(shared ${CMAKE_INSTALL_DATADIR}/atoll)
 install(DIRECTORY configs examples pbs DESTINATION ${shared})
 install(PROGRAMS scripts/submit.sh DESTINATION ${shared}/scripts)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll OPTIONAL)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll RENAME copyright)
 
 set(CPACK_GENERATOR DEB)

@@ -97,7 +97,7 @@ class TspJob : public Job {
     if (route_.open() || !route_.fixed_edges().empty()) {
       config_.reject("ga.crossover", "open routes and fixed edges need ga.crossover=eax");
     }
-    resolve_islands(setting_, std::clamp(kClassicGenes / instance_.size, 1024, 8192));
+    resolve_islands(setting_, std::clamp(kClassicGenes / instance_.size, 1024, 16384));
     config_.resolve("ga.tournament", kClassicTournament);
     config_.resolve("ga.crossover_rate", kClassicRates.crossover);
     config_.resolve("ga.mutation_rate", kClassicRates.mutation);
