@@ -31,5 +31,5 @@ check shellcheck shellcheck -x < <(files '*.sh' '*.pbs' '*.sbatch' .ci/run)
 check "ruff format" ruff format --check < <(files '*.py')
 check ruff ruff check < <(files '*.py')
 check mypy mypy < <(files '*.py' ':!tests')
-check clang-tidy -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" --extra-arg=-w < <(files '*.cpp' ':!tests' | compiled)
+check clang-tidy -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" --extra-arg=-w < <(files '*.cpp' | compiled)
 exit $status

@@ -1,5 +1,6 @@
 #include "tsp/route_files.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -64,15 +65,19 @@ std::string route_csv(const Route& route, const Tour& tour) {
   std::string csv = fmt::format("order,city,name,{}{}leg,total\n", axes, has_heights ? "z," : "");
   const auto out = std::back_inserter(csv);
   const Tour stops = stops_of(route, tour);
+  // Measured apart from the slow formatting, so that a long tour's cache misses overlap.
+  std::vector<double> legs(stops.size());
+  std::vector<Point> places(instance.shown.empty() ? 0 : stops.size());
+  for (std::size_t i = 1; i < legs.size(); ++i) legs[i] = ruler.leg(stops[i - 1], stops[i]);
+  for (std::size_t i = 0; i < places.size(); ++i) places[i] = instance.shown[stops[i]];
+  csv.reserve(64 * stops.size());
   long double total = 0;
   for (std::size_t i = 0; i < stops.size(); ++i) {
     const int city = stops[i];
-    const double leg = i == 0 ? 0 : ruler.leg(stops[i - 1], city);
-    fmt::format_to(out, "{},{},{},", i + 1, city + 1, csv_text(name_of(instance, city)));
-    if (!instance.shown.empty())
-      fmt::format_to(out, "{},{},", instance.shown[city].x, instance.shown[city].y);
+    fmt::format_to(out, FMT_COMPILE("{},{},{},"), i + 1, city + 1, csv_text(name_of(instance, city)));
+    if (!places.empty()) fmt::format_to(out, FMT_COMPILE("{},{},"), places[i].x, places[i].y);
     if (has_heights) fmt::format_to(out, "{},", instance.heights[city]);
-    fmt::format_to(out, "{},{}\n", leg, static_cast<double>(total += leg));
+    fmt::format_to(out, FMT_COMPILE("{},{}\n"), legs[i], static_cast<double>(total += legs[i]));
   }
   return csv;
 }

@@ -57,8 +57,8 @@ TEST_F(Reading, SparseRowsMeanTheSameHoweverTheyAreWritten) {
            "2 qid:1 1:0.5 3:-3\r0 qid:1 1:1.25 2:40\r1 qid:2 3:7\r",
            " 2\tQID:1\t1:0.5  2:NULL 3:-3 \n0 qid:1 1:1.25 2:40 3:null\n1 qid:2 3:7\n",
            "2 qid:shoes 1:0.5 3:-3\n1 qid:hats 3:7\n0 qid:shoes 1:1.25 2:40\n",
-           "2 qid:90000000000000000001 1:0.5 3:-3\n0 qid:90000000000000000001 1:1.25 2:40\n"
-           "1 qid:90000000000000000002 3:7\n",
+           ("2 qid:90000000000000000001 1:0.5 3:-3\n0 qid:90000000000000000001 1:1.25 2:40\n"
+            "1 qid:90000000000000000002 3:7\n"),
        }) {
     EXPECT_EQ(spelled(read(text)), kClean) << text;
   }
@@ -73,8 +73,8 @@ TEST_F(Reading, TablesMeanTheSameHoweverTheyAreWritten) {
            "label,qid,a,b,c\n2,1,0.5,,-3\n0,1,1.25,40,NULL\n,,,,\n1,2,0,NA,7\n",
            "a\tb\tc\tQuery ID\tRelevance\r\n0.5\t0\t-3\tx\t2\r\n1.25\t40\t0\tx\t0\r\n0\t0\t7\ty\t1\r\n",
            "Judgements, March\n\nlabel;qid;a;b;c\n2;1;0,5;0;-3\n0;1;1,25;40;0\n1;2;0;0;7\n",
-           ",docid,query,grade,a,\"b, raw\",c\n0,d1,\"red, 9\",2,\"0.5\",0,-3\n1,d2,\"red, 9\",0,1.25,40,0\n"
-           "2,d3,blue,1,FALSE,0,7\n",
+           (",docid,query,grade,a,\"b, raw\",c\n0,d1,\"red, 9\",2,\"0.5\",0,-3\n1,d2,\"red, 9\",0,1.25,40,0\n"
+            "2,d3,blue,1,FALSE,0,7\n"),
            "label;qid;a;b;c\n2;1;0.500;0;-3.000\n0;1;1.250;40;0\n1;2;0;0;7\n",
            "# label qid a b c\n2 1 0.5 0 -3\n0 1 1.25 40 0\n1 2 0 0 7\n",
            "label,qid,a,b,c\n2,1,0.5,0,-3\nlabel,qid,a,b,c\n0,1,1.25,40,0,\n1,2,0,0,7\n",
@@ -180,7 +180,7 @@ TEST_F(Reading, GivesOneResultForAnyChunksAndThreads) {
     options.chunk_bytes = chunk_bytes;
     options.threads = 3;
     EXPECT_EQ(fingerprint(read(text), 2), expected);
-    EXPECT_REFUSED(read(text + "1 qid:1 1:x\n" + text + "-1 qid:1 1:1\n"), "data:401: ");
+    EXPECT_REFUSED(read(fmt::format("{0}1 qid:1 1:x\n{0}-1 qid:1 1:1\n", text)), "data:401: ");
   }
 }
 

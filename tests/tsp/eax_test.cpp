@@ -174,7 +174,7 @@ TEST(Eax, FindsWhatBruteForceFinds) {
   }
 }
 
-void expect_same_as_one_thread(const Placement& placement, int cities, EaxSettings settings) {
+void expect_same_as_one_thread(const Placement& placement, int cities, const EaxSettings& settings) {
   for (int turn = 0; turn < std::ssize(kKinds); ++turn) {
     SCOPED_TRACE(turn);
     Instance instance = example(kKinds[turn], cities, turn);
