@@ -59,7 +59,13 @@ class CsvRows {
       } else if (rest_[at] == ',' && !quoted) {
         cells_.emplace_back();
       } else {
-        cells_.back() += rest_[at];
+        const auto is_special = [](char letter) { return letter == ',' || letter == '"' || letter == '\n'; };
+        const auto plain =
+            static_cast<std::size_t>(std::find_if(rest_.begin() + at + 1, rest_.end(), is_special) -
+                                     rest_.begin()) -
+            at;
+        cells_.back().append(rest_, at, plain);
+        at += plain - 1;
       }
     }
     rest_.remove_prefix(std::min(at + 1, rest_.size()));
@@ -173,6 +179,7 @@ RouteRecord parse_route(const RunFiles& files) {
   const std::size_t name = rows.column("name");
   const std::size_t leg = rows.column("leg");
   const std::size_t total = rows.column("total");
+  route.visits.reserve(std::ranges::count(files.route, '\n'));
   while (rows.next()) {
     route.visits.push_back({rows.text(city), as_typed(rows.text(name)),
                             placed ? Point{rows.number(x), rows.number(y)} : Point{}, rows.number(leg),
