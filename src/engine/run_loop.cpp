@@ -63,7 +63,7 @@ class RunLoop {
     const Stopwatch watch;
     Stop interruption = Stop::kNone;
     const bool whole = strategy_.initialise([&] {
-      interruption = std::ranges::max(context_.world.all_gather_values(wish().stop));
+      interruption = std::ranges::max(context_.world.all_gather_values(wish(seconds()).stop));
       return interruption != Stop::kNone;
     });
     context_.timing.init += watch.seconds();
@@ -88,8 +88,10 @@ class RunLoop {
     return true;
   }
 
-  Wishes wish() {
-    return {watcher_.poll(seconds(), saving_seconds_), since_save_.seconds() >= plan_.checkpoint_seconds,
+  // The budget is held against the very reading that the result will report, which is the root's.
+  Wishes wish(double spent) {
+    return {watcher_.poll(context_.world.is_root() ? spent : 0, saving_seconds_),
+            since_save_.seconds() >= plan_.checkpoint_seconds,
             !kept_ || since_keep_.seconds() >= kSecondsBetweenKeeps};
   }
 
@@ -115,7 +117,7 @@ class RunLoop {
   // The one exchange of a stint: every rank's wishes, and every island's reports, timed by the root's clock.
   std::vector<Stock> confer(const std::vector<Stock>& mine) {
     ByteWriter message;
-    message.put(wish());
+    message.put(wish(mine.back().seconds));
     for (const Stock& stock : mine) message.put(stock.seconds).put_array(stock.reports);
     const std::vector<Bytes> parts = context_.world.all_gather(message.take());
 
