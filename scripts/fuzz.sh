@@ -15,7 +15,7 @@ mapfile -t missing < <(missing_for_build && missing_for_tests)
 has_command clang++ || missing+=(clang libclang-rt-dev libomp-dev)
 provide "${missing[@]}"
 build=$build-fuzz
-configure -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DATOLL_CUDA=OFF -DATOLL_FUZZ=ON
+configure -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DATOLL_CUDA=OFF -DATOLL_TESTS=ON -DATOLL_FUZZ=ON
 
 build=$(realpath "$build")
 cd "$root"
