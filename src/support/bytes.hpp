@@ -81,9 +81,11 @@ class ByteReader {
 
   template <Plain T>
   std::vector<T> get_array() {
-    const auto count = get<std::uint64_t>();
-    return from_bytes<T>(consume(count, sizeof(T)));
+    return from_bytes<T>(consume(get<std::uint64_t>(), sizeof(T)));
   }
+
+  // An array of bytes, without a copy.
+  ByteView get_view() { return consume(get<std::uint64_t>(), 1); }
 
   std::string get_string() {
     const std::vector<char> letters = get_array<char>();

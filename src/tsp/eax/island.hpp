@@ -37,6 +37,8 @@ class Island {
   std::vector<Seat>& seats() { return seats_; }
   // Whether some members are bred in one replica and must be told to another.
   bool is_shared() const { return seats_.front().owned.size() < size(); }
+  // Seats hear the same news at the same time, and only one of them may write it down.
+  bool keeps_books(const Seat& seat) const { return &seat == &seats_.front(); }
 
   // Members that have not been drawn yet are kForbidden long.
   std::vector<Cost>& lengths() { return lengths_; }

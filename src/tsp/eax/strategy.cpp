@@ -77,33 +77,27 @@ bool Eax::initialise(const Interrupted& interrupted) {
 }
 
 void Eax::start_batch(int batch, int batch_size) {
-  const auto members_of = [&](const Island::Seat& seat) {
-    const int first = std::min(seat.owned.begin + batch * batch_size, seat.owned.end);
-    return Share{first, std::min(first + batch_size, seat.owned.end)};
+  const auto members_of = [&](Share owned) {
+    const int first = std::min(owned.begin + batch * batch_size, owned.end);
+    return Share{first, std::min(first + batch_size, owned.end)};
   };
   for_each_seat({[&](Island& island, Island::Seat& seat) {
-    const Share members = members_of(seat);
+    const Share members = members_of(seat.owned);
     seat.replica->start({context_.seed, island.index(), 0}, members.begin, members.size(),
                         island.lengths().data() + members.begin);
   }});
 
-  const News news = gather([&](Island& /*island*/, Island::Seat& seat) {
-    ByteWriter message;
-    for (int member = members_of(seat).begin; member < members_of(seat).end; ++member)
-      message.put(member).put_array(seat.replica->order(member));
-    return message.take();
-  });
-  for_each_seat({[&](Island& island, Island::Seat& seat) {
-    for (const ByteView message : news.at(island.index())) {
-      for (ByteReader reader(message); !reader.done();) {
-        const auto member = reader.get<int>();
-        const std::vector<int> order = reader.get_array<int>();
-        if (seat.owned.contains(member)) continue;
-        const Cost length = seat.replica->install(member, order.data());
-        if (&seat == &island.seats().front()) island.lengths()[member] = length;
-      }
+  const auto tell = [&](Island& /*island*/, Island::Seat& seat, ByteWriter& message) {
+    for (int member = members_of(seat.owned).begin; member < members_of(seat.owned).end; ++member)
+      message.put_array(seat.replica->order(member));
+  };
+  const auto hear = [&](Island& island, Island::Seat& seat, Share teller, ByteReader message) {
+    for (int member = members_of(teller).begin; member < members_of(teller).end; ++member) {
+      const Cost length = seat.replica->install(member, message.get_array<int>().data());
+      if (island.keeps_books(seat)) island.lengths()[member] = length;
     }
-  }});
+  };
+  confer(tell, hear);
 }
 
 void Eax::step(std::int64_t generation) {
@@ -129,53 +123,46 @@ void Eax::step(std::int64_t generation) {
 }
 
 void Eax::share_winners() {
-  const News news = gather([](Island& island, Island::Seat& seat) {
-    const std::span offspring(island.offspring(seat.owned), seat.owned.size());
+  const auto tell = [](Island& island, Island::Seat& seat, ByteWriter& message) {
     const Edits edits = seat.replica->edits();
-    return ByteWriter()
-        .put(seat.owned)
-        .put_array(offspring)
-        .put_array(edits.relinks)
-        .put_array(edits.recounts)
-        .take();
-  });
-  for_each_seat({[&](Island& island, Island::Seat& seat) {
-    for (const ByteView message : news.at(island.index())) {
-      for (ByteReader reader(message); !reader.done();) {
-        const auto members = reader.get<Share>();
-        const std::vector<Offspring> offspring = reader.get_array<Offspring>();
-        const Edits edits{reader.get_array<Relink>(), reader.get_array<Recount>()};
-        if (seat.owned.contains(members.begin)) continue;
-        if (&seat == &island.seats().front()) std::ranges::copy(offspring, island.offspring(members));
-        seat.replica->apply(edits);
-      }
-    }
-  }});
+    message.put_array(std::span(island.offspring(seat.owned), seat.owned.size()));
+    message.put_array(edits.relinks).put_array(edits.recounts);
+  };
+  const auto hear = [](Island& island, Island::Seat& seat, Share teller, ByteReader message) {
+    const std::vector<Offspring> offspring = message.get_array<Offspring>();
+    if (island.keeps_books(seat)) std::ranges::copy(offspring, island.offspring(teller));
+    seat.replica->apply({message.get_array<Relink>(), message.get_array<Recount>()});
+  };
+  confer(tell, hear);
 }
 
-Eax::News Eax::gather(const std::function<Bytes(Island&, Island::Seat&)>& tell) {
-  News news;
-  for (const Island& island : islands_) news[island.index()];
-  told_.clear();
+void Eax::confer(const Tell& tell, const Hear& hear) {
+  ByteWriter parcel;
   std::mutex turn;
   for_each_seat({[&](Island& island, Island::Seat& seat) {
     if (!island.is_shared() || seat.owned.size() == 0) return;
-    Bytes message = tell(island, seat);
+    ByteWriter message;
+    tell(island, seat, message);
     const std::lock_guard lock(turn);
-    news.at(island.index()).push_back(told_.emplace_back(std::move(message)));
+    parcel.put(island.index()).put(seat.owned).put_array(message.take());
   }});
-  World& world = context_.world;
-  if (context_.archipelago.islands() >= world.size()) return news;
 
-  // Ranks outnumber islands, so this one holds just one.
-  auto& [index, messages] = *news.begin();
-  Bytes parcel;
-  for (const ByteView message : messages) parcel.insert(parcel.end(), message.begin(), message.end());
-  messages = world.all_gather_into(heard_, parcel);
-  const Share crew = context_.archipelago.crew(index);
-  messages.erase(messages.begin() + crew.end, messages.end());
-  messages.erase(messages.begin(), messages.begin() + crew.begin);
-  return news;
+  const Bytes mine = parcel.take();
+  const bool spans_ranks = context_.archipelago.islands() < context_.world.size();
+  const std::vector<ByteView> parcels =
+      spans_ranks ? context_.world.all_gather_into(heard_, mine) : std::vector{ByteView(mine)};
+
+  for_each_seat({[&](Island& island, Island::Seat& seat) {
+    for (const ByteView each : parcels) {
+      for (ByteReader reader(each); !reader.done();) {
+        const auto index = reader.get<int>();
+        const auto teller = reader.get<Share>();
+        const ByteReader message(reader.get_view());
+        if (index == island.index() && !seat.owned.contains(teller.begin))
+          hear(island, seat, teller, message);
+      }
+    }
+  }});
 }
 
 void Eax::for_each_seat(std::initializer_list<SeatTask> tasks) {

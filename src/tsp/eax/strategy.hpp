@@ -4,7 +4,6 @@
 
 #include <deque>
 #include <functional>
-#include <map>
 
 #include "engine/strategy.hpp"
 #include "tsp/eax/island.hpp"
@@ -39,14 +38,15 @@ class Eax : public Strategy {
 
  private:
   using SeatTask = std::function<void(Island&, Island::Seat&)>;
-  using News = std::map<int, std::vector<ByteView>>;  // by island; valid until the next gathering
+  using Tell = std::function<void(Island&, Island::Seat&, ByteWriter&)>;
+  using Hear = std::function<void(Island&, Island::Seat&, Share teller, ByteReader)>;
 
   void make_replicas();
   // Each GPU's thread runs one task after the other for all of that GPU's seats.
   void for_each_seat(std::initializer_list<SeatTask> tasks);
-  // Collective. Collects a message from each seat of each shared island, on this rank and the rest of its
-  // crew. Those of one rank may arrive joined end to end.
-  News gather(const std::function<Bytes(Island&, Island::Seat&)>& tell);
+  // Collective. Each seat of a shared island tells a message, and hears those of the island's other seats, on
+  // any rank. A teller is known by the members that it owns.
+  void confer(const Tell& tell, const Hear& hear);
   void start_batch(int batch, int batch_size);
   void share_winners();
 
@@ -54,8 +54,7 @@ class Eax : public Strategy {
   Reduction reduction_;
   EaxSettings settings_;
   std::deque<Island> islands_;
-  std::deque<Bytes> told_;  // what the news views
-  Bytes heard_;
+  Bytes heard_;  // kept, so that a generation needs no fresh pages
 };
 
 }  // namespace Atoll::tsp
