@@ -19,13 +19,14 @@ add_subdirectory(rank)
 add_subdirectory(tsp)
 
 atoll_test(engine_tests
-  SOURCES engine/config_test.cpp engine/parts_test.cpp engine/run_loop_test.cpp
+  SOURCES cluster/cluster_test.cpp engine/config_test.cpp engine/parts_test.cpp engine/run_loop_test.cpp
+          support/support_test.cpp
   LIBRARIES atoll_app)
 
 # Programs that the tests in cli/ run.
 atoll_add_program(assignment ${PROJECT_SOURCE_DIR}/examples/assignment/assignment.cpp)
 atoll_add_program(rastrigin library/rastrigin.cpp)
-add_executable(world_check engine/world_check.cpp)
+add_executable(world_check cluster/world_check.cpp)
 target_link_libraries(world_check PRIVATE atoll_app)
 
 if(ATOLL_SANITIZE)

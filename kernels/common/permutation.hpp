@@ -7,17 +7,21 @@
 
 namespace Atoll {
 
+struct Shuffle {
+  int size = 0;
+  std::size_t stride = 0;  // genes from one genome to the next
+};
+
 // Padding repeats the first gene, which closes a tour at no cost.
 template <class Gene>
-ATOLL_HD void pad_permutation(Gene* genome, int size, std::size_t stride) {
-  for (std::size_t i = size; i < stride; ++i) genome[i] = genome[0];
+ATOLL_HD void pad_permutation(const Shuffle& shuffle, Gene* genome) {
+  for (std::size_t i = shuffle.size; i < shuffle.stride; ++i) genome[i] = genome[0];
 }
 
 template <class Gene>
-ATOLL_HD void draw_permutation(Gene* genome, int size, std::size_t stride, const Epoch& epoch,
-                               int individual) {
-  Random(epoch, individual, Purpose::kInitial).permutation(genome, size);
-  pad_permutation(genome, size, stride);
+ATOLL_HD void draw_genome(const Shuffle& shuffle, const Epoch& epoch, int individual, Gene* genome) {
+  Random(epoch, individual, Purpose::kInitial).permutation(genome, shuffle.size);
+  pad_permutation(shuffle, genome);
 }
 
 }  // namespace Atoll

@@ -12,11 +12,11 @@
 #endif
 
 #ifdef __CUDA_ARCH__
-#define ATOLL_UNROLLED _Pragma("unroll")
+#define ATOLL_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
-#define ATOLL_UNROLLED
+#define ATOLL_UNROLL
 #else
-#define ATOLL_UNROLLED _Pragma("GCC unroll 32")
+#define ATOLL_UNROLL _Pragma("GCC unroll 32")
 #endif
 
 namespace Atoll {

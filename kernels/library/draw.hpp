@@ -15,11 +15,11 @@ struct Domain {
   const Gene* upper = nullptr;
 };
 
-ATOLL_HD void draw_genome(const Domain<int>& domain, int* genome, const Epoch& epoch, int individual) {
-  draw_permutation(genome, domain.size, domain.size, epoch, individual);
+ATOLL_HD void draw_genome(const Domain<int>& domain, const Epoch& epoch, int individual, int* genome) {
+  draw_genome(Shuffle{domain.size, std::size_t(domain.size)}, epoch, individual, genome);
 }
 
-ATOLL_HD void draw_genome(const Domain<double>& domain, double* genome, const Epoch& epoch, int individual) {
+ATOLL_HD void draw_genome(const Domain<double>& domain, const Epoch& epoch, int individual, double* genome) {
   Random random(epoch, individual, Purpose::kInitial);
   for (int i = 0; i < domain.size; ++i) {
     const double gene = domain.lower[i] + random.precise_unit() * (domain.upper[i] - domain.lower[i]);

@@ -2,6 +2,7 @@
 #include <cuda_fp16.h>
 
 #include "kernels/common/check.cuh"
+#include "kernels/common/draw.cuh"
 #include "kernels/rank/gpu_kernels.hpp"
 #include "kernels/rank/judge.cuh"
 
@@ -15,11 +16,6 @@ constexpr float kLargestHalf = 65504;
 struct alignas(16) Floats {
   float values[kOctet];
 };
-
-__global__ void draw(Cloud cloud, Epoch epoch, int first, int count, float* genomes) {
-  const int index = blockIdx.x * blockDim.x + threadIdx.x;
-  if (index < count) draw_genome(cloud, epoch, first + index, genomes + std::size_t(index) * cloud.stride);
-}
 
 // A warp scales one row and scatters its octets through its tile.
 __device__ void pack_row(const float* values, float scale, int row, int tile_rows, int stride,
@@ -72,7 +68,7 @@ GpuKernel fastest_gpu_kernel() {
 
 void draw_genomes(const Cloud& cloud, const Epoch& epoch, int first, int count, float* genomes,
                   const gpu::Stream& stream) {
-  gpu::launch(draw, {divide_up(count, kWarp), kWarp}, stream, cloud, epoch, first, count, genomes);
+  draw_each(cloud, epoch, first, count, genomes, cloud.stride, stream);
 }
 
 void pack_rows(const float* rows, int tiles, int stride, Octet* packed, const gpu::Stream& stream) {

@@ -6,14 +6,6 @@
 
 #include "kernels/common/portable.hpp"
 
-#if defined(__CUDA_ARCH__)
-#define ATOLL_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define ATOLL_UNROLL
-#else
-#define ATOLL_UNROLL _Pragma("GCC unroll 32")
-#endif
-
 namespace Atoll::rank {
 
 // Unlike lesser() and greater(), these have the form that compilers turn into one vector instruction.

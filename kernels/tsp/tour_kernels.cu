@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "kernels/common/check.cuh"
-#include "kernels/common/permutation.cuh"
+#include "kernels/common/draw.cuh"
+#include "kernels/common/permutation.hpp"
 #include "kernels/tsp/tour_kernels.hpp"
 
 namespace Atoll::tsp {
@@ -169,8 +170,8 @@ TourKernels<Gene>::TourKernels(const Metric& host) : metric_(host), whole_points
 template <class Gene>
 void TourKernels<Gene>::draw(const Epoch& epoch, int first, int count, Gene* tours,
                              const gpu::Stream& stream) const {
-  const int cities = metric_.view().places;
-  draw_permutations(tours, cities, tour_stride(cities), epoch, first, count, stream);
+  const Shuffle shuffle{metric_.view().places, tour_stride(metric_.view().places)};
+  draw_each(shuffle, epoch, first, count, tours, shuffle.stride, stream);
 }
 
 template <class Gene>

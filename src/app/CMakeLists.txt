@@ -3,8 +3,9 @@ add_library(atoll_app STATIC
   toml_reader.cpp value.cpp
   rank_keys.cpp
   tsp_keys.cpp)
-target_link_libraries(atoll_app PUBLIC atoll_engine atoll_report nlohmann_json::nlohmann_json PRIVATE atoll_headers)
+target_link_libraries(atoll_app PUBLIC atoll_engine atoll_report PRIVATE atoll_headers)
 target_compile_definitions(atoll_app PUBLIC ATOLL_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # it redefines macros
 
 add_library(atoll_jobs STATIC
   rank_data.cpp rank_job.cpp rank_report.cpp

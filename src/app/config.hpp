@@ -27,7 +27,6 @@ class Config {
   bool has(const std::string& name) const { return entries_.at(name).value.index() != 0; }
 
   // These need a value: the user is told when there is none.
-  bool flag(const std::string& name) const { return std::get<bool>(required(name)); }
   std::int64_t integer(const std::string& name) const { return std::get<std::int64_t>(required(name)); }
   int count(const std::string& name) const { return static_cast<int>(integer(name)); }
   double real(const std::string& name) const { return std::get<double>(required(name)); }

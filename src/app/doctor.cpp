@@ -54,7 +54,7 @@ void doctor(World& world) {
   if (!placement.on_gpu()) findings += fmt::format("  no GPU: {}\n", placement.reason);
   for (const int index : placement.gpus) findings += test_gpu(index);
 
-  for (const Bytes& part : world.all_gather(to_bytes(findings))) {
+  for (const Bytes& part : world.all_gather(bytes_of(findings))) {
     if (world.is_root()) std::fwrite(part.data(), 1, part.size(), stdout);
   }
   Console console(world.is_root());

@@ -1,8 +1,6 @@
 // What the command line needs of a problem: it ties config keys, a strategy and result files together.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -12,10 +10,9 @@
 #include "app/console.hpp"
 #include "engine/generational.hpp"
 #include "engine/run_loop.hpp"
+#include "support/json.hpp"
 
 namespace Atoll {
-
-using Json = nlohmann::ordered_json;
 
 // All of it outlives the job. The console speaks on the root rank only.
 struct JobSetting {

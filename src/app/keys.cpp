@@ -84,8 +84,6 @@ const Key* find_key(std::string_view name) {
 
 std::string accepted_values(const Key& key) {
   switch (key.type) {
-    case Type::kBoolean:
-      return "true or false";
     case Type::kInteger:
       return "an integer" + range_of(key);
     case Type::kReal:

@@ -11,9 +11,9 @@
 namespace Atoll {
 
 // Paths and choices are strings, and durations are seconds. An unset or automatic key holds nothing.
-using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<int>>;
+using Value = std::variant<std::monostate, std::int64_t, double, std::string, std::vector<int>>;
 
-enum class Type { kBoolean, kInteger, kReal, kDuration, kText, kPath, kIntegerList };
+enum class Type { kInteger, kReal, kDuration, kText, kPath, kIntegerList };
 
 enum class Role {
   kAlgorithm,  // shapes the result, so a resume must keep it

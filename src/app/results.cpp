@@ -41,7 +41,7 @@ Json common_result(const Config& config, const Context& context, const Outcome& 
 }
 
 void write_json(const std::filesystem::path& file, const Json& json) {
-  write_file(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  write_file(file, json_text(json, 2) + "\n");
 }
 
 void write_history(const std::filesystem::path& file, const std::vector<HistoryRow>& history) {

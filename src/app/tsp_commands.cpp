@@ -3,8 +3,7 @@
 
 #include "app/commands.hpp"
 #include "app/tsp_input.hpp"
-#include "support/input_file.hpp"
-#include "tsp/tsplib.hpp"
+#include "tsp/tour_file.hpp"
 
 namespace Atoll {
 
@@ -27,13 +26,11 @@ void add_tsp_commands(CLI::App& app, Invocation& invocation) {
     Console console(true);
     const tsp::Instance instance = read_instance(config, console).instance;
     const tsp::Route route = route_of(config, instance);
-    const std::string text = read_text(arguments->tour);
-    const tsp::Tour tour = tsp::parse_tour(text, arguments->tour, instance.size);
-    if (!route.open() && text.find(kOpenRouteComment) != std::string::npos)
+    const tsp::TourFile given = tsp::read_tour(arguments->tour, instance.size);
+    if (given.open && !route.open())
       console.warn("this was an open route, and is measured as a round trip; add tsp.route=open");
-    if (const auto fault = route.fault_of(tour)) console.warn("the tour is not allowed: " + *fault);
-    const tsp::Ruler ruler(instance);
-    fmt::print("{}\n", ruler.format(ruler.length(tour, !route.open())));
+    if (const auto fault = route.fault_of(given.tour)) console.warn("the tour is not allowed: " + *fault);
+    fmt::print("{}\n", tsp::Itinerary(route, given.tour).length_text());
   });
 }
 

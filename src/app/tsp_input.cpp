@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "support/errors.hpp"
-#include "support/input_file.hpp"
 #include "support/text.hpp"
-#include "tsp/tsplib.hpp"
 
 namespace Atoll {
 namespace {
@@ -71,10 +69,6 @@ tsp::Route route_of(const Config& config, const tsp::Instance& instance) {
   } catch (const InputError& error) {
     throw InputError(config.path("tsp.file"), error.what());
   }
-}
-
-tsp::Tour read_tour(const std::filesystem::path& file, const tsp::Instance& instance) {
-  return tsp::parse_tour(read_text(file), file, instance.size);
 }
 
 }  // namespace Atoll

@@ -8,14 +8,9 @@
 
 namespace Atoll {
 
-// How a tour file says that it holds an open route, for which TSPLIB has no field.
-inline constexpr const char* kOpenRouteComment = "Open route of length";
-
 // Passes the reader's warnings on.
 tsp::Reading read_instance(const Config& config, Console& console);
 
 tsp::Route route_of(const Config& config, const tsp::Instance& instance);
-
-tsp::Tour read_tour(const std::filesystem::path& file, const tsp::Instance& instance);
 
 }  // namespace Atoll

@@ -11,8 +11,8 @@
 #include "tsp/eax/strategy.hpp"
 #include "tsp/obvious.hpp"
 #include "tsp/route_files.hpp"
+#include "tsp/tour_file.hpp"
 #include "tsp/tour_problem.hpp"
-#include "tsp/tsplib.hpp"
 
 namespace Atoll {
 namespace {
@@ -30,7 +30,6 @@ class TspJob : public Job {
         reading_(read_instance(config_, setting.console)),
         instance_(reading_.instance),
         route_(route_of(config_, instance_)),
-        ruler_(instance_),
         obvious_(tsp::obvious_tour(route_)) {
     setting.console.note(fmt::format("read {} cities as {}{}", instance_.size, reading_.as,
                                      route_.directed() ? ", with one-way distances" : ""));
@@ -55,40 +54,37 @@ class TspJob : public Job {
           context, route_,
           tsp::EaxSettings{config_.count("tsp.children"), config_.real("tsp.adoption"), warm_start_});
     }
-    problem_ = tsp::make_tour_problem(instance_.metric(),
-                                      {config_.real("ga.crossover_rate"), config_.real("ga.mutation_rate")},
-                                      warm_start_);
+    problem_ = tsp::make_tour_problem(
+        route_.metric(), {config_.real("ga.crossover_rate"), config_.real("ga.mutation_rate")}, warm_start_);
     return std::make_unique<Generational>(context, *problem_, breeding_settings(config_));
   }
 
   void keep(const Individual& best, const std::filesystem::path& folder) override {
-    write_tour(tour_of(best), folder);
+    write_file(folder / "best.tour", tsp::format_tour(itinerary_of(best)));
   }
 
   std::string finish(const Outcome& outcome, const std::filesystem::path& folder, Json& result) override {
-    const tsp::Tour tour = tour_of(outcome.champion);
-    write_tour(tour, folder);
-    write_file(folder / "route.csv", tsp::route_csv(route_, tour));
+    const tsp::Itinerary itinerary = itinerary_of(outcome.champion);
+    write_file(folder / "best.tour", tsp::format_tour(itinerary));
+    write_file(folder / "route.csv", tsp::route_csv(itinerary, setting_.placement.threads));
     if (instance_.norm == tsp::Norm::kSphere)
-      write_file(folder / "route.geojson", tsp::route_geojson(route_, tour));
+      write_file(folder / "route.geojson", tsp::route_geojson(itinerary));
 
-    const long double length = length_of(tour);
-    const bool impassable = takes_missing_road(tour);
-    if (impassable) {
+    if (!itinerary.is_passable()) {
       setting_.console.warn(
           "no tour was found that avoids every missing road; route.csv shows those that it takes");
     }
-    result["best"] = instance_.rounded && length < tsp::kLongestTour ? Json(static_cast<Cost>(length))
-                                                                     : Json(static_cast<double>(length));
+    result["best"] = itinerary.is_whole() ? Json(static_cast<Cost>(itinerary.length()))
+                                          : Json(static_cast<double>(itinerary.length()));
     result["instance"] = instance_.name;
     result["cities"] = instance_.size;
-    result["passable"] = !impassable;
-    return (impassable ? "inf" : ruler_.format(length)) + "\n";
+    result["passable"] = itinerary.is_passable();
+    return itinerary.length_text() + "\n";
   }
 
  private:
   void read_warm_start() {
-    warm_start_ = read_tour(config_.path("tsp.initial"), instance_);
+    warm_start_ = tsp::read_tour(config_.path("tsp.initial"), instance_.size).tour;
     if (const auto fault = route_.fault_of(warm_start_))
       config_.reject("tsp.initial", *fault + "; start from a tour that has it");
   }
@@ -129,29 +125,17 @@ class TspJob : public Job {
     }
   }
 
-  bool takes_missing_road(const tsp::Tour& tour) const {
-    if (instance_.norm != tsp::Norm::kMatrix) return false;
-    for (std::size_t leg = route_.open() ? 1 : 0; leg < tour.size(); ++leg) {
-      if (ruler_.leg(tour[(leg == 0 ? tour.size() : leg) - 1], tour[leg]) >= tsp::kNoRoad) return true;
-    }
-    return false;
-  }
-
-  long double length_of(const tsp::Tour& tour) const { return ruler_.length(tour, !route_.open()); }
-
   // The search sees real distances in fixed point, and may keep no elite, so the warm start has the last
   // word.
-  tsp::Tour tour_of(const Individual& best) const {
-    tsp::Tour tour =
-        problem_ ? tsp::decode_genome(best.genome.data(), instance_.size) : from_bytes<int>(best.genome);
-    if (!warm_start_.empty() && length_of(warm_start_) < length_of(tour)) tour = warm_start_;
-    return route_.present(std::move(tour));
-  }
-
-  void write_tour(const tsp::Tour& tour, const std::filesystem::path& folder) const {
-    const std::string comment =
-        fmt::format("{} {}", route_.open() ? kOpenRouteComment : "Length", ruler_.format(length_of(tour)));
-    write_file(folder / "best.tour", tsp::format_tour(tour, instance_.name, comment));
+  tsp::Itinerary itinerary_of(const Individual& best) const {
+    const auto measured = [&](tsp::Tour tour) {
+      return tsp::Itinerary(route_, route_.present(std::move(tour)));
+    };
+    tsp::Itinerary found = measured(problem_ ? tsp::decode_genome(best.genome.data(), instance_.size)
+                                             : from_bytes<int>(best.genome));
+    if (warm_start_.empty()) return found;
+    tsp::Itinerary given = measured(warm_start_);
+    return given.length() < found.length() ? given : found;
   }
 
   JobSetting setting_;
@@ -159,7 +143,6 @@ class TspJob : public Job {
   tsp::Reading reading_;
   const tsp::Instance& instance_;
   tsp::Route route_;
-  tsp::Ruler ruler_;
   std::optional<tsp::Tour> obvious_;
   tsp::Tour warm_start_;
   bool classic_ = false;

@@ -71,9 +71,6 @@ std::string toml_string(const std::string& text) {
 std::optional<Value> parse_value(const Key& key, std::string_view text) {
   if (to_upper(text) == "AUTO" && key.fallback == "auto") return Value();
   switch (key.type) {
-    case Type::kBoolean:
-      if (text == "true" || text == "false") return Value(text == "true");
-      break;
     case Type::kInteger:
       if (const auto whole = parse_whole(key, text)) return Value(*whole);
       break;
@@ -94,7 +91,6 @@ std::optional<Value> parse_value(const Key& key, std::string_view text) {
 std::string format_value(const Value& value) {
   struct Formatter {
     std::string operator()(std::monostate /*unset*/) const { return "unset"; }
-    std::string operator()(bool flag) const { return flag ? "true" : "false"; }
     std::string operator()(std::int64_t whole) const { return std::to_string(whole); }
     std::string operator()(double real) const { return fmt::format("{}", real); }
     std::string operator()(const std::string& text) const { return toml_string(text); }

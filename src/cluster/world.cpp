@@ -63,30 +63,16 @@ void World::barrier() {
   if (size_ > 1) roll_call(0);
 }
 
-std::vector<Bytes> World::all_gather(Bytes mine) {
+std::vector<Bytes> World::all_gather(ByteView mine) {
+  Bytes buffer;
   std::vector<Bytes> parts(size_);
-  parts[rank_] = std::move(mine);
-  if (size_ == 1) return parts;
-  const std::vector<std::int64_t> sizes = roll_call(std::ssize(parts[rank_]));
-  if (static_cast<std::size_t>(std::reduce(sizes.begin(), sizes.end())) <= largest_piece_) {
-    Bytes all;
-    std::ranges::transform(join(all, parts[rank_], sizes), parts.begin(), to_bytes<ByteView>);
-    return parts;
-  }
-  // Joining such long messages would hold them twice.
-  for (int sender = 0; sender < size_; ++sender) {
-    if (sender != rank_) bytes_received_ += sizes[sender];
-    parts[sender].resize(sizes[sender]);
-    broadcast_in_pieces(parts[sender].data(), sizes[sender], sender);
-  }
+  std::ranges::transform(all_gather_into(buffer, mine), parts.begin(), to_bytes<ByteView>);
   return parts;
 }
 
 std::vector<ByteView> World::all_gather_into(Bytes& buffer, ByteView mine) {
-  return size_ == 1 ? std::vector{mine} : join(buffer, mine, roll_call(std::ssize(mine)));
-}
-
-std::vector<ByteView> World::join(Bytes& buffer, ByteView mine, const std::vector<std::int64_t>& sizes) {
+  if (size_ == 1) return {mine};
+  const std::vector<std::int64_t> sizes = roll_call(std::ssize(mine));
   std::vector<std::int64_t> starts(size_);
   std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), std::int64_t{0});
   const std::size_t total = starts.back() + sizes.back();

@@ -43,7 +43,7 @@ class World {
   // The collective calls throw JobFailure when another rank has failed.
   void barrier();
   // Every rank's message, by rank.
-  std::vector<Bytes> all_gather(Bytes mine);
+  std::vector<Bytes> all_gather(ByteView mine);
   // The same as views of a buffer, which spares large and frequent messages a copy and fresh pages.
   std::vector<ByteView> all_gather_into(Bytes& buffer, ByteView mine);
   // Sends outgoing[r] to rank r, and returns what each rank sent here.
@@ -65,7 +65,6 @@ class World {
 
  private:
   std::vector<std::int64_t> roll_call(std::int64_t size);
-  std::vector<ByteView> join(Bytes& buffer, ByteView mine, const std::vector<std::int64_t>& sizes);
   JobFailure agree_on_failure(const std::vector<std::int64_t>& answers, std::string message) const;
   void broadcast_in_pieces(void* data, std::size_t size, int sender) const;
 

@@ -209,7 +209,7 @@ class RunLoop {
     std::vector<std::uint64_t> mine;
     for (int island = led().begin; island < led().end; ++island) mine.push_back(strategy_.hash(island));
     Hash hash;
-    for (const Bytes& part : context_.world.all_gather(to_bytes(mine))) {
+    for (const Bytes& part : context_.world.all_gather(bytes_of(mine))) {
       for (const std::uint64_t island : from_bytes<std::uint64_t>(part)) hash.add(island);
     }
     return hash.value();

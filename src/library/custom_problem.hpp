@@ -104,7 +104,7 @@ class CustomProblem : public Problem<Gene> {
   }
 
   void draw(Gene* genome, const Epoch& epoch, int individual) const override {
-    draw_genome(host_.domain, genome, epoch, individual);
+    draw_genome(host_.domain, epoch, individual, genome);
   }
 
   void breed(const Gene* mother, const Gene* father, Gene* child, std::int64_t /*generation*/,

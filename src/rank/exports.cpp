@@ -11,12 +11,11 @@
 #include "rank/rows.hpp"
 #include "support/errors.hpp"
 #include "support/input_file.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::rank {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // Engines add in single precision; this share of the constant covers their rounding.
 constexpr double kMargin = 1e-3;
@@ -92,10 +91,6 @@ Json weights_of(const std::vector<Input>& inputs) {
   return weights;
 }
 
-std::string text_of(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
 }  // namespace
 
 std::string to_ranklib(const Model& model, const ExportOptions& options) {
@@ -121,14 +116,14 @@ std::string to_elasticsearch(const Model& model, const ExportOptions& options) {
                                    {"template_language", "derived_expression"},
                                    {"template", input.expression}});
   }
-  Json ranker{{"type", "model/linear"}, {"definition", text_of(weights_of(inputs), -1)}};
+  Json ranker{{"type", "model/linear"}, {"definition", json_text(weights_of(inputs))}};
   if (const double lift = lift_for(model, options); lift > 0) {
     const Input& carrier = carrier_of_lift(inputs);
     ranker["feature_normalizers"][carrier.name]["standard"] = {{"mean", -lift / carrier.weight},
                                                                {"standard_deviation", 1}};
   }
   request["model"] = {{"name", options.name}, {"model", ranker}};
-  return text_of(request, 2) + "\n";
+  return json_text(request, 2) + "\n";
 }
 
 std::string to_solr(const Model& model, const ExportOptions& options) {
@@ -147,7 +142,7 @@ std::string to_solr(const Model& model, const ExportOptions& options) {
                      {"name", options.name},
                      {"features", features},
                      {"params", {{"weights", weights_of(inputs)}}}};
-  return text_of(request, 2) + "\n";
+  return json_text(request, 2) + "\n";
 }
 
 std::vector<std::string> read_feature_names(const std::filesystem::path& path, const Model& model) {

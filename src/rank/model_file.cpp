@@ -10,15 +10,13 @@
 #include "rank/rows.hpp"
 #include "support/errors.hpp"
 #include "support/input_file.hpp"
+#include "support/json.hpp"
 
 namespace Atoll::rank {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int kFormat = 1;
 constexpr std::size_t kLargestModel = std::size_t{256} << 20;
-constexpr int kDeepestNesting = 8;
 constexpr double kLargestNumber = 1e100;  // so that no score overflows
 
 void require(bool holds, const char* what) {
@@ -89,10 +87,6 @@ Model model_from(const Json& json) {
   return model;
 }
 
-std::string on_one_line(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 }  // namespace
 
 std::string model_to_json(const Model& model) {
@@ -114,7 +108,7 @@ std::string model_to_json(const Model& model) {
     json["influence"] = term.influence;
     json.update(term.knots.empty() ? Json{{"weight", term.weight}}
                                    : Json{{"knots", term.knots}, {"values", term.values}});
-    features += (features.empty() ? "\n    " : ",\n    ") + on_one_line(json);
+    features += (features.empty() ? "\n    " : ",\n    ") + json_text(json);
   }
   return fmt::format(R"({{
   "format": {},
@@ -127,32 +121,23 @@ std::string model_to_json(const Model& model) {
 }}
 )",
                      kFormat, model.kind == ModelKind::kLinear ? "linear" : "additive",
-                     on_one_line(model.fitness), on_one_line(training), on_one_line(model.bias), features);
+                     json_text(model.fitness), json_text(training), json_text(model.bias), features);
 }
 
 Model model_from_json(std::string_view text, const std::filesystem::path& origin) {
-  const auto refuse = [&](std::string_view why) {
-    if (why.starts_with("[json")) why.remove_prefix(why.find(']') + 2);
-    return InputError(origin,
-                      fmt::format("this is not a model ({}); give the model.json of a ranking run", why));
-  };
-  try {
-    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-      require(depth <= kDeepestNesting, "it is nested too deeply");
-      return true;
-    });
+  Model model;
+  const std::optional<std::string> fault = read_json(text, [&](const Json& json) {
     if (real(json.at("format")) != kFormat) {
       throw InputError(origin,
                        fmt::format("the model has format {} and this version of Atoll reads format {}; use "
                                    "the version that wrote it",
                                    real(json.at("format")), kFormat));
     }
-    return model_from(json);
-  } catch (const Json::exception& error) {
-    throw refuse(error.what());
-  } catch (const std::invalid_argument& error) {
-    throw refuse(error.what());
-  }
+    model = model_from(json);
+  });
+  if (!fault) return model;
+  throw InputError(origin,
+                   fmt::format("this is not a model ({}); give the model.json of a ranking run", *fault));
 }
 
 Model read_model(const std::filesystem::path& path) {

@@ -41,8 +41,6 @@ class RowParser {
   virtual bool parse(std::string_view line, Row& row, std::vector<Entry>& entries) = 0;
 };
 
-inline bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
-
 // Reads a plain finite number and returns its end, or null when the text needs read_value()'s attention.
 inline const char* scan_value(const char* first, const char* last, float& value) {
   double precise = 0;

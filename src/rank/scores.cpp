@@ -15,9 +15,8 @@ namespace {
 
 // A run's fields are separated by blanks.
 std::string one_word(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter <= ' '; }, '_');
-  return text;
+  std::ranges::replace(text, ' ', '_');
+  return replace_control_characters(std::move(text), '_');
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <optional>
-#include <unordered_map>
 
 #include "rank/rows.hpp"
+#include "rank/table_header.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -15,19 +15,6 @@ namespace {
 
 constexpr int kMostTitleLines = 32;
 constexpr int kRowsToLookAt = 32;
-
-// As keys, the likeliest first.
-constexpr std::string_view kLabelNames =
-    "LABEL RELEVANCE RELEVANCELABEL GRADE REL JUDGMENT JUDGEMENT TARGET RATING Y";
-constexpr std::string_view kQueryNames = "QID QUERYID QUERY GROUPID GROUP SEARCHID TOPIC";
-constexpr std::string_view kDocumentNames = "DOCID DOCUMENTID DOCNO DOC DOCUMENT ID";
-
-// Names match whatever their case, blanks, hyphens and underscores.
-std::string key_of(std::string_view name) {
-  std::string key = to_upper(name);
-  std::erase_if(key, [](char letter) { return is_blank(letter) || letter == '_' || letter == '-'; });
-  return key;
-}
 
 char separator_of(std::string_view line) {
   bool quoted = false;
@@ -51,108 +38,6 @@ bool is_numeric(std::string_view cell) {
   return parse_real(number).has_value();
 }
 
-class Header {
- public:
-  Header(const std::vector<std::string_view>& cells, const ReadOptions& options) : options_(options) {
-    for (const std::string_view cell : cells) {
-      names_.emplace_back(cell);
-      for (std::size_t at = 0; (at = names_.back().find("\"\"", at)) != std::string::npos;)
-        names_.back().erase(at++, 1);
-      keys_.push_back(key_of(cell));
-    }
-    label_ = find(options.columns.label, kLabelNames);
-    query_ = find(options.columns.query, kQueryNames);
-  }
-
-  // A title or a remark has neither a label nor a query nor the features that are looked for.
-  int evidence() const {
-    const auto known = [&](const std::string& name) {
-      return !name.empty() && std::ranges::count(keys_, key_of(name)) > 0;
-    };
-    return label_.has_value() + query_.has_value() + std::ranges::any_of(options_.feature_names, known);
-  }
-
-  void describe(TableLayout& layout, bool grouped) const {
-    if (!label_ && options_.need_labels) missing("label", options_.columns.label, "rank.label_column");
-    if (!query_ && options_.need_queries && !grouped)
-      missing("qid", options_.columns.query, "rank.query_column");
-    constexpr int kFeature = 0;
-    layout.roles.assign(names_.size(), kFeature);
-    for (std::size_t column = 0; column < names_.size(); ++column) {
-      if (is_ignored(column)) layout.roles[column] = TableLayout::kIgnored;
-    }
-    if (const auto name = find("", kDocumentNames)) layout.roles[*name] = TableLayout::kName;
-    if (label_) layout.roles[*label_] = TableLayout::kLabel;
-    if (query_) layout.roles[*query_] = TableLayout::kQuery;
-
-    layout.feature_names = {""};
-    std::unordered_map<std::string, int> columns;
-    for (std::size_t column = 0; column < names_.size(); ++column) {
-      if (layout.roles[column] != kFeature) continue;
-      if (!columns.emplace(names_[column], column).second) {
-        throw BadLine(fmt::format("two columns are named {}; rename or remove one", quote(names_[column])));
-      }
-      layout.roles[column] = static_cast<int>(layout.feature_names.size());
-      layout.feature_names.push_back(names_[column]);
-    }
-    if (std::ssize(layout.feature_names) > kHighestFeatureId + 1) {
-      throw BadLine(
-          fmt::format("there are more than the limit of {} features; remove some", kHighestFeatureId));
-    }
-    if (!options_.feature_names.empty()) match_features(layout, columns);
-  }
-
- private:
-  std::optional<std::size_t> find(const std::string& chosen, std::string_view usual) const {
-    const std::string key = key_of(chosen);
-    for (const std::string_view candidate :
-         chosen.empty() ? split(usual, ' ') : std::vector<std::string_view>{key}) {
-      const auto found = std::ranges::find(keys_, candidate);
-      if (found != keys_.end()) return found - keys_.begin();
-    }
-    return std::nullopt;
-  }
-
-  // Data frames save their row numbers under no name, and a query's text often stands beside its id.
-  bool is_ignored(std::size_t column) const {
-    const std::string& key = keys_[column];
-    return key.empty() || key.starts_with("UNNAMED:") || key == "QUERY" ||
-           std::ranges::count(options_.columns.ignored, key, key_of) > 0;
-  }
-
-  [[noreturn]] static void missing(const std::string& usual, const std::string& chosen, const char* key) {
-    throw BadLine(fmt::format("the header has no column {}; rename the column, or give its name in {}",
-                              quote(chosen.empty() ? usual : chosen), key));
-  }
-
-  // Gives the columns the ids that their names had in training.
-  void match_features(TableLayout& layout, const std::unordered_map<std::string, int>& columns) const {
-    std::unordered_map<std::string, int> by_key;
-    for (std::size_t column = 0; column < keys_.size(); ++column) {
-      if (layout.roles[column] <= 0) continue;
-      by_key.emplace(keys_[column], column);
-      layout.roles[column] = TableLayout::kIgnored;
-    }
-    layout.feature_names = options_.feature_names;
-    for (int id = 1; id < std::ssize(layout.feature_names); ++id) {
-      std::string& name = layout.feature_names[id];
-      const auto exact = columns.find(name);
-      const auto loose = by_key.find(key_of(name));
-      if (exact == columns.end() && loose == by_key.end()) {
-        name.clear();
-      } else {
-        layout.roles[exact != columns.end() ? exact->second : loose->second] = id;
-      }
-    }
-  }
-
-  const ReadOptions& options_;
-  std::vector<std::string> names_;
-  std::vector<std::string> keys_;
-  std::optional<std::size_t> label_;
-  std::optional<std::size_t> query_;
-};
-
 struct Line {
   std::string_view text;
   std::int64_t number = 0;
@@ -166,12 +51,12 @@ struct Line {
   }
 };
 
-Line cut_up(std::string_view text, std::int64_t number) {
+Line cut_up(std::string_view text, std::int64_t number, CellStore& store) {
   Line line{text, number, trim(text).starts_with('#'), ' ', {}};
   if (line.remark) text = trim(text).substr(1);
   line.separator = separator_of(text);
   try {
-    split_cells(text, line.separator, line.cells);
+    split_cells(text, line.separator, store, line.cells);
   } catch (const BadLine&) {
     line.cells.clear();  // a title may hold anything
   }
@@ -185,16 +70,16 @@ struct Survey {
 
 // The header is the line above the first row that names the most of what is looked for. Failing that, it is
 // text that has as many cells as that row, or the first line when all rows are mostly text.
-Survey survey(std::string_view opening, const ReadOptions& options) {
+Survey survey(std::string_view opening, const ReadOptions& options, CellStore& store) {
   Survey found;
   std::optional<Line> first_text;
   std::optional<Line> last_text;
   int most = 0;
   Lines lines(opening);
   for (std::optional<std::string_view> text; lines.number() < kMostTitleLines && (text = lines.next());) {
-    const Line line = cut_up(*text, lines.number());
+    const Line line = cut_up(*text, lines.number(), store);
     if (line.cells.size() < 2) continue;
-    const int evidence = Header(line.cells, options).evidence();
+    const int evidence = TableHeader(line.cells, options).evidence();
     if (evidence < 2 && line.is_row()) {
       found.first_row = line;
       break;
@@ -217,9 +102,10 @@ Survey survey(std::string_view opening, const ReadOptions& options) {
 }
 
 bool has_decimal_commas(std::string_view rows, const TableLayout& layout) {
+  CellStore store;
   Lines lines(rows);
   for (std::optional<std::string_view> text; lines.number() < kRowsToLookAt && (text = lines.next());) {
-    const std::vector<std::string_view> cells = cut_up(*text, 0).cells;
+    const std::vector<std::string_view> cells = cut_up(*text, 0, store).cells;
     for (std::size_t column = 0; column < std::min(cells.size(), layout.roles.size()); ++column) {
       const std::string_view cell = cells[column];
       if (layout.roles[column] > 0 && cell.find(',') != std::string_view::npos && is_numeric(cell))
@@ -239,33 +125,21 @@ std::vector<int> unnamed_roles(std::size_t columns, bool grouped) {
 
 }  // namespace
 
-void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
+void split_cells(std::string_view line, char separator, CellStore& store,
+                 std::vector<std::string_view>& cells) {
   cells.clear();
-  const auto is_padding = [&](char letter) {
-    return is_blank(letter) && (letter != separator || letter == ' ');
-  };
-  const auto ends_cell = [&](char letter) {
-    return separator == ' ' ? is_blank(letter) : letter == separator;
-  };
-  const char* const end = line.data() + line.size();
-  for (const char* at = line.data();; ++at) {
-    const char* const first = at = std::find_if_not(at, end, is_padding);
-    if (separator == ' ' && (at == end || (*at == '#' && !cells.empty()))) return;
-    for (; at != end && *at == '"'; ++at) {  // a doubled quote closes and opens again
-      at = std::find(at + 1, end, '"');
-      if (at == end) throw BadLine("a quote is not closed on its line; close it, or remove the line break");
-    }
-    const bool quoted = at != first;
-    const char* last = at = std::find_if(at, end, ends_cell);
-    while (last != first && is_blank(last[-1])) --last;
-    cells.push_back(quoted && last[-1] == '"' ? trim({first + 1, last - 1}) : std::string_view(first, last));
-    if (at == end) return;
+  for (bool ended = false; !ended;) {
+    const std::optional<Cell> cell = take_cell(line, separator, store);
+    if (!cell) throw BadLine("a quote is not closed on its line; close it, or remove the line break");
+    cells.push_back(cell->text);
+    ended = cell->ends_row || (separator == ' ' && line.starts_with('#'));
   }
 }
 
 TableLayout find_layout(const std::filesystem::path& path, std::string_view opening, bool grouped,
                         const ReadOptions& options) {
-  const Survey found = survey(opening, options);
+  CellStore store;
+  const Survey found = survey(opening, options, store);
   const std::optional<Line>& line = found.header ? found.header : found.first_row;
   if (!line) {
     throw InputError(
@@ -280,7 +154,7 @@ TableLayout find_layout(const std::filesystem::path& path, std::string_view open
   if (found.header) {
     layout.header = trim(line->text);
     try {
-      Header(line->cells, options).describe(layout, grouped);
+      TableHeader(line->cells, options).describe(layout, grouped);
     } catch (const BadLine& error) {
       throw InputError(path, line->number, error.what());
     }

@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "rank/read_options.hpp"
+#include "support/cells.hpp"
 
 namespace Atoll::rank {
 
-// Splits a line into cells without their quotes and outer blanks. A space as the separator stands for any run
-// of blanks. Throws BadLine for a quote that is not closed.
-void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells);
+// Between blanks, a later cell that opens with # begins a comment. Throws BadLine for a quote that is not
+// closed.
+void split_cells(std::string_view line, char separator, CellStore& store,
+                 std::vector<std::string_view>& cells);
 
 struct TableLayout {
   // What a column holds, when it is not the feature of that id.

@@ -28,7 +28,8 @@ bool TableParser::parse(std::string_view line, Row& row, std::vector<Entry>& ent
   // The header may come again, in files that were joined.
   const std::string_view content = trim(line);
   if (content.starts_with('#') || content == layout_.header) return false;
-  split_cells(line, layout_.separator, cells_);
+  store_.clear();
+  split_cells(line, layout_.separator, store_, cells_);
   if (std::ranges::all_of(cells_, &std::string_view::empty)) return false;
   while (cells_.size() > layout_.roles.size() && cells_.back().empty()) cells_.pop_back();
 

@@ -20,6 +20,7 @@ class TableParser : public RowParser {
 
   const TableLayout& layout_;
   const ReadOptions& options_;
+  CellStore store_;
   std::vector<std::string_view> cells_;
 };
 

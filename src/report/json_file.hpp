@@ -5,29 +5,22 @@
 
 #include <filesystem>
 #include <string>
+#include <type_traits>
 
 #include "support/errors.hpp"
+#include "support/json.hpp"
 
 namespace Atoll {
-
-using Json = nlohmann::ordered_json;
 
 inline constexpr const char* kRemedy = "; repeat the run with --resume to write the file again";
 
 // Returns read(document). Bad syntax, and a field that `read` misses or finds mistyped, are InputErrors.
 template <class Read>
-auto read_json(const std::string& text, const std::filesystem::path& file, Read read) {
-  constexpr int kDeepest = 16;  // the library copies nested values recursively
-  const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > kDeepest) throw InputError(file, std::string("it is nested too deeply") + kRemedy);
-    return true;
-  };
-  try {
-    return read(Json::parse(text, limit_depth));
-  } catch (const Json::exception& error) {
-    const std::string fault = error.what();
-    throw InputError(file, fault.substr(fault.find(' ') + 1) + kRemedy);
-  }
+auto read_run_json(const std::string& text, const std::filesystem::path& file, Read read) {
+  std::invoke_result_t<Read, const Json&> value;
+  if (const auto fault = read_json(text, [&](const Json& json) { value = read(json); }))
+    throw InputError(file, *fault + kRemedy);
+  return value;
 }
 
 }  // namespace Atoll

@@ -105,9 +105,9 @@ std::string metrics_card(const Json& result) {
 }  // namespace
 
 std::string model_view(const RunFiles& files) {
-  const std::vector<Feature> features = read_json(files.model, files.folder / "model.json", features_of);
+  const std::vector<Feature> features = read_run_json(files.model, files.folder / "model.json", features_of);
   const bool linear = features.empty() || features.front().curve.empty();
-  return read_json(files.result, files.folder / "result.json", metrics_card) +
+  return read_run_json(files.result, files.folder / "result.json", metrics_card) +
          (linear ? weights_card(features) : curves_card(features));
 }
 

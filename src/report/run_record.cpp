@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "report/json_file.hpp"
+#include "support/cells.hpp"
 #include "support/errors.hpp"
 #include "support/input_file.hpp"
 #include "support/text.hpp"
@@ -36,7 +37,7 @@ class CsvRows {
     return true;
   }
 
-  const std::string& text(std::size_t column) const { return cells_[column]; }
+  std::string text(std::size_t column) const { return std::string(cells_[column]); }
 
   double number(std::size_t column) const {
     const std::optional<double> value = parse_real(cells_[column]);
@@ -49,32 +50,20 @@ class CsvRows {
 
   void split_row() {
     ++row_;
-    cells_.assign(1, {});
-    bool quoted = false;
-    std::size_t at = 0;
-    for (; at < rest_.size() && (quoted || rest_[at] != '\n'); ++at) {
-      if (rest_[at] == '"') {
-        if (!quoted && at > 0 && rest_[at - 1] == '"') cells_.back() += '"';
-        quoted = !quoted;
-      } else if (rest_[at] == ',' && !quoted) {
-        cells_.emplace_back();
-      } else {
-        const auto is_special = [](char letter) { return letter == ',' || letter == '"' || letter == '\n'; };
-        const auto plain =
-            static_cast<std::size_t>(std::find_if(rest_.begin() + at + 1, rest_.end(), is_special) -
-                                     rest_.begin()) -
-            at;
-        cells_.back().append(rest_, at, plain);
-        at += plain - 1;
-      }
+    cells_.clear();
+    for (bool ended = false; !ended;) {
+      const std::optional<Cell> cell = take_cell(rest_, ',', store_);
+      if (!cell) fail("a quote is never closed");
+      cells_.push_back(cell->text);
+      ended = cell->ends_row;
     }
-    rest_.remove_prefix(std::min(at + 1, rest_.size()));
   }
 
   std::string_view rest_;
   fs::path file_;
-  std::vector<std::string> header_;
-  std::vector<std::string> cells_;
+  CellStore store_;
+  std::vector<std::string_view> header_;
+  std::vector<std::string_view> cells_;
   std::int64_t row_ = 0;
 };
 
@@ -152,7 +141,7 @@ std::vector<fs::path> find_runs(const std::vector<fs::path>& folders) {
 }
 
 RunRecord parse_run(const RunFiles& files) {
-  RunRecord run = read_json(files.result, files.folder / "result.json", parse_result);
+  RunRecord run = read_run_json(files.result, files.folder / "result.json", parse_result);
   CsvRows rows(files.history, files.folder / "history.csv");
   const std::size_t generation = rows.column("generation");
   const std::size_t best = rows.column("best");

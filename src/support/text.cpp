@@ -159,13 +159,18 @@ std::optional<double> parse_real(std::string_view text) {
                                                                            : std::nullopt;
 }
 
+std::string replace_control_characters(std::string text, char replacement) {
+  for (char& letter : text) {
+    if (static_cast<unsigned char>(letter) < ' ' || letter == 0x7F) letter = replacement;
+  }
+  return text;
+}
+
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   std::size_t end = std::min(kLongest, text.size());
   while (end < text.size() && end < kLongest + 3 && (text[end] & 0xC0) == 0x80) ++end;  // of a character
-  std::string shown = to_utf8(std::string(text.substr(0, end)));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
+  const std::string shown = replace_control_characters(to_utf8(std::string(text.substr(0, end))), '?');
   return "'" + shown + (text.size() > end ? "...'" : "'");
 }
 

@@ -15,6 +15,9 @@ std::string to_utf8(std::string raw);
 // UTF-8 without a byte-order mark and with '\n' line ends, from the same or UTF-16, with any line ends.
 std::string normalise_text(std::string raw);
 
+// White space within a line.
+inline bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
+
 std::string_view trim(std::string_view text);
 std::string to_upper(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -25,6 +28,8 @@ std::string_view take_word(std::string_view& text);
 // The whole text must be the number. Reals must be finite.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
+
+std::string replace_control_characters(std::string text, char replacement);
 
 // A user's text in quotes, shortened and stripped of control characters, for an error message.
 std::string quote(std::string_view text);

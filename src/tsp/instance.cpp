@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <utility>
 
 #include "support/errors.hpp"
 #include "support/hash.hpp"
@@ -30,17 +31,21 @@ double longest_leg(const Instance& instance) {
   if (instance.norm != Norm::kMatrix) {
     return extent(instance.points, &Point::x) + extent(instance.points, &Point::y) + extent(instance.heights);
   }
-  const auto longest_below = [&](double limit) {
-    double longest = 0;
-    for (const double entry : instance.matrix) longest = entry < limit ? std::max(longest, entry) : longest;
-    return longest;
-  };
-  double longest = longest_below(kNoRoad);
-  bool roads_missing = std::ranges::any_of(instance.matrix, [](double entry) { return entry >= kNoRoad; });
+  double longest = 0;
+  double next = 0;
+  bool roads_missing = false;
+  for (const double entry : instance.matrix) {
+    if (entry >= kNoRoad) {
+      roads_missing = true;
+    } else if (entry > longest) {
+      next = std::exchange(longest, entry);
+    } else if (entry < longest) {
+      next = std::max(next, entry);
+    }
+  }
   // People also write a huge number for a missing road. Taken as it is, it would leave no precision for the
   // rest.
-  const double next = instance.rounded ? 0 : longest_below(longest);
-  if (next > 0 && longest > kFarBeyondTheRest * next) {
+  if (!instance.rounded && next > 0 && longest > kFarBeyondTheRest * next) {
     longest = next;
     roads_missing = true;
   }
@@ -104,23 +109,6 @@ Metric Instance::metric() const {
   }
   if (norm == Norm::kMatrix) metric.ceiling = longest * metric.scale;
   return metric;
-}
-
-double Ruler::leg(int from, int to) const {
-  if (from == to) return 0;
-  return rounded_ && metric_.norm != Norm::kMatrix ? static_cast<double>(metric_(from, to))
-                                                   : metric_.between(from, to);
-}
-
-long double Ruler::length(std::span<const int> tour, bool closed) const {
-  long double total = closed ? leg(tour.back(), tour.front()) : 0;
-  for (std::size_t i = 1; i < tour.size(); ++i) total += leg(tour[i - 1], tour[i]);
-  return total;
-}
-
-std::string Ruler::format(long double length) const {
-  return rounded_ && length < kLongestTour ? std::to_string(static_cast<Cost>(length))
-                                           : fmt::format("{:.10g}", static_cast<double>(length));
 }
 
 }  // namespace Atoll::tsp

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -45,22 +44,6 @@ struct Instance {
   // A view of this instance. Real distances get the finest fixed point at which every tour's length is exact
   // in a double. Throws InputError if whole distances could overflow.
   Metric metric() const;
-};
-
-// Lengths in the user's units.
-class Ruler {
- public:
-  explicit Ruler(const Instance& instance) : rounded_(instance.rounded), metric_(instance.metric()) {}
-
-  double leg(int from, int to) const;
-  // Whole lengths below 2^64 are exact in a long double.
-  long double length(std::span<const int> tour, bool closed = true) const;
-  // Whole lengths in full, and real ones to ten significant digits.
-  std::string format(long double length) const;
-
- private:
-  bool rounded_;
-  Metric metric_;
 };
 
 }  // namespace Atoll::tsp

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "support/hash.hpp"
+#include "tsp/itinerary.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -18,12 +19,11 @@ Tour in_file_order(int cities) {
 }
 
 Tour try_every_order(const Route& route) {
-  const Ruler ruler(route.instance());
   Tour tour = in_file_order(route.instance().size);
   Tour best;
   long double shortest = 0;
   do {
-    const long double length = ruler.length(tour, !route.open());
+    const long double length = Itinerary(route, tour).length();
     if ((best.empty() || length < shortest) && !route.fault_of(tour)) {
       best = tour;
       shortest = length;
@@ -38,7 +38,7 @@ Tour try_every_order(const Route& route) {
 std::optional<Tour> along_a_line(const Route& route) {
   const Instance& instance = route.instance();
   if (instance.norm == Norm::kMatrix || !route.fixed_edges().empty()) return std::nullopt;
-  const Metric metric = instance.metric();
+  const Metric& metric = route.metric();
   Tour tour = in_file_order(instance.size);
   std::vector<double> distances(instance.size);
   const auto measure_from = [&](int origin) {
@@ -88,7 +88,7 @@ std::optional<Tour> obvious_tour(const Route& route) {
 }
 
 std::unique_ptr<Strategy> make_solved(const Route& route, const Tour& tour) {
-  const Metric metric = route.instance().metric();
+  const Metric& metric = route.metric();
   Cost length = route.open() ? 0 : metric(tour.back(), tour.front());
   for (std::size_t i = 1; i < tour.size(); ++i) length += metric(tour[i - 1], tour[i]);
   return std::make_unique<Solved>(Individual{length, to_bytes(tour)}, 1 / metric.scale);

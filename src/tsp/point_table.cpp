@@ -4,79 +4,33 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <numbers>
 #include <span>
 
 #include "support/text.hpp"
+#include "tsp/headings.hpp"
 
 namespace Atoll::tsp {
 namespace {
 
 constexpr double kEarthRadius = 6371.0088;  // the mean, in kilometres
-constexpr std::size_t kMostTitleRows = 50;
-constexpr std::size_t kTellingName = 7;  // so long that it counts even inside a word
 
-using Columns = std::vector<std::size_t>;
-using Names = std::initializer_list<std::string_view>;
-
-// In capitals, with spaces between: "gpsLat1" gives "GPS LAT ".
-std::string words_of(std::string_view heading) {
-  std::string words;
-  for (const unsigned char letter : heading) {
-    if (!words.empty() && std::islower(static_cast<unsigned char>(words.back())) != 0 &&
-        std::isupper(letter) != 0)
-      words += ' ';
-    words += letter < 0x80 && std::isalpha(letter) == 0 ? ' ' : static_cast<char>(letter);
+// Fractions that fit on the globe in one order or the other, and are not just points of a unit square.
+bool may_be_degrees(const std::vector<Point>& points) {
+  Point reach;
+  bool fractional = false;
+  for (const auto [x, y] : points) {
+    reach = {std::max(reach.x, std::abs(x)), std::max(reach.y, std::abs(y))};
+    fractional |= x != std::trunc(x) && y != std::trunc(y);
   }
-  return to_upper(words);
+  const auto [less, more] = std::minmax(reach.x, reach.y);
+  return fractional && less <= 90 && more <= 180 && more > 1;
 }
 
-// The columns that have one of the names, alone or else as a word, as in "Stop latitude (deg)".
-Columns columns_named(const Row& header, Names names) {
-  Columns whole;
-  Columns partial;
-  for (std::size_t column = 0; column < header.cells.size(); ++column) {
-    const std::string words = words_of(header[column]);
-    for (const std::string_view name : names) {
-      if (trim(words) == name) whole.push_back(column);
-      const bool telling = name.size() >= kTellingName && words.find(name) != std::string::npos;
-      if ((telling || std::ranges::count(split(words, ' '), name) > 0) &&
-          std::ranges::count(partial, column) == 0)
-        partial.push_back(column);
-    }
-  }
-  return whole.empty() ? partial : whole;
-}
-
-// All the columns that could be either of two coordinates, or none if one has no column.
-Columns both(Columns first, const Columns& second) {
-  if (first.empty() || second.empty() || first == second) return {};
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-Columns plane_columns(const Row& header) {
-  return both(columns_named(header, {"X", "XCOORD", "EASTING"}),
-              columns_named(header, {"Y", "YCOORD", "NORTHING"}));
-}
-
-Columns latitudes(const Row& header) { return columns_named(header, {"LAT", "LATITUDE", "LATITUD"}); }
-Columns longitudes(const Row& header) {
-  return columns_named(header, {"LON", "LNG", "LONG", "LONGITUDE", "LONGITUD"});
-}
-Columns globe_columns(const Row& header) { return both(latitudes(header), longitudes(header)); }
-
-// A title may hold numbers, but not for long.
-const Row* coordinate_header(const Table& table) {
-  int numeric_rows = 0;
-  for (const Row& row : std::span(table.rows()).first(std::min(kMostTitleRows, table.rows().size()))) {
-    const bool may_be_header = numeric_rows == 0 || row.numbers() == 0;
-    if (may_be_header && (!plane_columns(row).empty() || !globe_columns(row).empty())) return &row;
-    if (row.numbers() >= 2 && ++numeric_rows > 1) break;
-  }
-  return nullptr;
+// Data frames head their unnamed columns 0, 1 and so on.
+bool numbers_columns(const Row& row, std::size_t first) {
+  return row.cells.size() == first + 2 && row[first] == "0" && row[first + 1] == "1";
 }
 
 class PointTable {
@@ -106,16 +60,38 @@ class PointTable {
     if (globe_) instance.wrap_round_sphere(kEarthRadius, std::numbers::pi);
     Columns numbers = axes_;
     for (std::size_t& number : numbers) ++number;
-    return {std::move(instance), fmt::format("{} in columns {}", globe_ ? "latitude and longitude" : "points",
-                                             fmt::join(numbers, ", "))};
+    std::vector<std::string> warnings = doubts(instance.shown);
+    return {std::move(instance),
+            fmt::format("{} in columns {}", globe_ ? "latitude and longitude" : "points",
+                        fmt::join(numbers, ", ")),
+            std::move(warnings)};
   }
 
  private:
+  // Readings that are sound, but may not be the one that was meant.
+  std::vector<std::string> doubts(const std::vector<Point>& points) const {
+    std::vector<std::string> found;
+    if (plane_assumed_ && may_be_degrees(points)) {
+      found.emplace_back(
+          "these could be latitudes and longitudes, and are read as x and y; settle it with "
+          "tsp.format=latlon or tsp.format=xy");
+    }
+    if (header_.cells.empty() && numbers_columns(body_.front(), 0)) {
+      found.push_back(fmt::format(
+          "line {} is read as a city; if it only numbers the columns, change it to x,y", body_.front().line));
+    }
+    return found;
+  }
+
   // A row with any number in it is taken for a city, so that a damaged first city cannot pass for a title.
   void find_header() {
     if (const Row* const named = coordinate_header(table_)) {
       header_ = *named;
       body_ = body_.subspan(named - body_.data() + 1);
+    }
+    if (header_.cells.empty() && body_.front()[0].empty() && numbers_columns(body_.front(), 1)) {
+      header_ = body_.front();
+      body_ = body_.subspan(1);
     }
     const bool named = !header_.cells.empty();
     for (; !named && !body_.empty(); body_ = body_.subspan(1)) {
@@ -158,6 +134,8 @@ class PointTable {
       // Maps call the longitude x.
       if (const Columns xy = plane_columns(header_); globe_ && xy.size() == 2) axes_ = {xy[1], xy[0]};
     }
+    plane_assumed_ =
+        options.format == TableFormat::kAuto && !globe_ && plane_columns(chosen_headings()).empty();
     if (axes_.size() != 2 && (globe_ || axes_.size() != 3 || (options.columns.empty() && plane.empty()))) {
       table_.fail(
           body_.front(),
@@ -281,17 +259,10 @@ class PointTable {
   std::span<const Row> body_;
   Columns axes_;
   bool globe_ = false;
+  bool plane_assumed_ = false;  // for want of any heading or key that says so
 };
 
 }  // namespace
-
-bool names_coordinates(const Table& table) {
-  const Row* const header = coordinate_header(table);
-  if (header == nullptr) return false;
-  // Cities of a labelled matrix may be called X and Y.
-  return header == &table.rows().back() || std::ranges::count(header->cells, header[1][0]) == 0 ||
-         header[1][0].empty();
-}
 
 Reading read_point_table(const Table& table, const ReadOptions& options) {
   return PointTable(table, options).read();

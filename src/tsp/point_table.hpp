@@ -6,9 +6,6 @@
 
 namespace Atoll::tsp {
 
-// Whether a header names coordinates.
-bool names_coordinates(const Table& table);
-
 Reading read_point_table(const Table& table, const ReadOptions& options);
 
 }  // namespace Atoll::tsp

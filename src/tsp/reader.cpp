@@ -8,6 +8,7 @@
 
 #include "support/errors.hpp"
 #include "support/input_file.hpp"
+#include "tsp/headings.hpp"
 #include "tsp/matrix_table.hpp"
 #include "tsp/point_table.hpp"
 #include "tsp/tsplib.hpp"

@@ -11,6 +11,7 @@ namespace Atoll::tsp {
 
 Route::Route(const Instance& instance, bool open, int start, int end)
     : instance_(instance),
+      metric_(instance.metric()),
       directed_(instance.directed()),
       open_(open),
       start_(start),

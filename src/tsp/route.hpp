@@ -17,6 +17,7 @@ class Route {
   explicit Route(const Instance& instance, bool open = false, int start = kNoCity, int end = kNoCity);
 
   const Instance& instance() const { return instance_; }
+  const Metric& metric() const { return metric_; }
   bool directed() const { return directed_; }
   bool open() const { return open_; }
   int hub() const { return open_ ? instance_.size : kNoCity; }
@@ -34,6 +35,7 @@ class Route {
   std::string describe(const Edge& edge) const;
 
   const Instance& instance_;
+  Metric metric_;
   bool directed_;
   bool open_;
   int start_;

@@ -5,17 +5,14 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
-#include <iterator>
+
+#include "cluster/threads.hpp"
+#include "support/json.hpp"
 
 namespace Atoll::tsp {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Tour stops_of(const Route& route, Tour tour) {
-  if (!route.open()) tour.push_back(tour.front());
-  return tour;
-}
+constexpr std::size_t kRowsPerTask = 4096;
 
 std::string name_of(const Instance& instance, int city) {
   return instance.names.empty() ? std::to_string(city + 1) : instance.names[city];
@@ -32,11 +29,15 @@ std::string csv_text(std::string text) {
 Json position_of(Point degrees) { return {std::remainder(degrees.y, 360), degrees.x}; }
 
 // GeoJSON wants a line cut where it crosses the antimeridian.
-Json line_through(const Instance& instance, const Tour& stops) {
-  Json parts = Json::array({Json::array({position_of(instance.shown[stops.front()])})});
-  for (std::size_t i = 1; i < stops.size(); ++i) {
+Json line_through(const Itinerary& itinerary) {
+  const auto position_at = [&](std::size_t stop) {
+    return position_of(itinerary.route().instance().shown[itinerary.city_at(stop)]);
+  };
+  const std::size_t stops = itinerary.legs().size();
+  Json parts = Json::array({Json::array({position_at(0)})});
+  for (std::size_t stop = 1; stop < stops; ++stop) {
     const Json from = parts.back().back();
-    const Json to = position_of(instance.shown[stops[i]]);
+    const Json to = position_at(stop);
     const double turn = to[0].get<double>() - from[0].get<double>();
     if (std::abs(turn) > 180) {
       const double edge = std::copysign(180, -turn);
@@ -47,51 +48,55 @@ Json line_through(const Instance& instance, const Tour& stops) {
     }
     parts.back().push_back(to);
   }
-  if (stops.size() == 1)
-    parts.back().push_back(position_of(instance.shown[stops.front()]));  // a line needs two
+  if (stops == 1) parts.back().push_back(position_at(0));  // a line needs two
   return parts.size() == 1 ? Json{{"type", "LineString"}, {"coordinates", parts[0]}}
                            : Json{{"type", "MultiLineString"}, {"coordinates", parts}};
 }
 
 }  // namespace
 
-std::string route_csv(const Route& route, const Tour& tour) {
-  const Instance& instance = route.instance();
-  const Ruler ruler(instance);
-  const char* const axes = instance.shown.empty()           ? ""
-                           : instance.norm == Norm::kSphere ? "latitude,longitude,"
-                                                            : "x,y,";
+std::string route_csv(const Itinerary& itinerary, int threads) {
+  const Instance& instance = itinerary.route().instance();
+  const bool has_places = !instance.shown.empty();
   const bool has_heights = !instance.heights.empty() && instance.norm != Norm::kSphere;
-  std::string csv = fmt::format("order,city,name,{}{}leg,total\n", axes, has_heights ? "z," : "");
-  const auto out = std::back_inserter(csv);
-  const Tour stops = stops_of(route, tour);
-  // Measured apart from the slow formatting, so that a long tour's cache misses overlap.
-  std::vector<double> legs(stops.size());
-  std::vector<Point> places(instance.shown.empty() ? 0 : stops.size());
-  for (std::size_t i = 1; i < legs.size(); ++i) legs[i] = ruler.leg(stops[i - 1], stops[i]);
-  for (std::size_t i = 0; i < places.size(); ++i) places[i] = instance.shown[stops[i]];
-  csv.reserve(64 * stops.size());
+  const std::vector<double>& legs = itinerary.legs();
+  // Looked up apart from the slow formatting, so that a long tour's cache misses overlap.
+  std::vector<Point> places(legs.size());
+  std::vector<double> totals(legs.size());
   long double total = 0;
-  for (std::size_t i = 0; i < stops.size(); ++i) {
-    const int city = stops[i];
-    fmt::format_to(out, FMT_COMPILE("{},{},{},"), i + 1, city + 1, csv_text(name_of(instance, city)));
-    if (!places.empty()) fmt::format_to(out, FMT_COMPILE("{},{},"), places[i].x, places[i].y);
-    if (has_heights) fmt::format_to(out, "{},", instance.heights[city]);
-    fmt::format_to(out, FMT_COMPILE("{},{}\n"), legs[i], static_cast<double>(total += legs[i]));
+  for (std::size_t stop = 0; stop < legs.size(); ++stop) {
+    if (has_places) places[stop] = instance.shown[itinerary.city_at(stop)];
+    totals[stop] = static_cast<double>(total += legs[stop]);
   }
+
+  std::vector<fmt::memory_buffer> parts(divide_up(legs.size(), kRowsPerTask));
+  parallel_for(threads, std::ssize(parts), [&](std::size_t part, int) {
+    const fmt::appender out(parts[part]);
+    for (std::size_t stop = part * kRowsPerTask; stop < std::min(legs.size(), (part + 1) * kRowsPerTask);
+         ++stop) {
+      const int city = itinerary.city_at(stop);
+      fmt::format_to(out, FMT_COMPILE("{},{},{},"), stop + 1, city + 1, csv_text(name_of(instance, city)));
+      if (has_places) fmt::format_to(out, FMT_COMPILE("{},{},"), places[stop].x, places[stop].y);
+      if (has_heights) fmt::format_to(out, FMT_COMPILE("{},"), instance.heights[city]);
+      fmt::format_to(out, FMT_COMPILE("{},{}\n"), legs[stop], totals[stop]);
+    }
+  });
+  const char* const axes = !has_places ? "" : instance.norm == Norm::kSphere ? "latitude,longitude," : "x,y,";
+  std::string csv = fmt::format("order,city,name,{}{}leg,total\n", axes, has_heights ? "z," : "");
+  csv.reserve(2 * parts.size() * parts.front().size());  // later rows have longer numbers
+  for (const fmt::memory_buffer& part : parts) csv.append(part.data(), part.size());
   return csv;
 }
 
-std::string route_geojson(const Route& route, const Tour& tour) {
-  const Instance& instance = route.instance();
+std::string route_geojson(const Itinerary& itinerary) {
+  const Instance& instance = itinerary.route().instance();
+  const Tour& tour = itinerary.tour();
   const auto feature = [](const Json& geometry, const Json& properties) {
-    return Json{{"type", "Feature"}, {"geometry", geometry}, {"properties", properties}}.dump(
-        -1, ' ', false, Json::error_handler_t::replace);
+    return json_text({{"type", "Feature"}, {"geometry", geometry}, {"properties", properties}});
   };
   std::string text = "{\"type\":\"FeatureCollection\",\"features\":[\n";
-  text += feature(line_through(instance, stops_of(route, tour)),
-                  {{"name", instance.name},
-                   {"length", static_cast<double>(Ruler(instance).length(tour, !route.open()))}});
+  text += feature(line_through(itinerary),
+                  {{"name", instance.name}, {"length", static_cast<double>(itinerary.length())}});
   for (std::size_t i = 0; i < tour.size(); ++i) {
     text += ",\n" + feature({{"type", "Point"}, {"coordinates", position_of(instance.shown[tour[i]])}},
                             {{"order", i + 1}, {"city", tour[i] + 1}, {"name", name_of(instance, tour[i])}});

@@ -3,14 +3,14 @@
 
 #include <string>
 
-#include "tsp/route.hpp"
+#include "tsp/itinerary.hpp"
 
 namespace Atoll::tsp {
 
 // One row a stop; a closed route ends with its first city again. No cell can become a spreadsheet's formula.
-std::string route_csv(const Route& route, const Tour& tour);
+std::string route_csv(const Itinerary& itinerary, int threads = 1);
 
 // The line and its stops. The cities must be on a sphere.
-std::string route_geojson(const Route& route, const Tour& tour);
+std::string route_geojson(const Itinerary& itinerary);
 
 }  // namespace Atoll::tsp

@@ -20,8 +20,8 @@ constexpr std::string_view kSettleMark = "set tsp.decimal to point or comma";
 
 class RowReader {
  public:
-  RowReader(std::string_view text, char separator, std::deque<std::string>& unquoted)
-      : rest_(text), separator_(separator), unquoted_(unquoted) {}
+  RowReader(std::string_view text, char separator, CellStore& store)
+      : rest_(text), separator_(separator), store_(store) {}
 
   // Stops short at a quote that is never closed.
   std::vector<Row> read(std::size_t most) {
@@ -47,51 +47,25 @@ class RowReader {
            (row[0].starts_with('#') && prose);
   }
 
-  bool is_blank(char letter) const { return letter == ' ' || (letter == '\t' && separator_ != '\t'); }
-  bool ends_cell(char letter) const {
-    return letter == '\n' || letter == separator_ || (separator_ == ' ' && letter == '\t');
-  }
-
   Row read_row() {
-    Row row{line_++, {}};
-    for (char after = 0; after != '\n' && !rest_.empty();) {
-      while (!rest_.empty() && is_blank(rest_.front())) rest_.remove_prefix(1);
-      const bool quoted = rest_.starts_with('"');
-      const std::string_view inside = quoted ? read_quoted() : "";
-      const std::size_t length =
-          std::ranges::find_if(rest_, [&](char letter) { return ends_cell(letter); }) - rest_.begin();
-      const std::string_view plain = rest_.substr(0, length);
-      row.cells.push_back(trim(!quoted ? plain
-                               : trim(plain).empty()
-                                   ? inside
-                                   : unquoted_.emplace_back(std::string(inside).append(plain))));
-      after = length < rest_.size() ? rest_[length] : '\n';
-      rest_.remove_prefix(std::min(length + 1, rest_.size()));
+    Row row{line_, {}};
+    for (bool ended = false; !ended;) {
+      const char* const before = rest_.data();
+      const std::optional<Cell> cell = take_cell(rest_, separator_, store_);
+      if (!cell) {
+        open_quote = line_;
+        break;
+      }
+      line_ += std::count(before, rest_.data(), '\n');
+      row.cells.push_back(cell->text);
+      ended = cell->ends_row;
     }
     return row;
   }
 
-  std::string_view read_quoted() {
-    std::size_t end = rest_.find('"', 1);
-    while (end != std::string_view::npos && rest_.substr(end + 1).starts_with('"'))
-      end = rest_.find('"', end + 2);
-    if (end == std::string_view::npos) {
-      open_quote = line_ - 1;
-      rest_ = {};
-      return {};
-    }
-    const std::string_view inside = rest_.substr(1, end - 1);
-    rest_.remove_prefix(end + 1);
-    line_ += std::ranges::count(inside, '\n');
-    if (inside.find('"') == std::string_view::npos) return inside;
-    std::string& single = unquoted_.emplace_back();
-    for (std::size_t at = 0; at < inside.size(); at += inside[at] == '"' ? 2 : 1) single += inside[at];
-    return single;
-  }
-
   std::string_view rest_;
   char separator_;
-  std::deque<std::string>& unquoted_;
+  CellStore& store_;
   std::int64_t line_ = 1;
 };
 
@@ -99,11 +73,11 @@ class RowReader {
 // that, the one that splits the most.
 char detect_separator(std::string_view text) {
   return *std::ranges::min_element(kSeparators, {}, [&](char separator) {
-    std::deque<std::string> unquoted;
+    CellStore store;
     int numeric_rows = 0;
     std::int64_t words = 0;
     std::int64_t split_rows = 0;
-    for (const Row& row : RowReader(text, separator, unquoted).read(kSampledRows)) {
+    for (const Row& row : RowReader(text, separator, store).read(kSampledRows)) {
       split_rows += int{row.cells.size() > 1};
       if (row.numbers() < 2) continue;
       ++numeric_rows;
@@ -125,7 +99,7 @@ Table::Table(std::string_view text, std::filesystem::path file, char decimal_mar
   if (text.find('\0') != std::string_view::npos || text.starts_with("PK\3\4")) {
     throw InputError(file_, "this is not a text file; save it as CSV");
   }
-  RowReader reader(text, separator_, unquoted_);
+  RowReader reader(text, separator_, store_);
   rows_ = reader.read(std::numeric_limits<std::size_t>::max());
   if (reader.open_quote != 0)
     throw InputError(file_, reader.open_quote, "a quote is never closed; close or remove it");

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "support/cells.hpp"
 #include "tsp/cell.hpp"
 
 namespace Atoll::tsp {
@@ -50,7 +50,7 @@ class Table {
   char decimal_mark_;
   char separator_;
   std::vector<Row> rows_;
-  std::deque<std::string> unquoted_;
+  CellStore store_;
   mutable Evidence evidence_;
 };
 

@@ -53,7 +53,7 @@ class TourProblem : public Problem<Gene> {
   }
 
   void draw(Gene* genome, const Epoch& epoch, int individual) const override {
-    draw_permutation(genome, cities_, stride(), epoch, individual);
+    draw_genome(Shuffle{cities_, stride()}, epoch, individual, genome);
     if (epoch.island == 0 && individual == 0) std::ranges::copy(warm_start_, genome);
   }
 
@@ -65,7 +65,7 @@ class TourProblem : public Problem<Gene> {
   void breed(const Gene* mother, const Gene* father, Gene* child, std::int64_t /*generation*/,
              Random& random) const override {
     breed_permutation(mother, father, child, cities_, rates_, random, /*cyclic=*/true);
-    pad_permutation(child, cities_, stride());
+    pad_permutation({cities_, stride()}, child);
   }
 
   void score(const Gene* genomes, int count, Cost* costs, std::int64_t /*generation*/, int threads) override {

@@ -40,15 +40,15 @@ constexpr std::array<WeightType, 12> kWeightTypes{{
     {"EXPLICIT", Norm::kMatrix, Rounding::kNearest},
 }};
 
-// The part of each row that a layout lists. A triangle by column is the opposite one by row.
-struct Layout {
+// The part of each row that a format lists. A triangle by column is the opposite one by row.
+struct WeightFormat {
   std::string_view name;
   bool before;
   bool diagonal;
   bool after;
 };
 
-constexpr std::array<Layout, 9> kLayouts{{
+constexpr std::array<WeightFormat, 9> kWeightFormats{{
     {"FULL_MATRIX", true, true, true},
     {"UPPER_ROW", false, false, true},
     {"LOWER_ROW", true, false, false},
@@ -128,21 +128,21 @@ void read_coordinates(const TsplibDocument& document, std::string_view type, Ins
 }
 
 void read_matrix(const TsplibDocument& document, Instance& instance) {
-  const Layout layout = look_up(document, "EDGE_WEIGHT_FORMAT", kLayouts);
+  const WeightFormat format = look_up(document, "EDGE_WEIGHT_FORMAT", kWeightFormats);
   const std::size_t n = instance.size;
   Words words =
       section_of(document, "EDGE_WEIGHT_SECTION",
-                 (layout.before + layout.after) * (n * (n - 1) / 2) + layout.diagonal * n, instance.size);
+                 (format.before + format.after) * (n * (n - 1) / 2) + format.diagonal * n, instance.size);
   instance.matrix.assign(n * n, 0);
   for (std::size_t row = 0; row < n; ++row) {
-    const std::size_t end = layout.after ? n : row + layout.diagonal;
-    for (std::size_t column = layout.before ? 0 : row + !layout.diagonal; column < end; ++column) {
+    const std::size_t end = format.after ? n : row + format.diagonal;
+    for (std::size_t column = format.before ? 0 : row + !format.diagonal; column < end; ++column) {
       const double weight = words.real("a weight");
       if (row == column) continue;  // files put anything there
       if (weight < 0)
         words.fail(fmt::format("the weight {} is negative; add a constant to all of them", weight));
       instance.matrix[row * n + column] = weight;
-      if (layout.before != layout.after) instance.matrix[column * n + row] = weight;
+      if (format.before != format.after) instance.matrix[column * n + row] = weight;
       instance.rounded &= weight == std::trunc(weight);
     }
   }
@@ -177,35 +177,6 @@ Instance parse_tsplib(std::string_view text, const std::filesystem::path& file) 
     }
   }
   return instance;
-}
-
-Tour parse_tour(std::string_view text, const std::filesystem::path& file, int cities) {
-  Words words =
-      looks_like_tsplib(text) ? TsplibDocument(text, file).words("TOUR_SECTION") : Words(file, {text, 1});
-  Tour tour;
-  std::vector<bool> seen(cities);
-  while (!words.list_ends()) {
-    const int city = words.city(cities);
-    if (std::ssize(tour) == cities && city == tour.front() && words.list_ends()) break;  // back at the start
-    if (seen[city]) words.fail(fmt::format("city {} is visited twice; a tour visits each once", city + 1));
-    seen[city] = true;
-    tour.push_back(city);
-  }
-  if (std::ssize(tour) < cities) {
-    words.fail(fmt::format("the tour visits {} of the {} cities; city {} is missing", tour.size(), cities,
-                           std::find(seen.begin(), seen.end(), false) - seen.begin() + 1));
-  }
-  return tour;
-}
-
-std::string format_tour(const Tour& tour, const std::string& name, const std::string& comment) {
-  std::string one_line = name;
-  std::ranges::replace_if(
-      one_line, [](unsigned char letter) { return letter < ' '; }, ' ');
-  std::string text = fmt::format("NAME : {}.tour\nCOMMENT : {}\nTYPE : TOUR\nDIMENSION : {}\nTOUR_SECTION\n",
-                                 one_line, comment, tour.size());
-  for (const int city : tour) text += std::to_string(city + 1) + '\n';
-  return text + "-1\nEOF\n";
 }
 
 }  // namespace Atoll::tsp

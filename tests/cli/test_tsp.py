@@ -109,8 +109,10 @@ def test_one_way_roads_are_driven_the_right_way(atoll):
 
 
 def test_a_tour_over_a_missing_road_has_no_length(atoll):
-    run = atoll.solve("tsp", write_points(atoll, [(0, 5, "inf"), (5, 0, 2), ("inf", 2, 0)], header=""))
+    roads = write_points(atoll, [(0, 5, "inf"), (5, 0, 2), ("inf", 2, 0)], header="")
+    run = atoll.solve("tsp", roads)
     assert (run.stdout, run["passable"]) == ("inf\n", False)
+    assert atoll("length", roads, run.folder / "best.tour").stdout == "inf\n"
 
 
 def test_places_on_earth_give_kilometres_and_a_map(atoll):

@@ -1,84 +1,19 @@
-// The small parts of the support, cluster and engine layers.
-#include <rapidcheck.h>
-
+// The small parts of the engine, and its random numbers.
 #include <map>
 #include <numeric>
 #include <set>
 
-#include "cluster/limits.hpp"
-#include "cluster/placement.hpp"
 #include "engine/archipelago.hpp"
 #include "engine/migration.hpp"
 #include "engine/selection.hpp"
 #include "engine/stopping.hpp"
-#include "support/hash.hpp"
-#include "support/input_file.hpp"
-#include "support/output_file.hpp"
-#include "support/text.hpp"
 #include "tests/common/testing.hpp"
 
 namespace Atoll {
 namespace {
 
-using namespace std::string_literals;
 using testing::ElementsAre;
 
-TEST(Text, EveryEncodingAndLineEndGivesTheSameText) {
-  for (const std::string& raw :
-       {"é€\nb"s, "\xEF\xBB\xBFé€\r\nb"s, "\xE9\x80\rb"s, "\xFF\xFE\xE9\0\xAC\x20\r\0\n\0b\0"s,
-        "\xFE\xFF\0\xE9\x20\xAC\0\n\0b"s, "\xE9\0\xAC\x20\n\0b\0"s, "\0\xE9\x20\xAC\0\n\0b"s}) {
-    EXPECT_EQ(normalise_text(raw), "é€\nb");
-  }
-  EXPECT_EQ(normalise_text("\xFF\xFE\x3D\xD8\x00\xDE"s), "\U0001F600");
-}
-
-TEST(Text, OverlongFormsAndSurrogatesAreNotUtf8) {
-  EXPECT_EQ(to_utf8("\xC0\xAF"), "À¯");
-  EXPECT_EQ(to_utf8("\xED\xA1\xA1"), "í¡¡");
-}
-
-TEST(Text, AnyBytesBecomeUtf8ThatStaysAsItIs) {
-  EXPECT_TRUE(rc::check([](const std::string& raw) { RC_ASSERT(to_utf8(to_utf8(raw)) == to_utf8(raw)); }));
-}
-
-TEST(Text, QuotingCutsBetweenCharacters) {
-  EXPECT_EQ(quote(std::string(59, 'a') + "€b"), "'" + std::string(59, 'a') + "€...'");
-  EXPECT_EQ(quote("a\x1B[2J"), "'a?[2J'");
-}
-
-TEST(Text, ANumberIsTheWholeTextAndFinite) {
-  EXPECT_EQ(parse_real("+1.5e3"), 1500);
-  EXPECT_EQ(parse_integer("-12"), -12);
-  for (const char* const bad : {"", "1x", "1,5", "nan", "inf", "1e999", "+-1"}) {
-    EXPECT_FALSE(parse_real(bad)) << bad;
-  }
-  EXPECT_FALSE(parse_integer("9223372036854775808"));
-}
-
-TEST(Bytes, AHugeCountIsRefusedBeforeAllocating) {
-  const Bytes bytes = ByteWriter().put(std::uint64_t{1} << 61).put(0.0).take();
-  EXPECT_THROW(ByteReader(bytes).get_array<double>(), RunError);
-}
-
-TEST(Hash, DependsOnOrderAndLength) {
-  EXPECT_NE(Hash().add(1).add(2).value(), Hash().add(2).add(1).value());
-  EXPECT_NE(Hash().add(Bytes(8)).value(), Hash().add(Bytes(1)).value());
-}
-
-TEST(OutputFile, AnAbandonedDraftLeavesTheOldFile) {
-  const TemporaryFolder folder;
-  const std::filesystem::path path = folder.write("best", "old");
-  OutputFile(path).write(bytes_of("new"s));
-  EXPECT_EQ(read_text(path), "old");
-  EXPECT_FALSE(std::filesystem::exists(folder.path() / "best.part"));
-}
-
-TEST(InputFile, RefusesContentBeyondItsLimit) {
-  const TemporaryFolder folder;
-  EXPECT_REFUSED(read_text(folder.write("big", std::string(3 << 20, 'a')), 2 << 20), "limit of 2 MiB");
-}
-
-// The known answers that Philox's authors publish with Random123.
 TEST(Philox, GivesTheKnownAnswers) {
   const Words zeros = philox({0, 0, 0, 0}, 0);
   EXPECT_THAT((std::array{zeros.a, zeros.b, zeros.c, zeros.d}),
@@ -111,47 +46,6 @@ TEST(Random, ShufflesEvenly) {
   }
   EXPECT_EQ(seen.size(), 6);
   for (const auto& [order, count] : seen) EXPECT_NEAR(count, 10'000, 400);
-}
-
-TEST(Placement, RanksShareCoresWithoutOversubscribing) {
-  const CpuSet all(0xFF);
-  EXPECT_EQ(share_cores(all, {all}), 8);
-  EXPECT_EQ(share_cores(all, {all, all, all}), 2);
-  EXPECT_EQ(share_cores(CpuSet(0x0F), {CpuSet(0x0F), CpuSet(0xF0)}), 4);
-  EXPECT_EQ(share_cores(CpuSet(1), {CpuSet(1), CpuSet(1)}), 1);
-}
-
-TEST(Placement, GpusAreSharedOutByRankWithinTheNode) {
-  EXPECT_THAT(share_gpus(4, 1, 0), ElementsAre(0, 1, 2, 3));
-  EXPECT_THAT(share_gpus(4, 2, 1), ElementsAre(2, 3));
-  EXPECT_THAT(share_gpus(4, 3, 0), ElementsAre(0));
-  EXPECT_THAT(share_gpus(2, 4, 3), ElementsAre(1));
-}
-
-TEST(Limits, TheTightestControlGroupAboveTheProcessCounts) {
-  const TemporaryFolder groups;
-  std::filesystem::create_directories(groups.path() / "job/step");
-  std::filesystem::create_directories(groups.path() / "memory/job");
-  groups.write("job/memory.max", "4096\n");
-  groups.write("job/cpu.max", "250000 100000\n");
-  groups.write("job/step/memory.max", "max\n");
-  groups.write("job/step/cpu.max", "max 100000\n");
-  groups.write("memory/job/memory.limit_in_bytes", "512\n");
-  const auto limits_in = [&](const char* membership) {
-    const Limits limits = control_group_limits(groups.write("membership", membership), groups.path());
-    return std::pair(limits.cores, limits.memory);
-  };
-  EXPECT_EQ(limits_in("0::/job/step\n"), std::pair(3.0, 4096.0));
-  EXPECT_EQ(limits_in("7:memory:/job\n"), std::pair(Limits().cores, 512.0));
-  EXPECT_EQ(limits_in("0::/\n"), std::pair(Limits().cores, Limits().memory));
-}
-
-TEST(Threads, AnExceptionOnAnyThreadReachesTheCaller) {
-  EXPECT_REFUSED(in_parallel(3,
-                             [](int thread) {
-                               if (thread == 2) throw InputError("from the third");
-                             }),
-                 "from the third");
 }
 
 TEST(Archipelago, EveryIslandHasOneLeaderAndEveryRankAnIsland) {

@@ -19,8 +19,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Route route(instance, (data[0] & 16) != 0);
     Tour tour(instance.size);
     std::iota(tour.begin(), tour.end(), 0);
-    route_csv(route, tour);
-    if (instance.norm == Norm::kSphere) route_geojson(route, tour);
+    const Itinerary itinerary(route, tour);
+    route_csv(itinerary);
+    if (instance.norm == Norm::kSphere) route_geojson(itinerary);
     if (instance.size > 8 && !obvious_tour(route)) Reduction(route, 1).to_graph(tour);
   } catch (const Atoll::InputError&) {
   }

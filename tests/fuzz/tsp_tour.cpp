@@ -2,12 +2,12 @@
 #include "engine/permutation.hpp"
 #include "support/errors.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
-#include "tsp/tsplib.hpp"
+#include "tsp/tour_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   constexpr int kCities = 5;
   try {
-    const Atoll::tsp::Tour tour = Atoll::tsp::parse_tour(Atoll::as_text(data, size), "input", kCities);
+    const Atoll::tsp::Tour tour = Atoll::tsp::parse_tour(Atoll::as_text(data, size), "input", kCities).tour;
     if (tour.size() != kCities || !Atoll::is_permutation(tour.data(), kCities)) std::abort();
   } catch (const Atoll::InputError&) {
   }

@@ -8,6 +8,7 @@
 #include "tests/tsp/examples.hpp"
 #include "tsp/eax/sizing.hpp"
 #include "tsp/eax/strategy.hpp"
+#include "tsp/itinerary.hpp"
 #include "tsp/obvious.hpp"
 
 namespace Atoll::tsp {
@@ -153,12 +154,11 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
 }
 
 long double shortest_of_all_orders(const Route& route) {
-  const Ruler ruler(route.instance());
   Tour tour(route.instance().size);
   std::iota(tour.begin(), tour.end(), 0);
   long double shortest = kForbidden;
   do {
-    const long double length = ruler.length(tour, !route.open());
+    const long double length = Itinerary(route, tour).length();
     if (length < shortest && !route.fault_of(tour)) shortest = length;
   } while (std::next_permutation(tour.begin() + int{!route.open()}, tour.end()));
   return shortest;
@@ -170,7 +170,7 @@ TEST(Eax, FindsWhatBruteForceFinds) {
     Instance instance = example(kKinds[turn / 4], turn % 4 == 0 || turn % 4 == 3 ? 9 : 8, turn);
     const Route route = demand(instance, turn);
     const Tour tour = Colony(route, 300).solve();
-    EXPECT_NEAR(Ruler(instance).length(tour, !route.open()) / shortest_of_all_orders(route), 1, 1e-9);
+    EXPECT_NEAR(Itinerary(route, tour).length() / shortest_of_all_orders(route), 1, 1e-9);
   }
 }
 
@@ -227,16 +227,20 @@ TEST(Candidates, BeginWithTheNearestAndCrossBetweenClusters) {
 }
 
 TEST(Obvious, FewCitiesAndLinesNeedNoEvolution) {
+  const auto obvious_length = [](const Route& route) {
+    const std::optional<Tour> tour = obvious_tour(route);
+    return tour ? Itinerary(route, *tour).length() : -1;
+  };
   for (int cities = 1; cities <= 7; ++cities) {
     const Instance instance = example(Kind::kOneWay, cities, cities);
     const Route route(instance);
-    EXPECT_EQ(Ruler(instance).length(obvious_tour(route).value_or(Tour())), shortest_of_all_orders(route));
+    EXPECT_EQ(obvious_length(route), shortest_of_all_orders(route));
   }
   Instance line = example(Kind::kWhole, 50, 1);
   EXPECT_EQ(obvious_tour(Route(line)), std::nullopt);
   const Tour steps = random_tour(50, 1);
   for (int city = 0; city < 50; ++city) line.points[city] = {3.0 * steps[city], 4.0 * steps[city]};
-  EXPECT_EQ(Ruler(line).length(obvious_tour(Route(line)).value_or(Tour())), 2 * 49 * 5);
+  EXPECT_EQ(obvious_length(Route(line)), 2 * 49 * 5);
 }
 
 TEST(Stage, OnlyQuietGenerationsWithoutARecordEndIt) {

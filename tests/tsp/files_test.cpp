@@ -6,22 +6,27 @@
 #include "tests/common/testing.hpp"
 #include "tsp/reader.hpp"
 #include "tsp/route_files.hpp"
-#include "tsp/tsplib.hpp"
+#include "tsp/tour_file.hpp"
 
 namespace Atoll::tsp {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::IsEmpty;
 
 Instance read(std::string_view text, const ReadOptions& options = {}) {
   return parse_instance(text, "in", options).instance;
 }
 
-double length_in_file_order(const Instance& instance) {
+Tour in_file_order(const Instance& instance) {
   Tour tour(instance.size);
   std::iota(tour.begin(), tour.end(), 0);
-  return static_cast<double>(Ruler(instance).length(tour));
+  return tour;
+}
+
+double length_in_file_order(const Instance& instance) {
+  return static_cast<double>(Itinerary(Route(instance), in_file_order(instance)).length());
 }
 
 std::string tsplib(std::string_view type, int cities, std::string_view rest) {
@@ -94,8 +99,14 @@ TEST(Tsplib, RoundingThatSwampsTheLegsIsPointedOut) {
 }
 
 TEST(Tsplib, ToursAreReadBackAndChecked) {
-  EXPECT_THAT(parse_tour(format_tour({2, 0, 1}, "two\nlines", "c"), "in", 3), ElementsAre(2, 0, 1));
-  EXPECT_THAT(parse_tour("3 1 2 3", "in", 3), ElementsAre(2, 0, 1));
+  Instance instance = read("x,y\n0,0\n3,0\n3,4\n");
+  instance.name = "two\nlines";
+  for (const bool open : {false, true}) {
+    const TourFile again = parse_tour(format_tour({Route(instance, open), {2, 0, 1}}), "in", 3);
+    EXPECT_THAT(again.tour, ElementsAre(2, 0, 1));
+    EXPECT_EQ(again.open, open);
+  }
+  EXPECT_THAT(parse_tour("3 1 2 3", "in", 3).tour, ElementsAre(2, 0, 1));
   EXPECT_REFUSED(parse_tour("1 2 2", "in", 3), "visited twice");
   EXPECT_REFUSED(parse_tour("1 3", "in", 3), "city 2 is missing");
   EXPECT_REFUSED(parse_tour("1 2 4", "in", 3), "in:1");
@@ -113,6 +124,7 @@ TEST(Tables, OdditiesGiveTheCleanResult) {
            "# made by hand\n0,0\n1.5,0\n# last\n1.5,2\n",
            "weight,y,name,x\n7,0,a,0\n8,0,\"b, c\",1.5\n9,2,d,1.5\n",
            "name,x,y\na,0,0\nb,\u22121.5,0\nTotal,\u22121.5,2\n",
+           ",0,1\n0,1,1\n1,2.5,1\n2,2.5,3\n",
            "x,y,z\n0,0,0\n0,0,1.5\n2,0,1.5\n",
        }) {
     EXPECT_DOUBLE_EQ(length_in_file_order(read(text)), 6) << text;
@@ -192,6 +204,21 @@ TEST(Tables, AmbiguitiesNameTheKeyThatSettlesThem) {
   EXPECT_EQ(length_in_file_order(read("4,0,0\n9,3,4\n", {.columns = "2,3"})), 10);
 }
 
+TEST(Tables, ADoubtfulReadingComesWithAWarning) {
+  const auto warnings = [](std::string_view text, const ReadOptions& options = {}) {
+    return parse_instance(text, "in", options).warnings;
+  };
+  const std::string degrees = "52.52,13.40\n35.68,139.69\n";
+  EXPECT_THAT(warnings("Breite,Laenge\n" + degrees), ElementsAre(HasSubstr("tsp.format=latlon")));
+  EXPECT_THAT(warnings(degrees, {.columns = "2,1"}), ElementsAre(HasSubstr("tsp.format=latlon")));
+  EXPECT_THAT(warnings("0,1\n500.5,3\n7,2\n"), ElementsAre(HasSubstr("line 1 is read as a city")));
+  EXPECT_THAT(warnings(degrees, {TableFormat::kPlane}), IsEmpty());
+  for (const std::string& text : {"x,y\n" + degrees, "lat,lon\n" + degrees, degrees + "95.5,1.5\n"})
+    EXPECT_THAT(warnings(text), IsEmpty()) << text;
+  for (const char* const text : {"0.2,0.3\n0.9,0.1\n", "52,13\n35,139\n", "x,y\n0,1\n7,2\n"})
+    EXPECT_THAT(warnings(text), IsEmpty()) << text;
+}
+
 TEST(Tables, FaultsAreNamedWithTheirLine) {
   EXPECT_REFUSED(read(""), "empty");
   EXPECT_REFUSED(read("x,y\n"), "no cities");
@@ -217,13 +244,25 @@ TEST(Routes, ImpossibleFixedEdgesAreRefused) {
 TEST(Routes, NamesStayTextInASpreadsheet) {
   const Instance instance = read("name,x,y\n=1+1,0,0\n\"a,\"\"b\"\"\",3,4\n");
   EXPECT_EQ(
-      route_csv(Route(instance), {0, 1}),
+      route_csv({Route(instance), {0, 1}}),
       "order,city,name,x,y,leg,total\n1,1,'=1+1,0,0,0,0\n2,2,\"a,\"\"b\"\"\",3,4,5,5\n3,1,'=1+1,0,0,5,10\n");
+}
+
+TEST(Routes, ALongRouteListsEveryStopInOrder) {
+  constexpr int kCities = 10'000;
+  std::string points = "x,y\n";
+  std::string expected = "order,city,name,x,y,leg,total\n";
+  for (int city = 0; city < kCities; ++city) {
+    points += fmt::format("{},0\n", city);
+    expected += fmt::format("{0},{0},{0},{1},0,{2},{1}\n", city + 1, city, std::min(city, 1));
+  }
+  const Instance instance = read(points);
+  EXPECT_EQ(route_csv({Route(instance, true), in_file_order(instance)}, 3), expected);
 }
 
 TEST(Routes, ALineIsCutAtTheAntimeridian) {
   const Instance instance = read("lat,lon\n0,170\n10,-170\n");
-  EXPECT_THAT(route_geojson(Route(instance, true), {0, 1}),
+  EXPECT_THAT(route_geojson({Route(instance, true), {0, 1}}),
               HasSubstr("[[[170.0,0.0],[180.0,5.0]],[[-180.0,5.0],[-170.0,10.0]]]"));
 }
 

@@ -3,13 +3,12 @@
 
 #include "kernels/common/permutation.hpp"
 #include "kernels/tsp/tour_kernels.hpp"
-#include "support/input_file.hpp"
 #include "support/text.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
 #include "tsp/reader.hpp"
+#include "tsp/tour_file.hpp"
 #include "tsp/tour_lengths.hpp"
-#include "tsp/tsplib.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -52,7 +51,7 @@ void expect_published_optima(bool on_gpu) {
     const std::filesystem::path tour_file = folder / (name + ".opt.tour");
     if (!exists(tour_file)) continue;
     const Instance instance = read_instance(folder / (name + ".tsp")).instance;
-    const Tour tour = parse_tour(read_text(tour_file), tour_file, instance.size);
+    const Tour tour = read_tour(tour_file, instance.size).tour;
     EXPECT_EQ(measure<std::uint32_t>(on_gpu, instance.metric(), {tour})[0], parse_integer(cells[4])) << name;
     ++measured;
   }
@@ -116,7 +115,8 @@ TEST(GpuLengths, FirstToursAreDrawnAsOnTheHost) {
   constexpr std::size_t kStride = tour_stride(kCities);
   const Epoch epoch{5, 2, 0};
   std::vector<std::uint16_t> expected(kTours * kStride);
-  for (int i = 0; i < kTours; ++i) draw_permutation(&expected[i * kStride], kCities, kStride, epoch, 3 + i);
+  for (int i = 0; i < kTours; ++i)
+    draw_genome(Shuffle{kCities, kStride}, epoch, 3 + i, &expected[i * kStride]);
 
   gpu::select(0);
   const Instance instance = example(Kind::kWhole, kCities, 1);

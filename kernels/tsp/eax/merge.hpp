@@ -26,7 +26,7 @@ ATOLL_HD void find_reaches(const Team& team, const Graph& graph, const Layout& a
                            Reach* __restrict__ reaches) {
   for (int city = team.lane(); city < graph.cities; city += team.size()) {
     Reach reach{graph.cities, 0};
-    ATOLL_UNROLLED
+    ATOLL_UNROLL
     for (int rank = 0; rank < kNearest; ++rank) {
       const int position = a.position[graph.candidates[graph.slot_of(city, rank)]];
       reach = {lesser(reach.first, position), greater(reach.last, position)};
@@ -156,7 +156,7 @@ class Merger {
     };
     const Cost ab[] = {saving(a, b[0]), saving(a, b[1])};
     const Cost ce[] = {saving(c, e[0]), saving(c, e[1])};
-    ATOLL_UNROLLED
+    ATOLL_UNROLL
     for (int sides = 0; sides < 4; ++sides) {
       const Cost rest = ac - ab[sides / 2] - ce[sides % 2];
       if (rest + ac > best_.price) continue;

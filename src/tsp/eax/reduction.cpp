@@ -19,7 +19,7 @@ std::vector<Position> positions_of(const Instance& instance) {
 }  // namespace
 
 Reduction::Reduction(const Route& route, int threads)
-    : route_(route), graph_{route.instance().metric()}, city_of_(route.instance().size + int{route.open()}) {
+    : route_(route), graph_{route.metric()}, city_of_(route.instance().size + int{route.open()}) {
   graph_.metric.hub = route.hub();
   graph_.metric.split = route.directed();
   graph_.cities = static_cast<int>(city_of_.size()) * (route.directed() ? 2 : 1);

@@ -35,11 +35,7 @@ void pass_messages(World& world, std::int64_t failing_step) {
   const std::vector<Bytes> incoming = world.exchange(outgoing);
   step();
   const std::vector<Bytes> gathered = world.all_gather(message(world.rank(), 0));
-  Bytes buffer;
-  const Bytes mine = message(world.rank(), 0);
-  const std::vector<ByteView> views = world.all_gather_into(buffer, mine);
   for (int from = 0; from < world.size(); ++from) {
-    expect(to_bytes(views[from]) == gathered[from], "all_gather_into");
     expect(incoming[from] == message(from, world.rank()), "exchange");
     expect(gathered[from] == message(from, 0), "all_gather");
   }
@@ -62,8 +58,12 @@ void pass_huge_message(World& world) {
   };
   bytes = world.broadcast(std::move(bytes));
   check("broadcast");
-  bytes = std::move(world.all_gather(std::move(bytes))[0]);
-  check("all_gather");
+  bytes = [&] {
+    Bytes buffer;
+    world.all_gather_into(buffer, bytes);
+    return buffer;
+  }();
+  check("all_gather_into");
   std::vector<Bytes> outgoing(world.size());
   outgoing[1] = std::move(bytes);
   bytes = std::move(world.exchange(std::move(outgoing))[0]);

@@ -1,0 +1,37 @@
+// A tour as the user sees it: measured again, in their units.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tsp/route.hpp"
+
+namespace Atoll::tsp {
+
+class Itinerary {
+ public:
+  // The route must outlive the itinerary.
+  Itinerary(const Route& route, Tour tour);
+
+  const Route& route() const { return route_; }
+  const Tour& tour() const { return tour_; }
+  // The way to each stop, beginning with 0. A closed route has one stop more: its first city again.
+  const std::vector<double>& legs() const { return legs_; }
+  int city_at(std::size_t stop) const { return tour_[stop == tour_.size() ? 0 : stop]; }
+
+  // Whole lengths below 2^64 are exact in a long double.
+  long double length() const { return length_; }
+  bool is_whole() const { return route_.instance().rounded && length_ < kLongestTour; }
+  // False if a leg needs a road that the matrix lacks.
+  bool is_passable() const;
+  // Whole lengths in full, real ones to ten significant digits, and impassable ones as "inf".
+  std::string length_text() const;
+
+ private:
+  const Route& route_;
+  Tour tour_;
+  std::vector<double> legs_;
+  long double length_ = 0;
+};
+
+}  // namespace Atoll::tsp
