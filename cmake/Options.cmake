@@ -6,6 +6,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# Most of a file's compile time goes to header libraries, so a target's files are compiled a few at a time. Their
+# private names must therefore differ.
+option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)
+
 add_library(atoll_options INTERFACE)
 target_include_directories(atoll_options INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
@@ -15,7 +19,7 @@ target_compile_options(atoll_options INTERFACE
 
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-Wno-deprecated-gpu-targets>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-Wno-deprecated-gpu-targets;--threads=4>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 and 13 raise these falsely inside std::string and std::vector.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
@@ -38,4 +42,5 @@ function(atoll_kernels name)
     add_library(${name} STATIC ${arg_WITHOUT_CUDA})
   endif()
   target_link_libraries(${name} PUBLIC atoll_options)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
 endfunction()
