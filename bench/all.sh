@@ -1,20 +1,33 @@
 #!/usr/bin/env bash
-# Reruns every benchmark and prints its table. Needs a GPU, an idle machine, and an hour or two.
-# Usage: [GA_EAX=PROGRAM] [LKH=PROGRAM] [RANKLIB=JAR] [LIGHTGBM=1] bench/all.sh TSPLIB [FOLDS...]
-# TSPLIB is a folder of instances with optima.tsv. Each FOLDS is a ranking set, as bench/rank/quality.py takes it.
+# Reruns every benchmark and prints its table. Needs a GPU, an idle machine, matplotlib, and about half an hour.
+# Usage: [VARIABLE=VALUE...] bench/all.sh TSPLIB [FOLDS...]
+#   TSPLIB        a folder of instances with optima.tsv
+#   FOLDS         a ranking set, as bench/rank_quality.py takes it
+#   GA_EAX, LKH   the peers' programs; RANKLIB, its jar; LIGHTGBM=1, to import it
+#   CHECKER       a script that measures each tour again, as bench/tours.py takes it
+#   PREBUILT=1    use the build as it is, as on a compute node without the libraries
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/setup.sh"
 tsplib=${1:?name the folder of TSPLIB instances}
 shift
 
-"$root/scripts/build.sh"
-"$build/tour_bench"
-"$root/bench/tsp/tours.py" "$tsplib" --atoll "$build/atoll" --results "runs/bench-$(date +%F-%H%M%S)" \
-  --jobs "$((($(nproc) + 1) / 2))" ${GA_EAX:+--ga-eax "$GA_EAX"} ${LKH:+--lkh "$LKH"}
-"$root/bench/cluster/scaling.py" "$tsplib" --atoll "$build/atoll"
-"$build/rank_bench"
-"$root/bench/rank/generations.py" --atoll "$build/atoll"
-if (($# > 0)); then
-  "$root/bench/rank/quality.py" "$@" --atoll "$build/atoll" ${RANKLIB:+--ranklib "$RANKLIB"} ${LIGHTGBM:+--lightgbm}
+if [[ -z ${PREBUILT:-} ]]; then
+  mapfile -t missing < <(missing_for_build && missing_for_benchmarks)
+  provide "${missing[@]}"
+  configure -DATOLL_CUDA=ON -DATOLL_BENCHMARKS=ON
+  compile atoll rank_bench tour_bench
 fi
+
+measure() { "$root/bench/$1" "${@:2}" --atoll "$build/atoll"; }
+
+measure scaling.py "$tsplib"
+"$build/tour_bench"
+"$build/rank_bench"
+measure rank_generations.py
+if (($# > 0)); then
+  measure rank_quality.py "$@" --set threads=1 device=cpu ${RANKLIB:+--ranklib "$RANKLIB"} ${LIGHTGBM:+--lightgbm}
+  measure rank_quality.py "$@" --set device=gpu
+fi
+measure tours.py "$tsplib" --results "runs/bench-$(date +%F-%H%M%S)" --jobs "$((($(nproc) + 1) / 2))" \
+  ${GA_EAX:+--ga-eax "$GA_EAX"} ${LKH:+--lkh "$LKH"} ${CHECKER:+--checker "$CHECKER"}

@@ -27,7 +27,7 @@ test_python() {
   return 1
 }
 
-# These two print Debian package names.
+# These three print Debian package names.
 missing_for_build() {
   has_command cmake || echo cmake
   has_command "${CXX:-c++}" || echo g++
@@ -42,9 +42,13 @@ missing_for_build() {
   has_header zlib.h || echo zlib1g-dev
 }
 
-missing_for_tests() {
+missing_for_benchmarks() {
   has_command mpirun || echo openmpi-bin
   has_header benchmark/benchmark.h || echo libbenchmark-dev
+}
+
+missing_for_tests() {
+  missing_for_benchmarks
   has_header gmock/gmock.h || echo libgmock-dev
   has_header rapidcheck.h || echo librapidcheck-dev
   test_python >/dev/null || echo python3-pytest

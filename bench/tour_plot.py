@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from solvers import Run
+from tour_solvers import Run
 
 OPTIMAL = 1e-4  # where a gap of nothing is drawn, in percent
 

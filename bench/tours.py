@@ -9,29 +9,16 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean, mean, median
+from statistics import mean, median
 
-from solvers import Instance, Run, Solvers, read_instances
+from common import ATOLL, print_table
+from tour_solvers import Instance, Run, Solvers, read_instances
 
 RACED = ["pr1002", "pr2392", "pcb3038", "fnl4461", "rl5915"]
 SEEDS = range(1, 6)
 GA_EAX_CAP = 290
 LKH_CAP = 30
 LARGE = {"usa13509": 10, "pla33810": 120, "pla85900": 240, "mona-lisa100K": 300}
-
-
-def table(title: str, columns: str, rows: Iterable[Iterable[object]]) -> None:
-    print(f"\n{title}\n\n| {columns} |\n|{' --- |' * (columns.count('|') + 1)}")
-    for row in rows:
-        cells = (
-            f"{cell:.3g}"
-            if isinstance(cell, float) and cell < 999
-            else f"{cell:,.0f}"
-            if isinstance(cell, float)
-            else str(cell)
-            for cell in row
-        )
-        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def time_to_optimum(runs: list[Run]) -> float:
@@ -59,46 +46,31 @@ class Bench:
             return list(pool.map(lambda run: run(), runs))
 
     def one_core_runs(self, name: str) -> dict[str, list[Callable[[], Run]]]:
+        """By solver, for Atoll and the peers that were given."""
         solvers, instance = self.solvers, self.instances[name]
-        return {
-            "GA-EAX": [
-                partial(solvers.ga_eax, instance, seed, GA_EAX_CAP)
-                for seed in SEEDS
-                if solvers.ga_eax_program
-            ],
-            "LKH": [partial(solvers.lkh, instance, seed, LKH_CAP) for seed in SEEDS if solvers.lkh_program],
-            "Atoll": [partial(self.sprint, name, seed, "threads=1", device="cpu") for seed in SEEDS],
-        }
+        runs: dict[str, list[Callable[[], Run]]] = {}
+        if solvers.ga_eax_program:
+            runs["GA-EAX"] = [partial(solvers.ga_eax, instance, seed, GA_EAX_CAP) for seed in SEEDS]
+        if solvers.lkh_program:
+            runs["LKH"] = [partial(solvers.lkh, instance, seed, LKH_CAP) for seed in SEEDS]
+        runs["Atoll"] = [partial(self.sprint, name, seed, "threads=1", device="cpu") for seed in SEEDS]
+        return runs
 
     def one_core(self) -> None:
         """Atoll and its peers on one core each, under the same load. The longest runs go first."""
-        longest_first = [
-            self.one_core_runs(name) for name in ["fnl4461", "rl5915", "pcb3038", "pr2392", "pr1002"]
-        ]
-        self.side_by_side(
-            run for solver in longest_first[0] for runs in longest_first for run in runs[solver]
-        )
-        rows = []
-        for name in RACED:
-            runs = {solver: [run() for run in made] for solver, made in self.one_core_runs(name).items()}
-            seconds = {
-                solver: median(run.seconds for run in made or [Run(0, math.nan, [])])
-                for solver, made in runs.items()
-            }
-            seconds["Atoll"] = time_to_optimum(runs["Atoll"])
-            rows.append(
-                [
-                    name,
-                    *(
-                        f"{seconds[solver]:.3g} ({sum(run.optimal for run in runs[solver])})"
-                        for solver in runs
-                    ),
-                ]
-            )
-        table(
+        planned = {name: self.one_core_runs(name) for name in RACED}
+        solvers = list(planned[RACED[0]])
+        self.side_by_side(run for solver in solvers for name in RACED[::-1] for run in planned[name][solver])
+
+        def cell(name: str, solver: str) -> str:
+            runs = [run() for run in planned[name][solver]]
+            seconds = time_to_optimum(runs) if solver == "Atoll" else median(run.seconds for run in runs)
+            return f"{seconds:.3g} ({sum(run.optimal for run in runs)})"
+
+        print_table(
             "Seconds to the optimum on one core (seeds that reach it)",
-            "Instance | GA-EAX | LKH | Atoll",
-            rows,
+            " | ".join(["Instance", *solvers]),
+            ([name, *(cell(name, solver) for solver in solvers)] for name in RACED),
         )
 
     def race(self) -> None:
@@ -108,23 +80,21 @@ class Bench:
             start_up = median(run.result["timing"]["start-up"] for run in runs)
             more = self.side_by_side(partial(self.sprint, name, seed + len(SEEDS)) for seed in SEEDS)
             rows.append([name, time_to_optimum(runs), start_up, sum(run.optimal for run in runs + more)])
-        table(f"To the optimum, {self.device}", "Instance | Seconds | Start-up | Optimal seeds of 10", rows)
+        print_table(
+            f"To the optimum, {self.device}", "Instance | Seconds | Start-up | Optimal seeds of 10", rows
+        )
 
     def lead(self) -> None:
-        leads: dict[str, list[float]] = {}
-        for name in RACED:
-            ours = time_to_optimum([self.sprint(name, seed) for seed in SEEDS])
-            runs = self.one_core_runs(name)
-            leads[name] = [
-                median([run().seconds for run in runs[peer]] or [math.nan]) / ours
-                for peer in ("GA-EAX", "LKH")
-            ]
-        rows: list[list[object]] = [[name, *ratios] for name, ratios in leads.items()]
-        last_three = [leads[name][0] for name in RACED[2:]]
-        rows.append(
-            ["Geometric mean of the last three", geometric_mean(last_three) if all(last_three) else 0, ""]
+        def lead_on(solver: str, name: str) -> float:
+            theirs = median(run().seconds for run in self.one_core_runs(name)[solver])
+            return theirs / time_to_optimum([self.sprint(name, seed) for seed in SEEDS])
+
+        leads = {solver: [lead_on(solver, name) for name in RACED] for solver in self.one_core_runs(RACED[0])}
+        print_table(
+            f"Times sooner, on the {self.device}, than a solver on one core",
+            " | ".join(["Solver", *RACED, "Geometric mean of the last three"]),
+            ([solver, *ratios, math.prod(ratios[2:]) ** (1 / 3)] for solver, ratios in leads.items()),
         )
-        table("Times sooner than a peer", "Instance | GA-EAX | LKH", rows)
 
     def sweep(self) -> None:
         rows = []
@@ -137,26 +107,20 @@ class Bench:
                 f"{name} {run.gap:.4f}%" for name, run in zip(names, runs, strict=True) if not run.optimal
             ]
             rows.append([suffix, len(runs), len(runs) - len(misses), ", ".join(misses) or "none"])
-        table(
+        print_table(
             f"Every instance up to 6,000 cities, {self.device}", "Files | Instances | Optimal | Misses", rows
         )
 
     def large(self, *names: str) -> None:
-        runs = ((name, self.solve(name, f"stop.seconds={LARGE[name]}")) for name in names or LARGE)
-        table(
+        def row(name: str) -> list[object]:
+            run = self.solve(name, f"stop.seconds={LARGE[name]}")
+            population, length, stop = (run.result[key] for key in ("population", "best", "stopped_by"))
+            return [name, LARGE[name], population, run.seconds, length, f"{run.gap:.4f}%", stop]
+
+        print_table(
             f"Large instances, {self.device}",
-            "Instance | Budget | Population | Seconds | Gap | Stopped by",
-            (
-                [
-                    name,
-                    LARGE[name],
-                    run.result["population"],
-                    run.seconds,
-                    f"{run.gap:.4f}%",
-                    run.result["stopped_by"],
-                ]
-                for name, run in runs
-            ),
+            "Instance | Budget | Population | Seconds | Length | Gap | Stopped by",
+            map(row, names or LARGE),
         )
 
     def all_cores(self) -> None:
@@ -169,27 +133,18 @@ class Bench:
             for name, (threads, ranks) in layouts.items()
         }
         rows = ([name, taken, seconds["one core"] / taken] for name, taken in seconds.items())
-        table("The same run of fnl4461, alone on the machine", "Cores | Seconds | Speed-up", rows)
+        print_table("The same run of fnl4461, alone on the machine", "Cores | Seconds | Speed-up", rows)
 
     def generations(self) -> None:
         rows = []
         for crossover, large, count in (("order", 65_536, 100), ("eax", 8192, 10)):
             for size in ([], [f"ga.population={large}"]):
                 for device in dict.fromkeys((self.device, "cpu")):
-                    run = self.solve(
-                        "pr1002",
-                        f"ga.crossover={crossover}",
-                        f"stop.generations={count}",
-                        *size,
-                        device=device,
-                    )
-                    pace = count / (run.curve[-2][0] - run.curve[0][0])
-                    phases = [
-                        1000 * run.result["timing"][phase] / count
-                        for phase in ("breed", "evaluate", "transfer")
-                    ]
-                    rows.append([crossover, run.result["population"], device, pace, *phases])
-        table(
+                    keys = [f"ga.crossover={crossover}", f"stop.generations={count}", *size]
+                    record = self.solve("pr1002", *keys, device=device).record
+                    phases = record.phases("breed", "evaluate", "transfer")
+                    rows.append([crossover, record.result["population"], device, 1 / record.pace(), *phases])
+        print_table(
             "Generations on pr1002; phases in ms",
             "Crossover | Population | Device | A second | Breed | Evaluate | Transfer",
             rows,
@@ -210,16 +165,18 @@ class Bench:
                     median(run.result["generations"] for run in runs),
                 ]
             )
-        table("256 members divided, pcb3038", "Islands | Optimal seeds of 5 | Mean gap | Generations", rows)
+        print_table(
+            "256 members divided, pcb3038", "Islands | Optimal seeds of 5 | Mean gap | Generations", rows
+        )
 
     def plot(self) -> None:
-        from plot import draw  # needs matplotlib
+        from tour_plot import draw  # needs matplotlib
 
         curves = {}
         for name in RACED[2:]:
             curves[name] = {f"Atoll, {self.device.upper()}": self.sprint(name, 1)}
             curves[name] |= {
-                f"{solver}, one core": runs[0]() for solver, runs in self.one_core_runs(name).items() if runs
+                f"{solver}, one core": runs[0]() for solver, runs in self.one_core_runs(name).items()
             }
         draw(curves, self.solvers.results / "time-to-quality.svg")
 
@@ -230,7 +187,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="TSPLIB files, and optima.tsv with name, cities and optimum")
     parser.add_argument("sections", nargs="*", default=sections, help=f"of {', '.join(sections)}, large:NAME")
     parser.add_argument("--results", type=Path, default=Path("runs/bench"), help="empty it to measure anew")
-    parser.add_argument("--atoll", type=Path, default=Path("build/atoll"))
+    parser.add_argument("--atoll", type=Path, default=ATOLL)
     parser.add_argument(
         "--checker", type=Path, help="an independent Python script: PROBLEM TOUR prints the length"
     )

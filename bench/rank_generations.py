@@ -5,16 +5,16 @@ Every row of the shape is trained on, with NDCG@10; a thousand more queries vali
 """
 
 import argparse
-import csv
 import json
 import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-PHASES = ("breed", "transfer", "evaluate")
+from common import ATOLL, Record, print_table
+
 VALIDATION_QUERIES = 1000
 
 
@@ -32,32 +32,40 @@ def peak_bytes_of(command: list[str]) -> int:
     return usage.ru_maxrss * 1024
 
 
-def measure(atoll: Path, folder: Path, setting: str) -> list[str]:
+def measure(atoll: Path, folder: Path, setting: str) -> list[object]:
     device, population, generations = setting.split(":")
     keys = [f"device={device}", f"ga.population={population}", f"stop.generations={generations}"]
     run = folder / "run"
     data = [f"{folder}/train", f"rank.valid={folder}/valid"]
     peak = peak_bytes_of([str(atoll), "rank", *data, *keys, f"output={run}", "--overwrite"])
 
-    result = json.loads((run / "result.json").read_text())
-    first, *_, last = csv.DictReader((run / "history.csv").read_text().splitlines())
-    rate = result["generations"] / (float(last["seconds"]) - float(first["seconds"]))
+    record = Record.read(run)
+    result = record.result
     features = len(json.loads((run / "model.json").read_text())["features"])
     dense = 4 * features * sum(part["rows"] for part in result["data"].values())
     return [
         "GPU" if device == "gpu" else f"{result['threads']} cores",
-        f"{result['population']:,}",
-        f"{rate:.1f}",
-        f"{rate * result['population']:,.0f}",
-        *(f"{1000 * result['timing'][phase] / result['generations']:.2f}" for phase in PHASES),
-        f"{result['timing']['load']:.1f}",
-        f"{peak / dense:.2f}",
+        result["population"],
+        1 / record.pace(),
+        result["population"] / record.pace(),
+        *record.phases("breed", "transfer", "evaluate"),
+        result["timing"]["load"],
+        peak / dense,
     ]
+
+
+def rows_of(atoll: Path, shape: str, settings: list[str]) -> Iterator[list[object]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        generate(atoll, folder / "train", "--shape", shape)
+        generate(atoll, folder / "valid", "--shape", shape, "--queries", VALIDATION_QUERIES, "--seed", 2)
+        for setting in settings:
+            yield [shape, *measure(atoll, folder, setting)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--atoll", type=Path, default=ROOT / "build/atoll")
+    parser.add_argument("--atoll", type=Path, default=ATOLL)
     parser.add_argument("--shapes", nargs="+", default=["yahoo", "web30k"])
     parser.add_argument(
         "--runs",
@@ -67,25 +75,12 @@ def main() -> None:
     )
     options = parser.parse_args()
 
-    columns = ["Shape", "Device", "Population", "Generations/s", "Candidates/s"]
-    columns += [f"{phase.capitalize()}, ms" for phase in PHASES] + ["Load, s", "Peak memory / data"]
-    print(f"| {' | '.join(columns)} |\n{'| --- ' * len(columns)}|")
-    for shape in options.shapes:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            generate(options.atoll, folder / "train", "--shape", shape)
-            generate(
-                options.atoll,
-                folder / "valid",
-                "--shape",
-                shape,
-                "--queries",
-                VALIDATION_QUERIES,
-                "--seed",
-                2,
-            )
-            for setting in options.runs:
-                print(f"| {shape} | {' | '.join(measure(options.atoll, folder, setting))} |", flush=True)
+    print_table(
+        "Whole generations of ranking; phases in ms",
+        "Shape | Device | Population | Generations/s | Candidates/s | Breed | Transfer | Evaluate"
+        " | Start-up, s | Peak memory",
+        (row for shape in options.shapes for row in rows_of(options.atoll, shape, options.runs)),
+    )
 
 
 if __name__ == "__main__":

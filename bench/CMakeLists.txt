@@ -10,3 +10,8 @@ if(ATOLL_OPENBLAS AND ATOLL_CBLAS)
   target_include_directories(rank_bench SYSTEM PRIVATE ${ATOLL_CBLAS})
   target_link_libraries(rank_bench PRIVATE ${ATOLL_OPENBLAS})
 endif()
+
+if(ATOLL_HAS_CUDA)
+  add_executable(tour_bench tour_bench.cu)
+  target_link_libraries(tour_bench PRIVATE atoll_tsp_kernels benchmark::benchmark)
+endif()

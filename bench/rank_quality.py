@@ -9,7 +9,6 @@ import json
 import math
 import resource
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,7 +17,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from common import ATOLL, output_of, print_table
 
 
 @dataclass
@@ -29,13 +28,6 @@ class Trained:
 
 
 Trainer = Callable[[Path, int, Path], Trained]
-
-
-def output_of(*command: object) -> str:
-    process = subprocess.run([str(word) for word in command], capture_output=True, text=True)
-    if process.returncode != 0:
-        sys.exit(f"{command[0]} failed:\n{process.stderr}")
-    return process.stdout
 
 
 def processor_seconds_of(*command: object) -> float:
@@ -95,7 +87,7 @@ def train_lightgbm(fold: Path, seed: int, _scratch: Path) -> Trained:
     return Trained([str(score) for score in best.predict(files[6])], time.process_time() - began)
 
 
-def table_row(name: str, train: Trainer, data: Path, seeds: range, evaluator: list[object]) -> str:
+def table_row(name: str, train: Trainer, data: Path, seeds: range, evaluator: list[object]) -> list[str]:
     folds = sorted(path.parent for path in data.rglob("test.txt"))
     if not folds:
         sys.exit(f"{data} has no folds; give a folder whose folders hold train.txt, valid.txt and test.txt")
@@ -115,20 +107,21 @@ def table_row(name: str, train: Trainer, data: Path, seeds: range, evaluator: li
         mean = statistics.mean(run.result.get(figure, math.nan) for run in runs)
         return "" if math.isnan(mean) else f"{mean:.{digits}f}"
 
-    cells = [data.name, name, f"{statistics.mean(by_seed):.4f}", f"{min(by_seed):.4f} to {max(by_seed):.4f}"]
-    cells += [
-        mean_of("ridge_seed", 4),
-        mean_of("best_feature", 4),
-        mean_of("train", 4),
+    return [
+        data.name,
+        name,
+        f"{statistics.mean(by_seed):.4f}",
+        f"{min(by_seed):.4f} to {max(by_seed):.4f}",
+        *(mean_of(figure, 4) for figure in ("ridge_seed", "best_feature", "train")),
         mean_of("generations", 0),
+        f"{statistics.mean(run.seconds for run in runs):.2f}",
     ]
-    return f"| {' | '.join(cells)} | {statistics.mean(run.seconds for run in runs):.2f} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="+", metavar="DATA")
-    parser.add_argument("--atoll", type=Path, default=ROOT / "build/atoll")
+    parser.add_argument("--atoll", type=Path, default=ATOLL)
     parser.add_argument("--models", nargs="*", default=["linear", "additive"], help="values of rank.model")
     parser.add_argument("--set", nargs="+", default=[], metavar="KEY=VALUE", help="for Atoll's runs")
     parser.add_argument("--seeds", type=int, default=3)
@@ -147,13 +140,16 @@ def main() -> None:
         trainers["LightGBM lambdarank"] = train_lightgbm
     evaluator = [sys.executable, options.evaluator] if options.evaluator else [options.atoll, "metrics"]
 
-    print(
-        "| Data | Ranker | Test | By seed | Ridge seed | Best feature | Train | Generations | CPU seconds |"
+    seeds = range(1, options.seeds + 1)
+    print_table(
+        " ".join(["Test NDCG@10", *options.set]),
+        "Data | Ranker | Test | By seed | Ridge seed | Best feature | Train | Generations | CPU seconds",
+        (
+            table_row(*trainer, data, seeds, evaluator)
+            for data in options.data
+            for trainer in trainers.items()
+        ),
     )
-    print("| --- " * 9 + "|")
-    for data in options.data:
-        for name, train in trainers.items():
-            print(table_row(name, train, data, range(1, options.seeds + 1), evaluator), flush=True)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from common import Record, launcher, output_of
+
 Curve = list[tuple[float, float]]  # seconds, and the best length by then
 
 
@@ -39,6 +41,10 @@ class Run:
     def gap(self) -> float:
         """Percent above the optimum."""
         return 100 * (self.curve[-1][1] / self.optimum - 1) if self.curve else math.inf
+
+    @property
+    def record(self) -> Record:
+        return Record(self.result, self.curve)
 
     @property
     def optimal(self) -> bool:
@@ -65,17 +71,14 @@ class Solvers:
 
     def atoll(self, instance: Instance, *settings: str, ranks: int = 0) -> Run:
         def solve(folder: Path) -> Run:
-            launcher = ["mpirun", "--oversubscribe", "--bind-to", "none", "-np", str(ranks)] if ranks else []
-            output_of(*launcher, self.atoll_program, "tsp", instance.file, *settings, f"output={folder}")
-            result = json.loads((folder / "result.json").read_text())
+            command = [self.atoll_program, "tsp", instance.file, *settings, f"output={folder}"]
+            output_of(*launcher(ranks), *command)
+            record = Record.read(folder)
+            result = record.result
             checker = [sys.executable, self.checker] if self.checker else [self.atoll_program, "length"]
             if int(output_of(*checker, instance.file, folder / "best.tour")) != result["best"]:
                 raise SystemExit(f"{instance.name} {settings}: the tour is not as long as reported")
-            with open(folder / "history.csv") as history:
-                curve = [(float(row["seconds"]), float(row["best"])) for row in csv.DictReader(history)]
-            return Run(
-                instance.optimum, result["seconds"], [*curve, (result["seconds"], result["best"])], result
-            )
+            return Run(instance.optimum, result["seconds"], record.history, result)
 
         return self._once(solve, "atoll", instance.name, *settings, f"ranks={ranks}")
 
@@ -105,14 +108,6 @@ class Solvers:
             with tempfile.TemporaryDirectory() as folder:
                 file.write_text(json.dumps(asdict(solve(Path(folder)))))
         return Run(**json.loads(file.read_text()))
-
-
-def output_of(*command: object) -> str:
-    words = [str(word) for word in command]
-    ended = subprocess.run(words, capture_output=True, text=True)
-    if ended.returncode != 0:
-        raise SystemExit(f"{' '.join(words)}\n{ended.stderr}")
-    return ended.stdout
 
 
 def watch(command: list[Any], variables: dict[str, str], length: str, instance: Instance, cap: float) -> Run:

@@ -1,5 +1,0 @@
-if(ATOLL_HAS_CUDA)
-  find_package(benchmark REQUIRED)
-  add_executable(tour_bench tour_bench.cu)
-  target_link_libraries(tour_bench PRIVATE atoll_tsp_kernels benchmark::benchmark)
-endif()

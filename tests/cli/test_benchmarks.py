@@ -1,0 +1,47 @@
+"""The benchmarks' scripts, on inputs so small that only their tables' content matters."""
+
+import os
+import shutil
+import sys
+
+from harness import CONFIGS, ROOT, mpi_environment
+
+
+def rows_of(atoll, script, *arguments):
+    command = [sys.executable, "-B", ROOT / "bench" / script, *arguments, "--atoll", atoll.binary]
+    environment = {**os.environ, **mpi_environment(atoll.folder), "CUDA_VISIBLE_DEVICES": ""}
+    lines = atoll.wait(atoll.spawn(command, atoll.folder, environment)).stdout.splitlines()
+    return [line.strip("| ").split(" | ") for line in lines if line.startswith("|") and "---" not in line]
+
+
+def write_rectangle(folder, name, width):
+    """Two rows of cities, ten apart, whose best tour is the outline."""
+    cities = [(10 * x, y) for x in range(width) for y in (0, 10)]
+    lines = [f"{number} {x} {y}" for number, (x, y) in enumerate(cities, 1)]
+    head = [f"NAME: {name}", f"DIMENSION: {len(cities)}", "EDGE_WEIGHT_TYPE: EUC_2D", "NODE_COORD_SECTION"]
+    (folder / f"{name}.tsp").write_text("\n".join(head + lines))
+
+
+def test_the_sweep_tells_an_optimum_from_a_miss(atoll):
+    for name in ("reached", "missed"):
+        write_rectangle(atoll.folder, name, 10)
+    (atoll.folder / "optima.tsv").write_text("name\tcities\toptimum\nreached\t20\t200\nmissed\t20\t160\n")
+    rows = rows_of(atoll, "tours.py", ".", "sweep", "--device", "cpu")
+    assert rows[1] == [".tsp", "2", "1", "missed 25.0000%"]
+
+
+def test_scaling_is_measured_against_one_rank(atoll):
+    write_rectangle(atoll.folder, "pr1002", 10)
+    shutil.copy(CONFIGS / "samples/towns400.tsp", atoll.folder)
+    options = ["--ranks", 2, "--repeats", 1, "--generations", 60, "--eax", "towns400"]
+    rows = rows_of(atoll, "scaling.py", ".", *options)
+    assert (rows[1][0], rows[1][-1], rows[2][0]) == ("1", "100.0%", "2")
+    assert ["towns400, EAX", "2", "300"] in [row[:3] for row in rows]
+
+
+def test_ranking_quality_is_what_a_run_reports(atoll):
+    for part in ("train", "valid", "test"):
+        shutil.copy(CONFIGS / f"samples/judged20.{part}.txt", atoll.folder / f"{part}.txt")
+    run = atoll.solve("rank", "train.txt", "rank.valid=valid.txt", "rank.test=test.txt", "device=cpu")
+    rows = rows_of(atoll, "rank_quality.py", ".", "--models", "linear", "--seeds", 1)
+    assert rows[1][-7] == f"{run['metrics']['test']['ndcg@10']:.4f}"
