@@ -90,7 +90,8 @@ std::string legs(const std::vector<Point>& places) {
   for (std::size_t first = 0; first + 1 < places.size(); first += kLegsPerPath) {
     fmt::format_to(end, "<path d=\"M{} {}l", places[first].x, places[first].y);
     for (std::size_t i = first + 1; i < std::min(first + kLegsPerPath + 1, places.size()); ++i) {
-      fmt::format_to(end, "{} {} ", places[i].x - places[i - 1].x, places[i].y - places[i - 1].y);
+      fmt::format_to(end, "{} {} ", std::lround(places[i].x - places[i - 1].x),
+                     std::lround(places[i].y - places[i - 1].y));
     }
     svg += "\"/>\n";
   }

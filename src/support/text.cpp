@@ -101,8 +101,8 @@ std::string normalise_text(std::string raw) {
   }
   raw = to_utf8(std::move(raw));
   if (raw.starts_with("\xEF\xBB\xBF")) raw.erase(0, 3);
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < raw.size(); ++at) {
+  std::size_t kept = std::min(raw.find('\r'), raw.size());
+  for (std::size_t at = kept; at < raw.size(); ++at) {
     if (raw[at] != '\r') {
       raw[kept++] = raw[at];
     } else if (raw[at + 1] != '\n') {
