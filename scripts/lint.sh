@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks the format and runs the static checks of every language. Needs a configured build.
+# Checks the format and runs the static checks of every language. clang-tidy sees what the build is configured
+# to compile, so run scripts/test.sh first.
 # Usage: scripts/lint.sh
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
@@ -9,13 +10,8 @@ cd "$root"
 # files PATTERN...: the project's files, separated by NULs.
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
-# Leaves out what this build does not compile, such as the stand-ins for kernels.
-compiled() {
-  local file
-  while IFS= read -rd '' file; do
-    if grep -qF "/$file\"" "$build/compile_commands.json"; then printf '%s\0' "$file"; fi
-  done
-}
+# What the build hands to the C++ compiler. Most of those files include several sources.
+compiled() { sed -nE 's/^ *"file": "(.*\.c(pp|xx))",?$/\1/p' "$build/compile_commands.json" | sort -u | tr '\n' '\0'; }
 
 status=0
 check() {
@@ -31,5 +27,6 @@ check shellcheck shellcheck -x < <(files '*.sh' '*.pbs' '*.sbatch' .ci/run)
 check "ruff format" ruff format --check < <(files '*.py')
 check ruff ruff check < <(files '*.py')
 check mypy mypy < <(files '*.py' ':!tests')
-check clang-tidy -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" --extra-arg=-w < <(files '*.cpp' | compiled)
+check clang-tidy -n 1 -P "$(nproc)" clang-tidy --quiet --config-file=.clang-tidy -p "$build" --extra-arg=-w \
+  < <(compiled)
 exit $status
