@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reruns every benchmark and prints its table. Needs a GPU, an idle machine, matplotlib, and about half an hour.
+# Reruns every benchmark and prints its table. Needs a GPU, an idle machine, matplotlib, and about 20 minutes.
 # Usage: [VARIABLE=VALUE...] bench/all.sh TSPLIB [FOLDS...]
 #   TSPLIB        a folder of instances with optima.tsv
 #   FOLDS         a ranking set, as bench/rank_quality.py takes it
@@ -29,5 +29,15 @@ if (($# > 0)); then
   measure rank_quality.py "$@" --set threads=1 device=cpu ${RANKLIB:+--ranklib "$RANKLIB"} ${LIGHTGBM:+--lightgbm}
   measure rank_quality.py "$@" --set device=gpu
 fi
-measure tours.py "$tsplib" --results "runs/bench-$(date +%F-%H%M%S)" --jobs "$((($(nproc) + 1) / 2))" \
-  ${GA_EAX:+--ga-eax "$GA_EAX"} ${LKH:+--lkh "$LKH"} ${CHECKER:+--checker "$CHECKER"}
+
+results=runs/bench-$(date +%F-%H%M%S)
+tours() {
+  measure tours.py "$tsplib" "$@" --results "$results" --jobs "$((($(nproc) * 3 + 3) / 4))" \
+    ${GA_EAX:+--ga-eax "$GA_EAX"} ${LKH:+--lkh "$LKH"} ${CHECKER:+--checker "$CHECKER"}
+}
+
+# The long solves leave most cores idle, so the one-core runs go beside them. Both are kept for the tables.
+tours large >/dev/null &
+tours one_core >/dev/null
+wait $!
+tours
