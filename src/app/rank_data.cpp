@@ -18,7 +18,9 @@ rank::ColumnNames column_names(const Config& config) {
   const auto text = [&](const char* key) { return config.find<std::string>(key).value_or(""); };
   rank::ColumnNames columns{text("rank.label_column"), text("rank.query_column"), {}};
   const std::string ignored = text("rank.ignore_columns");
-  for (const std::string_view name : split(ignored, ',')) columns.ignored.emplace_back(trim(name));
+  for (const std::string_view name : split(ignored, ',')) {
+    if (!trim(name).empty()) columns.ignored.emplace_back(trim(name));
+  }
   return columns;
 }
 
@@ -79,7 +81,9 @@ RankData load_rank_data(const JobSetting& setting, const rank::Metric& fitness) 
   options.memory = setting.placement.host_memory;
   const auto read = [&](const char* key) {
     rank::Dataset data = read_aloud(config.path(key), options, setting.console);
-    setting.console.note(fmt::format("{} has {} rows in {} queries", key, data.size(), data.queries.size()));
+    setting.console.note(
+        fmt::format("{} has {} rows in {} queries{}", key, data.size(), data.queries.size(),
+                    data.label_name.empty() ? "" : ", labelled by " + quote(data.label_name)));
     options.memory -= std::min(options.memory, sizeof(float) * data.size() * data.width);
     return data;
   };

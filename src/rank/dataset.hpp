@@ -35,6 +35,7 @@ struct Dataset {
   std::vector<std::string> feature_names;   // by id, if the file has a header
   std::vector<std::string> document_names;  // by row, if they were asked for
   std::shared_ptr<const std::vector<std::vector<float>>> storage;
+  std::string label_name = {};  // if the file has a header
 
   int size() const { return static_cast<int>(documents.size()); }
   std::span<const Document> of(const Query& query) const {

@@ -14,6 +14,8 @@ struct ColumnNames {
   std::string label;
   std::string query;
   std::vector<std::string> ignored;
+
+  bool empty() const { return label.empty() && query.empty() && ignored.empty(); }
 };
 
 struct ReadOptions {
@@ -35,6 +37,8 @@ struct ReadOptions {
   // Called on the caller's thread.
   std::function<void(double share)> progress = [](double) {};
   std::function<void(const std::string&)> warn = [](const std::string&) {};
+
+  bool is_training() const { return width == 0; }
 };
 
 }  // namespace Atoll::rank

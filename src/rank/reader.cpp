@@ -63,6 +63,11 @@ class Reader {
   }
 
   Dataset read() {
+    if (options_.is_training() && !options_.columns.empty() && !has_header()) {
+      throw InputError(path_,
+                       "columns are named in the config, but this file has no header; add one, or remove "
+                       "rank.label_column, rank.query_column and rank.ignore_columns");
+    }
     in_parallel(options_.threads, [&](int thread) { work(thread); });
     if (const auto line =
             first_line([](const Block& block) { return block.error.empty() ? 0 : block.lines; })) {
@@ -163,7 +168,8 @@ class Reader {
                     rows_, width() - 1, bytes >> 20, options_.memory >> 20));
   }
 
-  int width() const { return options_.width > 0 ? options_.width : highest_id_ + 1; }
+  bool has_header() const { return table_ && !table_->header.empty(); }
+  int width() const { return options_.is_training() ? highest_id_ + 1 : options_.width; }
 
   // The first of the lines that blocks have noted, as a line of the file.
   template <class Noted>
@@ -181,7 +187,7 @@ class Reader {
     if (const auto line = first_line(&Block::first_ragged)) {
       warn(fmt::format(":{}: rows differ in length from here on; missing cells count as 0", *line));
     }
-    if (table_ && !table_->header.empty() && !options_.feature_names.empty()) {
+    if (has_header() && !options_.feature_names.empty()) {
       for (std::size_t id = 1; id < table_->feature_names.size(); ++id) {
         if (!table_->feature_names[id].empty()) continue;
         warn(fmt::format(": there is no column {}; it counts as 0", quote(options_.feature_names[id])));
@@ -199,7 +205,10 @@ class Reader {
     data.width = width();
     data.rows = static_cast<int>(rows_);
     data.documents.reserve(rows_);
-    if (table_) data.feature_names = table_->feature_names;
+    if (table_) {
+      data.feature_names = table_->feature_names;
+      data.label_name = table_->label_name;
+    }
     const auto storage = std::make_shared<std::vector<std::vector<float>>>();
     std::vector<Query> runs;
     for (Block& block : blocks_) {

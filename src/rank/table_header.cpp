@@ -48,13 +48,17 @@ void TableHeader::describe(TableLayout& layout, bool grouped) const {
   if (!label_ && options_.need_labels) missing("label", options_.columns.label, "rank.label_column");
   if (!query_ && options_.need_queries && !grouped)
     missing("qid", options_.columns.query, "rank.query_column");
+  if (options_.is_training()) require_ignored_columns();
   constexpr int kFeature = 0;
   layout.roles.assign(names_.size(), kFeature);
   for (std::size_t column = 0; column < names_.size(); ++column) {
     if (is_ignored(column)) layout.roles[column] = TableLayout::kIgnored;
   }
   if (const auto name = find("", kDocumentNames)) layout.roles[*name] = TableLayout::kName;
-  if (label_) layout.roles[*label_] = TableLayout::kLabel;
+  if (label_) {
+    layout.roles[*label_] = TableLayout::kLabel;
+    layout.label_name = names_[*label_];
+  }
   if (query_) layout.roles[*query_] = TableLayout::kQuery;
 
   layout.feature_names = {""};
@@ -79,9 +83,23 @@ std::optional<std::size_t> TableHeader::find(const std::string& chosen, std::str
   for (const std::string_view candidate :
        chosen.empty() ? split(usual, ' ') : std::vector<std::string_view>{key}) {
     const auto found = std::ranges::find(keys_, candidate);
-    if (found != keys_.end()) return found - keys_.begin();
+    if (found != keys_.end() && !is_training_feature(*found)) return found - keys_.begin();
   }
   return std::nullopt;
+}
+
+// One called "rating" is not the label just because this file has none.
+bool TableHeader::is_training_feature(const std::string& key) const {
+  return std::ranges::count(keys_, key) <= std::ranges::count(options_.feature_names, key, key_of);
+}
+
+// A misspelt name would let a column that gives the labels away into the model.
+void TableHeader::require_ignored_columns() const {
+  for (const std::string& name : options_.columns.ignored) {
+    if (std::ranges::count(keys_, key_of(name)) > 0) continue;
+    throw BadLine(fmt::format("the header has no column {}; the nearest is {}. Correct rank.ignore_columns",
+                              quote(name), quote(nearest(name, names_))));
+  }
 }
 
 // Data frames save their row numbers under no name, and a query's text often stands beside its id.

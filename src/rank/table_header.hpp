@@ -24,6 +24,8 @@ class TableHeader {
 
  private:
   std::optional<std::size_t> find(const std::string& chosen, std::string_view usual) const;
+  bool is_training_feature(const std::string& key) const;
+  void require_ignored_columns() const;
   bool is_ignored(std::size_t column) const;
   void match_features(TableLayout& layout, const std::unordered_map<std::string, int>& columns) const;
 

@@ -14,7 +14,7 @@ namespace Atoll::rank {
 namespace {
 
 constexpr int kMostTitleLines = 32;
-constexpr int kRowsToLookAt = 32;
+constexpr int kRowsToLookAt = 256;
 
 char separator_of(std::string_view line) {
   bool quoted = false;
@@ -30,12 +30,6 @@ char separator_of(std::string_view line) {
   const bool spaced = std::ranges::count(trim(bare), ' ') > std::ranges::count(bare, ',') &&
                       bare.find(", ") == std::string::npos && parse_real(bare.substr(0, bare.find(' ')));
   return bare.find(',') != std::string::npos && !spaced ? ',' : ' ';
-}
-
-bool is_numeric(std::string_view cell) {
-  std::string number(cell);
-  std::ranges::replace(number, ',', '.');
-  return parse_real(number).has_value();
 }
 
 struct Line {
@@ -101,18 +95,31 @@ Survey survey(std::string_view opening, const ReadOptions& options, CellStore& s
   return found;
 }
 
-bool has_decimal_commas(std::string_view rows, const TableLayout& layout) {
+void study_numbers(std::string_view rows, TableLayout& layout) {
   CellStore store;
   Lines lines(rows);
+  layout.whole_numbers.resize(layout.roles.size());
   for (std::optional<std::string_view> text; lines.number() < kRowsToLookAt && (text = lines.next());) {
     const std::vector<std::string_view> cells = cut_up(*text, 0, store).cells;
     for (std::size_t column = 0; column < std::min(cells.size(), layout.roles.size()); ++column) {
       const std::string_view cell = cells[column];
-      if (layout.roles[column] > 0 && cell.find(',') != std::string_view::npos && is_numeric(cell))
-        return true;
+      if (layout.roles[column] <= 0 || !is_numeric(cell)) continue;
+      const std::size_t at = cell.find_first_of(".,");
+      if (at == std::string_view::npos) {
+        if (cell != "0") layout.whole_numbers[column] = true;
+      } else if (layout.decimal_mark != ',' && !is_grouped(cell, cell[at])) {
+        layout.decimal_mark = cell[at];
+      }
     }
   }
-  return false;
+}
+
+// Data frames head their unnamed columns 0, 1 and so on.
+bool numbers_columns(const Line& line) {
+  std::int64_t expected = 0;
+  return line.cells.size() > 3 && std::ranges::all_of(line.cells, [&](std::string_view cell) {
+           return parse_integer(cell) == expected++;
+         });
 }
 
 // The label comes first, then the query unless a group file gives it.
@@ -124,6 +131,20 @@ std::vector<int> unnamed_roles(std::size_t columns, bool grouped) {
 }
 
 }  // namespace
+
+bool is_numeric(std::string_view cell) {
+  std::string number(cell);
+  std::ranges::replace(number, ',', '.');
+  return parse_real(number).has_value();
+}
+
+bool TableLayout::doubts(char mark, std::size_t column) const {
+  if (decimal_mark != 0) return mark != decimal_mark;
+  if (mark == ',' && separator != ';') return true;
+  // Spreadsheets with decimal commas save semicolons or tabs. A column without whole numbers is read at one
+  // scale throughout, which changes no ranking.
+  return (separator == ';' || separator == '\t') && column < whole_numbers.size() && whole_numbers[column];
+}
 
 void split_cells(std::string_view line, char separator, CellStore& store,
                  std::vector<std::string_view>& cells) {
@@ -160,8 +181,12 @@ TableLayout find_layout(const std::filesystem::path& path, std::string_view open
     }
   } else {
     layout.roles = unnamed_roles(line->cells.size(), grouped);
+    if (numbers_columns(*line)) {
+      options.warn(fmt::format("{}:{}: this is read as a document; if it only numbers the columns, remove it",
+                               path.string(), line->number));
+    }
   }
-  layout.decimal_commas = has_decimal_commas(opening.substr(layout.title_bytes), layout);
+  study_numbers(opening.substr(layout.title_bytes), layout);
   return layout;
 }
 

@@ -7,19 +7,13 @@
 #include "support/text.hpp"
 
 namespace Atoll::rank {
-
 namespace {
 
-// Throws BadLine for a number such as 1,234 or 1.234, whichever has this mark.
-void refuse_thousands(std::string_view cell, char mark) {
-  const std::size_t at = cell.find(mark);
-  if (at == std::string_view::npos || cell.size() - at != 4 || !parse_integer(cell.substr(at + 1))) return;
-  const std::int64_t whole = parse_integer(cell.substr(0, at)).value_or(0);
-  if (whole == 0 || whole <= -1000 || whole >= 1000) return;
-  throw BadLine(
-      fmt::format("the {} in {} may mark decimals or thousands; save the file with decimal points "
-                  "and without thousands separators",
-                  mark == ',' ? "comma" : "point", quote(cell)));
+// With either mark; a comma that is no decimal one stays, for the error message.
+std::string with_decimal_point(std::string_view cell) {
+  std::string number(cell);
+  if (is_numeric(cell)) std::ranges::replace(number, ',', '.');
+  return number;
 }
 
 }  // namespace
@@ -27,7 +21,7 @@ void refuse_thousands(std::string_view cell, char mark) {
 bool TableParser::parse(std::string_view line, Row& row, std::vector<Entry>& entries) {
   // The header may come again, in files that were joined.
   const std::string_view content = trim(line);
-  if (content.starts_with('#') || content == layout_.header) return false;
+  if (content == layout_.header || is_comment(content)) return false;
   store_.clear();
   split_cells(line, layout_.separator, store_, cells_);
   if (std::ranges::all_of(cells_, &std::string_view::empty)) return false;
@@ -39,8 +33,9 @@ bool TableParser::parse(std::string_view line, Row& row, std::vector<Entry>& ent
     const std::string_view cell = cells_[column];
     const int role = column < layout_.roles.size() ? layout_.roles[column] : role_of_extra_cell(column);
     if (role >= 0) {
-      entries.push_back({role, read_feature(cell, role)});
+      entries.push_back({role, read_feature(cell, column, role)});
     } else if (role == TableLayout::kLabel && options_.need_labels) {
+      refuse_thousands(cell, column);
       row.label = read_label(with_decimal_point(cell));
     } else if (role == TableLayout::kQuery) {
       row.query = cell.starts_with("qid:") ? cell.substr(4) : cell;
@@ -52,6 +47,20 @@ bool TableParser::parse(std::string_view line, Row& row, std::vector<Entry>& ent
   return true;
 }
 
+// "#N/A" and a query such as "#shoes" are cells, in a line that has a row's shape.
+bool TableParser::is_comment(std::string_view line) {
+  if (!line.starts_with('#')) return false;
+  if (line.size() == 1 || line[1] == ' ' || line[1] == '#') return true;
+  try {
+    split_cells(line, layout_.separator, store_, cells_);
+  } catch (const BadLine&) {
+    return true;
+  }
+  const int role = layout_.roles.front();
+  const bool struck_out = (role >= 0 || role == TableLayout::kLabel) && is_numeric(cells_[0].substr(1));
+  return struck_out || cells_.size() < layout_.roles.size() || std::ranges::none_of(cells_, is_numeric);
+}
+
 int TableParser::role_of_extra_cell(std::size_t column) const {
   const std::size_t id = std::max(layout_.roles.back(), 0) + 1 + column - layout_.roles.size();
   if (layout_.header.empty() && id <= kHighestFeatureId) return static_cast<int>(id);
@@ -60,11 +69,12 @@ int TableParser::role_of_extra_cell(std::size_t column) const {
                   cells_.size(), layout_.roles.size()));
 }
 
-float TableParser::read_feature(std::string_view cell, int id) const {
-  if (layout_.decimal_commas) refuse_thousands(cell, '.');
+float TableParser::read_feature(std::string_view cell, std::size_t column, int id) const {
+  if (layout_.decimal_mark != '.') refuse_thousands(cell, column);
   float value = 0;
   const char* const end = cell.data() + cell.size();
   if (cell.empty() || scan_value(cell.data(), end, value) == end) return value;
+  refuse_thousands(cell, column);
   const std::string upper = to_upper(cell);
   if (upper == "TRUE" || upper == "FALSE") return upper == "TRUE" ? 1 : 0;
   if (layout_.header.empty()) return read_value(with_decimal_point(cell), fmt::format("feature {}", id));
@@ -72,15 +82,15 @@ float TableParser::read_feature(std::string_view cell, int id) const {
                     ", or list the column in rank.ignore_columns");
 }
 
-// Between semicolons a comma is a decimal one. Elsewhere it is too, unless it could be marking thousands.
-std::string TableParser::with_decimal_point(std::string_view cell) const {
-  std::string number(cell);
-  const std::size_t comma = cell.find(',');
-  if (comma == std::string_view::npos) return number;
-  number[comma] = '.';
-  if (!parse_real(number)) return std::string(cell);
-  if (layout_.separator != ';') refuse_thousands(cell, ',');
-  return number;
+void TableParser::refuse_thousands(std::string_view cell, std::size_t column) const {
+  constexpr std::size_t kLastGroup = 4;  // with its mark
+  if (cell.size() <= kLastGroup) return;
+  const char mark = cell[cell.size() - kLastGroup];
+  if ((mark != '.' && mark != ',') || !layout_.doubts(mark, column) || !is_grouped(cell, mark)) return;
+  throw BadLine(
+      fmt::format("the {} in {} may mark decimals or thousands; save the file with commas between its cells, "
+                  "decimal points, and no thousands separators",
+                  mark == ',' ? "comma" : "point", quote(cell)));
 }
 
 }  // namespace Atoll::rank

@@ -14,9 +14,10 @@ class TableParser : public RowParser {
   bool parse(std::string_view line, Row& row, std::vector<Entry>& entries) override;
 
  private:
+  bool is_comment(std::string_view line);
   int role_of_extra_cell(std::size_t column) const;
-  float read_feature(std::string_view cell, int id) const;
-  std::string with_decimal_point(std::string_view cell) const;
+  float read_feature(std::string_view cell, std::size_t column, int id) const;
+  void refuse_thousands(std::string_view cell, std::size_t column) const;
 
   const TableLayout& layout_;
   const ReadOptions& options_;

@@ -159,6 +159,16 @@ std::optional<double> parse_real(std::string_view text) {
                                                                            : std::nullopt;
 }
 
+bool is_grouped(std::string_view cell, char mark) {
+  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
+  if (cell.size() < 5 || cell.size() % 4 == 0 || cell.front() == '0') return false;
+  for (std::size_t at = 0; at < cell.size(); ++at) {
+    const bool is_digit = cell[at] >= '0' && cell[at] <= '9';
+    if ((cell.size() - at) % 4 == 0 ? cell[at] != mark : !is_digit) return false;
+  }
+  return true;
+}
+
 std::string replace_control_characters(std::string text, char replacement) {
   for (char& letter : text) {
     if (static_cast<unsigned char>(letter) < ' ' || letter == 0x7F) letter = replacement;

@@ -29,6 +29,9 @@ std::string_view take_word(std::string_view& text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
 
+// Whether the digits are in threes, as in "-12,345,678", with this mark between them.
+bool is_grouped(std::string_view cell, char mark);
+
 std::string replace_control_characters(std::string text, char replacement);
 
 // A user's text in quotes, shortened and stripped of control characters, for an error message.

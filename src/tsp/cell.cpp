@@ -1,6 +1,7 @@
 #include "tsp/cell.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <string>
 
@@ -32,19 +33,10 @@ std::optional<double> parse_cell(std::string_view cell) {
   return value || last_mark == std::string_view::npos ? value : parse_cell(cell, likelier == '.' ? ',' : '.');
 }
 
-bool is_grouped(std::string_view cell, char mark) {
-  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
-  if (cell.size() < 5 || cell.size() % 4 == 0 || cell.front() == '0') return false;
-  for (std::size_t at = 0; at < cell.size(); ++at) {
-    const bool is_digit = cell[at] >= '0' && cell[at] <= '9';
-    if ((cell.size() - at) % 4 == 0 ? cell[at] != mark : !is_digit) return false;
-  }
-  return true;
-}
-
 bool is_total(std::string_view label) {
   const std::string word = to_upper(label);
-  return word.find("TOTAL") != std::string::npos || word.starts_with("SUM");
+  return word.find("TOTAL") != std::string::npos ||
+         (word.starts_with("SUM") && std::isalpha(static_cast<unsigned char>(word[3])) == 0);
 }
 
 bool adds_up_to(double sum, double total) { return std::abs(total - sum) <= 1e-3 * std::abs(sum); }

@@ -14,9 +14,6 @@ std::optional<double> parse_cell(std::string_view cell, char decimal_mark);
 // With either mark, preferring a decimal one: for telling numbers from words.
 std::optional<double> parse_cell(std::string_view cell);
 
-// Whether the digits are in threes, as in "-12,345,678", with this mark between them.
-bool is_grouped(std::string_view cell, char mark);
-
 // A stop may be called Total, so a row of totals is known by both its label and its numbers.
 bool is_total(std::string_view label);
 bool adds_up_to(double sum, double total);

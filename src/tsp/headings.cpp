@@ -1,6 +1,7 @@
 #include "tsp/headings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <span>
 #include <string>
@@ -23,6 +24,25 @@ std::string words_of(std::string_view heading) {
     words += letter < 0x80 && std::isalpha(letter) == 0 ? ' ' : static_cast<char>(letter);
   }
   return to_upper(words);
+}
+
+bool is_axis(std::string_view word) {
+  constexpr std::array kAxes{"X", "Y", "Z", "XCOORD", "YCOORD", "EASTING", "NORTHING"};
+  return std::ranges::count(kAxes, word) > 0;
+}
+
+bool opens_with_axis(std::string_view heading) {
+  const std::string words = words_of(heading);
+  return is_axis(split(trim(words), ' ').front());
+}
+
+std::string without_axis(std::string_view heading) {
+  const std::string words = words_of(heading);
+  std::string rest;
+  for (const std::string_view word : split(words, ' ')) {
+    if (!is_axis(word)) rest += word;
+  }
+  return rest;
 }
 
 Columns both(Columns first, const Columns& second) {
@@ -49,9 +69,28 @@ Columns columns_named(const Row& header, Names names) {
   return whole.empty() ? partial : whole;
 }
 
+// A lone letter may be anything, as in "Visited (Y/N)". It is an axis if it opens its heading, or if the
+// other axis has the same words round it.
 Columns plane_columns(const Row& header) {
-  return both(columns_named(header, {"X", "XCOORD", "EASTING"}),
-              columns_named(header, {"Y", "YCOORD", "NORTHING"}));
+  const Columns xs = columns_named(header, {"X", "XCOORD", "EASTING"});
+  const Columns ys = columns_named(header, {"Y", "YCOORD", "NORTHING"});
+  const auto axes_among = [&](Columns columns, const Columns& others) {
+    std::erase_if(columns, [&](std::size_t column) {
+      return !opens_with_axis(header[column]) && std::ranges::none_of(others, [&](std::size_t other) {
+        return without_axis(header[other]) == without_axis(header[column]);
+      });
+    });
+    return columns;
+  };
+  return both(axes_among(xs, ys), axes_among(ys, xs));
+}
+
+Columns height_columns(const Row& header, std::size_t x) {
+  Columns columns = columns_named(header, {"Z"});
+  std::erase_if(columns, [&](std::size_t column) {
+    return !without_axis(header[column]).empty() && without_axis(header[column]) != without_axis(header[x]);
+  });
+  return columns;
 }
 
 Columns latitudes(const Row& header) { return columns_named(header, {"LAT", "LATITUDE", "LATITUD"}); }
@@ -60,15 +99,20 @@ Columns longitudes(const Row& header) {
 }
 Columns globe_columns(const Row& header) { return both(latitudes(header), longitudes(header)); }
 
-// A title may hold numbers, but not for long.
+// A title may hold numbers, but not for long. It may speak of coordinates too, so the last such row counts.
 const Row* coordinate_header(const Table& table) {
+  const Row* header = nullptr;
   int numeric_rows = 0;
   for (const Row& row : std::span(table.rows()).first(std::min(kMostTitleRows, table.rows().size()))) {
+    if (header != nullptr && row.numbers() > 0) break;
     const bool may_be_header = numeric_rows == 0 || row.numbers() == 0;
-    if (may_be_header && (!plane_columns(row).empty() || !globe_columns(row).empty())) return &row;
-    if (row.numbers() >= 2 && ++numeric_rows > 1) break;
+    if (may_be_header && (!plane_columns(row).empty() || !globe_columns(row).empty())) {
+      header = &row;
+    } else if (row.numbers() >= 2 && ++numeric_rows > 1) {
+      break;
+    }
   }
-  return nullptr;
+  return header;
 }
 
 bool names_coordinates(const Table& table) {

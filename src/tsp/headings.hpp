@@ -23,6 +23,9 @@ Columns longitudes(const Row& header);
 Columns plane_columns(const Row& header);
 Columns globe_columns(const Row& header);
 
+// All that could be z beside the column of x.
+Columns height_columns(const Row& header, std::size_t x);
+
 // The row near the top that names coordinates, or null.
 const Row* coordinate_header(const Table& table);
 

@@ -16,6 +16,7 @@ struct Shape {
   std::span<const Row> body;
   std::size_t first_column = 0;  // 1 when rows have labels
   const Row* header = nullptr;
+  bool has_row_names = false;  // as opposed to mere numbers, under a header with names
 
   std::size_t size() const { return body.size(); }
   std::string_view cell(std::size_t row, std::size_t column) const {
@@ -51,19 +52,41 @@ bool is_numbered(const Table& table, const Shape& shape) {
   return header[0].empty() || is_text(header[0]);
 }
 
+// Data frames number their rows and unnamed columns from 0 or 1.
+template <class CellAt>
+bool counts_up(std::size_t size, const CellAt& cell_at) {
+  const std::int64_t first = cell_at(0) == "0" ? 0 : 1;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (cell_at(i) != std::to_string(first + i)) return false;
+  }
+  return size > 2;
+}
+
+bool opens_with_title(std::span<const Row> rows) {
+  if (rows.size() < 2) return false;
+  const std::size_t width = rows[0].cells.size();
+  const bool over_header = is_text(rows[0][0]) && rows[1].numbers() == 0 && rows[1].cells.size() > width + 1;
+  return rows[0].numbers() == 0 || over_header || (width == 1 && rows[1].cells.size() > 2);
+}
+
 Shape shape_of(const Table& table) {
   std::span<const Row> rows = table.rows();
   const Row* header = nullptr;
-  const auto is_title = [&](const Row& row) {
-    return row.numbers() == 0 || (row.cells.size() == 1 && rows.size() > 1 && rows[1].cells.size() > 2);
-  };
-  for (; rows.size() > 1 && is_title(rows.front()); rows = rows.subspan(1)) header = &rows.front();
-  const Shape numbered{rows.subspan(1), 1, &rows.front()};
+  for (; opens_with_title(rows); rows = rows.subspan(1)) header = &rows.front();
+  const Row& first = rows.front();
+  const Shape numbered{rows.subspan(1), 1, &first, true};
   if (is_numbered(table, numbered)) return numbered;
-  const bool labelled = std::ranges::all_of(rows, [](const Row& row) { return is_text(row[0]); });
-  const bool fits =
-      header != nullptr && header->cells.size() >= rows.size() && header->cells.size() <= rows.size() + 1;
-  return {rows, labelled ? 1U : 0U, fits ? header : nullptr};
+  if (first.cells.size() + 1 == rows.size() &&
+      counts_up(first.cells.size(), [&](std::size_t i) { return first[i]; }))
+    return {rows.subspan(1), 0, &first};
+
+  if (header != nullptr && (header->cells.size() < rows.size() || header->cells.size() > rows.size() + 1))
+    header = nullptr;
+  if (std::ranges::all_of(rows, [](const Row& row) { return is_text(row[0]); }))
+    return {rows, 1, header, true};
+  const bool counted = header != nullptr && rows.back().cells.size() == rows.size() + 1 &&
+                       counts_up(rows.size(), [&](std::size_t i) { return rows[i][0]; });
+  return {rows, counted ? 1U : 0U, header};
 }
 
 bool looks_like_matrix(const Table& table, const Shape& shape) {
@@ -76,7 +99,7 @@ bool looks_like_matrix(const Table& table, const Shape& shape) {
   const auto heads_a_column = [&](const Row& row) {
     return std::ranges::count(shape.header->cells, row[0]) > 0;
   };
-  if (shape.header != nullptr && shape.first_column == 1 && shape.size() > 1 &&
+  if (shape.header != nullptr && shape.has_row_names && shape.size() > 1 &&
       (repeats_labels(shape) || std::ranges::all_of(shape.body, heads_a_column)))
     return true;
   if (width == 2 && shape.size() == 2 && empty_diagonal == 2) {
@@ -84,8 +107,8 @@ bool looks_like_matrix(const Table& table, const Shape& shape) {
                "this could be two points or a matrix; set tsp.format to xy, latlon or matrix");
   }
   // A wide table with nothing on its diagonal is a matrix even if it is cut short.
-  return width >= 3 &&
-         (empty_diagonal == shape.size() || (width > 3 && width == shape.size() && shape.header == nullptr));
+  const bool square = width == shape.size() && !shape.cell(width - 1, width - 1).empty();
+  return width >= 3 && (empty_diagonal == shape.size() || (width > 3 && square && shape.header == nullptr));
 }
 
 double distance_at(const Table& table, const Shape& shape, std::size_t row, std::size_t column) {
@@ -121,6 +144,21 @@ void check_cells(const Table& table, const Shape& shape) {
   }
 }
 
+// Numerical libraries pad a triangle with zeros. Returns whether one was found, and filled from the other.
+bool mirror_padded_triangle(std::vector<double>& matrix, std::size_t size) {
+  bool has_upper = false;
+  bool has_lower = false;
+  for (std::size_t at = 0; at < matrix.size() && !(has_upper && has_lower); ++at) {
+    if (matrix[at] != 0) (at % size > at / size ? has_upper : has_lower) = true;
+  }
+  if (size < 3 || has_upper == has_lower) return false;
+  for (std::size_t row = 0; row < size; ++row) {
+    for (std::size_t column = 0; column < row; ++column)
+      matrix[column * size + row] = matrix[row * size + column] += matrix[column * size + row];
+  }
+  return true;
+}
+
 bool ends_with_sum(const std::vector<double>& matrix, std::size_t size) {
   const std::span<const double> row = std::span(matrix).first(size);
   return adds_up_to(std::accumulate(row.begin(), row.end() - 1, 0.0), row.back());
@@ -128,7 +166,7 @@ bool ends_with_sum(const std::vector<double>& matrix, std::size_t size) {
 
 }  // namespace
 
-std::optional<Instance> read_matrix_table(const Table& table, bool declared) {
+std::optional<Reading> read_matrix_table(const Table& table, bool declared) {
   const Shape shape = shape_of(table);
   if (!declared && !looks_like_matrix(table, shape)) return std::nullopt;
   const std::size_t size = shape.size();
@@ -136,25 +174,31 @@ std::optional<Instance> read_matrix_table(const Table& table, bool declared) {
     table.fail(shape.body[kMostMatrixCities],
                fmt::format("a matrix is limited to {} cities; give coordinates", kMostMatrixCities));
   check_cells(table, shape);
-  if (shape.header != nullptr && shape.first_column == 1 && size > 1 && !repeats_labels(shape)) {
+  if (shape.header != nullptr && shape.has_row_names && size > 1 && !repeats_labels(shape)) {
     table.fail(*shape.header,
                "the columns' labels differ from the rows'; list the cities in the same order in both");
   }
 
-  Instance instance;
+  Reading reading{{}, "a distance matrix"};
+  Instance& instance = reading.instance;
   instance.size = static_cast<int>(size);
   instance.norm = Norm::kMatrix;
   instance.matrix.reserve(size * size);
   for (std::size_t row = 0; row < size; ++row) {
     for (std::size_t column = 0; column < size; ++column)
       instance.matrix.push_back(distance_at(table, shape, row, column));
-    if (shape.first_column == 1) {
+    if (shape.has_row_names) {
       instance.names.emplace_back(shape.body[row][0]);
     } else if (shape.header != nullptr) {
       instance.names.emplace_back(shape.heading(row));
     }
   }
-  table.rule_out_thousands();
+  table.rule_out_thousands(reading.warnings);
+  if (mirror_padded_triangle(instance.matrix, size)) {
+    reading.warnings.emplace_back(
+        "one triangle of the matrix is all zeros, so the other is read in both directions; "
+        "if those roads really cost nothing, give a TSPLIB file of TYPE ATSP");
+  }
   if (size > 2 && !instance.names.empty() && is_total(instance.names.back()) &&
       ends_with_sum(instance.matrix, size))
     table.fail(shape.body.back(), "this row adds up the others and is no city; remove it and its column");
@@ -162,7 +206,7 @@ std::optional<Instance> read_matrix_table(const Table& table, bool declared) {
   instance.rounded = std::ranges::all_of(instance.matrix, [](double entry) {
     return entry == kNoRoad || (entry == std::trunc(entry) && entry <= kLargestWhole);
   });
-  return instance;
+  return reading;
 }
 
 }  // namespace Atoll::tsp

@@ -3,12 +3,12 @@
 
 #include <optional>
 
-#include "tsp/instance.hpp"
+#include "tsp/reader.hpp"
 #include "tsp/table.hpp"
 
 namespace Atoll::tsp {
 
 // Returns nothing if the table does not look like a matrix, unless the user has said that it is one.
-std::optional<Instance> read_matrix_table(const Table& table, bool declared);
+std::optional<Reading> read_matrix_table(const Table& table, bool declared);
 
 }  // namespace Atoll::tsp

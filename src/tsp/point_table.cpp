@@ -28,6 +28,12 @@ bool may_be_degrees(const std::vector<Point>& points) {
   return fractional && less <= 90 && more <= 180 && more > 1;
 }
 
+bool ends_with_sums(const std::vector<Point>& points) {
+  Point sum;
+  for (const auto [x, y] : std::span(points).first(points.size() - 1)) sum = {sum.x + x, sum.y + y};
+  return points.size() > 2 && adds_up_to(sum.x, points.back().x) && adds_up_to(sum.y, points.back().y);
+}
+
 // Data frames head their unnamed columns 0, 1 and so on.
 bool numbers_columns(const Row& row, std::size_t first) {
   return row.cells.size() == first + 2 && row[first] == "0" && row[first + 1] == "1";
@@ -41,7 +47,6 @@ class PointTable {
     if (body_.size() > kMostCities)
       table.fail(body_[kMostCities], fmt::format("the limit is {} cities", kMostCities));
     choose_columns(options);
-    if (ends_with_totals()) table.fail(body_.back(), "this row adds up the others and is no city; remove it");
   }
 
   Reading read() const {
@@ -55,12 +60,14 @@ class PointTable {
       if (axes_.size() == 3) instance.heights.push_back(coordinate(row, 2));
       if (names) instance.names.emplace_back(row[*names]);
     }
-    if (!globe_) table_.rule_out_thousands();
+    if (ends_with_sums(instance.shown) && is_labelled_as_totals(body_.back(), names))
+      table_.fail(body_.back(), "this row adds up the others and is no city; remove it");
+    std::vector<std::string> warnings = doubts(instance.shown);
+    if (!globe_) table_.rule_out_thousands(warnings);
     instance.points = instance.shown;
     if (globe_) instance.wrap_round_sphere(kEarthRadius, std::numbers::pi);
     Columns numbers = axes_;
     for (std::size_t& number : numbers) ++number;
-    std::vector<std::string> warnings = doubts(instance.shown);
     return {std::move(instance),
             fmt::format("{} in columns {}", globe_ ? "latitude and longitude" : "points",
                         fmt::join(numbers, ", ")),
@@ -79,6 +86,11 @@ class PointTable {
     if (header_.cells.empty() && numbers_columns(body_.front(), 0)) {
       found.push_back(fmt::format(
           "line {} is read as a city; if it only numbers the columns, change it to x,y", body_.front().line));
+    }
+    // The last corner of a rectangle at the origin adds up the others too.
+    if (points.size() > 4 && points.back().x != 0 && points.back().y != 0 && ends_with_sums(points)) {
+      found.push_back(fmt::format("line {} is read as a city; if it only adds up the others, remove it",
+                                  body_.back().line));
     }
     return found;
   }
@@ -127,7 +139,7 @@ class PointTable {
       globe_ = true;
     } else if (!plane.empty()) {
       axes_ = plane;
-      if (const Columns z = columns_named(header_, {"Z"}); z.size() == 1) axes_.push_back(z.front());
+      if (const Columns z = height_columns(header_, plane.front()); z.size() == 1) axes_.push_back(z.front());
     } else {
       axes_ = numeric_columns();
       if (options.format == TableFormat::kAuto) refuse_half_a_place();
@@ -196,16 +208,9 @@ class PointTable {
     return columns;
   }
 
-  bool ends_with_totals() const {
-    const auto adds_up = [&](std::size_t column) {
-      double sum = 0;
-      for (const Row& row : body_.first(body_.size() - 1)) sum += parse_cell(row[column]).value_or(0);
-      return adds_up_to(sum, parse_cell(body_.back()[column]).value_or(0));
-    };
-    const std::optional<std::size_t> names = name_column();
-    const bool nameless = names && body_.back()[*names].empty() && !body_.front()[*names].empty();
-    return body_.size() > 2 && (nameless || std::ranges::any_of(body_.back().cells, is_total)) &&
-           std::ranges::all_of(axes_, adds_up);
+  bool is_labelled_as_totals(const Row& row, std::optional<std::size_t> names) const {
+    return (names && row[*names].empty() && !body_.front()[*names].empty()) ||
+           std::ranges::any_of(row.cells, is_total);
   }
 
   bool counts_rows(std::size_t column) const {

@@ -57,9 +57,8 @@ Reading read_table(std::string_view text, const std::filesystem::path& file, con
   const Table table(text, file, options.decimal_mark);
   if (options.format == TableFormat::kMatrix ||
       (options.format == TableFormat::kAuto && options.columns.empty() && !names_coordinates(table))) {
-    if (std::optional<Instance> matrix = read_matrix_table(table, options.format == TableFormat::kMatrix)) {
-      return {std::move(*matrix), "a distance matrix"};
-    }
+    if (std::optional<Reading> matrix = read_matrix_table(table, options.format == TableFormat::kMatrix))
+      return std::move(*matrix);
   }
   return read_point_table(table, options);
 }

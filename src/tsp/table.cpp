@@ -27,9 +27,11 @@ class RowReader {
   std::vector<Row> read(std::size_t most) {
     std::vector<Row> rows;
     while (!rest_.empty() && rows.size() < most && open_quote == 0) {
+      const bool quoted = rest_.starts_with('"');
       Row row = read_row();
       while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-      if (!row.cells.empty() && (rows.empty() || !is_comment(row))) rows.push_back(std::move(row));
+      if (!row.cells.empty() && (rows.empty() || !is_comment(row) || (quoted && row.numbers() >= 2)))
+        rows.push_back(std::move(row));
     }
     return rows;
   }
@@ -133,11 +135,15 @@ double Table::number(const Row& row, std::size_t column) const {
   return *value;
 }
 
-void Table::rule_out_thousands() const {
+void Table::rule_out_thousands(std::vector<std::string>& warnings) const {
   if (evidence_.mark == kUnknownMark || evidence_.surely_decimal) return;
   if (evidence_.small_whole_numbers || evidence_.mark == separator_) {
     fail(*evidence_.first_row, fmt::format("the '{}' in {} may mark decimals or thousands; {}",
                                            evidence_.mark, quote(evidence_.first_cell), kSettleMark));
+  }
+  if (evidence_.mark == ',' || separator_ == ';') {
+    warnings.push_back(fmt::format("the '{}' in {} is read as a decimal mark, but may mark thousands; {}",
+                                   evidence_.mark, quote(evidence_.first_cell), kSettleMark));
   }
 }
 

@@ -31,8 +31,9 @@ class Table {
 
   // Unless the decimal mark was given, refuses numbers that have both marks between them.
   double number(const Row& row, std::size_t column) const;
-  // Refuses the numbers read so far if their only mark may just as well separate thousands.
-  void rule_out_thousands() const;
+  // Refuses the numbers read so far if their only mark may just as well separate thousands. Where that
+  // would change only their scale, it warns.
+  void rule_out_thousands(std::vector<std::string>& warnings) const;
 
   [[noreturn]] void fail(const Row& row, const std::string& message) const;
 

@@ -76,6 +76,10 @@ TEST_F(Reading, TablesMeanTheSameHoweverTheyAreWritten) {
            (",docid,query,grade,a,\"b, raw\",c\n0,d1,\"red, 9\",2,\"0.5\",0,-3\n1,d2,\"red, 9\",0,1.25,40,0\n"
             "2,d3,blue,1,FALSE,0,7\n"),
            "label;qid;a;b;c\n2;1;0.500;0;-3.000\n0;1;1.250;40;0\n1;2;0;0;7\n",
+           "query,label,a,b,c\n#red,2,0.5,0,-3\n#red,0,1.25,40,0\n#not,a,row,at,all\n# "
+           "x,1,2,3,4\nblue,1,0,0,7\n",
+           "a,b,c,label,qid\n0.5,0,-3,2,1\n#9,9,9,1,1\n1.25,40,0,0,1\n#N/A,0,7,1,2\n",
+           "label\tqid\ta\tb\tc\n2\t1\t0,500\t0\t-3,000\n0\t1\t1,250\t40\t0\n1\t2\t0\t0\t7\n",
            "# label qid a b c\n2 1 0.5 0 -3\n0 1 1.25 40 0\n1 2 0 0 7\n",
            "label,qid,a,b,c\n2,1,0.5,0,-3\nlabel,qid,a,b,c\n0,1,1.25,40,0,\n1,2,0,0,7\n",
        }) {
@@ -131,6 +135,29 @@ TEST_F(Reading, UsesTheColumnsThatItIsToldOf) {
   EXPECT_REFUSED(read(text), "data:2: column 'title' is 'Red shoes'");
   options.columns.ignored = {"title"};
   EXPECT_EQ(spelled(read(text)), "[3: 5;]");
+  EXPECT_EQ(read(text).label_name, "clicks");
+}
+
+TEST_F(Reading, RefusesToIgnoreAColumnThatTheTrainingFileLacks) {
+  options.columns.ignored = {"relevence"};
+  const char* const text = "label,relevance,qid\n1,1,1\n";
+  EXPECT_REFUSED(read(text), "data:1: the header has no column 'relevence'; the nearest is 'relevance'");
+  EXPECT_REFUSED(read("1 qid:1 1:1\n"), "this file has no header");
+  options.width = 2;
+  EXPECT_EQ(spelled(read(text)), "[1: 1;]");
+}
+
+TEST_F(Reading, KeepsAFeatureWhoseNameCouldBeALabels) {
+  options.width = 4;
+  options.feature_names = {"", "rating", "group", "id"};
+  options.need_labels = options.need_queries = false;
+  EXPECT_EQ(spelled(read("id,Rating,group\n3,1,2\n")), "[0: 1 2 3;]");
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Reading, PointsOutARowThatMayNumberTheColumns) {
+  EXPECT_EQ(spelled(read("0,1,2,3\n1,1,5,6\n")), "[0: 2 3;1: 5 6;]");
+  EXPECT_THAT(warnings, HasSubstr("data:1: this is read as a document"));
 }
 
 TEST_F(Reading, RefusesABadRowByItsLine) {
@@ -161,6 +188,11 @@ TEST_F(Reading, RefusesABadTableByItsLine) {
   EXPECT_REFUSED(read("label\tqid\ta\n1\t1\t1,234\n"),
                  "data:2: the comma in '1,234' may mark decimals or thousands");
   EXPECT_REFUSED(read("label;qid;a\n1;1;5.300\n0;1;0,5\n"), "data:2: the point in '5.300' may mark");
+  EXPECT_REFUSED(read("label;qid;a;b\n0;1;1.34;258\n2;1;4.72;1,554\n"),
+                 "data:3: the comma in '1,554' may mark");
+  EXPECT_REFUSED(read("label;qid;a\n0;1;258\n2;1;1.554\n"), "data:3: the point in '1.554' may mark");
+  EXPECT_REFUSED(read("label;qid;a\n0;1;258\n2;1;1,554\n"), "data:3: the comma in '1,554' may mark");
+  EXPECT_REFUSED(read("a,label,qid\n1,0,1\n#DIV/0!,1,1\n"), "data:3: column 'a' is '#DIV/0!'");
   EXPECT_REFUSED(read("label,qid,a\n"), "there is no document");
   EXPECT_REFUSED(read(""), "data:1: found no document");
   EXPECT_REFUSED(read("1 1:1\n"), "data:1: the rows name no query");

@@ -125,6 +125,12 @@ TEST(Tables, OdditiesGiveTheCleanResult) {
            "weight,y,name,x\n7,0,a,0\n8,0,\"b, c\",1.5\n9,2,d,1.5\n",
            "name,x,y\na,0,0\nb,\u22121.5,0\nTotal,\u22121.5,2\n",
            ",0,1\n0,1,1\n1,2.5,1\n2,2.5,3\n",
+           "Depots (x, y in km)\nname,x,y\na,0,0\nb,1.5,0\nc,1.5,2\n",
+           "x,y,Size Z\n0,0,100\n1.5,0,1\n1.5,2,50\n",
+           "size,x (east),y (north)\n9,0,0\n7,1.5,0\n8,1.5,2\n",
+           "Fee x 2,Pos X,Pos Y,Pos Z\n9,0,0,0\n7,0,0,1.5\n8,2,0,1.5\n",
+           "name,x,y\na,0,0\n\"# 2 Main St\",1.5,0\nc,1.5,2\n",
+           "name,x,y\na,1.5,0\nb,0,2\nSummit,1.5,2\n",
            "x,y,z\n0,0,0\n0,0,1.5\n2,0,1.5\n",
        }) {
     EXPECT_DOUBLE_EQ(length_in_file_order(read(text)), 6) << text;
@@ -139,11 +145,23 @@ TEST(Tables, LatitudeAndLongitudeGiveKilometres) {
 }
 
 TEST(Tables, MatricesComeWithOrWithoutLabels) {
-  for (const char* const text : {"0,1,9\n5,0,2\n3,7,0\n", ",A,B,C\na,0,1,9\nb,5,0,2\nc,3,7,0\n",
-                                 "a b c\n0 1 9\n5 0 2\n3 7 0\n", ";1;2;3\n1;-;1;9\n2;5;-;2\n3;3;7;-\n"}) {
+  for (const char* const text :
+       {"0,1,9\n5,0,2\n3,7,0\n", ",A,B,C\na,0,1,9\nb,5,0,2\nc,3,7,0\n", "0,1,2\n0,1,9\n5,0,2\n3,7,0\n",
+        ",V1,V2,V3\n1,0,1,9\n2,5,0,2\n3,3,7,0\n", ",a,b,c\n0,0,1,9\n1,5,0,2\n2,3,7,0\n",
+        "Travel times,2024\n,a,b,c\na,0,1,9\nb,5,0,2\nc,3,7,0\n", "a b c\n0 1 9\n5 0 2\n3 7 0\n",
+        ";1;2;3\n1;-;1;9\n2;5;-;2\n3;3;7;-\n"}) {
     EXPECT_THAT(read(text).matrix, ElementsAre(0, 1, 9, 5, 0, 2, 3, 7, 0)) << text;
   }
   EXPECT_THAT(read(",a,b,c\na,0,,\nb,1,0,\nc,2,3,0\n").matrix, ElementsAre(0, 1, 2, 1, 0, 3, 2, 3, 0));
+}
+
+TEST(Tables, ATriangleOfZerosIsPadding) {
+  for (const char* const text : {"0,1,2\n0,0,3\n0,0,0\n", "0,0,0\n1,0,0\n2,3,0\n"}) {
+    const Reading reading = parse_instance(text, "in");
+    EXPECT_THAT(reading.instance.matrix, ElementsAre(0, 1, 2, 1, 0, 3, 2, 3, 0)) << text;
+    EXPECT_THAT(reading.warnings, ElementsAre(HasSubstr("all zeros")));
+  }
+  EXPECT_THAT(read("0,1,2\n0,0,3\n0,4,0\n").matrix, ElementsAre(0, 1, 2, 0, 0, 3, 0, 4, 0));
 }
 
 TEST(Tables, NumbersMayLabelAMatrixWhateverItsDiagonal) {
@@ -200,6 +218,7 @@ TEST(Tables, AmbiguitiesNameTheKeyThatSettlesThem) {
   EXPECT_REFUSED(read("0,5\n5,0\n"), "tsp.format");
   EXPECT_REFUSED(read(",5,6\n5,,8\n6,8,\n"), "labels or distances");
   EXPECT_REFUSED(read("4,1,2\n9,3,4\n7,5,6\n8,7,8\n"), "tsp.columns");
+  EXPECT_REFUSED(read("east,north,Visited (Y/N),Fee x 2\n0,0,1,5\n3,4,0,7\n"), "tsp.columns");
   EXPECT_REFUSED(read("x,y,lat,lon\n1,2,3,4\n"), "tsp.columns");
   EXPECT_EQ(length_in_file_order(read("4,0,0\n9,3,4\n", {.columns = "2,3"})), 10);
 }
@@ -212,10 +231,15 @@ TEST(Tables, ADoubtfulReadingComesWithAWarning) {
   EXPECT_THAT(warnings("Breite,Laenge\n" + degrees), ElementsAre(HasSubstr("tsp.format=latlon")));
   EXPECT_THAT(warnings(degrees, {.columns = "2,1"}), ElementsAre(HasSubstr("tsp.format=latlon")));
   EXPECT_THAT(warnings("0,1\n500.5,3\n7,2\n"), ElementsAre(HasSubstr("line 1 is read as a city")));
+  EXPECT_THAT(warnings("x,y\n0,0\n3,0\n3,4\n0,4\n6,8\n"), ElementsAre(HasSubstr("line 6 is read as a city")));
+  for (const char* const text :
+       {"x\ty\n1,200\t3,400\n", "x;y\n1.200;3.400\n", "\ta\tb\na\t0\t1,200\nb\t1,200\t0\n"})
+    EXPECT_THAT(warnings(text), ElementsAre(HasSubstr("tsp.decimal"))) << text;
   EXPECT_THAT(warnings(degrees, {TableFormat::kPlane}), IsEmpty());
   for (const std::string& text : {"x,y\n" + degrees, "lat,lon\n" + degrees, degrees + "95.5,1.5\n"})
     EXPECT_THAT(warnings(text), IsEmpty()) << text;
-  for (const char* const text : {"0.2,0.3\n0.9,0.1\n", "52,13\n35,139\n", "x,y\n0,1\n7,2\n"})
+  for (const char* const text : {"0.2,0.3\n0.9,0.1\n", "52,13\n35,139\n", "x,y\n0,1\n7,2\n",
+                                 "0,0\n3,0\n0,4\n3,4\n", "x,y\n1.200,3.400\n"})
     EXPECT_THAT(warnings(text), IsEmpty()) << text;
 }
 
@@ -224,6 +248,7 @@ TEST(Tables, FaultsAreNamedWithTheirLine) {
   EXPECT_REFUSED(read("x,y\n"), "no cities");
   EXPECT_REFUSED(read("lat,lon\n(1),2\n"), "in:2: column 1");
   EXPECT_REFUSED(read("name,x,y\na,1,2\nb,3,4\nTotal,4,6\n"), "in:4: this row adds up");
+  EXPECT_REFUSED(read("Route 12 week 3\n0 0\n3 0\n3 4\n"), "in:1");
   EXPECT_REFUSED(read("x,y\n1,2\n3,\n"), "in:3");
   EXPECT_REFUSED(read("x,y\n1,2\n3,inf\n"), "in:3");
   EXPECT_REFUSED(read("x,y\n1,2\n3,5,4,5\n"), "in:3");
