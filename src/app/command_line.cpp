@@ -46,6 +46,7 @@ CLI::Option* add_run_options(CLI::App& command, const std::string& first_argumen
     for (const std::string& setting : arguments->settings) config.override_with(setting);
     const JobFactory make_job = solver(config);
     config.check_problem();
+    check_run_keys(config);
     if (arguments->check) return check_only(invocation.world, config);
     const Reuse reuse = arguments->resume      ? Reuse::kResume
                         : arguments->overwrite ? Reuse::kOverwrite

@@ -45,6 +45,10 @@ class Job {
   virtual std::string finish(const Outcome& outcome, const std::filesystem::path& folder, Json& result) = 0;
 };
 
+// These refuse what is wrong whatever the data, and go before making the job.
+void check_tsp_keys(const Config& config);
+void check_rank_keys(const Config& config);
+
 std::unique_ptr<Job> make_tsp_job(const JobSetting& setting);
 std::unique_ptr<Job> make_rank_job(const JobSetting& setting);
 

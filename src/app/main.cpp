@@ -20,6 +20,7 @@ constexpr const char* kExamples = R"(Examples:
 JobFactory choose_job(const Config& config) {
   const std::string& problem = config.text("problem");
   if (problem == "custom") config.reject("problem", "run this with the program that defines the problem");
+  problem == "tsp" ? check_tsp_keys(config) : check_rank_keys(config);
   return problem == "tsp" ? make_tsp_job : make_rank_job;
 }
 

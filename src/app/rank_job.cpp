@@ -31,10 +31,7 @@ rank::Metric fitness_of(const Config& config) {
 
 rank::Crossover resolve_crossover(Config& config) {
   config.resolve("ga.crossover", std::string("blend"));
-  const std::string& name = config.text("ga.crossover");
-  if (name != "blend" && name != "uniform")
-    config.reject("ga.crossover", "that is for tours; use blend or uniform");
-  return name == "blend" ? rank::Crossover::kBlend : rank::Crossover::kUniform;
+  return config.text("ga.crossover") == "blend" ? rank::Crossover::kBlend : rank::Crossover::kUniform;
 }
 
 rank::Variation resolve_variation(Config& config, rank::Crossover crossover, const rank::Lineup& training) {
@@ -82,9 +79,10 @@ class RankJob : public Job {
         training_(data_.train, basis_, fitness_, empty_, label_range(data_.train), threads()),
         fingerprint_(fingerprint_of(data_, threads())) {
     if (basis_.size() == 0 || training_.heats().empty()) {
-      throw InputError(data_.train.path,
-                       "there is nothing to learn: no query has documents that differ both in relevance "
-                       "and in features; check which column is the label and which the query");
+      throw InputError(
+          data_.train.path,
+          "there is nothing to learn: no query has documents that differ both in relevance "
+          "and in the first seven digits of a feature; check which column is the label and which the query");
     }
     resolve_islands(setting, population_per_worker(placement_, data_.train));
     if (data_.valid && config_.text("rank.choose") == "valid") {
@@ -164,6 +162,13 @@ class RankJob : public Job {
 };
 
 }  // namespace
+
+void check_rank_keys(const Config& config) {
+  fitness_of(config);
+  const std::string crossover = config.find<std::string>("ga.crossover").value_or("blend");
+  if (crossover != "blend" && crossover != "uniform")
+    config.reject("ga.crossover", "that is for tours; use blend or uniform");
+}
 
 std::unique_ptr<Job> make_rank_job(const JobSetting& setting) { return std::make_unique<RankJob>(setting); }
 

@@ -16,7 +16,6 @@ namespace {
 
 PlacementRequest placement_request(const Config& config) {
   const std::optional<std::string> device = config.find<std::string>("device");
-  if (device == "cpu" && config.has("gpus")) config.reject("gpus", "device is cpu; remove one of the two");
   return {!device           ? DeviceChoice::kAuto
           : device == "gpu" ? DeviceChoice::kGpu
                             : DeviceChoice::kCpu,
@@ -34,14 +33,8 @@ std::string describe(const World& world, const Placement& placement) {
 }
 
 Archipelago archipelago_of(const Config& config, const World& world) {
-  const int islands = config.count("islands.count");
-  const int population = config.count("ga.population");
-  if (population < 2 * islands) {
-    config.reject("islands.count", fmt::format("each island needs two individuals and there are {} in all; "
-                                               "lower it, or raise ga.population",
-                                               population));
-  }
-  return {islands, population, world.size(), world.rank()};
+  check_run_keys(config);  // now that the automatic values are known
+  return {config.count("islands.count"), config.count("ga.population"), world.size(), world.rank()};
 }
 
 RunPlan plan_of(const Config& config) {
@@ -99,7 +92,7 @@ class Run {
     plan.run = since_loading;
     plan.show = [&](const Progress& progress) { console_.progress(progress, plan.stop); };
     plan.keep = [&](const Individual& best) { job->keep(best, path_); };
-    if (folder_) folder_->begin(plan.settings);
+    if (folder_) begin_folder(reuse, plan.settings);
     const Outcome outcome = evolve(context, *strategy, plan, checkpoint_ ? &*checkpoint_ : nullptr);
     if (world_.is_root()) publish(*job, context, outcome);
     return is_interruption(outcome.stopped_by) ? EX_TEMPFAIL : 0;
@@ -149,6 +142,15 @@ class Run {
     }
   }
 
+  void begin_folder(Reuse reuse, const std::string& settings) {
+    if (reuse == Reuse::kResume && !checkpoint_) {
+      if (const auto moved = folder_->set_results_aside())
+        console_.warn("there is no checkpoint, so the run starts again; the earlier results are in " +
+                      moved->string());
+    }
+    folder_->begin(settings);
+  }
+
   void publish(Job& job, const Context& context, const Outcome& outcome) {
     Json result = common_result(config_, context, outcome);
     const std::string summary = job.finish(outcome, path_, result);
@@ -171,6 +173,17 @@ class Run {
 };
 
 }  // namespace
+
+void check_run_keys(const Config& config) {
+  if (config.find<std::string>("device") == "cpu" && config.has("gpus"))
+    config.reject("gpus", "device is cpu; remove one of the two");
+  if (config.has("ga.population") && config.has("islands.count") &&
+      config.integer("ga.population") < 2 * config.integer("islands.count")) {
+    config.reject("islands.count", fmt::format("each island needs two individuals and there are {} in all; "
+                                               "lower it, or raise ga.population",
+                                               config.integer("ga.population")));
+  }
+}
 
 int run_job(World& world, Config config, Reuse reuse, const JobFactory& make_job,
             const Stopwatch& since_launch) {

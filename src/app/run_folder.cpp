@@ -40,11 +40,11 @@ bool create(const fs::path& folder) {
   return created;
 }
 
-fs::path create_new(const std::string& label) {
+fs::path create_new(const fs::path& parent, const std::string& label) {
   const std::time_t now = std::time(nullptr);
-  const std::string stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", label, *std::localtime(&now));
-  fs::path folder = stem;
-  for (int attempt = 2; !create(folder); ++attempt) folder = fmt::format("{}-{}", stem, attempt);
+  const std::string stem = fmt::format("{}-{:%Y%m%d-%H%M%S}", label, *std::localtime(&now));
+  fs::path folder = parent / stem;
+  for (int attempt = 2; !create(folder); ++attempt) folder = parent / fmt::format("{}-{}", stem, attempt);
   return folder;
 }
 
@@ -56,7 +56,7 @@ bool is_foreign_config(const fs::path& file) {
 }  // namespace
 
 RunFolder::RunFolder(const std::optional<fs::path>& path, const std::string& label, Reuse reuse)
-    : path_(path ? *path : create_new(label)), reuse_(reuse), created_(!path || create(*path)) {
+    : path_(path ? *path : create_new("runs", label)), reuse_(reuse), created_(!path || create(*path)) {
   lock();
   if (reuse == Reuse::kRefuse &&
       std::ranges::any_of(kResults, [&](auto name) { return fs::exists(path_ / name); })) {
@@ -93,6 +93,16 @@ void RunFolder::lock() {
 bool RunFolder::would_replace(const fs::path& file) const {
   std::error_code absent;
   return std::ranges::any_of(kResults, [&](auto name) { return fs::equivalent(path_ / name, file, absent); });
+}
+
+std::optional<fs::path> RunFolder::set_results_aside() const {
+  if (!fs::exists(path_ / "result.json")) return std::nullopt;
+  const fs::path aside = create_new(path_, "before");
+  for (const char* const name : kResults) {
+    if (fs::exists(path_ / name)) fs::rename(path_ / name, aside / name);
+  }
+  if (fs::exists(path_ / kConfig)) fs::copy_file(path_ / kConfig, aside / kConfig);
+  return aside;
 }
 
 void RunFolder::begin(const std::string& settings) {

@@ -23,6 +23,10 @@ class RunFolder {
   // Whether the run will write over this file.
   bool would_replace(const std::filesystem::path& file) const;
 
+  // Moves the results of a job that has stopped, if there are any, to a new folder in this one, and returns
+  // it.
+  std::optional<std::filesystem::path> set_results_aside() const;
+
   // Removes what an earlier job left and this one outdates, and writes config.toml. Called once the input has
   // proved good, so that a mistyped command destroys nothing.
   void begin(const std::string& settings);

@@ -55,12 +55,17 @@ tsp::Reading read_instance(const Config& config, Console& console) {
   return reading;
 }
 
-tsp::Route route_of(const Config& config, const tsp::Instance& instance) {
+bool is_route_open(const Config& config) {
   const bool open = config.text("tsp.route") == "open";
+  if (!open && config.has("tsp.end"))
+    config.reject("tsp.end", "a closed route ends where it starts; add tsp.route=open");
+  return open;
+}
+
+tsp::Route route_of(const Config& config, const tsp::Instance& instance) {
+  const bool open = is_route_open(config);
   const int start = city_at(config, "tsp.start", instance);
   const int end = city_at(config, "tsp.end", instance);
-  if (end != tsp::kNoCity && !open)
-    config.reject("tsp.end", "a closed route ends where it starts; add tsp.route=open");
   if (end != tsp::kNoCity && end == start && instance.size > 1) {
     config.reject("tsp.end", "this is also the start; for a round trip, set tsp.route=closed");
   }

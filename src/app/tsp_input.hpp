@@ -13,4 +13,7 @@ tsp::Reading read_instance(const Config& config, Console& console);
 
 tsp::Route route_of(const Config& config, const tsp::Instance& instance);
 
+// Refuses an end for a closed one.
+bool is_route_open(const Config& config);
+
 }  // namespace Atoll

@@ -36,8 +36,6 @@ class TspJob : public Job {
     if (config_.has("tsp.initial")) read_warm_start();
     config_.resolve("ga.crossover", "eax");
     classic_ = config_.text("ga.crossover") == "order";
-    if (!classic_ && config_.text("ga.crossover") != "eax")
-      config_.reject("ga.crossover", "that is for weights; tours take eax or order");
     classic_ ? resolve_classic() : resolve_eax();
   }
 
@@ -90,9 +88,7 @@ class TspJob : public Job {
   }
 
   void resolve_classic() {
-    if (route_.open() || !route_.fixed_edges().empty()) {
-      config_.reject("ga.crossover", "open routes and fixed edges need ga.crossover=eax");
-    }
+    if (!route_.fixed_edges().empty()) config_.reject("ga.crossover", "fixed edges need ga.crossover=eax");
     resolve_islands(setting_, std::clamp(kClassicGenes / instance_.size, 1024, 16384));
     config_.resolve("ga.tournament", kClassicTournament);
     config_.resolve("ga.crossover_rate", kClassicRates.crossover);
@@ -150,6 +146,14 @@ class TspJob : public Job {
 };
 
 }  // namespace
+
+void check_tsp_keys(const Config& config) {
+  const std::string crossover = config.find<std::string>("ga.crossover").value_or("eax");
+  const bool open = is_route_open(config);
+  if (crossover != "eax" && crossover != "order")
+    config.reject("ga.crossover", "that is for weights; tours take eax or order");
+  if (open && crossover == "order") config.reject("ga.crossover", "open routes need ga.crossover=eax");
+}
 
 std::unique_ptr<Job> make_tsp_job(const JobSetting& setting) { return std::make_unique<TspJob>(setting); }
 

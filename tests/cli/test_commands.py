@@ -5,7 +5,7 @@ import pty
 import re
 
 import pytest
-from harness import ROOT
+from harness import CONFIGS, ROOT
 from workloads import workload
 
 
@@ -43,6 +43,24 @@ def test_the_page_of_keys_is_current(atoll):
 def test_bad_usage_is_named_and_leaves_nothing(atoll, arguments, words):
     assert words in atoll.refuse(*arguments)
     assert not list(atoll.folder.glob("runs/*"))
+
+
+@pytest.mark.parametrize(
+    "config, settings",
+    [
+        ("rank", "rank.fitness=ndgc@10"),
+        ("rank", "ga.crossover=eax"),
+        ("tsp", "ga.crossover=blend"),
+        ("tsp", "ga.crossover=order tsp.route=open"),
+        ("tsp", "tsp.end=5"),
+        ("tsp", "gpus=[0] device=cpu"),
+        ("tsp", "islands.count=9 ga.population=10"),
+    ],
+)
+def test_check_refuses_what_a_run_would_whatever_the_data(atoll, config, settings):
+    command = ["run", CONFIGS / f"{config}.toml", *settings.split()]
+    message = atoll.refuse(*command, "--check")
+    assert settings.split("=")[0] in message and message == atoll.refuse(*command)
 
 
 def test_an_error_is_printed_once_for_all_ranks(atoll):

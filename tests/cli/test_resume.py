@@ -89,6 +89,17 @@ def test_a_finished_run_stays_finished_and_its_config_repeats_it(atoll, strategy
     assert atoll.solve("run", "run/config.toml", "device=cpu").essence() == essence
 
 
+def test_results_whose_checkpoint_is_gone_are_set_aside(atoll):
+    command = workload("order", atoll.folder)
+    first = atoll.solve(*command, "stop.generations=5", output="run")
+    tour = first.text("best.tour")
+    (first.folder / "checkpoint").unlink()
+    again = atoll.solve(*command, "stop.generations=0", "--resume", output="run")
+    [aside] = again.folder.glob("before-*")
+    assert f"the earlier results are in {aside}" in again.stderr
+    assert (aside / "best.tour").read_text() == tour != again.text("best.tour")
+
+
 def test_seconds_count_across_resumes(atoll):
     command = workload("order", atoll.folder)
     first = atoll.solve(*command, "stop.seconds=0.3", output="run")
