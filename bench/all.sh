@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reruns every benchmark and prints its table. Needs a GPU, an idle machine, matplotlib, and about 20 minutes.
+# Reruns every benchmark and prints its table. Needs a GPU, an idle machine, matplotlib, and a quarter of an hour.
 # Usage: [VARIABLE=VALUE...] bench/all.sh TSPLIB [FOLDS...]
 #   TSPLIB        a folder of instances with optima.tsv
 #   FOLDS         a ranking set, as bench/rank_quality.py takes it
