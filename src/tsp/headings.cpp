@@ -1,7 +1,6 @@
 #include "tsp/headings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <span>
 #include <string>
@@ -26,14 +25,13 @@ std::string words_of(std::string_view heading) {
   return to_upper(words);
 }
 
-bool is_axis(std::string_view word) {
-  constexpr std::array kAxes{"X", "Y", "Z", "XCOORD", "YCOORD", "EASTING", "NORTHING"};
-  return std::ranges::count(kAxes, word) > 0;
-}
+bool is_axis(std::string_view word) { return word == "X" || word == "Y" || word == "Z"; }
 
-bool opens_with_axis(std::string_view heading) {
+// As in "Visited (Y/N)".
+bool buries_axis(std::string_view heading) {
   const std::string words = words_of(heading);
-  return is_axis(split(trim(words), ' ').front());
+  const std::vector<std::string_view> each = split(trim(words), ' ');
+  return !is_axis(each.front()) && std::ranges::any_of(each, is_axis);
 }
 
 std::string without_axis(std::string_view heading) {
@@ -69,28 +67,24 @@ Columns columns_named(const Row& header, Names names) {
   return whole.empty() ? partial : whole;
 }
 
-// A lone letter may be anything, as in "Visited (Y/N)". It is an axis if it opens its heading, or if the
-// other axis has the same words round it.
+// A letter inside a heading may mean anything, so it counts only if the other axis has the same words round
+// it.
 Columns plane_columns(const Row& header) {
   const Columns xs = columns_named(header, {"X", "XCOORD", "EASTING"});
   const Columns ys = columns_named(header, {"Y", "YCOORD", "NORTHING"});
   const auto axes_among = [&](Columns columns, const Columns& others) {
     std::erase_if(columns, [&](std::size_t column) {
-      return !opens_with_axis(header[column]) && std::ranges::none_of(others, [&](std::size_t other) {
-        return without_axis(header[other]) == without_axis(header[column]);
-      });
+      return buries_axis(header[column]) && std::ranges::none_of(others, [&](std::size_t other) {
+               return without_axis(header[other]) == without_axis(header[column]);
+             });
     });
     return columns;
   };
   return both(axes_among(xs, ys), axes_among(ys, xs));
 }
 
-Columns height_columns(const Row& header, std::size_t x) {
-  Columns columns = columns_named(header, {"Z"});
-  std::erase_if(columns, [&](std::size_t column) {
-    return !without_axis(header[column]).empty() && without_axis(header[column]) != without_axis(header[x]);
-  });
-  return columns;
+bool is_height(const Row& header, std::size_t z, std::size_t x) {
+  return without_axis(header[z]).empty() || without_axis(header[z]) == without_axis(header[x]);
 }
 
 Columns latitudes(const Row& header) { return columns_named(header, {"LAT", "LATITUDE", "LATITUD"}); }

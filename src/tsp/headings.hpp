@@ -23,8 +23,8 @@ Columns longitudes(const Row& header);
 Columns plane_columns(const Row& header);
 Columns globe_columns(const Row& header);
 
-// All that could be z beside the column of x.
-Columns height_columns(const Row& header, std::size_t x);
+// Whether a heading with a z in it goes with that of x, as "Pos Z" does with "Pos X".
+bool is_height(const Row& header, std::size_t z, std::size_t x);
 
 // The row near the top that names coordinates, or null.
 const Row* coordinate_header(const Table& table);

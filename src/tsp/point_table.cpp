@@ -28,12 +28,6 @@ bool may_be_degrees(const std::vector<Point>& points) {
   return fractional && less <= 90 && more <= 180 && more > 1;
 }
 
-bool ends_with_sums(const std::vector<Point>& points) {
-  Point sum;
-  for (const auto [x, y] : std::span(points).first(points.size() - 1)) sum = {sum.x + x, sum.y + y};
-  return points.size() > 2 && adds_up_to(sum.x, points.back().x) && adds_up_to(sum.y, points.back().y);
-}
-
 // Data frames head their unnamed columns 0, 1 and so on.
 bool numbers_columns(const Row& row, std::size_t first) {
   return row.cells.size() == first + 2 && row[first] == "0" && row[first + 1] == "1";
@@ -47,6 +41,8 @@ class PointTable {
     if (body_.size() > kMostCities)
       table.fail(body_[kMostCities], fmt::format("the limit is {} cities", kMostCities));
     choose_columns(options);
+    if (is_labelled_as_totals(body_.back()) && ends_with_sums())
+      table.fail(body_.back(), "this row adds up the others and is no city; remove it");
   }
 
   Reading read() const {
@@ -60,8 +56,6 @@ class PointTable {
       if (axes_.size() == 3) instance.heights.push_back(coordinate(row, 2));
       if (names) instance.names.emplace_back(row[*names]);
     }
-    if (ends_with_sums(instance.shown) && is_labelled_as_totals(body_.back(), names))
-      table_.fail(body_.back(), "this row adds up the others and is no city; remove it");
     std::vector<std::string> warnings = doubts(instance.shown);
     if (!globe_) table_.rule_out_thousands(warnings);
     instance.points = instance.shown;
@@ -87,8 +81,11 @@ class PointTable {
       found.push_back(fmt::format(
           "line {} is read as a city; if it only numbers the columns, change it to x,y", body_.front().line));
     }
+    if (!passed_over_.empty())
+      found.push_back(
+          fmt::format("{} is not read as a coordinate; settle it with tsp.columns", quote(passed_over_)));
     // The last corner of a rectangle at the origin adds up the others too.
-    if (points.size() > 4 && points.back().x != 0 && points.back().y != 0 && ends_with_sums(points)) {
+    if (points.size() > 4 && points.back().x != 0 && points.back().y != 0 && ends_with_sums()) {
       found.push_back(fmt::format("line {} is read as a city; if it only adds up the others, remove it",
                                   body_.back().line));
     }
@@ -139,7 +136,12 @@ class PointTable {
       globe_ = true;
     } else if (!plane.empty()) {
       axes_ = plane;
-      if (const Columns z = height_columns(header_, plane.front()); z.size() == 1) axes_.push_back(z.front());
+      const Columns z = columns_named(header_, {"Z"});
+      if (z.size() == 1 && is_height(header_, z.front(), plane.front())) {
+        axes_.push_back(z.front());
+      } else if (!z.empty()) {
+        passed_over_ = header_[z.front()];
+      }
     } else {
       axes_ = numeric_columns();
       if (options.format == TableFormat::kAuto) refuse_half_a_place();
@@ -208,7 +210,16 @@ class PointTable {
     return columns;
   }
 
-  bool is_labelled_as_totals(const Row& row, std::optional<std::size_t> names) const {
+  bool ends_with_sums() const {
+    return body_.size() > 2 && std::ranges::all_of(axes_, [&](std::size_t column) {
+             double sum = 0;
+             for (const Row& row : body_.first(body_.size() - 1)) sum += parse_cell(row[column]).value_or(0);
+             return adds_up_to(sum, parse_cell(body_.back()[column]).value_or(0));
+           });
+  }
+
+  bool is_labelled_as_totals(const Row& row) const {
+    const std::optional<std::size_t> names = name_column();
     return (names && row[*names].empty() && !body_.front()[*names].empty()) ||
            std::ranges::any_of(row.cells, is_total);
   }
@@ -264,7 +275,8 @@ class PointTable {
   std::span<const Row> body_;
   Columns axes_;
   bool globe_ = false;
-  bool plane_assumed_ = false;  // for want of any heading or key that says so
+  bool plane_assumed_ = false;    // for want of any heading or key that says so
+  std::string_view passed_over_;  // a heading that may or may not be z
 };
 
 }  // namespace

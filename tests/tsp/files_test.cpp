@@ -127,6 +127,7 @@ TEST(Tables, OdditiesGiveTheCleanResult) {
            ",0,1\n0,1,1\n1,2.5,1\n2,2.5,3\n",
            "Depots (x, y in km)\nname,x,y\na,0,0\nb,1.5,0\nc,1.5,2\n",
            "x,y,Size Z\n0,0,100\n1.5,0,1\n1.5,2,50\n",
+           "size,OS Easting (m),Northing\n9,0,0\n7,1.5,0\n8,1.5,2\n",
            "size,x (east),y (north)\n9,0,0\n7,1.5,0\n8,1.5,2\n",
            "Fee x 2,Pos X,Pos Y,Pos Z\n9,0,0,0\n7,0,0,1.5\n8,2,0,1.5\n",
            "name,x,y\na,0,0\n\"# 2 Main St\",1.5,0\nc,1.5,2\n",
@@ -203,6 +204,7 @@ TEST(Tables, HeadingsTellTheGlobeFromThePlane) {
 }
 
 TEST(Tables, TotalsAreNoCities) {
+  EXPECT_REFUSED(read("name,lat,lon\na,50,2\nb,53,4\nTotal,103,6\n"), "adds up");
   EXPECT_REFUSED(read("name,x,y\na,1,2\nb,3,4\n,4,6\n"), "adds up");
   EXPECT_REFUSED(read(",a,b,c,Total\na,0,5,6,11\nb,5,0,8,13\nc,6,8,0,14\nTotal,11,13,14,38\n"), "adds up");
 }
@@ -235,6 +237,7 @@ TEST(Tables, ADoubtfulReadingComesWithAWarning) {
   for (const char* const text :
        {"x\ty\n1,200\t3,400\n", "x;y\n1.200;3.400\n", "\ta\tb\na\t0\t1,200\nb\t1,200\t0\n"})
     EXPECT_THAT(warnings(text), ElementsAre(HasSubstr("tsp.decimal"))) << text;
+  EXPECT_THAT(warnings("x,y,z (m)\n0,0,7\n"), ElementsAre(HasSubstr("'z (m)' is not read as a coordinate")));
   EXPECT_THAT(warnings(degrees, {TableFormat::kPlane}), IsEmpty());
   for (const std::string& text : {"x,y\n" + degrees, "lat,lon\n" + degrees, degrees + "95.5,1.5\n"})
     EXPECT_THAT(warnings(text), IsEmpty()) << text;
