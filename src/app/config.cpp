@@ -78,6 +78,14 @@ void Config::set(const std::string& name, std::string_view text, const std::stri
                                  accepted_values(*key), key->fallback == "auto" ? ", or auto" : ""));
   }
   if (key->type == Type::kPath && value->index() != 0) value = (base / text).string();
+  // Measured as it will be stored, or a run could write a checkpoint that it cannot open.
+  if (const auto* const words = std::get_if<std::string>(&*value)) {
+    const std::string stored = to_utf8(key->type == Type::kPath ? from_anywhere(*words) : *words);
+    if (stored.size() > kLongestText) {
+      throw InputError(fmt::format("{}: {} is {}, which in full is over the limit of {} bytes; shorten it",
+                                   origin, name, quote(stored), kLongestText));
+    }
+  }
   entries_[name] = {*value, origin};
 }
 

@@ -11,9 +11,6 @@
 namespace Atoll {
 namespace {
 
-// Short enough that, however it is escaped, a stored config can be read again.
-constexpr std::size_t kLongestText = 1024;
-
 bool within(const Key& key, double number) { return key.least <= number && number <= key.most; }
 
 std::optional<std::int64_t> parse_whole(const Key& key, std::string_view text) {
@@ -49,8 +46,7 @@ std::optional<Value> parse_list(const Key& key, std::string_view text) {
 }
 
 std::optional<Value> parse_text(const Key& key, std::string_view text) {
-  if (text.empty() || text.size() > kLongestText || text.find('\0') != std::string_view::npos)
-    return std::nullopt;
+  if (text.empty() || text.find('\0') != std::string_view::npos) return std::nullopt;
   if (key.choices.empty()) return std::string(text);
   const auto choice = std::ranges::find(key.choices, to_upper(text), to_upper);
   return choice == key.choices.end() ? std::nullopt : std::optional<Value>(*choice);

@@ -93,6 +93,14 @@ TEST(Config, APathThatIsNotUtf8IsStoredAsValidToml) {
   EXPECT_EQ(again.text("tsp.file"), "/café.tsp");
 }
 
+TEST(Config, TextThatWouldGrowTooLongToReadBackIsRefused) {
+  EXPECT_REFUSED(from_toml("tsp.file = \"" + std::string(1020, 'a') + '"'), "over the limit of 1024 bytes");
+  EXPECT_REFUSED(from_word("tsp.start=" + std::string(600, '\xE9')), "over the limit of 1024 bytes");
+  Config again;
+  again.read_toml(from_word("tsp.start=" + std::string(1024, '\1')).to_toml(), "checkpoint");
+  EXPECT_EQ(again.text("tsp.start"), std::string(1024, '\1'));
+}
+
 TEST(Config, AResumeKeepsAutomaticValuesAndRefusesChangedOnesByName) {
   const Config earlier = from_toml("ga.population = 40\nstop.generations = 5");
   Config config = from_word("stop.generations=9");
