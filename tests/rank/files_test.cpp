@@ -76,8 +76,8 @@ TEST_F(Reading, TablesMeanTheSameHoweverTheyAreWritten) {
            (",docid,query,grade,a,\"b, raw\",c\n0,d1,\"red, 9\",2,\"0.5\",0,-3\n1,d2,\"red, 9\",0,1.25,40,0\n"
             "2,d3,blue,1,FALSE,0,7\n"),
            "label;qid;a;b;c\n2;1;0.500;0;-3.000\n0;1;1.250;40;0\n1;2;0;0;7\n",
-           "query,label,a,b,c\n#red,2,0.5,0,-3\n#red,0,1.25,40,0\n#not,a,row,at,all\n# "
-           "x,1,2,3,4\nblue,1,0,0,7\n",
+           ("query,label,a,b,c\n#red,2,0.5,0,-3\n#red,0,1.25,40,0\n"
+            "#not,a,row,at,all\n# x,1,2,3,4\nblue,1,0,0,7\n"),
            "a,b,c,label,qid\n0.5,0,-3,2,1\n#9,9,9,1,1\n1.25,40,0,0,1\n#N/A,0,7,1,2\n",
            "label\tqid\ta\tb\tc\n2\t1\t0,500\t0\t-3,000\n0\t1\t1,250\t40\t0\n1\t2\t0\t0\t7\n",
            "# label qid a b c\n2 1 0.5 0 -3\n0 1 1.25 40 0\n1 2 0 0 7\n",
