@@ -12,7 +12,7 @@ namespace {
 // With either mark; a comma that is no decimal one stays, for the error message.
 std::string with_decimal_point(std::string_view cell) {
   std::string number(cell);
-  if (is_numeric(cell)) std::ranges::replace(number, ',', '.');
+  if (cell.find(',') != std::string_view::npos && is_numeric(cell)) std::ranges::replace(number, ',', '.');
   return number;
 }
 
@@ -70,11 +70,11 @@ int TableParser::role_of_extra_cell(std::size_t column) const {
 }
 
 float TableParser::read_feature(std::string_view cell, std::size_t column, int id) const {
-  if (layout_.decimal_mark != '.') refuse_thousands(cell, column);
   float value = 0;
   const char* const end = cell.data() + cell.size();
-  if (cell.empty() || scan_value(cell.data(), end, value) == end) return value;
-  refuse_thousands(cell, column);
+  const bool plain = cell.empty() || scan_value(cell.data(), end, value) == end;
+  if (!plain || layout_.decimal_mark != '.') refuse_thousands(cell, column);
+  if (plain) return value;
   const std::string upper = to_upper(cell);
   if (upper == "TRUE" || upper == "FALSE") return upper == "TRUE" ? 1 : 0;
   if (layout_.header.empty()) return read_value(with_decimal_point(cell), fmt::format("feature {}", id));
