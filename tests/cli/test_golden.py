@@ -1,0 +1,116 @@
+"""Seeded runs whose course and result files are pinned.
+
+A change may move one of these only on purpose, with results over many seeds in its commit message.
+"""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+from harness import BUILD, ROOT, Atoll
+from workloads import write_cities, write_queries
+
+GOLDEN = ROOT / "tests/fixtures/golden"
+ISLANDS = ["islands.count=3", "islands.interval=4"]
+
+# A ranking run takes another course on processors without fused multiply-add.
+needs_fma = pytest.mark.skipif(
+    not {"avx2", "fma"} <= set(Path("/proc/cpuinfo").read_text().split()), reason="needs AVX2 and FMA"
+)
+
+
+def write_one_way(path, count):
+    draw = random.Random(2).randrange
+    rows = [[0 if row == column else draw(1, 1000) for column in range(count)] for row in range(count)]
+    path.write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
+
+
+def write_places(path, count):
+    draw = random.Random(3).randrange
+    rows = [f"stop {stop},{draw(4700, 4800) / 100},{draw(800, 900) / 100}\n" for stop in range(count)]
+    path.write_text("name,lat,lon\n" + "".join(rows))
+
+
+@pytest.fixture
+def inputs(atoll):
+    write_cities(atoll.folder / "cities.tsp", 600)
+    write_one_way(atoll.folder / "one-way.txt", 120)
+    write_places(atoll.folder / "places.csv", 24)
+    write_queries(atoll.folder / "train.txt", features=12)
+    write_queries(atoll.folder / "test.txt", queries=10, features=12, seed=2)
+
+
+TOURS = {
+    "eax": ("b7d934d368b2a7d5", ["cities.tsp", "ga.population=40", "stop.generations=12"]),
+    "eax-converged": ("ba5215a0a8741b8f", ["cities.tsp", "ga.population=30"]),
+    "eax-islands": ("19ff4af12df187a3", ["cities.tsp", "ga.population=48", *ISLANDS, "stop.generations=10"]),
+    "eax-open": ("7ffce651a125ba50", ["cities.tsp", "ga.population=30", "tsp.route=open", "tsp.start=7"]),
+    "eax-one-way": ("47170b7fbf455038", ["one-way.txt", "ga.population=30", "stop.generations=10"]),
+    "classic": (
+        "4a34ed2eab5d732e",
+        ["cities.tsp", "ga.crossover=order", "ga.population=150", *ISLANDS, "stop.generations=30"],
+    ),
+}
+RANKERS = {"linear": "d195385ca8d37110", "additive": "9fa69a66ebbdd1a4"}
+LIBRARY = {
+    "assignment": ("7f7d2f56f00b6b9e", [ROOT / "examples/assignment/offices.dat"]),
+    "rastrigin": ("8fc1ddd76794bbbf", []),
+}
+
+
+@pytest.mark.parametrize("name", TOURS)
+def test_tours(atoll, inputs, name):
+    expected, arguments = TOURS[name]
+    assert atoll.solve("tsp", *arguments, "device=cpu")["population_hash"] == expected
+
+
+@pytest.mark.parametrize("name", TOURS)
+def test_tours_on_a_gpu(atoll, gpu, inputs, name):
+    expected, arguments = TOURS[name]
+    assert atoll.solve("tsp", *arguments, "device=gpu")["population_hash"] == expected
+
+
+@needs_fma
+@pytest.mark.parametrize("model", RANKERS)
+def test_rankers(atoll, inputs, model):
+    run = atoll.solve("rank", "train.txt", f"rank.model={model}", "device=cpu", "stop.generations=20")
+    assert run["population_hash"] == RANKERS[model]
+
+
+@pytest.mark.parametrize("name", LIBRARY)
+def test_library_problems(tmp_path, name):
+    expected, file = LIBRARY[name]
+    run = Atoll(tmp_path, BUILD / name).solve("solve", *file, *ISLANDS, "device=cpu", "stop.generations=20")
+    assert run["population_hash"] == expected
+
+
+def without_times_and_paths(run, name):
+    text = run.stdout if name == "stdout" else (run.folder / name).read_bytes().decode()
+    if name == "history.csv":
+        return re.sub(r"(?m)^(\d+),[^,]+", r"\1,TIME", text)
+    if name == "result.json":
+        phases = "|".join(["seconds", *run["timing"]])
+        return re.sub(
+            r'"version": ".*"', '"version": ""', re.sub(rf'("({phases})": )[^,\n]+', r"\g<1>0", text)
+        )
+    return text.replace(str(run.folder.parent.resolve()), "FOLDER")
+
+
+COMMON = ["stdout", "config.toml", "history.csv", "result.json"]
+SMALL_RUNS = [
+    ("tour", ["tsp", "places.csv", "tsp.start=stop 5"], ["best.tour", "route.csv", "route.geojson"]),
+    pytest.param(
+        "ranker",
+        ["rank", "train.txt", "rank.test=test.txt", "stop.generations=10"],
+        ["model.json"],
+        marks=needs_fma,
+    ),
+]
+
+
+@pytest.mark.parametrize("name, arguments, answers", SMALL_RUNS)
+def test_result_files(atoll, inputs, name, arguments, answers):
+    run = atoll.solve(*arguments, "device=cpu", "threads=1")
+    for file in COMMON + answers:
+        assert without_times_and_paths(run, file) == (GOLDEN / name / file).read_bytes().decode(), file
