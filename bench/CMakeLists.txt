@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 add_executable(rank_bench rank_bench.cpp)
-target_link_libraries(rank_bench PRIVATE atoll_rank benchmark::benchmark)
+target_link_libraries(rank_bench PRIVATE atoll_rank_io benchmark::benchmark)
 
 # Only a yardstick, so the benchmark does without it.
 find_library(ATOLL_OPENBLAS NAMES libopenblas.a openblas)

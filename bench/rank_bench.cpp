@@ -12,11 +12,11 @@
 #include <map>
 #include <thread>
 
-#include "rank/cpu_scorer.hpp"
-#include "rank/gpu_scorer.hpp"
-#include "rank/reader.hpp"
-#include "rank/synthetic.hpp"
-#include "rank/weights_problem.hpp"
+#include "rank/io/reader.hpp"
+#include "rank/io/synthetic.hpp"
+#include "rank/scoring/cpu_scorer.hpp"
+#include "rank/scoring/gpu_scorer.hpp"
+#include "rank/training/weights_problem.hpp"
 
 namespace Atoll::rank {
 namespace {
@@ -31,9 +31,9 @@ struct Workload {
   Workload(const Shape& shape, const Metric& metric)
       : data(data_of(shape)),
         basis(data, ModelKind::kLinear, metric.ranks(), all_cores()),
-        lineup(data, basis, metric, EmptyQueries::kZero, label_range(data), all_cores()),
+        scoring(data, basis, metric, EmptyQueries::kZero, label_range(data), all_cores()),
         genomes(std::size_t{kGpuCandidates} * basis.stride()) {
-    const WeightsProblem problem(lineup, std::nullopt, {});
+    const WeightsProblem problem(scoring, std::nullopt, {});
     for (int index = 0; index < kGpuCandidates; ++index)
       problem.draw(&genomes[index * problem.stride()], {1}, index);
   }
@@ -52,7 +52,7 @@ struct Workload {
 
   void count(benchmark::State& state, int candidates) const {
     double rows = 0;
-    for (const Heat& heat : lineup.heats()) rows += heat.size;
+    for (const QueryBlock& heat : scoring.query_blocks()) rows += heat.size;
     const auto rate = [](double amount) {
       return benchmark::Counter(amount, benchmark::Counter::kIsIterationInvariantRate);
     };
@@ -63,7 +63,7 @@ struct Workload {
 
   const Dataset& data;
   Basis basis;
-  Lineup lineup;
+  ScoringData scoring;
   std::vector<float> genomes;
 };
 
@@ -74,12 +74,12 @@ void gpu_scoring(benchmark::State& state, Shape shape, const char* metric, GpuKe
   if (kernel == GpuKernel::kHopper && fastest_gpu_kernel() != kernel)
     return state.SkipWithError("not a Hopper GPU");
   const Workload& work = Workload::of(shape, metric);
-  const GpuLineup lineup(work.lineup, kGpuCandidates, kernel);
+  const GpuScoringData scoring(work.scoring, kGpuCandidates, kernel);
   const gpu::DeviceBuffer genomes(work.genomes);
   const gpu::DeviceBuffer<Cost> costs(kGpuCandidates);
   const gpu::Stream stream;
   const auto score = [&] {
-    lineup.score(genomes.data(), kGpuCandidates, costs.data(), stream);
+    scoring.score(genomes.data(), kGpuCandidates, costs.data(), stream);
     stream.wait();
   };
   score();
@@ -89,7 +89,7 @@ void gpu_scoring(benchmark::State& state, Shape shape, const char* metric, GpuKe
 
 void cpu_scoring(benchmark::State& state, Shape shape, const char* metric) {
   const Workload& work = Workload::of(shape, metric);
-  CpuScorer scorer(work.lineup, static_cast<int>(state.range()));
+  CpuScorer scorer(work.scoring, static_cast<int>(state.range()));
   std::vector<Cost> costs(kCpuCandidates);
   for ([[maybe_unused]] const auto iteration : state)
     scorer.score(work.genomes.data(), kCpuCandidates, costs.data());

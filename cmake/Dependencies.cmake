@@ -7,12 +7,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 # These are used as plain headers, so that the binary needs no library of theirs on a compute node.
-# A sanitizer build goes to no such node, and compiles a quarter faster with fmt's library.
-if(ATOLL_SANITIZE OR ATOLL_FUZZ)
-  set(ATOLL_FMT fmt::fmt)
-else()
-  set(ATOLL_FMT fmt::fmt-header-only)
-endif()
 add_library(atoll_headers INTERFACE)
 foreach(header toml++/toml.h CLI/CLI.hpp fast_float/fast_float.h)
   string(MAKE_C_IDENTIFIER "ATOLL_${header}" folder)

@@ -10,7 +10,7 @@ install(TARGETS atoll_library atoll_options EXPORT AtollTargets)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/atoll)
 install(FILES src/library/atoll.hpp DESTINATION ${headers})
 install(FILES src/support/errors.hpp DESTINATION ${headers}/support)
-install(FILES kernels/library/score.hpp DESTINATION ${headers}/kernels/library)
+install(FILES kernels/custom/score.hpp DESTINATION ${headers}/kernels/custom)
 install(FILES kernels/common/check.cuh kernels/common/gpu.hpp kernels/common/portable.hpp
   DESTINATION ${headers}/kernels/common)
 

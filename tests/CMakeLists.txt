@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_library(atoll_testing STATIC common/testing.cpp)
-target_link_libraries(atoll_testing PUBLIC atoll_cluster GTest::gmock GTest::gtest_main rapidcheck)
+target_link_libraries(atoll_testing PUBLIC atoll_cluster atoll_io GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(atoll_testing PRIVATE ATOLL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # atoll_test(NAME SOURCES files... LIBRARIES targets...)
@@ -26,8 +26,8 @@ atoll_test(engine_tests
 # Programs that the tests in cli/ run.
 atoll_add_program(assignment ${PROJECT_SOURCE_DIR}/examples/assignment/assignment.cpp)
 atoll_add_program(rastrigin library/rastrigin.cpp)
-add_executable(world_check cluster/world_check.cpp)
-target_link_libraries(world_check PRIVATE atoll_app)
+add_executable(communicator_check cluster/communicator_check.cpp)
+target_link_libraries(communicator_check PRIVATE atoll_app)
 
 if(ATOLL_SANITIZE)
   add_subdirectory(fuzz)

@@ -19,8 +19,8 @@ ATOLL_HD void pad_permutation(const Shuffle& shuffle, Gene* genome) {
 }
 
 template <class Gene>
-ATOLL_HD void draw_genome(const Shuffle& shuffle, const Epoch& epoch, int individual, Gene* genome) {
-  Random(epoch, individual, Purpose::kInitial).permutation(genome, shuffle.size);
+ATOLL_HD void draw_genome(const Shuffle& shuffle, const RandomKey& random_key, int individual, Gene* genome) {
+  Random(random_key, individual, Purpose::kInitial).permutation(genome, shuffle.size);
   pad_permutation(shuffle, genome);
 }
 

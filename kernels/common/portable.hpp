@@ -1,6 +1,7 @@
 // Spellings for code that compiles for both host and device.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #ifdef __CUDACC__
@@ -23,16 +24,6 @@ namespace Atoll {
 
 // What evolution minimises. It is an integer so that sums do not depend on their order.
 using Cost = std::int64_t;
-
-template <class T>
-ATOLL_HD T lesser(T a, T b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-ATOLL_HD T greater(T a, T b) {
-  return a < b ? b : a;
-}
 
 template <class T>
 ATOLL_HD void exchange(T& a, T& b) {

@@ -24,11 +24,11 @@ enum class Purpose : std::uint32_t {
   kData = 7,
 };
 
-struct Words {
+struct PhiloxBlock {
   std::uint32_t a, b, c, d;
 };
 
-ATOLL_HD Words philox(Words counter, std::uint64_t key) {
+ATOLL_HD PhiloxBlock philox(PhiloxBlock counter, std::uint64_t key) {
   auto low = static_cast<std::uint32_t>(key);
   auto high = static_cast<std::uint32_t>(key >> 32);
 #ifdef __CUDA_ARCH__
@@ -55,7 +55,7 @@ ATOLL_HD std::uint32_t bits_for(int item, std::uint32_t word) {
 }
 
 // One island in one generation of one run.
-struct Epoch {
+struct RandomKey {
   std::uint64_t seed = 0;
   int island = 0;
   std::int64_t generation = 0;
@@ -63,10 +63,10 @@ struct Epoch {
 
 class Random {
  public:
-  ATOLL_HD Random(const Epoch& epoch, std::int64_t individual, Purpose purpose)
-      : key_(epoch.seed),
-        counter_{0, static_cast<std::uint32_t>(individual), static_cast<std::uint32_t>(epoch.generation),
-                 static_cast<std::uint32_t>(epoch.island) << 8 | static_cast<std::uint32_t>(purpose)} {}
+  ATOLL_HD Random(const RandomKey& random_key, std::int64_t individual, Purpose purpose)
+      : key_(random_key.seed),
+        counter_{0, static_cast<std::uint32_t>(individual), static_cast<std::uint32_t>(random_key.generation),
+                 static_cast<std::uint32_t>(random_key.island) << 8 | static_cast<std::uint32_t>(purpose)} {}
 
   ATOLL_HD std::uint32_t bits() {
     if (left_ == 0) {
@@ -105,8 +105,8 @@ class Random {
 
  private:
   std::uint64_t key_;
-  Words counter_;
-  Words words_{};
+  PhiloxBlock counter_;
+  PhiloxBlock words_{};
   int left_ = 0;
 };
 

@@ -55,7 +55,7 @@ ATOLL_HD T team_sum(const Team& team, T value) {
 
 template <class Team, class T>
 ATOLL_HD T team_min(const Team& team, T value) {
-  return team.reduce(value, [](T a, T b) { return lesser(a, b); });
+  return team.reduce(value, [](T a, T b) { return std::min(a, b); });
 }
 
 // Orders pairs by their first number, then their second, which must not be negative.
@@ -68,8 +68,8 @@ template <class Team, class Wanted>
 ATOLL_HD int team_select(const Team& team, int count, int* list, Wanted wanted) {
   team.sync();
   const int stretch = divide_up(count, team.size());
-  const int begin = lesser(count, team.lane() * stretch);
-  const int end = lesser(count, begin + stretch);
+  const int begin = std::min(count, team.lane() * stretch);
+  const int end = std::min(count, begin + stretch);
   int mine = 0;
   for (int i = begin; i < end; ++i) mine += wanted(i);
   int* next = list + team.sum_before(mine);

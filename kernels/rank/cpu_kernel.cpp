@@ -90,7 +90,7 @@ void sweep(const CpuTask& task, const Quad* quads, int count, int first, Ranker*
 template <class Ranker>
 [[gnu::flatten]] void score(const CpuTask& task) {
   const int vectors = task.panel_count * kVectorsPerPanel;
-  alignas(Ranker) unsigned char room[sizeof(Ranker) * kMostPanels * kVectorsPerPanel];
+  alignas(Ranker) unsigned char room[sizeof(Ranker) * kMaxPanels * kVectorsPerPanel];
   auto* const rankers = reinterpret_cast<Ranker*>(room);
   for (int vector = 0; vector < vectors; ++vector) {
     new (rankers + vector) Ranker({static_cast<Key*>(task.keys) + vector * task.keys_per_candidate, 1});

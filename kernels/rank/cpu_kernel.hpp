@@ -26,7 +26,7 @@ struct CpuTask {
   RowSource source;
   int stride = 0;
   const float* panels = nullptr;  // aligned to 64 bytes
-  int panel_count = 0;            // at most kMostPanels
+  int panel_count = 0;            // at most kMaxPanels
   std::int64_t* sums = nullptr;   // the metric of each candidate, in fixed point, is added here
 
   float* rows = nullptr;  // room for `block` quads' rows
@@ -35,7 +35,7 @@ struct CpuTask {
   std::size_t keys_per_candidate = 0;
 };
 
-inline constexpr int kMostPanels = 16;
+inline constexpr int kMaxPanels = 16;
 
 struct CpuKernel {
   const char* name;

@@ -6,7 +6,7 @@
 namespace Atoll::rank {
 
 // A cloud around a centre.
-struct Cloud {
+struct InitialDistribution {
   const float* centre = nullptr;
   float spread = 0;  // the most that a gene strays
   int genes = 0;
@@ -14,8 +14,9 @@ struct Cloud {
   bool holds_centre = false;  // whether an island's first individual is the centre itself
 };
 
-ATOLL_HD void draw_genome(const Cloud& cloud, const Epoch& epoch, int individual, float* genome) {
-  Random random(epoch, individual, Purpose::kInitial);
+ATOLL_HD void draw_genome(const InitialDistribution& cloud, const RandomKey& random_key, int individual,
+                          float* genome) {
+  Random random(random_key, individual, Purpose::kInitial);
   const float spread = cloud.holds_centre && individual == 0 ? 0 : cloud.spread;
   for (int gene = 0; gene < cloud.stride; ++gene) {
     genome[gene] = gene < cloud.genes ? cloud.centre[gene] + spread * (2 * random.unit() - 1) : 0;

@@ -4,7 +4,9 @@
 namespace Atoll::rank {
 
 GpuKernel fastest_gpu_kernel() { gpu::absent(); }
-void draw_genomes(const Cloud&, const Epoch&, int, int, float*, const gpu::Stream&) { gpu::absent(); }
+void draw_genomes(const InitialDistribution&, const RandomKey&, int, int, float*, const gpu::Stream&) {
+  gpu::absent();
+}
 void pack_rows(const float*, int, int, Octet*, const gpu::Stream&) { gpu::absent(); }
 void pack_weights(const TiledData&, const float*, int, Octet*, Cost*, Cost, const gpu::Stream&) {
   gpu::absent();

@@ -4,7 +4,7 @@
 #include "kernels/common/check.cuh"
 #include "kernels/common/draw.cuh"
 #include "kernels/rank/gpu_kernels.hpp"
-#include "kernels/rank/judge.cuh"
+#include "kernels/rank/metric_accumulator.cuh"
 
 namespace Atoll::rank {
 namespace {
@@ -66,9 +66,9 @@ GpuKernel fastest_gpu_kernel() {
   return GpuKernel::kPortable;
 }
 
-void draw_genomes(const Cloud& cloud, const Epoch& epoch, int first, int count, float* genomes,
-                  const gpu::Stream& stream) {
-  draw_each(cloud, epoch, first, count, genomes, cloud.stride, stream);
+void draw_genomes(const InitialDistribution& cloud, const RandomKey& random_key, int first, int count,
+                  float* genomes, const gpu::Stream& stream) {
+  draw_each(cloud, random_key, first, count, genomes, cloud.stride, stream);
 }
 
 void pack_rows(const float* rows, int tiles, int stride, Octet* packed, const gpu::Stream& stream) {

@@ -15,8 +15,8 @@ enum class GpuKernel {
 // For the current device and this build.
 GpuKernel fastest_gpu_kernel();
 
-void draw_genomes(const Cloud& cloud, const Epoch& epoch, int first, int count, float* genomes,
-                  const gpu::Stream& stream);
+void draw_genomes(const InitialDistribution& cloud, const RandomKey& random_key, int first, int count,
+                  float* genomes, const gpu::Stream& stream);
 
 // Turns whole tiles of rows into 16-bit tiles.
 void pack_rows(const float* rows, int tiles, int stride, Octet* packed, const gpu::Stream& stream);

@@ -5,7 +5,7 @@
 // tile.
 #include "kernels/common/check.cuh"
 #include "kernels/rank/hopper.cuh"
-#include "kernels/rank/judge.cuh"
+#include "kernels/rank/metric_accumulator.cuh"
 
 namespace Atoll::rank {
 namespace {
@@ -25,7 +25,7 @@ constexpr int kSlicesInSharedMemory = 14;
 // The ring is short while that leaves room for nearly all the weights. Past that it carries two slices for
 // each product, and needs twice the slots to stay ahead.
 constexpr int kShortRing = 4;
-constexpr int kMostOctetsForShortRing = 12 * kSliceOctets;
+constexpr int kMaxOctetsForShortRing = 12 * kSliceOctets;
 
 // A block's shared memory. Slices are numbered in the order in which they pass through the ring.
 template <int Slots>
@@ -40,7 +40,7 @@ struct Store {
   Barrier emptied[Slots];
 
   static __device__ int slices_per_tile(int octets) {
-    return divide_up(octets, kSliceOctets) + divide_up(greater(octets - kResidentOctets, 0), kSliceOctets);
+    return divide_up(octets, kSliceOctets) + divide_up(std::max(octets - kResidentOctets, 0), kSliceOctets);
   }
 
   __device__ void initialise() {
@@ -57,7 +57,7 @@ struct Store {
     const int slot = slice % Slots;
     if (slice >= Slots) emptied[slot].wait(slice / Slots - 1);
     filled[slot].copy(slots[slot], tile + first * kGroup,
-                      lesser(kSliceOctets, octets - first) * sizeof(resident[0]));
+                      std::min(int{kSliceOctets}, octets - first) * sizeof(resident[0]));
   }
 
   __device__ const Octet* receive(unsigned slice) {
@@ -77,7 +77,7 @@ template <int Slots>
 __device__ void feed(Store<Slots>& store, const Assignment (&works)[kTeams], int rounds) {
   const int octets = works[0].octets;
   store.settled.copy(store.resident, works[0].weights,
-                     lesser(store.kResidentOctets, octets) * kGroup * sizeof(Octet));
+                     std::min(int{store.kResidentOctets}, octets) * kGroup * sizeof(Octet));
   unsigned slice = 0;
   for (int tile = 0; tile < rounds; ++tile) {
     ATOLL_UNROLL
@@ -143,18 +143,18 @@ class Jury {
   // Bit `kStreams * step` of `closing` says that a query ends there. Closing one takes more code than a step;
   // it stands here once, so that the steps fit the instruction cache.
   __device__ void rank(const Sums& sums, const Quad* quads, unsigned closing, const Rule& rule) {
-    quads += Judge<Ranker>::stream();
+    quads += MetricAccumulator<Ranker>::stream();
     for (int step = 0; step < kTileSteps; ++step) {
       step = push_from(step, sums, quads, closing, rule);
       if (!closes(closing, step)) return;
       ATOLL_UNROLL
-      for (Judge<Ranker>& judge : judges_) judge.close(quads[step * kStreams], rule);
+      for (MetricAccumulator<Ranker>& judge : judges_) judge.close(quads[step * kStreams], rule);
     }
   }
 
   __device__ void report(const TiledBatch& batch) const {
     ATOLL_UNROLL
-    for (const Judge<Ranker>& judge : judges_) judge.report(batch);
+    for (const MetricAccumulator<Ranker>& judge : judges_) judge.report(batch);
   }
 
  private:
@@ -182,7 +182,7 @@ class Jury {
     return kTileSteps - 1;
   }
 
-  Judge<Ranker> judges_[2];
+  MetricAccumulator<Ranker> judges_[2];
 };
 
 // A team whose segment has ended still passes the turn on.
@@ -191,7 +191,7 @@ __device__ void play(Store<Slots>& store, const TiledData& data, const TiledBatc
                      const Assignment& work, int rival_tiles) {
   Jury<Ranker> jury(data, batch, work, threadIdx.x / kWarp % kTeamWarps);
   store.settled.wait(0);
-  for (int tile = 0; tile < greater(work.segment.tiles, rival_tiles); ++tile) {
+  for (int tile = 0; tile < std::max(work.segment.tiles, rival_tiles); ++tile) {
     const bool playing = tile < work.segment.tiles;
     // Read before the product, which hides the wait and leaves all the tile's quads in the L1 cache.
     const Quad* const quads = work.quads + tile * kTileQuads;
@@ -203,7 +203,7 @@ __device__ void play(Store<Slots>& store, const TiledData& data, const TiledBatc
       continue;
     }
     Sums sums;
-    const unsigned tiles_before = tile + lesser(tile + team, rival_tiles);
+    const unsigned tiles_before = tile + std::min(tile + team, rival_tiles);
     multiply_tile(store, work.octets, tiles_before * store.slices_per_tile(work.octets),
                   store.turns[1 - team], sums);
     jury.rank(sums, quads, __ballot_sync(kWholeWarp, closes), data.rule);
@@ -223,7 +223,7 @@ __global__ void __launch_bounds__(kThreads, 1) score(const TiledData data, const
     keep_only_registers<24>();
     const Assignment works[] = {work_of(0), work_of(1)};
     if (threadIdx.x % kWarpgroup == 0)
-      feed(store, works, greater(works[0].segment.tiles, works[1].segment.tiles));
+      feed(store, works, std::max(works[0].segment.tiles, works[1].segment.tiles));
   } else {
     take_registers<240>();
     play<Ranker>(store, data, batch, team, work_of(team), work_of(1 - team).segment.tiles);
@@ -242,7 +242,7 @@ void launch(const TiledData& data, const TiledBatch& batch, const gpu::Stream& s
 void score_on_hopper(const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream) {
   with_ranker<float, std::uint32_t>(data.rule.method, [&](auto choice) {
     using Ranker = typename decltype(choice)::Type;
-    if (data.stride / kOctet <= kMostOctetsForShortRing)
+    if (data.stride / kOctet <= kMaxOctetsForShortRing)
       return launch<Ranker, kShortRing>(data, batch, stream);
     launch<Ranker, 2 * kShortRing>(data, batch, stream);
   });

@@ -4,7 +4,7 @@
 #include <mma.h>
 
 #include "kernels/common/check.cuh"
-#include "kernels/rank/judge.cuh"
+#include "kernels/rank/metric_accumulator.cuh"
 
 namespace Atoll::rank {
 namespace {
@@ -87,7 +87,7 @@ __global__ void __launch_bounds__(kJudges) score(const TiledData data, const Til
   __shared__ __align__(32) float passed[kJudges / kWarp][kWarpCandidates][kScoreStride];
   auto& mine = passed[threadIdx.x / kWarp];
   const Assignment work(data, batch, 1, 0);
-  Judge<Ranker> judge(data, batch, work, threadIdx.x / kWarp);
+  MetricAccumulator<Ranker> judge(data, batch, work, threadIdx.x / kWarp);
 
   for (int tile = 0; tile < work.segment.tiles; ++tile) {
     Sum sums[kTileSteps];

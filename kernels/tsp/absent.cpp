@@ -8,7 +8,7 @@ template <class Gene>
 TourKernels<Gene>::TourKernels(const Metric& host) : metric_(host) {}
 
 template <class Gene>
-void TourKernels<Gene>::draw(const Epoch&, int, int, Gene*, const gpu::Stream&) const {
+void TourKernels<Gene>::draw(const RandomKey&, int, int, Gene*, const gpu::Stream&) const {
   gpu::absent();
 }
 

@@ -69,7 +69,7 @@ struct Metric {
     const double dy = std::fabs(p.y - q.y);
     const double dz = heights != nullptr ? std::fabs(heights[from] - heights[to]) : 0;
     if (norm == Norm::kManhattan) return dx + dy + dz;
-    if (norm == Norm::kMaximum) return greater(greater(dx, dy), dz);
+    if (norm == Norm::kMaximum) return std::max(std::max(dx, dy), dz);
     const double square = dx * dx + dy * dy + dz * dz;
     if (norm == Norm::kEuclidean) return std::sqrt(square);
     if (norm == Norm::kPseudoEuclidean) return std::sqrt(square / 10);
@@ -105,7 +105,7 @@ struct Metric {
       to /= 2;
     }
     if (from == to || from == hub || to == hub) return 0;
-    return round(lesser(between(from, to) * scale, ceiling));
+    return round(std::min(between(from, to) * scale, ceiling));
   }
 };
 

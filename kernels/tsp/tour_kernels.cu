@@ -75,7 +75,7 @@ __device__ void measure_each(const Gene* tours, const Batch& batch, MeasureLoad 
 #pragma unroll 2
       for (int at = lane; at < batch.loads; at += batch.lanes) {
         const Load<Gene> load = reinterpret_cast<const Load<Gene>*>(tour)[at];
-        length += measure_load(load, tour[greater(at * kGenesPerLoad - 1, 0)]);
+        length += measure_load(load, tour[std::max(at * kGenesPerLoad - 1, 0)]);
       }
     }
     for (int step = batch.lanes / 2; step > 0; step /= 2) length += __shfl_xor_sync(kAllLanes, length, step);
@@ -168,10 +168,10 @@ template <class Gene>
 TourKernels<Gene>::TourKernels(const Metric& host) : metric_(host), whole_points_(whole_points(host)) {}
 
 template <class Gene>
-void TourKernels<Gene>::draw(const Epoch& epoch, int first, int count, Gene* tours,
+void TourKernels<Gene>::draw(const RandomKey& random_key, int first, int count, Gene* tours,
                              const gpu::Stream& stream) const {
   const Shuffle shuffle{metric_.view().places, tour_stride(metric_.view().places)};
-  draw_each(shuffle, epoch, first, count, tours, shuffle.stride, stream);
+  draw_each(shuffle, random_key, first, count, tours, shuffle.stride, stream);
 }
 
 template <class Gene>

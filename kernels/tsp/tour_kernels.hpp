@@ -25,7 +25,7 @@ class TourKernels {
  public:
   explicit TourKernels(const Metric& host);
 
-  void draw(const Epoch& epoch, int first, int count, Gene* tours, const gpu::Stream& stream) const;
+  void draw(const RandomKey& random_key, int first, int count, Gene* tours, const gpu::Stream& stream) const;
   void measure(const Gene* tours, int count, Cost* lengths, const gpu::Stream& stream) const;
 
  private:

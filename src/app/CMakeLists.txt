@@ -10,7 +10,7 @@ set_source_files_properties(toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 add_library(atoll_jobs STATIC
   rank_data.cpp rank_job.cpp rank_report.cpp
   tsp_input.cpp tsp_job.cpp)
-target_link_libraries(atoll_jobs PUBLIC atoll_app atoll_rank atoll_tsp)
+target_link_libraries(atoll_jobs PUBLIC atoll_app atoll_rank_io atoll_tsp_io)
 
 add_executable(atoll main.cpp rank_commands.cpp tsp_commands.cpp)
 target_link_libraries(atoll PRIVATE atoll_jobs atoll_headers)

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "app/guard.hpp"
-#include "support/input_file.hpp"
+#include "io/input_file.hpp"
 
 namespace Atoll {
 namespace {
@@ -23,9 +23,9 @@ struct Arguments {
 using Opening = std::function<void(Config&, const std::string& file)>;
 
 // What a login node can find out before a job waits hours in a queue.
-void check_only(const World& world, const Config& config) {
+void check_only(const Communicator& communicator, const Config& config) {
   for (const std::string& key : config.inputs()) const InputFile readable(config.path(key));
-  if (world.is_root() && config.has("output")) fmt::print("output={}\n", config.text("output"));
+  if (communicator.is_root() && config.has("output")) fmt::print("output={}\n", config.text("output"));
 }
 
 // Returns the first argument's option.
@@ -47,21 +47,24 @@ CLI::Option* add_run_options(CLI::App& command, const std::string& first_argumen
     const JobFactory make_job = solver(config);
     config.check_problem();
     check_run_keys(config);
-    if (arguments->check) return check_only(invocation.world, config);
+    if (arguments->check) return check_only(invocation.communicator, config);
     const Reuse reuse = arguments->resume      ? Reuse::kResume
                         : arguments->overwrite ? Reuse::kOverwrite
                                                : Reuse::kRefuse;
-    invocation.exit_status = run_job(invocation.world, config, reuse, make_job, invocation.since_launch);
+    invocation.exit_status =
+        run_job(invocation.communicator, config, reuse, make_job, invocation.since_launch);
   });
   return file;
 }
 
-void add_common_commands(CLI::App& app, World& world) {
-  app.add_subcommand("doctor", "Show and test each rank's cores and GPUs")->callback([&] { doctor(world); });
+void add_common_commands(CLI::App& app, Communicator& communicator) {
+  app.add_subcommand("doctor", "Show and test each rank's cores and GPUs")->callback([&] {
+    doctor(communicator);
+  });
   CLI::App* const keys = app.add_subcommand("keys", "List the config keys");
   const CLI::Option* const markdown = keys->add_flag("--markdown")->description("As a Markdown page");
-  keys->callback([&world, markdown] {
-    if (world.is_root()) fmt::print("{}", *markdown ? keys_as_markdown() : keys_as_text());
+  keys->callback([&communicator, markdown] {
+    if (communicator.is_root()) fmt::print("{}", *markdown ? keys_as_markdown() : keys_as_text());
   });
 }
 
@@ -91,19 +94,19 @@ void add_file_command(CLI::App& app, const FileCommand& command, const Solver& s
 int run_program(int argc, char** argv, const std::string& description,
                 const std::function<void(CLI::App&, Invocation&)>& add_commands) {
   const Stopwatch since_launch;
-  World world;
-  Invocation invocation{world, since_launch};
-  return guarded(world, [&] {
+  Communicator communicator;
+  Invocation invocation{communicator, since_launch};
+  return guarded(communicator, [&] {
     const std::string name = std::filesystem::path(argv[0]).filename();
     CLI::App app(description, name);
     app.set_version_flag("--version", "atoll " ATOLL_VERSION);
     app.require_subcommand(0, 1);
     add_commands(app, invocation);
-    add_common_commands(app, world);
+    add_common_commands(app, communicator);
     try {
       app.parse(argc, argv);
     } catch (const CLI::Success& request) {
-      return world.is_root() ? app.exit(request) : 0;
+      return communicator.is_root() ? app.exit(request) : 0;
     } catch (const CLI::ParseError& error) {
       throw InputError(fmt::format("{}; see `{} --help`", error.what(), name));
     }

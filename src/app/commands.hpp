@@ -1,7 +1,7 @@
 // The subcommands. Each is added with a callback, which runs once the whole command line is parsed.
 #pragma once
 
-#include "cluster/world.hpp"
+#include "cluster/communicator.hpp"
 #include "support/stopwatch.hpp"
 
 namespace CLI {
@@ -11,7 +11,7 @@ class App;
 namespace Atoll {
 
 struct Invocation {
-  World& world;
+  Communicator& communicator;
   Stopwatch since_launch;
   int exit_status = 0;
 };
@@ -22,6 +22,6 @@ void add_tsp_commands(CLI::App& app, Invocation& invocation);
 void add_rank_commands(CLI::App& app, Invocation& invocation);
 
 // Collective. Prints each rank's host, cores and GPUs, and tests a message and a kernel on each.
-void doctor(World& world);
+void doctor(Communicator& communicator);
 
 }  // namespace Atoll

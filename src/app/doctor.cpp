@@ -20,15 +20,15 @@ std::vector<std::uint32_t> expected_words(std::uint64_t seed) {
   return words;
 }
 
-std::string test_message(World& world) {
-  const int before = (world.rank() + world.size() - 1) % world.size();
-  std::vector<Bytes> outgoing(world.size());
-  outgoing[(world.rank() + 1) % world.size()] = to_bytes(expected_words(world.rank()));
-  if (world.exchange(std::move(outgoing))[before] != to_bytes(expected_words(before))) {
+std::string test_message(Communicator& communicator) {
+  const int before = (communicator.rank() + communicator.size() - 1) % communicator.size();
+  std::vector<Bytes> outgoing(communicator.size());
+  outgoing[(communicator.rank() + 1) % communicator.size()] = to_bytes(expected_words(communicator.rank()));
+  if (communicator.exchange(std::move(outgoing))[before] != to_bytes(expected_words(before))) {
     throw RunError(fmt::format("a message from rank {} arrived damaged", before));
   }
-  return world.size() == 1 ? "  messages: no other rank to test with\n"
-                           : fmt::format("  message from rank {}: ok\n", before);
+  return communicator.size() == 1 ? "  messages: no other rank to test with\n"
+                                  : fmt::format("  message from rank {}: ok\n", before);
 }
 
 std::string test_gpu(int index) {
@@ -43,21 +43,21 @@ std::string test_gpu(int index) {
 
 }  // namespace
 
-void doctor(World& world) {
-  const Placement placement = place(world, {});
+void doctor(Communicator& communicator) {
+  const Placement placement = place(communicator, {});
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   std::string findings =
-      fmt::format("rank {} of {}: host {}, {} core(s), {} MiB\n", world.rank(), world.size(), host.data(),
-                  placement.threads, placement.host_memory >> 20);
-  findings += test_message(world);
+      fmt::format("rank {} of {}: host {}, {} core(s), {} MiB\n", communicator.rank(), communicator.size(),
+                  host.data(), placement.threads, placement.host_memory >> 20);
+  findings += test_message(communicator);
   if (!placement.on_gpu()) findings += fmt::format("  no GPU: {}\n", placement.reason);
   for (const int index : placement.gpus) findings += test_gpu(index);
 
-  for (const Bytes& part : world.all_gather(bytes_of(findings))) {
-    if (world.is_root()) std::fwrite(part.data(), 1, part.size(), stdout);
+  for (const Bytes& part : communicator.all_gather(bytes_of(findings))) {
+    if (communicator.is_root()) std::fwrite(part.data(), 1, part.size(), stdout);
   }
-  Console console(world.is_root());
+  Console console(communicator.is_root());
   for (const std::string& warning : placement.warnings) console.warn(warning);
 }
 

@@ -11,29 +11,30 @@
 namespace Atoll {
 namespace {
 
-int announce(const World& world, const JobFailure& failure) {
-  if (world.is_root()) std::fprintf(stderr, "atoll: error: %s\n", failure.what());
+int announce(const Communicator& communicator, const JobFailure& failure) {
+  if (communicator.is_root()) std::fprintf(stderr, "atoll: error: %s\n", failure.what());
   return failure.exit_status;
 }
 
 }  // namespace
 
-int guarded(World& world, const std::function<int()>& body) {
+int guarded(Communicator& communicator, const std::function<int()>& body) {
   try {
     const int status = body();
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw RunError(std::string("cannot write to standard output: ") + std::strerror(errno));
     }
-    world.barrier();  // where the others learn of a late failure
+    communicator.barrier();  // where the others learn of a late failure
     return status;
   } catch (const JobFailure& failure) {
-    return announce(world, failure);
+    return announce(communicator, failure);
   } catch (const InputError& error) {
-    return announce(world, world.fail(2, error.what()));
+    return announce(communicator, communicator.fail(2, error.what()));
   } catch (const std::bad_alloc&) {
-    return announce(world, world.fail(1, "out of memory; lower ga.population, or run fewer ranks on a node"));
+    return announce(communicator,
+                    communicator.fail(1, "out of memory; lower ga.population, or run fewer ranks on a node"));
   } catch (const std::exception& error) {
-    return announce(world, world.fail(1, error.what()));
+    return announce(communicator, communicator.fail(1, error.what()));
   }
 }
 

@@ -3,11 +3,11 @@
 
 #include <functional>
 
-#include "cluster/world.hpp"
+#include "cluster/communicator.hpp"
 
 namespace Atoll {
 
 // Collective. Returns the body's exit status, 2 after an InputError, or 1 after any other failure.
-int guarded(World& world, const std::function<int()>& body);
+int guarded(Communicator& communicator, const std::function<int()>& body);
 
 }  // namespace Atoll

@@ -10,14 +10,14 @@
 #include "app/console.hpp"
 #include "engine/generational.hpp"
 #include "engine/run_loop.hpp"
-#include "support/json.hpp"
+#include "io/json.hpp"
 
 namespace Atoll {
 
 // All of it outlives the job. The console speaks on the root rank only.
 struct JobSetting {
   Config& config;
-  World& world;
+  Communicator& communicator;
   const Placement& placement;
   Console& console;
 };

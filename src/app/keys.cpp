@@ -10,9 +10,9 @@ namespace Atoll {
 namespace {
 
 constexpr double kAny = std::numeric_limits<double>::infinity();
-constexpr double kMostIndividuals = 1 << 28;
-constexpr double kMostIslands = 1 << 20;
-constexpr double kMostGenerations = 4e9;  // random streams count them in 32 bits
+constexpr double kMaxIndividuals = 1 << 28;
+constexpr double kMaxIslands = 1 << 20;
+constexpr double kMaxGenerations = 4e9;  // random streams count them in 32 bits
 
 std::vector<Key> common_keys() {
   using enum Type;
@@ -28,28 +28,28 @@ std::vector<Key> common_keys() {
       {"threads", kInteger, "auto", "Threads per rank. Auto: the rank's share of the cores.", 1, 1024, {}, kLocal},
       {"output", kPath, "auto", "The run's folder. Auto: a new one under `runs/`.", 0, 0, {}, kLocal},
       {"ga.population", kInteger, "auto", "Individuals in all. Auto: from the problem's size, the GPU workers "
-       "and `stop.seconds`.", 2, kMostIndividuals},
+       "and `stop.seconds`.", 2, kMaxIndividuals},
       {"ga.crossover", kText, "auto", "Tours: `eax` (auto) or `order`. Weights: `blend` (auto) or `uniform`.",
        0, 0, {"eax", "order", "blend", "uniform"}},
       {"ga.selection", kText, "tournament", "How parents are picked; roulette weights them by fitness. "
        "EAX pairs everyone instead.", 0, 0, {"tournament", "roulette"}},
       {"ga.tournament", kInteger, "auto", "Contestants in a tournament.", 1, 1024},
       {"ga.elites", kInteger, "2", "The best of each island that pass unchanged to the next generation.", 0,
-       kMostIndividuals},
+       kMaxIndividuals},
       {"ga.crossover_rate", kReal, "auto", "The chance that a child has two parents.", 0, 1},
       {"ga.mutation_rate", kReal, "auto", "The chance that a tour is inverted, or that a weight is moved.", 0, 1},
       {"islands.count", kInteger, "auto", "Auto: one per GPU worker, or per rank without GPUs. For EAX, one "
-       "that spans them all.", 1, kMostIslands},
+       "that spans them all.", 1, kMaxIslands},
       {"islands.topology", kText, "ring", "Who sends migrants to whom.", 0, 0, {"ring", "full", "random"}},
-      {"islands.interval", kInteger, "50", "Generations between migrations.", 1, kMostGenerations},
+      {"islands.interval", kInteger, "50", "Generations between migrations.", 1, kMaxGenerations},
       {"islands.migrants", kInteger, "2", "How many individuals each island takes in, up to half of it.", 0,
-       kMostIndividuals},
-      {"stop.generations", kInteger, "", "Finish after this generation.", 0, kMostGenerations, {}, kStop},
+       kMaxIndividuals},
+      {"stop.generations", kInteger, "", "Finish after this generation.", 0, kMaxGenerations, {}, kStop},
       {"stop.seconds", kDuration, "", "Finish after this long, loading included, counted across resumes.", 0,
        kAny, {}, kStop},
       {"stop.target", kReal, "", "Finish at this tour length or fitness.", -kAny, kAny, {}, kStop},
       {"stop.stall", kInteger, "auto", "Finish after this many generations without a new best. Auto: only in "
-       "runs that nothing else would end.", 1, kMostGenerations, {}, kStop},
+       "runs that nothing else would end.", 1, kMaxGenerations, {}, kStop},
       {"stop.walltime", kDuration, "", "This job's allowance. The run saves and exits 75 ahead of it.", 0, kAny,
        {}, kLocal},
       {"checkpoint.seconds", kDuration, "300", "Time between checkpoints.", 0, kAny, {}, kStop},

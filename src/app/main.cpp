@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "app/command_line.hpp"
+#include "io/output_file.hpp"
 #include "report/report.hpp"
-#include "support/output_file.hpp"
 
 namespace Atoll {
 namespace {
@@ -34,15 +34,15 @@ void write_report(const std::vector<std::string>& folders, std::filesystem::path
   fmt::print("{}\n", page.string());
 }
 
-void add_report_command(CLI::App& app, const World& world) {
+void add_report_command(CLI::App& app, const Communicator& communicator) {
   CLI::App* const command =
       app.add_subcommand("report", "Write an HTML page about a run, or comparing several");
   const auto folders = std::make_shared<std::vector<std::string>>();
   const auto page = std::make_shared<std::string>();
   command->add_option("DIR", *folders, "Run folders, or a folder of them")->required();
   command->add_option("-o,--output", *page, "The page; by default DIR/report.html, or comparison.html");
-  command->callback([folders, page, &world] {
-    if (world.is_root()) write_report(*folders, *page);
+  command->callback([folders, page, &communicator] {
+    if (communicator.is_root()) write_report(*folders, *page);
   });
 }
 
@@ -55,7 +55,7 @@ void add_commands(CLI::App& app, Invocation& invocation) {
                    invocation);
   add_tsp_commands(app, invocation);
   add_rank_commands(app, invocation);
-  add_report_command(app, invocation.world);
+  add_report_command(app, invocation.communicator);
   app.footer(kExamples);
 }
 

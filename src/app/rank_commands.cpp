@@ -6,10 +6,11 @@
 
 #include "app/commands.hpp"
 #include "app/rank_data.hpp"
-#include "rank/exports.hpp"
-#include "rank/rows.hpp"
-#include "rank/scores.hpp"
-#include "rank/synthetic.hpp"
+#include "rank/io/exports.hpp"
+#include "rank/io/model_file.hpp"
+#include "rank/io/rows.hpp"
+#include "rank/io/scores.hpp"
+#include "rank/io/synthetic.hpp"
 
 namespace Atoll {
 namespace {
@@ -24,7 +25,7 @@ rank::Dataset read_data(const std::string& path, rank::ReadOptions options, cons
   Console console(true);
   options.threads = placement.threads;
   options.memory = placement.host_memory;
-  return read_aloud(path, std::move(options), console);
+  return read_with_progress(path, std::move(options), console);
 }
 
 void declare_columns(CLI::App& command, rank::ColumnNames& columns) {
@@ -173,24 +174,26 @@ struct Generate {
 
 // Under a launcher, the root rank does the work.
 template <class Command>
-void add(CLI::App& app, const char* name, const char* summary, World& world) {
+void add(CLI::App& app, const char* name, const char* summary, Communicator& communicator) {
   const auto command = std::make_shared<Command>();
   CLI::App& parser = *app.add_subcommand(name, summary);
   command->declare(parser);
-  parser.callback([command, &world] {
-    const Placement placement = place(world, {DeviceChoice::kCpu, {}, 0});
-    if (world.is_root()) command->run(placement);
+  parser.callback([command, &communicator] {
+    const Placement placement = place(communicator, {DeviceChoice::kCpu, {}, 0});
+    if (communicator.is_root()) command->run(placement);
   });
 }
 
 }  // namespace
 
 void add_rank_commands(CLI::App& app, Invocation& invocation) {
-  World& world = invocation.world;
-  add<Predict>(app, "predict", "Print a ranking model's score for each row, in the file's order", world);
-  add<Metrics>(app, "metrics", "Print NDCG, ERR, MAP, MRR and P of a file of scores", world);
-  add<Export>(app, "export", "Print a ranking model for RankLib, Elasticsearch, OpenSearch or Solr", world);
-  add<Generate>(app, "generate", "Print synthetic ranking data, for benchmarks", world);
+  Communicator& communicator = invocation.communicator;
+  add<Predict>(app, "predict", "Print a ranking model's score for each row, in the file's order",
+               communicator);
+  add<Metrics>(app, "metrics", "Print NDCG, ERR, MAP, MRR and P of a file of scores", communicator);
+  add<Export>(app, "export", "Print a ranking model for RankLib, Elasticsearch, OpenSearch or Solr",
+              communicator);
+  add<Generate>(app, "generate", "Print synthetic ranking data, for benchmarks", communicator);
 }
 
 }  // namespace Atoll

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "rank/reader.hpp"
+#include "rank/io/reader.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {
 namespace {
 
 // Fewer validation queries than this would choose by chance.
-constexpr int kFewestHeldOut = 5;
+constexpr int kMinHeldOut = 5;
 
 rank::ColumnNames column_names(const Config& config) {
   const auto text = [&](const char* key) { return config.find<std::string>(key).value_or(""); };
@@ -44,7 +44,7 @@ void hold_out_queries(const JobSetting& setting, const rank::Metric& fitness, Ra
   Config& config = setting.config;
   const auto queries = static_cast<int>(data.train.queries.size());
   const auto count = static_cast<int>(config.real("rank.holdout") * queries);
-  config.resolve("rank.choose", std::string(fitness.ranks() && count >= kFewestHeldOut ? "valid" : "train"));
+  config.resolve("rank.choose", std::string(fitness.ranks() && count >= kMinHeldOut ? "valid" : "train"));
   if (config.text("rank.choose") == "train") {
     if (!fitness.ranks() || config.given("rank.choose")) return;
     return setting.console.warn(
@@ -67,7 +67,8 @@ void hold_out_queries(const JobSetting& setting, const rank::Metric& fitness, Ra
 
 }  // namespace
 
-rank::Dataset read_aloud(const std::filesystem::path& path, rank::ReadOptions options, Console& console) {
+rank::Dataset read_with_progress(const std::filesystem::path& path, rank::ReadOptions options,
+                                 Console& console) {
   options.progress = [&](double share) { console.activity("reading " + path.filename().string(), share); };
   options.warn = [&](const std::string& message) { console.warn(message); };
   return rank::read_dataset(path, options);
@@ -80,7 +81,7 @@ RankData load_rank_data(const JobSetting& setting, const rank::Metric& fitness) 
   options.threads = setting.placement.threads;
   options.memory = setting.placement.host_memory;
   const auto read = [&](const char* key) {
-    rank::Dataset data = read_aloud(config.path(key), options, setting.console);
+    rank::Dataset data = read_with_progress(config.path(key), options, setting.console);
     setting.console.note(
         fmt::format("{} has {} rows in {} queries{}", key, data.size(), data.queries.size(),
                     data.label_name.empty() ? "" : ", labelled by " + quote(data.label_name)));
@@ -98,7 +99,7 @@ RankData load_rank_data(const JobSetting& setting, const rank::Metric& fitness) 
   } else {
     hold_out_queries(setting, fitness, data);
   }
-  if (config.has("rank.test") && setting.world.is_root()) data.test = read("rank.test");
+  if (config.has("rank.test") && setting.communicator.is_root()) data.test = read("rank.test");
   return data;
 }
 

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "app/job.hpp"
+#include "rank/io/read_options.hpp"
 #include "rank/metrics.hpp"
-#include "rank/read_options.hpp"
 
 namespace Atoll {
 
@@ -21,6 +21,7 @@ struct RankData {
 RankData load_rank_data(const JobSetting& setting, const rank::Metric& fitness);
 
 // Reads a file with its progress and its warnings on the console.
-rank::Dataset read_aloud(const std::filesystem::path& path, rank::ReadOptions options, Console& console);
+rank::Dataset read_with_progress(const std::filesystem::path& path, rank::ReadOptions options,
+                                 Console& console);
 
 }  // namespace Atoll

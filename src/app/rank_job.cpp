@@ -4,12 +4,13 @@
 
 #include "app/job.hpp"
 #include "app/rank_report.hpp"
-#include "rank/baselines.hpp"
-#include "rank/gpu_scorer.hpp"
-#include "rank/ridge.hpp"
-#include "rank/validated.hpp"
+#include "io/output_file.hpp"
+#include "rank/io/model_file.hpp"
+#include "rank/scoring/gpu_scorer.hpp"
+#include "rank/training/baselines.hpp"
+#include "rank/training/ridge.hpp"
+#include "rank/training/validated_ga.hpp"
 #include "support/hash.hpp"
-#include "support/output_file.hpp"
 
 namespace Atoll {
 namespace {
@@ -19,7 +20,7 @@ constexpr int kLargePopulation = 4096;
 constexpr int kQueriesPerIndividual = 3;
 constexpr std::int64_t kPatience = 100;
 constexpr std::int64_t kStall = 100;
-constexpr double kLeastProgress = 1e-4;  // of the metric
+constexpr double kMinProgress = 1e-4;  // of the metric
 constexpr int kOccasionalBatch = 512;
 
 rank::Metric fitness_of(const Config& config) {
@@ -34,10 +35,12 @@ rank::Crossover resolve_crossover(Config& config) {
   return config.text("ga.crossover") == "blend" ? rank::Crossover::kBlend : rank::Crossover::kUniform;
 }
 
-rank::Variation resolve_variation(Config& config, rank::Crossover crossover, const rank::Lineup& training) {
+rank::Variation resolve_variation(Config& config, rank::Crossover crossover,
+                                  const rank::ScoringData& training) {
   const bool generalising = training.ranks() && config.text("rank.choose") == "valid";
-  const rank::Restraint usual =
-      generalising ? rank::restraint_for(static_cast<int>(training.heats().size())) : rank::Restraint{};
+  const rank::Regularisation usual =
+      generalising ? rank::regularisation_for(static_cast<int>(training.query_blocks().size()))
+                   : rank::Regularisation{};
   config.resolve("rank.step_lengths", std::int64_t{usual.step_lengths});
   config.resolve("rank.pull", usual.pull);
   config.resolve("rank.shrink", usual.shrink);
@@ -78,7 +81,7 @@ class RankJob : public Job {
         basis_(data_.train, model_kind(config_), fitness_.ranks(), threads()),
         training_(data_.train, basis_, fitness_, empty_, label_range(data_.train), threads()),
         fingerprint_(fingerprint_of(data_, threads())) {
-    if (basis_.size() == 0 || training_.heats().empty()) {
+    if (basis_.size() == 0 || training_.query_blocks().empty()) {
       throw InputError(
           data_.train.path,
           "there is nothing to learn: no query has documents that differ both in relevance "
@@ -95,7 +98,7 @@ class RankJob : public Job {
       seed_ = rank::ridge(training_, config_.real("rank.ridge"), threads());
     }
     // Before the workers take their device memory, and not after a stop, when time may be short.
-    if (fitness_.ranks() && setting.world.is_root())
+    if (fitness_.ranks() && setting.communicator.is_root())
       best_feature_ = best_single_feature(basis_, *scorer_for(training_));
     problem_ = std::make_unique<rank::WeightsProblem>(training_, seed_,
                                                       resolve_variation(config_, crossover_, training_));
@@ -106,10 +109,10 @@ class RankJob : public Job {
 
   std::unique_ptr<Strategy> make_strategy(const Context& context) override {
     if (!validation_) return std::make_unique<Generational>(context, *problem_, breeding_settings(config_));
-    const Cost least_progress = std::max<Cost>(std::llround(kLeastProgress / -validation_->unit()), 1);
-    return std::make_unique<rank::Validated>(context, *problem_, breeding_settings(config_),
-                                             scorer_for(*validation_),
-                                             rank::Validation{patience(), least_progress});
+    const Cost least_progress = std::max<Cost>(std::llround(kMinProgress / -validation_->unit()), 1);
+    return std::make_unique<rank::ValidatedGa>(context, *problem_, breeding_settings(config_),
+                                               scorer_for(*validation_),
+                                               rank::Validation{patience(), least_progress});
   }
 
   void keep(const Individual& best, const std::filesystem::path& folder) override {
@@ -127,9 +130,9 @@ class RankJob : public Job {
   int threads() const { return placement_.threads; }
   std::int64_t patience() const { return config_.find<std::int64_t>("rank.patience").value_or(0); }
 
-  std::unique_ptr<rank::Scorer> scorer_for(const rank::Lineup& lineup) const {
-    if (!placement_.on_gpu()) return std::make_unique<rank::CpuScorer>(lineup, threads());
-    return std::make_unique<rank::GpuScorer>(lineup, placement_.gpus.front(), kOccasionalBatch);
+  std::unique_ptr<rank::Scorer> scorer_for(const rank::ScoringData& scoring) const {
+    if (!placement_.on_gpu()) return std::make_unique<rank::CpuScorer>(scoring, threads());
+    return std::make_unique<rank::GpuScorer>(scoring, placement_.gpus.front(), kOccasionalBatch);
   }
 
   // Returns what it wrote.
@@ -153,9 +156,9 @@ class RankJob : public Job {
   rank::Crossover crossover_;
   RankData data_;
   rank::Basis basis_;
-  rank::Lineup training_;
+  rank::ScoringData training_;
   std::uint64_t fingerprint_;
-  std::optional<rank::Lineup> validation_;
+  std::optional<rank::ScoringData> validation_;
   std::optional<std::vector<float>> seed_;
   std::optional<rank::Model> best_feature_;
   std::unique_ptr<rank::WeightsProblem> problem_;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "support/output_file.hpp"
+#include "io/output_file.hpp"
 
 namespace Atoll {
 
@@ -24,10 +24,10 @@ Json common_result(const Config& config, const Context& context, const Outcome& 
           {"population", context.archipelago.population()},
           {"islands", context.archipelago.islands()},
           {"device", placement.on_gpu() ? "gpu" : "cpu"},
-          {"ranks", context.world.size()},
+          {"ranks", context.communicator.size()},
           {"threads", placement.total_threads},
           {"gpu_workers", placement.on_gpu() ? placement.total_workers : 0},
-          {"bytes_received", context.world.bytes_received()},
+          {"bytes_received", context.communicator.bytes_received()},
           {"version", ATOLL_VERSION},
           {"timing",
            {{"start-up", timing.start_up},

@@ -8,8 +8,8 @@
 #include <algorithm>
 
 #include "app/results.hpp"
+#include "io/output_file.hpp"
 #include "report/report.hpp"
-#include "support/output_file.hpp"
 
 namespace Atoll {
 namespace {
@@ -23,18 +23,19 @@ PlacementRequest placement_request(const Config& config) {
           config.has("threads") ? config.count("threads") : 0};
 }
 
-std::string describe(const World& world, const Placement& placement) {
+std::string describe(const Communicator& communicator, const Placement& placement) {
   const std::string device = placement.on_gpu()
                                  ? fmt::format("{} GPU worker(s), {}", placement.total_workers,
                                                gpu::survey().devices[placement.gpus.front()].name)
                                  : "the CPU";
-  return fmt::format("using {} ({}); {} rank(s), {} thread(s) in all", device, placement.reason, world.size(),
-                     placement.total_threads);
+  return fmt::format("using {} ({}); {} rank(s), {} thread(s) in all", device, placement.reason,
+                     communicator.size(), placement.total_threads);
 }
 
-Archipelago archipelago_of(const Config& config, const World& world) {
+Archipelago archipelago_of(const Config& config, const Communicator& communicator) {
   check_run_keys(config);  // now that the automatic values are known
-  return {config.count("islands.count"), config.count("ga.population"), world.size(), world.rank()};
+  return {config.count("islands.count"), config.count("ga.population"), communicator.size(),
+          communicator.rank()};
 }
 
 RunPlan plan_of(const Config& config) {
@@ -62,26 +63,27 @@ std::string data_keys(const Config& config) {
 
 class Run {
  public:
-  Run(World& world, Config config) : world_(world), config_(std::move(config)), console_(world.is_root()) {}
+  Run(Communicator& communicator, Config config)
+      : communicator_(communicator), config_(std::move(config)), console_(communicator.is_root()) {}
 
   int execute(Reuse reuse, const JobFactory& make_job, const Stopwatch& since_launch) {
     claim_folder(reuse);
-    const Placement placement = place(world_, placement_request(config_));
-    console_.note(describe(world_, placement));
+    const Placement placement = place(communicator_, placement_request(config_));
+    console_.note(describe(communicator_, placement));
     for (const std::string& warning : placement.warnings) console_.warn(warning);
     if (reuse == Reuse::kResume) open_checkpoint();
 
     Timing timing{.start_up = since_launch.seconds()};
     const Stopwatch since_loading;
-    const std::unique_ptr<Job> job = make_job({config_, world_, placement, console_});
+    const std::unique_ptr<Job> job = make_job({config_, communicator_, placement, console_});
     check_data(job->fingerprint());
     if (!config_.has("stop.generations") && !config_.has("stop.seconds") && job->default_stall() > 0) {
       config_.resolve("stop.stall", job->default_stall());
     }
-    const Context context{world_, placement, archipelago_of(config_, world_),
+    const Context context{communicator_, placement, archipelago_of(config_, communicator_),
                           static_cast<std::uint64_t>(config_.integer("seed")), timing};
     const std::unique_ptr<Strategy> strategy = job->make_strategy(context);
-    world_.barrier();  // no rank has objected, so the folder may change
+    communicator_.barrier();  // no rank has objected, so the folder may change
     timing.load = since_loading.seconds();
 
     RunPlan plan = plan_of(config_);
@@ -94,7 +96,7 @@ class Run {
     plan.keep = [&](const Individual& best) { job->keep(best, path_); };
     if (folder_) begin_folder(reuse, plan.settings);
     const Outcome outcome = evolve(context, *strategy, plan, checkpoint_ ? &*checkpoint_ : nullptr);
-    if (world_.is_root()) publish(*job, context, outcome);
+    if (communicator_.is_root()) publish(*job, context, outcome);
     return is_interruption(outcome.stopped_by) ? EX_TEMPFAIL : 0;
   }
 
@@ -103,7 +105,7 @@ class Run {
     if (reuse == Reuse::kResume && !config_.has("output")) {
       throw InputError("--resume needs to know the run's folder; add output=FOLDER");
     }
-    if (world_.is_root()) {
+    if (communicator_.is_root()) {
       folder_.emplace(config_.find<std::string>("output"), config_.text("problem"), reuse);
       for (const std::string& key : config_.inputs()) {
         if (folder_->would_replace(config_.path(key))) {
@@ -113,13 +115,13 @@ class Run {
       }
     }
     const std::vector<char> name =
-        from_bytes<char>(world_.broadcast(folder_ ? to_bytes(folder_->path().native()) : Bytes()));
+        from_bytes<char>(communicator_.broadcast(folder_ ? to_bytes(folder_->path().native()) : Bytes()));
     path_.assign(name.begin(), name.end());
   }
 
   void open_checkpoint() {
     std::vector<std::string> warnings;
-    checkpoint_ = CheckpointReader::open(world_, path_, warnings);
+    checkpoint_ = CheckpointReader::open(communicator_, path_, warnings);
     for (const std::string& warning : warnings) console_.warn(warning);
     if (!checkpoint_) return;
     Config earlier;
@@ -129,8 +131,8 @@ class Run {
   }
 
   void check_data(std::uint64_t fingerprint) {
-    const std::vector<std::uint64_t> by_rank = world_.all_gather_values(fingerprint);
-    if (std::ranges::count(by_rank, fingerprint) != world_.size()) {
+    const std::vector<std::uint64_t> by_rank = communicator_.all_gather_values(fingerprint);
+    if (std::ranges::count(by_rank, fingerprint) != communicator_.size()) {
       throw InputError(
           fmt::format("the ranks read different data in {}; give every host the same", data_keys(config_)));
     }
@@ -164,7 +166,7 @@ class Run {
     fmt::print("{}", summary);
   }
 
-  World& world_;
+  Communicator& communicator_;
   Config config_;
   Console console_;
   std::optional<RunFolder> folder_;  // on the root rank
@@ -185,10 +187,10 @@ void check_run_keys(const Config& config) {
   }
 }
 
-int run_job(World& world, Config config, Reuse reuse, const JobFactory& make_job,
+int run_job(Communicator& communicator, Config config, Reuse reuse, const JobFactory& make_job,
             const Stopwatch& since_launch) {
   try {
-    return Run(world, std::move(config)).execute(reuse, make_job, since_launch);
+    return Run(communicator, std::move(config)).execute(reuse, make_job, since_launch);
   } catch (const gpu::OutOfMemory& error) {
     throw RunError(std::string(error.what()) + "; lower ga.population");
   }

@@ -16,7 +16,7 @@ void check_run_keys(const Config& config);
 
 // Collective. `since_launch` has run since the process began. Returns the exit status: 0, or 75 if
 // interrupted.
-int run_job(World& world, Config config, Reuse reuse, const JobFactory& make_job,
+int run_job(Communicator& communicator, Config config, Reuse reuse, const JobFactory& make_job,
             const Stopwatch& since_launch);
 
 }  // namespace Atoll

@@ -12,8 +12,8 @@
 #include <ctime>
 #include <fstream>
 
+#include "io/output_file.hpp"
 #include "support/errors.hpp"
-#include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {

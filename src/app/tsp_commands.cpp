@@ -3,7 +3,7 @@
 
 #include "app/commands.hpp"
 #include "app/tsp_input.hpp"
-#include "tsp/tour_file.hpp"
+#include "tsp/io/tour_file.hpp"
 
 namespace Atoll {
 
@@ -19,7 +19,7 @@ void add_tsp_commands(CLI::App& app, Invocation& invocation) {
   command.add_option("TOUR", arguments->tour, "A TSPLIB tour, or just its 1-based numbers")->required();
   command.add_option("SETTINGS", arguments->settings, "tsp keys as KEY=VALUE, such as tsp.route=open");
   command.callback([arguments, &invocation] {
-    if (!invocation.world.is_root()) return;
+    if (!invocation.communicator.is_root()) return;
     Config config;
     config.override_with("tsp.file=" + arguments->instance);
     for (const std::string& setting : arguments->settings) config.override_with(setting);

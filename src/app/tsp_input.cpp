@@ -37,11 +37,11 @@ int city_at(const Config& config, const std::string& key, const tsp::Instance& i
 
 }  // namespace
 
-tsp::Reading read_instance(const Config& config, Console& console) {
+tsp::ParseResult read_instance(const Config& config, Console& console) {
   using enum tsp::TableFormat;
   const std::optional<std::string> format = config.find<std::string>("tsp.format");
   const std::optional<std::string> decimal = config.find<std::string>("tsp.decimal");
-  tsp::Reading reading =
+  tsp::ParseResult reading =
       tsp::read_instance(config.path("tsp.file"),
                          {!format              ? kAuto
                           : format == "xy"     ? kPlane

@@ -3,13 +3,13 @@
 
 #include "app/config.hpp"
 #include "app/console.hpp"
-#include "tsp/reader.hpp"
+#include "tsp/io/reader.hpp"
 #include "tsp/route.hpp"
 
 namespace Atoll {
 
 // Passes the reader's warnings on.
-tsp::Reading read_instance(const Config& config, Console& console);
+tsp::ParseResult read_instance(const Config& config, Console& console);
 
 tsp::Route route_of(const Config& config, const tsp::Instance& instance);
 

@@ -5,14 +5,14 @@
 
 #include "app/job.hpp"
 #include "app/tsp_input.hpp"
+#include "io/output_file.hpp"
 #include "support/hash.hpp"
-#include "support/output_file.hpp"
+#include "tsp/classic/tour_problem.hpp"
 #include "tsp/eax/sizing.hpp"
 #include "tsp/eax/strategy.hpp"
-#include "tsp/obvious.hpp"
-#include "tsp/route_files.hpp"
-#include "tsp/tour_file.hpp"
-#include "tsp/tour_problem.hpp"
+#include "tsp/io/route_files.hpp"
+#include "tsp/io/tour_file.hpp"
+#include "tsp/trivial.hpp"
 
 namespace Atoll {
 namespace {
@@ -30,7 +30,7 @@ class TspJob : public Job {
         reading_(read_instance(config_, setting.console)),
         instance_(reading_.instance),
         route_(route_of(config_, instance_)),
-        obvious_(tsp::obvious_tour(route_)) {
+        trivial_(tsp::trivial_tour(route_)) {
     setting.console.note(fmt::format("read {} cities as {}{}", instance_.size, reading_.as,
                                      route_.directed() ? ", with one-way distances" : ""));
     if (config_.has("tsp.initial")) read_warm_start();
@@ -46,7 +46,7 @@ class TspJob : public Job {
   std::int64_t default_stall() const override { return classic_ ? kClassicStall : 0; }
 
   std::unique_ptr<Strategy> make_strategy(const Context& context) override {
-    if (obvious_) return tsp::make_solved(route_, *obvious_);
+    if (trivial_) return tsp::make_solved(route_, *trivial_);
     if (!classic_) {
       return std::make_unique<tsp::Eax>(
           context, route_,
@@ -99,12 +99,12 @@ class TspJob : public Job {
     const Placement& placement = setting_.placement;
     const int cities = instance_.size * (route_.directed() ? 2 : 1);
     config_.resolve("islands.count", std::int64_t{1});
-    const tsp::Sizing sizing(setting_.world, placement, cities, config_.count("islands.count"));
+    const tsp::Sizing sizing(setting_.communicator, placement, cities, config_.count("islands.count"));
     const tsp::EaxSize size = sizing.automatic(config_.find<double>("stop.seconds"));
     config_.resolve("ga.population", std::int64_t{size.population});
     config_.resolve("tsp.children", std::int64_t{size.children});
     config_.resolve("tsp.adoption", size.adoption);
-    if (obvious_) return;
+    if (trivial_) return;
 
     const int population = config_.count("ga.population");
     if (sizing.bytes_needed(population) > sizing.bytes_at_hand()) {
@@ -136,10 +136,10 @@ class TspJob : public Job {
 
   JobSetting setting_;
   Config& config_;
-  tsp::Reading reading_;
+  tsp::ParseResult reading_;
   const tsp::Instance& instance_;
   tsp::Route route_;
-  std::optional<tsp::Tour> obvious_;
+  std::optional<tsp::Tour> trivial_;
   tsp::Tour warm_start_;
   bool classic_ = false;
   std::unique_ptr<AnyProblem> problem_;

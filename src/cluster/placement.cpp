@@ -43,9 +43,10 @@ double physical_memory() {
 
 // Cores that the launcher has and this rank could have had, if it was bound to one core (two hardware
 // threads).
-int cores_forgone(const World& world, const CpuSet& mine, int ranks_on_node) {
+int cores_forgone(const Communicator& communicator, const CpuSet& mine, int ranks_on_node) {
   const auto fair = static_cast<int>(cpus_of(getppid()).count()) / ranks_on_node;
-  return world.launched() && mine.count() <= 2 ? std::max(0, fair - static_cast<int>(mine.count())) : 0;
+  return communicator.launched() && mine.count() <= 2 ? std::max(0, fair - static_cast<int>(mine.count()))
+                                                      : 0;
 }
 
 // Returns whether the job runs on GPUs. All ranks use the same kind of device, so that they agree exactly.
@@ -107,21 +108,21 @@ int share_cores(const CpuSet& mine, const std::vector<CpuSet>& node) {
 
 std::vector<int> share_gpus(int devices, int ranks_on_node, int rank_on_node) {
   if (devices < ranks_on_node) return {rank_on_node % devices};
-  const Share share = share_of(devices, ranks_on_node, rank_on_node);
+  const Range share = block_range(devices, ranks_on_node, rank_on_node);
   std::vector<int> gpus(share.size());
   std::iota(gpus.begin(), gpus.end(), share.begin);
   return gpus;
 }
 
-Placement place(World& world, const PlacementRequest& request) {
+Placement place(Communicator& communicator, const PlacementRequest& request) {
   const int devices =
       request.device == DeviceChoice::kCpu ? 0 : static_cast<int>(gpu::survey().devices.size());
-  const Seat mine{cpus_of(0), world.node(), devices};
-  const std::vector<Seat> seats = world.all_gather_values(mine);
+  const Seat mine{cpus_of(0), communicator.node(), devices};
+  const std::vector<Seat> seats = communicator.all_gather_values(mine);
   std::vector<CpuSet> node;
   int rank_on_node = 0;
-  for (int rank = 0; rank < world.size(); ++rank) {
-    if (rank == world.rank()) rank_on_node = static_cast<int>(node.size());
+  for (int rank = 0; rank < communicator.size(); ++rank) {
+    if (rank == communicator.rank()) rank_on_node = static_cast<int>(node.size());
     if (seats[rank].node == mine.node) node.push_back(seats[rank].cpus);
   }
   const auto ranks_on_node = static_cast<int>(node.size());
@@ -141,8 +142,8 @@ Placement place(World& world, const PlacementRequest& request) {
       std::min<double>(share_cores(mine.cpus, node), std::max(1.0, limits.cores / ranks_on_node)));
   allotment.threads = placement.threads =
       std::max(request.threads > 0 ? request.threads : cores, allotment.workers);
-  allotment.cores_forgone = request.threads == 1 ? 0 : cores_forgone(world, mine.cpus, ranks_on_node);
-  total_up(placement, world.all_gather_values(allotment));
+  allotment.cores_forgone = request.threads == 1 ? 0 : cores_forgone(communicator, mine.cpus, ranks_on_node);
+  total_up(placement, communicator.all_gather_values(allotment));
   if (request.threads > cores) {
     placement.warnings.push_back(fmt::format(
         "threads={} is more than this rank's {} core(s); expect it to be slow", request.threads, cores));

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cluster/world.hpp"
+#include "cluster/communicator.hpp"
 
 namespace Atoll {
 
@@ -32,7 +32,7 @@ struct Placement {
 };
 
 // Collective. Throws InputError when the request cannot be met.
-Placement place(World& world, const PlacementRequest& request);
+Placement place(Communicator& communicator, const PlacementRequest& request);
 
 using CpuSet = std::bitset<1024>;
 

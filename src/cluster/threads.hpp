@@ -18,14 +18,14 @@ void parallel_for(int threads, std::int64_t count,
 void on_each_gpu(const std::vector<int>& gpus, const std::function<void(int worker)>& body);
 
 // Part `part` of `count` items cut into `parts` runs that differ in size by one at most.
-struct Share {
+struct Range {
   int begin = 0;
   int end = 0;
   int size() const { return end - begin; }
   bool contains(int item) const { return begin <= item && item < end; }
 };
 
-inline Share share_of(std::int64_t count, int parts, int part) {
+inline Range block_range(std::int64_t count, int parts, int part) {
   return {static_cast<int>(count * part / parts), static_cast<int>(count * (part + 1) / parts)};
 }
 

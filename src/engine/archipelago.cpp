@@ -10,18 +10,18 @@ int part_holding(int item, int count, int parts) {
 
 }  // namespace
 
-Share Archipelago::crew(int island) const {
-  if (islands_ < ranks_) return share_of(ranks_, islands_, island);
+Range Archipelago::ranks_of(int island) const {
+  if (islands_ < ranks_) return block_range(ranks_, islands_, island);
   const int rank = part_holding(island, islands_, ranks_);
   return {rank, rank + 1};
 }
 
-Share Archipelago::held() const {
-  if (islands_ >= ranks_) return share_of(islands_, ranks_, rank_);
+Range Archipelago::held() const {
+  if (islands_ >= ranks_) return block_range(islands_, ranks_, rank_);
   const int island = part_holding(rank_, ranks_, islands_);
   return {island, island + 1};
 }
 
-Share Archipelago::led() const { return leads(held().begin) ? held() : Share{}; }
+Range Archipelago::led() const { return leads(held().begin) ? held() : Range{}; }
 
 }  // namespace Atoll

@@ -12,17 +12,17 @@ class Archipelago {
 
   int islands() const { return islands_; }
   int population() const { return population_; }
-  int size_of(int island) const { return share_of(population_, islands_, island).size(); }
+  int size_of(int island) const { return block_range(population_, islands_, island).size(); }
 
   // The ranks that hold an island: one, unless ranks outnumber islands.
-  Share crew(int island) const;
+  Range ranks_of(int island) const;
   // The rank that speaks for an island.
-  int leader(int island) const { return crew(island).begin; }
+  int leader(int island) const { return ranks_of(island).begin; }
   bool leads(int island) const { return leader(island) == rank_; }
 
   // The islands that this rank holds (at least one), and those of them that it leads.
-  Share held() const;
-  Share led() const;
+  Range held() const;
+  Range led() const;
 
  private:
   int islands_;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "support/output_file.hpp"
+#include "io/output_file.hpp"
 
 namespace Atoll {
 namespace {
@@ -117,18 +117,18 @@ std::filesystem::path choose(const std::filesystem::path& folder, std::vector<st
 
 void write_checkpoint(const Context& context, Strategy& strategy, const CheckpointHeader& header,
                       const std::filesystem::path& folder) {
-  World& world = context.world;
+  Communicator& communicator = context.communicator;
   std::optional<OutputFile> file;
-  if (world.is_root()) {
+  if (communicator.is_root()) {
     file.emplace(folder / kNewest);
     file->write(bytes_of(kMagic));
     write_record(*file, ByteWriter().put(kFormat).take());
     write_record(*file, encode(header));
   }
   for (int island = 0; island < header.islands; ++island) {
-    std::vector<Bytes> outgoing(world.size());
+    std::vector<Bytes> outgoing(communicator.size());
     if (context.archipelago.leads(island)) outgoing[0] = strategy.save(island);
-    const std::vector<Bytes> incoming = world.exchange(std::move(outgoing));
+    const std::vector<Bytes> incoming = communicator.exchange(std::move(outgoing));
     if (file) write_record(*file, incoming[context.archipelago.leader(island)]);
   }
   if (file) file->commit(folder / kPrevious);
@@ -145,30 +145,31 @@ CheckpointHeader CheckpointReader::verify(std::istream& file) {
   return header;
 }
 
-std::optional<CheckpointReader> CheckpointReader::open(World& world, const std::filesystem::path& folder,
+std::optional<CheckpointReader> CheckpointReader::open(Communicator& communicator,
+                                                       const std::filesystem::path& folder,
                                                        std::vector<std::string>& warnings) {
   CheckpointReader reader;
   Bytes header;
-  if (world.is_root() && has_checkpoint(folder)) {
+  if (communicator.is_root() && has_checkpoint(folder)) {
     reader.file_.open(choose(folder, warnings), std::ios::binary);
     header = encode(read_header(reader.file_));
   }
-  header = world.broadcast(std::move(header));
+  header = communicator.broadcast(std::move(header));
   if (header.empty()) return std::nullopt;
   reader.header_ = decode(header);
   return reader;
 }
 
 void CheckpointReader::load(const Context& context, Strategy& strategy) {
-  World& world = context.world;
+  Communicator& communicator = context.communicator;
   if (header_.islands != context.archipelago.islands()) throw RunError("the checkpoint has other islands");
   for (int island = 0; island < header_.islands; ++island) {
-    const Share crew = context.archipelago.crew(island);
-    std::vector<Bytes> outgoing(world.size());
-    if (world.is_root()) outgoing[crew.begin] = read_record(file_);
-    Bytes saved = std::move(world.exchange(std::move(outgoing))[0]);
-    if (crew.size() > 1) saved = world.broadcast(std::move(saved), crew.begin);
-    if (crew.contains(world.rank())) strategy.load(island, saved);
+    const Range crew = context.archipelago.ranks_of(island);
+    std::vector<Bytes> outgoing(communicator.size());
+    if (communicator.is_root()) outgoing[crew.begin] = read_record(file_);
+    Bytes saved = std::move(communicator.exchange(std::move(outgoing))[0]);
+    if (crew.size() > 1) saved = communicator.broadcast(std::move(saved), crew.begin);
+    if (crew.contains(communicator.rank())) strategy.load(island, saved);
   }
 }
 

@@ -32,7 +32,7 @@ class CheckpointReader {
  public:
   // Collective. Opens the newest whole checkpoint in the root rank's folder, if there is any checkpoint.
   // A damaged newest one adds a warning; InputError is thrown when none is whole.
-  static std::optional<CheckpointReader> open(World& world, const std::filesystem::path& folder,
+  static std::optional<CheckpointReader> open(Communicator& communicator, const std::filesystem::path& folder,
                                               std::vector<std::string>& warnings);
 
   // Checks a whole file and returns its header. Throws RunError if it is damaged, and InputError if it is of

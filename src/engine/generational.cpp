@@ -52,17 +52,17 @@ Generational::Generational(const Context& context, AnyProblem& problem, const Br
   const int worthwhile = std::max(divide_up(size(), workers * kBatchesPerWorker),
                                   static_cast<int>(kSmallestBatchBytes / genome_bytes_));
   batch_size_ = round_up(std::min(worthwhile, divide_up(size(), workers)), problem.batch_step());
-  lanes_.resize(workers);
+  pipelines_.resize(workers);
   on_each_gpu(placement.gpus, [&](int worker) {
-    lanes_[worker] =
-        std::make_unique<DeviceLane>(problem, divide_up(size(), batch_size_ * workers), batch_size_);
+    pipelines_[worker] =
+        std::make_unique<DevicePipeline>(problem, divide_up(size(), batch_size_ * workers), batch_size_);
   });
 }
 
 bool Generational::initialise(const Interrupted& /*interrupted*/) {
   for (int island = islands_.begin; island < islands_.end; ++island) draw(island);
   const Timing before = context_.timing;  // the loop books all of this as initialisation
-  fill_next([](Share) {}, 0);
+  fill_next([](Range) {}, 0);
   context_.timing = before;
   return true;
 }
@@ -75,24 +75,25 @@ void Generational::step(std::int64_t generation) {
                        fittest(scores, std::min(settings_.elites, static_cast<int>(scores.size() / 2)))};
   });
   context_.timing.breed += watch.seconds();
-  fill_next([&](Share children) { breed(children, generation); }, generation);
+  fill_next([&](Range children) { breed(children, generation); }, generation);
 }
 
 void Generational::draw(int island) {
-  const Epoch epoch{context_.seed, island, 0};
+  const RandomKey random_key{context_.seed, island, 0};
   const int count = context_.archipelago.size_of(island);
-  if (lanes_.empty()) {
+  if (pipelines_.empty()) {
     return parallel_for(context_.placement.threads, count, [&](std::int64_t member, int) {
-      problem_.draw_any(genome_at(next_, offset_of(island) + member), epoch, static_cast<int>(member));
+      problem_.draw_any(genome_at(next_, offset_of(island) + member), random_key, static_cast<int>(member));
     });
   }
   on_each_gpu(context_.placement.gpus, [&](int worker) {
-    const Share part = share_of(count, static_cast<int>(lanes_.size()), worker);
-    lanes_[worker]->draw(epoch, part.begin, part.size(), genome_at(next_, offset_of(island) + part.begin));
+    const Range part = block_range(count, static_cast<int>(pipelines_.size()), worker);
+    pipelines_[worker]->draw(random_key, part.begin, part.size(),
+                             genome_at(next_, offset_of(island) + part.begin));
   });
 }
 
-void Generational::breed(Share children, std::int64_t generation) const {
+void Generational::breed(Range children, std::int64_t generation) const {
   auto local = std::ranges::upper_bound(offsets_, children.begin) - offsets_.begin() - 1;
   for (int child = children.begin; child < children.end; ++child) {
     if (child == offsets_[local + 1]) ++local;
@@ -112,29 +113,29 @@ void Generational::breed(Share children, std::int64_t generation) const {
 }
 
 // Fills the next generation slice by slice, scores it, and makes it the current one.
-void Generational::fill_next(const std::function<void(Share)>& fill, std::int64_t generation) {
+void Generational::fill_next(const std::function<void(Range)>& fill, std::int64_t generation) {
   if (size() == 0) return;
-  lanes_.empty() ? fill_on_cpu(fill, generation) : fill_on_gpus(fill, generation);
+  pipelines_.empty() ? fill_on_cpu(fill, generation) : fill_on_gpus(fill, generation);
   std::swap(current_, next_);
 }
 
-void Generational::fill_on_cpu(const std::function<void(Share)>& fill, std::int64_t generation) {
+void Generational::fill_on_cpu(const std::function<void(Range)>& fill, std::int64_t generation) {
   Stopwatch watch;
   const int slices = divide_up(size(), slice_size_);
   parallel_for(context_.placement.threads, slices,
-               [&](std::int64_t slice, int) { fill(share_of(size(), slices, static_cast<int>(slice))); });
+               [&](std::int64_t slice, int) { fill(block_range(size(), slices, static_cast<int>(slice))); });
   context_.timing.breed += watch.lap();
   problem_.score_any(next_.genomes.data(), size(), next_.costs.data(), generation,
                      context_.placement.threads);
   context_.timing.evaluate += watch.lap();
 }
 
-void Generational::fill_on_gpus(const std::function<void(Share)>& fill, std::int64_t generation) {
+void Generational::fill_on_gpus(const std::function<void(Range)>& fill, std::int64_t generation) {
   const Stopwatch watch;
   const int batches = divide_up(size(), batch_size_);
   const int slices_per_batch = divide_up(batch_size_, slice_size_);
   const auto batch_at = [&](int batch) {
-    return Share{batch * batch_size_, std::min(size(), (batch + 1) * batch_size_)};
+    return Range{batch * batch_size_, std::min(size(), (batch + 1) * batch_size_)};
   };
   std::vector<std::atomic<int>> slices_done(batches);
   std::atomic<int> next_slice = 0;
@@ -142,8 +143,8 @@ void Generational::fill_on_gpus(const std::function<void(Share)>& fill, std::int
     if (next_slice >= batches * slices_per_batch) return false;
     const int slice = next_slice++;
     if (slice >= batches * slices_per_batch) return false;
-    const Share batch = batch_at(slice / slices_per_batch);
-    const Share part = share_of(batch.size(), slices_per_batch, slice % slices_per_batch);
+    const Range batch = batch_at(slice / slices_per_batch);
+    const Range part = block_range(batch.size(), slices_per_batch, slice % slices_per_batch);
     // Counted even if filling throws, or a worker would wait for ever.
     const std::unique_ptr<std::atomic<int>, decltype([](std::atomic<int>* done) { ++*done; })> count(
         &slices_done[slice / slices_per_batch]);
@@ -151,22 +152,22 @@ void Generational::fill_on_gpus(const std::function<void(Share)>& fill, std::int
     return true;
   };
 
-  const auto workers = static_cast<int>(lanes_.size());
+  const auto workers = static_cast<int>(pipelines_.size());
   in_parallel(context_.placement.threads, [&](int thread) {
     if (thread < workers) gpu::select(context_.placement.gpus[thread]);
     for (int index = thread; thread < workers && index < batches; index += workers) {
       while (slices_done[index] < slices_per_batch) {
         if (!fill_one_slice()) std::this_thread::yield();
       }
-      const Share batch = batch_at(index);
-      lanes_[thread]->submit(genome_at(next_, batch.begin), batch.size(), &next_.costs[batch.begin],
-                             generation);
+      const Range batch = batch_at(index);
+      pipelines_[thread]->submit(genome_at(next_, batch.begin), batch.size(), &next_.costs[batch.begin],
+                                 generation);
     }
     while (fill_one_slice()) {
     }
     if (thread >= workers) return;
     const double bred = watch.seconds();
-    const DeviceLane::Seconds device = lanes_[thread]->finish();
+    const DevicePipeline::Seconds device = pipelines_[thread]->finish();
     if (thread > 0) return;
     context_.timing.breed += bred;
     context_.timing.transfer += device.transfer;
@@ -174,7 +175,7 @@ void Generational::fill_on_gpus(const std::function<void(Share)>& fill, std::int
   });
 }
 
-IslandReport Generational::report(int island) {
+IslandStatistics Generational::report(int island) {
   const std::span<const Cost> scores = costs(island);
   const auto count = static_cast<int>(scores.size());
   // Children are bred independently, so the last few neighbours are as good as a random sample of pairs.

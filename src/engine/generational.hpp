@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/device_lane.hpp"
+#include "engine/device_pipeline.hpp"
 #include "engine/problem.hpp"
 #include "engine/selection.hpp"
 #include "engine/strategy.hpp"
@@ -30,7 +30,7 @@ class Generational : public Strategy {
   double unit() const override { return problem_.unit(); }
   bool initialise(const Interrupted& interrupted) override;
   void step(std::int64_t generation) override;
-  IslandReport report(int island) override;
+  IslandStatistics report(int island) override;
   std::vector<Individual> emigrants(int island, int count) override;
   Individual champion(int island) override;
   std::uint64_t hash(int island) override;
@@ -65,23 +65,23 @@ class Generational : public Strategy {
   ByteView genomes_of(int island) const;
 
   void draw(int island);
-  void breed(Share children, std::int64_t generation) const;
-  void fill_on_cpu(const std::function<void(Share)>& fill, std::int64_t generation);
-  void fill_on_gpus(const std::function<void(Share)>& fill, std::int64_t generation);
-  void fill_next(const std::function<void(Share)>& fill, std::int64_t generation);
+  void breed(Range children, std::int64_t generation) const;
+  void fill_on_cpu(const std::function<void(Range)>& fill, std::int64_t generation);
+  void fill_on_gpus(const std::function<void(Range)>& fill, std::int64_t generation);
+  void fill_next(const std::function<void(Range)>& fill, std::int64_t generation);
 
   const Context& context_;
   AnyProblem& problem_;
   BreedingSettings settings_;
   std::size_t genome_bytes_;
-  Share islands_;
+  Range islands_;
   std::vector<int> offsets_;
   Generation current_;
   Generation next_;
   std::vector<Parents> parents_;
   int slice_size_ = 1;  // what a thread breeds at a time
   int batch_size_ = 1;  // what a GPU scores at a time
-  std::vector<std::unique_ptr<DeviceLane>> lanes_;
+  std::vector<std::unique_ptr<DevicePipeline>> pipelines_;
 };
 
 }  // namespace Atoll

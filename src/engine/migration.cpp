@@ -5,7 +5,7 @@
 
 namespace Atoll {
 
-std::vector<int> destinations(Topology topology, int islands, const Epoch& sender) {
+std::vector<int> destinations(Topology topology, int islands, const RandomKey& sender) {
   if (islands == 1) return {};
   if (topology == Topology::kRing) return {(sender.island + 1) % islands};
   std::vector<int> order(islands);
@@ -21,12 +21,12 @@ std::vector<int> destinations(Topology topology, int islands, const Epoch& sende
 void migrate(const Context& context, Strategy& strategy, const MigrationSettings& settings,
              std::int64_t generation) {
   const Archipelago& archipelago = context.archipelago;
-  std::vector<ByteWriter> parcels(context.world.size());
+  std::vector<ByteWriter> parcels(context.communicator.size());
   for (int island = archipelago.led().begin; island < archipelago.led().end; ++island) {
     const std::vector<Individual> leavers = strategy.emigrants(island, settings.migrants);
     for (const int to :
          destinations(settings.topology, archipelago.islands(), {context.seed, island, generation})) {
-      for (int rank = archipelago.crew(to).begin; rank < archipelago.crew(to).end; ++rank) {
+      for (int rank = archipelago.ranks_of(to).begin; rank < archipelago.ranks_of(to).end; ++rank) {
         for (const Individual& leaver : leavers)
           parcels[rank].put(to).put(leaver.cost).put_array(leaver.genome);
       }
@@ -37,7 +37,7 @@ void migrate(const Context& context, Strategy& strategy, const MigrationSettings
 
   // Ranks hold islands in order, so offers arrive ordered by sender whatever the layout.
   std::map<int, std::vector<Individual>> offers;
-  for (const Bytes& parcel : context.world.exchange(std::move(outgoing))) {
+  for (const Bytes& parcel : context.communicator.exchange(std::move(outgoing))) {
     for (ByteReader reader(parcel); !reader.done();) {
       const int to = reader.get<int>();
       offers[to].push_back({reader.get<Cost>(), reader.get_array<std::byte>()});

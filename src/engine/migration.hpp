@@ -18,7 +18,7 @@ struct MigrationSettings {
 };
 
 // The islands to which an island offers its emigrants in a generation.
-std::vector<int> destinations(Topology topology, int islands, const Epoch& sender);
+std::vector<int> destinations(Topology topology, int islands, const RandomKey& sender);
 
 // Collective. Each island takes in the best of all that it is offered.
 void migrate(const Context& context, Strategy& strategy, const MigrationSettings& settings,

@@ -16,7 +16,7 @@ namespace Atoll {
 class AnyDeviceScorer {
  public:
   virtual ~AnyDeviceScorer() = default;
-  virtual void draw_any(const Epoch& epoch, int first, int count, void* genomes,
+  virtual void draw_any(const RandomKey& random_key, int first, int count, void* genomes,
                         const gpu::Stream& stream) = 0;
   virtual void score_any(const void* genomes, int count, Cost* costs, std::int64_t generation,
                          const gpu::Stream& stream) = 0;
@@ -36,7 +36,7 @@ class AnyProblem {
   virtual int batch_step() const { return 256; }
 
   virtual std::size_t genome_bytes() const = 0;
-  virtual void draw_any(void* genome, const Epoch& epoch, int individual) const = 0;
+  virtual void draw_any(void* genome, const RandomKey& random_key, int individual) const = 0;
   virtual void breed_any(const void* mother, const void* father, void* child, std::int64_t generation,
                          Random& random) const = 0;
   virtual void score_any(const void* genomes, int count, Cost* costs, std::int64_t generation,
@@ -49,13 +49,15 @@ template <class Gene>
 class DeviceScorer : public AnyDeviceScorer {
  public:
   // Draws an island's individuals first .. first + count - 1 exactly as Problem::draw does.
-  virtual void draw(const Epoch& epoch, int first, int count, Gene* genomes, const gpu::Stream& stream) = 0;
+  virtual void draw(const RandomKey& random_key, int first, int count, Gene* genomes,
+                    const gpu::Stream& stream) = 0;
   virtual void score(const Gene* genomes, int count, Cost* costs, std::int64_t generation,
                      const gpu::Stream& stream) = 0;
 
  private:
-  void draw_any(const Epoch& epoch, int first, int count, void* genomes, const gpu::Stream& stream) final {
-    draw(epoch, first, count, static_cast<Gene*>(genomes), stream);
+  void draw_any(const RandomKey& random_key, int first, int count, void* genomes,
+                const gpu::Stream& stream) final {
+    draw(random_key, first, count, static_cast<Gene*>(genomes), stream);
   }
   void score_any(const void* genomes, int count, Cost* costs, std::int64_t generation,
                  const gpu::Stream& stream) final {
@@ -71,7 +73,7 @@ class Problem : public AnyProblem {
   virtual std::size_t stride() const = 0;
 
   // An individual of generation 0, drawn from Random(epoch, individual, Purpose::kInitial).
-  virtual void draw(Gene* genome, const Epoch& epoch, int individual) const = 0;
+  virtual void draw(Gene* genome, const RandomKey& random_key, int individual) const = 0;
 
   // Crossover, then mutation.
   virtual void breed(const Gene* mother, const Gene* father, Gene* child, std::int64_t generation,
@@ -88,8 +90,8 @@ class Problem : public AnyProblem {
 
  private:
   std::size_t genome_bytes() const final { return stride() * sizeof(Gene); }
-  void draw_any(void* genome, const Epoch& epoch, int individual) const final {
-    draw(static_cast<Gene*>(genome), epoch, individual);
+  void draw_any(void* genome, const RandomKey& random_key, int individual) const final {
+    draw(static_cast<Gene*>(genome), random_key, individual);
   }
   void breed_any(const void* mother, const void* father, void* child, std::int64_t generation,
                  Random& random) const final {

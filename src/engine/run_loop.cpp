@@ -17,7 +17,7 @@ constexpr double kSecondsOfAStint = 0.2;
 // What a rank's clock and surroundings ask for. Every rank acts on the strongest stop and on the root's
 // chores.
 struct Wishes {
-  Stop stop = Stop::kNone;
+  StopReason stop = StopReason::kNone;
   bool checkpoint = false;
   bool keep = false;
 };
@@ -25,7 +25,7 @@ struct Wishes {
 // A generation as some of the islands, or all of them, have seen it.
 struct Stock {
   double seconds = 0;
-  std::vector<IslandReport> reports;
+  std::vector<IslandStatistics> reports;
 };
 
 class RunLoop {
@@ -35,12 +35,12 @@ class RunLoop {
         strategy_(strategy),
         plan_(plan),
         watcher_(plan.stop, plan.job,
-                 context.world.is_root() && !plan.folder.empty() ? plan.folder / "STOP" : "") {}
+                 context.communicator.is_root() && !plan.folder.empty() ? plan.folder / "STOP" : "") {}
 
   Outcome run(CheckpointReader* checkpoint) {
     const bool whole = checkpoint ? resume(*checkpoint) : begin();
     const std::int64_t resumed_from = progress_.now.generation;
-    while (stop_ == Stop::kNone) {
+    while (stop_ == StopReason::kNone) {
       if (wishes_.keep) keep();
       if (wishes_.checkpoint) save();
       const std::int64_t first = progress_.now.generation + 1;
@@ -61,10 +61,10 @@ class RunLoop {
  private:
   bool begin() {
     const Stopwatch watch;
-    Stop interruption = Stop::kNone;
+    StopReason interruption = StopReason::kNone;
     const bool whole = strategy_.initialise([&] {
-      interruption = std::ranges::max(context_.world.all_gather_values(wish(seconds()).stop));
-      return interruption != Stop::kNone;
+      interruption = std::ranges::max(context_.communicator.all_gather_values(wish(seconds()).stop));
+      return interruption != StopReason::kNone;
     });
     context_.timing.init += watch.seconds();
     record(0, confer({take_stock()}));
@@ -90,7 +90,7 @@ class RunLoop {
 
   // The budget is held against the very reading that the result will report, which is the root's.
   Wishes wish(double spent) {
-    return {watcher_.poll(context_.world.is_root() ? spent : 0, saving_seconds_),
+    return {watcher_.poll(context_.communicator.is_root() ? spent : 0, saving_seconds_),
             since_save_.seconds() >= plan_.checkpoint_seconds,
             !kept_ || since_keep_.seconds() >= kSecondsBetweenKeeps};
   }
@@ -119,7 +119,7 @@ class RunLoop {
     ByteWriter message;
     message.put(wish(mine.back().seconds));
     for (const Stock& stock : mine) message.put(stock.seconds).put_array(stock.reports);
-    const std::vector<Bytes> parts = context_.world.all_gather(message.take());
+    const std::vector<Bytes> parts = context_.communicator.all_gather(message.take());
 
     wishes_ = ByteReader(parts.front()).get<Wishes>();
     std::vector<Stock> all(mine.size());
@@ -128,7 +128,8 @@ class RunLoop {
       wishes_.stop = std::max(wishes_.stop, reader.get<Wishes>().stop);
       for (Stock& stock : all) {
         if (const auto clock = reader.get<double>(); &part == &parts.front()) stock.seconds = clock;
-        for (const IslandReport& report : reader.get_array<IslandReport>()) stock.reports.push_back(report);
+        for (const IslandStatistics& report : reader.get_array<IslandStatistics>())
+          stock.reports.push_back(report);
       }
     }
     return all;
@@ -137,13 +138,13 @@ class RunLoop {
   void record(std::int64_t generation, const std::vector<Stock>& stocks) {
     pace_ = (stocks.back().seconds - progress_.now.seconds) / static_cast<double>(stocks.size());
     for (const Stock& stock : stocks) note(generation++, stock);
-    if (context_.world.is_root()) plan_.show(progress_);
+    if (context_.communicator.is_root()) plan_.show(progress_);
     decide(stocks.back());
   }
 
   void note(std::int64_t generation, const Stock& stock) {
-    const std::vector<IslandReport>& reports = stock.reports;
-    const Cost best = std::ranges::min(reports, {}, &IslandReport::best).best;
+    const std::vector<IslandStatistics>& reports = stock.reports;
+    const Cost best = std::ranges::min(reports, {}, &IslandStatistics::best).best;
     double mean = 0;
     double diversity = 0;
     for (int island = 0; island < std::ssize(reports); ++island) {
@@ -161,7 +162,7 @@ class RunLoop {
   }
 
   void decide(const Stock& stock) {
-    const bool converged = std::ranges::all_of(stock.reports, &IslandReport::converged);
+    const bool converged = std::ranges::all_of(stock.reports, &IslandStatistics::converged);
     stop_ = std::max(wishes_.stop, stop_by_progress(plan_.stop, progress_, strategy_.unit() < 0, converged));
   }
 
@@ -175,7 +176,7 @@ class RunLoop {
 
   void keep() {
     const Individual best = champion();
-    if (context_.world.is_root() && kept_ != best.cost) plan_.keep(best);
+    if (context_.communicator.is_root() && kept_ != best.cost) plan_.keep(best);
     kept_ = best.cost;
     since_keep_.lap();
   }
@@ -200,23 +201,23 @@ class RunLoop {
       if (!best || candidate.cost < best->cost) best = std::move(candidate);
     }
     const std::vector<Cost> costs =
-        context_.world.all_gather_values(best ? best->cost : std::numeric_limits<Cost>::max());
+        context_.communicator.all_gather_values(best ? best->cost : std::numeric_limits<Cost>::max());
     const auto holder = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
-    return {costs[holder], context_.world.broadcast(best ? std::move(best->genome) : Bytes(), holder)};
+    return {costs[holder], context_.communicator.broadcast(best ? std::move(best->genome) : Bytes(), holder)};
   }
 
   std::uint64_t population_hash() {
     std::vector<std::uint64_t> mine;
     for (int island = led().begin; island < led().end; ++island) mine.push_back(strategy_.hash(island));
     Hash hash;
-    for (const Bytes& part : context_.world.all_gather(bytes_of(mine))) {
+    for (const Bytes& part : context_.communicator.all_gather(bytes_of(mine))) {
       for (const std::uint64_t island : from_bytes<std::uint64_t>(part)) hash.add(island);
     }
     return hash.value();
   }
 
   double seconds() const { return earlier_seconds_ + plan_.run.seconds(); }
-  Share led() const { return context_.archipelago.led(); }
+  Range led() const { return context_.archipelago.led(); }
 
   const Context& context_;
   Strategy& strategy_;
@@ -224,7 +225,7 @@ class RunLoop {
   StopWatcher watcher_;
   Progress progress_;
   Wishes wishes_;
-  Stop stop_ = Stop::kNone;
+  StopReason stop_ = StopReason::kNone;
   double earlier_seconds_ = 0;  // spent by the jobs before this one
   double saving_seconds_ = 0;
   double pace_ = 0;  // seconds a generation, by the root's clock

@@ -36,7 +36,7 @@ struct RunPlan {
 // The same on every rank.
 struct Outcome {
   Progress progress;
-  Stop stopped_by = Stop::kNone;
+  StopReason stopped_by = StopReason::kNone;
   Individual champion;
   std::uint64_t population_hash = 0;
   std::int64_t resumed_from = 0;

@@ -21,20 +21,20 @@ bool reaches(double value, double target, bool maximising) {
 
 }  // namespace
 
-std::string_view name_of(Stop stop) {
+std::string_view name_of(StopReason stop) {
   constexpr std::array kNames{"none",  "walltime",  "signal",      "stop-file", "seconds",
                               "stall", "converged", "generations", "target"};
   return kNames.at(static_cast<std::size_t>(stop));
 }
 
-Stop stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising,
-                      bool converged) {
+StopReason stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising,
+                            bool converged) {
   const std::int64_t generation = progress.now.generation;
-  if (settings.target && reaches(progress.now.best, *settings.target, maximising)) return Stop::kTarget;
-  if (settings.generations && generation >= *settings.generations) return Stop::kGenerations;
-  if (converged) return Stop::kConverged;
-  if (settings.stall && generation - progress.record_generation >= *settings.stall) return Stop::kStall;
-  return Stop::kNone;
+  if (settings.target && reaches(progress.now.best, *settings.target, maximising)) return StopReason::kTarget;
+  if (settings.generations && generation >= *settings.generations) return StopReason::kGenerations;
+  if (converged) return StopReason::kConverged;
+  if (settings.stall && generation - progress.record_generation >= *settings.stall) return StopReason::kStall;
+  return StopReason::kNone;
 }
 
 std::int64_t generations_to_stop(const StopSettings& settings, const Progress& progress) {
@@ -56,22 +56,22 @@ void catch_stop_signals() {
 StopWatcher::StopWatcher(const StopSettings& settings, const Stopwatch& job, std::filesystem::path stop_file)
     : settings_(settings), job_(job), stop_file_(std::move(stop_file)) {}
 
-Stop StopWatcher::poll(double run_seconds, double saving_seconds) {
+StopReason StopWatcher::poll(double run_seconds, double saving_seconds) {
   longest_gap_ = std::max(longest_gap_, since_poll_.lap());
   const double now = job_.seconds();
-  if (settings_.seconds && run_seconds >= *settings_.seconds) return Stop::kSeconds;
+  if (settings_.seconds && run_seconds >= *settings_.seconds) return StopReason::kSeconds;
   if (!stop_file_.empty() && now >= next_look_) {
     next_look_ = now + kSecondsBetweenLooks;
     std::error_code unreadable;
-    if (std::filesystem::exists(stop_file_, unreadable)) return Stop::kStopFile;
+    if (std::filesystem::exists(stop_file_, unreadable)) return StopReason::kStopFile;
   }
-  if (signalled) return Stop::kSignal;
+  if (signalled) return StopReason::kSignal;
   if (settings_.walltime) {
     // Leave time for another generation and a checkpoint, twice over, and for what the job did before us.
     const double margin = 2 * (longest_gap_ + saving_seconds) + std::min(*settings_.walltime / 10, 60.0);
-    if (now + margin >= *settings_.walltime) return Stop::kWalltime;
+    if (now + margin >= *settings_.walltime) return StopReason::kWalltime;
   }
-  return Stop::kNone;
+  return StopReason::kNone;
 }
 
 }  // namespace Atoll

@@ -12,12 +12,24 @@
 namespace Atoll {
 
 // Ordered by precedence: of several reasons, the last is reported.
-enum class Stop { kNone, kWalltime, kSignal, kStopFile, kSeconds, kStall, kConverged, kGenerations, kTarget };
+enum class StopReason {
+  kNone,
+  kWalltime,
+  kSignal,
+  kStopFile,
+  kSeconds,
+  kStall,
+  kConverged,
+  kGenerations,
+  kTarget
+};
 
-std::string_view name_of(Stop stop);
+std::string_view name_of(StopReason stop);
 
 // Whether the run was cut off rather than finished.
-inline bool is_interruption(Stop stop) { return stop > Stop::kNone && stop <= Stop::kStopFile; }
+inline bool is_interruption(StopReason stop) {
+  return stop > StopReason::kNone && stop <= StopReason::kStopFile;
+}
 
 struct StopSettings {
   std::optional<std::int64_t> generations;
@@ -28,8 +40,8 @@ struct StopSettings {
 };
 
 // The stops that follow from the population alone, so that every rank finds the same.
-Stop stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising,
-                      bool converged);
+StopReason stop_by_progress(const StopSettings& settings, const Progress& progress, bool maximising,
+                            bool converged);
 
 // How many more generations must be made before one of those stops, convergence aside, can be met. At
 // least 1.
@@ -46,7 +58,7 @@ class StopWatcher {
   StopWatcher(const StopSettings& settings, const Stopwatch& job, std::filesystem::path stop_file);
 
   // `run_seconds` counts across resumes; `saving_seconds` is what a checkpoint is known to take.
-  Stop poll(double run_seconds, double saving_seconds);
+  StopReason poll(double run_seconds, double saving_seconds);
 
  private:
   StopSettings settings_;

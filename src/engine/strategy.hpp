@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
+#include "cluster/communicator.hpp"
 #include "cluster/placement.hpp"
-#include "cluster/world.hpp"
 #include "engine/archipelago.hpp"
 #include "engine/timing.hpp"
 #include "kernels/common/portable.hpp"
@@ -16,7 +16,7 @@ namespace Atoll {
 
 // What a run gives its strategy. It outlives the strategy.
 struct Context {
-  World& world;
+  Communicator& communicator;
   const Placement& placement;
   Archipelago archipelago;
   std::uint64_t seed;
@@ -28,7 +28,7 @@ struct Individual {
   Bytes genome;
 };
 
-struct IslandReport {
+struct IslandStatistics {
   Cost best = 0;
   double mean = 0;
   double diversity = 0;          // 0 when all individuals are alike
@@ -54,7 +54,7 @@ class Strategy {
   virtual void step(std::int64_t generation) = 0;
 
   // These are asked of an island's leader.
-  virtual IslandReport report(int island) = 0;
+  virtual IslandStatistics report(int island) = 0;
   virtual std::vector<Individual> emigrants(int island, int count) = 0;
   // The island's answer to the problem. The run's answer is the one of least cost.
   virtual Individual champion(int island) = 0;

@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "kernels/library/score.hpp"
+#include "kernels/custom/score.hpp"
 #include "support/errors.hpp"
 
 namespace Atoll {

@@ -61,8 +61,9 @@ class CustomScorer : public DeviceScorer<Gene> {
  public:
   explicit CustomScorer(const Definition& definition) : unit_(definition.unit), device_(definition) {}
 
-  void draw(const Epoch& epoch, int first, int count, Gene* genomes, const gpu::Stream& stream) override {
-    draw_on_device(device_.domain, epoch, first, count, genomes, stream);
+  void draw(const RandomKey& random_key, int first, int count, Gene* genomes,
+            const gpu::Stream& stream) override {
+    draw_on_device(device_.domain, random_key, first, count, genomes, stream);
   }
 
   void score(const Gene* genomes, int count, Cost* costs, std::int64_t /*generation*/,
@@ -103,8 +104,8 @@ class CustomProblem : public Problem<Gene> {
     return std::make_unique<CustomScorer<Space>>(definition_);
   }
 
-  void draw(Gene* genome, const Epoch& epoch, int individual) const override {
-    draw_genome(host_.domain, epoch, individual, genome);
+  void draw(Gene* genome, const RandomKey& random_key, int individual) const override {
+    draw_genome(host_.domain, random_key, individual, genome);
   }
 
   void breed(const Gene* mother, const Gene* father, Gene* child, std::int64_t /*generation*/,
@@ -115,7 +116,7 @@ class CustomProblem : public Problem<Gene> {
   void score(const Gene* genomes, int count, Cost* costs, std::int64_t /*generation*/, int threads) override {
     const int slices = std::min(count, 8 * threads);
     parallel_for(threads, slices, [&](std::int64_t slice, int) {
-      const Share mine = share_of(count, slices, static_cast<int>(slice));
+      const Range mine = block_range(count, slices, static_cast<int>(slice));
       for (int i = mine.begin; i < mine.end; ++i) costs[i] = cost_of(value(genomes + i * stride()), unit());
     });
   }

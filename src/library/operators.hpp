@@ -1,7 +1,7 @@
 // Breeding and diversity for the library's two kinds of genome.
 #pragma once
 
-#include "kernels/library/draw.hpp"
+#include "kernels/custom/draw.hpp"
 
 namespace Atoll {
 

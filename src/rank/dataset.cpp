@@ -6,6 +6,7 @@
 
 #include "cluster/threads.hpp"
 #include "kernels/common/random.hpp"
+#include "rank/documents.hpp"
 #include "support/hash.hpp"
 
 namespace Atoll::rank {
@@ -25,7 +26,7 @@ std::uint64_t fingerprint(const Dataset& data, int threads) {
   std::vector<std::uint64_t> by_query(data.queries.size());
   parallel_for(threads, std::ssize(by_query), [&](std::int64_t query, int) {
     Hash hash;
-    for (const Document& document : data.of(data.queries[query])) {
+    for (const Document& document : documents_of(data, data.queries[query])) {
       hash.add(std::bit_cast<std::uint32_t>(document.label));
       hash.add(bytes_of(std::span(document.features, data.width)));
     }
@@ -45,7 +46,7 @@ std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64
     const Query& query = data.queries[index];
     Dataset& part = places[index] < count ? parts.second : parts.first;
     part.queries.push_back({query.name, part.size(), part.size() + query.size()});
-    std::ranges::copy(data.of(query), std::back_inserter(part.documents));
+    std::ranges::copy(documents_of(data, query), std::back_inserter(part.documents));
   }
   return parts;
 }

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -38,9 +37,6 @@ struct Dataset {
   std::string label_name = {};  // if the file has a header
 
   int size() const { return static_cast<int>(documents.size()); }
-  std::span<const Document> of(const Query& query) const {
-    return std::span(documents).subspan(query.begin, query.size());
-  }
 };
 
 struct LabelRange {

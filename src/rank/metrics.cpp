@@ -8,6 +8,7 @@
 #include <functional>
 #include <limits>
 
+#include "rank/documents.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::rank {
@@ -146,7 +147,7 @@ std::vector<double> evaluate(const Dataset& data, std::span<const double> scores
   for (const Query& query : data.queries) {
     labels.clear();
     int hits = 0;
-    for (const Document& document : ranked(data.of(query), scores, convention.ties)) {
+    for (const Document& document : ranked(documents_of(data, query), scores, convention.ties)) {
       labels.push_back(document.label);
       hits += predicted_label(scores[document.row], predictable) == document.label;
     }

@@ -1,6 +1,7 @@
 #include "rank/model.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "cluster/threads.hpp"
 
@@ -25,18 +26,10 @@ void Model::rescale(double factor, double offset) {
   }
 }
 
-ReadOptions options_for(const Model& model) {
-  ReadOptions options;
-  options.columns = model.columns;
-  options.width = model.width;
-  options.feature_names = model.feature_names;
-  return options;
-}
-
 std::vector<double> predict(const Model& model, const Dataset& data, int threads) {
   std::vector<double> scores(data.rows);
   in_parallel(threads, [&](int thread) {
-    const Share mine = share_of(data.size(), threads, thread);
+    const Range mine = block_range(data.size(), threads, thread);
     for (const Document& document : std::span(data.documents).subspan(mine.begin, mine.size())) {
       double score = model.bias;
       for (const Term& term : model.terms) {

@@ -1,13 +1,10 @@
 // A ranking model on raw features: a bias plus one term for each feature that matters.
 #pragma once
 
-#include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "rank/dataset.hpp"
-#include "rank/read_options.hpp"
 
 namespace Atoll::rank {
 
@@ -22,6 +19,15 @@ struct Term {
   double influence = 0;  // roughly, the term's standard deviation over the training data
 
   double at(double value) const;
+};
+
+// For files with a header. An empty name leaves the column to be recognised by its usual names.
+struct ColumnNames {
+  std::string label;
+  std::string query;
+  std::vector<std::string> ignored;
+
+  bool empty() const { return label.empty() && query.empty() && ignored.empty(); }
 };
 
 struct Model {
@@ -42,15 +48,7 @@ struct Model {
   void rescale(double factor, double offset);
 };
 
-// Reads a file's features as the model numbers them.
-ReadOptions options_for(const Model& model);
-
 // By row, in double precision; rows that are not in this part of the file score 0.
 std::vector<double> predict(const Model& model, const Dataset& data, int threads);
-
-// model.json. Reading throws InputError.
-std::string model_to_json(const Model& model);
-Model model_from_json(std::string_view text, const std::filesystem::path& origin);
-Model read_model(const std::filesystem::path& path);
 
 }  // namespace Atoll::rank

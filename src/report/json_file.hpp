@@ -7,8 +7,8 @@
 #include <string>
 #include <type_traits>
 
+#include "io/json.hpp"
 #include "support/errors.hpp"
-#include "support/json.hpp"
 
 namespace Atoll {
 

@@ -11,8 +11,8 @@
 namespace Atoll {
 namespace {
 
-constexpr std::size_t kMostWeights = 24;
-constexpr std::size_t kMostCurves = 12;
+constexpr std::size_t kMaxWeights = 24;
+constexpr std::size_t kMaxCurves = 12;
 constexpr std::size_t kLongestName = 14;
 
 struct Feature {
@@ -49,7 +49,7 @@ std::string weights_card(const std::vector<Feature>& features) {
   std::vector<Bar> bars;
   std::vector<std::vector<std::string>> rows{{"Feature", "Weight", "Influence"}};
   for (const Feature& feature : features) {
-    if (bars.size() < kMostWeights) {
+    if (bars.size() < kMaxWeights) {
       bars.push_back({shortened(feature.name), std::copysign(feature.influence, feature.weight)});
     }
     rows.push_back({feature.name, html::number(feature.weight), html::number(feature.influence, 3)});
@@ -63,7 +63,7 @@ std::string weights_card(const std::vector<Feature>& features) {
 }
 
 std::string curves_card(const std::vector<Feature>& features) {
-  const std::size_t shown = std::min(kMostCurves, features.size());
+  const std::size_t shown = std::min(kMaxCurves, features.size());
   std::string charts;
   for (std::size_t i = 0; i < shown; ++i) {
     charts += line_chart({{features[i].name, features[i].curve}}, features[i].name, Scale::kLinear,

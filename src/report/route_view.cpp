@@ -18,8 +18,8 @@ constexpr double kGrid = 50'000;
 constexpr double kMargin = 0.05 * kGrid;
 // A browser skips the paths that are out of view, but never part of one.
 constexpr std::size_t kLegsPerPath = 500;
-constexpr std::size_t kMostLabelled = 40;
-constexpr std::size_t kMostListed = 500;
+constexpr std::size_t kMaxLabelled = 40;
+constexpr std::size_t kMaxListed = 500;
 
 constexpr const char* kPanAndZoom = R"(<script>
 const map = document.querySelector('.map'), view = map.viewBox.baseVal;
@@ -114,11 +114,11 @@ std::string map_of(const RouteRecord& route, std::size_t cities) {
       R"svg(style="color:var(--c0)" role="img">)svg",
       -side / 2, side, kGrid / 44, stroke);
   svg += legs(places);
-  for (std::size_t i = 1; i < cities && cities <= kMostListed; ++i) {
+  for (std::size_t i = 1; i < cities && cities <= kMaxListed; ++i) {
     svg += dot(route.visits[i], places[i], "stroke-width:5;color:var(--ink)");
   }
   svg += dot(route.visits[0], places[0], "stroke-width:10;color:var(--c1)");
-  for (std::size_t i = 0; i < cities && cities <= kMostLabelled; ++i) {
+  for (std::size_t i = 0; i < cities && cities <= kMaxLabelled; ++i) {
     svg +=
         fmt::format("<text x=\"{}\" y=\"{}\" dy=\"-0.6em\" text-anchor=\"{}\">{}</text>\n", places[i].x,
                     places[i].y, places[i].x > 0 ? "end" : "start", html::escape(name_of(route.visits[i])));
@@ -131,7 +131,7 @@ std::string map_of(const RouteRecord& route, std::size_t cities) {
 std::string itinerary(const RouteRecord& route) {
   std::vector<std::vector<std::string>> rows{{"Stop", "City", "Leg", "Total"}};
   for (const Visit& visit : route.visits) {
-    if (rows.size() > kMostListed) return html::table(rows) + html::paragraph("route.csv has the rest.");
+    if (rows.size() > kMaxListed) return html::table(rows) + html::paragraph("route.csv has the rest.");
     rows.push_back(
         {std::to_string(rows.size()), name_of(visit), html::number(visit.leg), html::number(visit.total, 9)});
   }

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
+#include "io/cells.hpp"
+#include "io/input_file.hpp"
 #include "report/json_file.hpp"
-#include "support/cells.hpp"
 #include "support/errors.hpp"
-#include "support/input_file.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {

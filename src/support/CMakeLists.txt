@@ -1,4 +1,6 @@
-add_library(atoll_support STATIC cells.cpp input_file.cpp json.cpp output_file.cpp text.cpp)
-target_link_libraries(atoll_support
-  PUBLIC atoll_options ${ATOLL_FMT} nlohmann_json::nlohmann_json
-  PRIVATE atoll_headers ZLIB::ZLIB)
+add_library(atoll_support STATIC text.cpp)
+target_link_libraries(atoll_support PUBLIC atoll_options atoll_fmt PRIVATE atoll_headers)
+
+# fmt is compiled here rather than linked, so that a compute node needs no copy of its library.
+add_library(atoll_fmt STATIC fmt.cpp)
+target_include_directories(atoll_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)

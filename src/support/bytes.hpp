@@ -23,13 +23,13 @@ using ByteView = std::span<const std::byte>;
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T>;
 
-template <std::ranges::contiguous_range Range>
-ByteView bytes_of(const Range& items) {
+template <std::ranges::contiguous_range Items>
+ByteView bytes_of(const Items& items) {
   return std::as_bytes(std::span(items));
 }
 
-template <std::ranges::contiguous_range Range>
-Bytes to_bytes(const Range& items) {
+template <std::ranges::contiguous_range Items>
+Bytes to_bytes(const Items& items) {
   const ByteView view = bytes_of(items);
   return {view.begin(), view.end()};
 }
@@ -49,8 +49,8 @@ class ByteWriter {
   }
 
   // A 64-bit count, then the items.
-  template <std::ranges::contiguous_range Range>
-  ByteWriter& put_array(const Range& items) {
+  template <std::ranges::contiguous_range Items>
+  ByteWriter& put_array(const Items& items) {
     put<std::uint64_t>(std::ranges::size(items));
     return append(std::ranges::data(items), bytes_of(items).size());
   }

@@ -50,8 +50,8 @@ std::size_t character_length(std::string_view text) {
     if (next >> 6 != 2) return 0;
     code = code << 6 | (next & 0x3F);
   }
-  constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
-  return code >= kLeast[length] && code <= 0x10FFFF && code >> 11 != 0xD800 >> 11 ? length : 0;
+  constexpr std::array<char32_t, 5> kMin{0, 0, 0x80, 0x800, 0x10000};
+  return code >= kMin[length] && code <= 0x10FFFF && code >> 11 != 0xD800 >> 11 ? length : 0;
 }
 
 char32_t from_windows_1252(unsigned char byte) {

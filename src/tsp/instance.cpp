@@ -16,10 +16,10 @@ namespace {
 
 constexpr double kLongestRealTour = 0x1p52;
 constexpr double kFarBeyondTheRest = 1e6;
-static_assert(kFarBeyondTheRest > kMostMatrixCities);
+static_assert(kFarBeyondTheRest > kMaxMatrixCities);
 
-template <class Range, class Projection = std::identity>
-double extent(const Range& items, Projection coordinate = {}) {
+template <class Items, class Projection = std::identity>
+double extent(const Items& items, Projection coordinate = {}) {
   if (items.empty()) return 0;
   const auto [least, most] = std::ranges::minmax(items, {}, coordinate);
   return std::invoke(coordinate, most) - std::invoke(coordinate, least);

@@ -10,8 +10,8 @@
 
 namespace Atoll::tsp {
 
-inline constexpr int kMostCities = 20'000'000;
-inline constexpr int kMostMatrixCities = 30'000;
+inline constexpr int kMaxCities = 20'000'000;
+inline constexpr int kMaxMatrixCities = 30'000;
 inline constexpr double kLargestCoordinate = 1e100;
 // A matrix entry from here up, infinity too, means that there is no road.
 inline constexpr double kNoRoad = 1e15;

@@ -51,13 +51,13 @@ def test_each_topology_is_its_own_and_independent_of_ranks(atoll):
 
 
 def test_long_messages_travel_in_pieces(tmp_path):
-    assert Atoll(tmp_path, BUILD / "world_check")(ranks=3).stdout.count("has every message whole") == 3
+    assert Atoll(tmp_path, BUILD / "communicator_check")(ranks=3).stdout.count("has every message whole") == 3
 
 
 def test_a_message_beyond_two_gibibytes_arrives_whole(tmp_path):
     if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 16 << 30:
         pytest.skip("needs 16 GiB of memory")
-    checked = Atoll(tmp_path, BUILD / "world_check")("huge", ranks=2)
+    checked = Atoll(tmp_path, BUILD / "communicator_check")("huge", ranks=2)
     assert checked.stdout.count("has every message whole") == 2
 
 
@@ -73,7 +73,7 @@ def test_a_generations_traffic_does_not_grow_with_the_population(atoll):
 
 @pytest.mark.parametrize("step", range(4))
 def test_an_error_on_one_rank_ends_all_wherever_they_wait(tmp_path, step):
-    message = Atoll(tmp_path, BUILD / "world_check").refuse(step, ranks=3, status=1)
+    message = Atoll(tmp_path, BUILD / "communicator_check").refuse(step, ranks=3, status=1)
     assert message.startswith("CUDA: a made-up fault (on rank 2, host ")
 
 

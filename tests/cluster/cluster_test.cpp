@@ -2,7 +2,7 @@
 #include "cluster/limits.hpp"
 #include "cluster/placement.hpp"
 #include "cluster/threads.hpp"
-#include "support/output_file.hpp"
+#include "io/output_file.hpp"
 #include "tests/common/testing.hpp"
 
 namespace Atoll {

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "support/output_file.hpp"
+#include "io/output_file.hpp"
 
 namespace Atoll {
 namespace {

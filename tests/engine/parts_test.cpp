@@ -15,10 +15,10 @@ namespace {
 using testing::ElementsAre;
 
 TEST(Philox, GivesTheKnownAnswers) {
-  const Words zeros = philox({0, 0, 0, 0}, 0);
+  const PhiloxBlock zeros = philox({0, 0, 0, 0}, 0);
   EXPECT_THAT((std::array{zeros.a, zeros.b, zeros.c, zeros.d}),
               ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
-  const Words ones = philox({~0U, ~0U, ~0U, ~0U}, ~0ULL);
+  const PhiloxBlock ones = philox({~0U, ~0U, ~0U, ~0U}, ~0ULL);
   EXPECT_THAT((std::array{ones.a, ones.b, ones.c, ones.d}),
               ElementsAre(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd));
 }
@@ -56,7 +56,7 @@ TEST(Archipelago, EveryIslandHasOneLeaderAndEveryRankAnIsland) {
         const Archipelago archipelago(islands, 100, ranks, rank);
         EXPECT_GE(archipelago.held().size(), 1);
         for (int island = 0; island < islands; ++island) {
-          EXPECT_EQ(archipelago.held().contains(island), archipelago.crew(island).contains(rank));
+          EXPECT_EQ(archipelago.held().contains(island), archipelago.ranks_of(island).contains(rank));
           EXPECT_EQ(archipelago.led().contains(island), archipelago.leads(island));
           leaders[island] += archipelago.leads(island);
         }
@@ -112,16 +112,16 @@ TEST(Stopping, ATargetIsReachedFromEitherSide) {
   progress.now.best = 10;
   StopSettings settings;
   settings.target = 11;
-  EXPECT_EQ(stop_by_progress(settings, progress, false, false), Stop::kTarget);
-  EXPECT_EQ(stop_by_progress(settings, progress, true, false), Stop::kNone);
+  EXPECT_EQ(stop_by_progress(settings, progress, false, false), StopReason::kTarget);
+  EXPECT_EQ(stop_by_progress(settings, progress, true, false), StopReason::kNone);
 }
 
 TEST(Stopping, TheWalltimeLeavesRoomForACheckpoint) {
   StopSettings settings;
   settings.walltime = 3600;
   StopWatcher watcher(settings, Stopwatch(), "");
-  EXPECT_EQ(watcher.poll(1e6, 10), Stop::kNone);
-  EXPECT_EQ(watcher.poll(0, 1800), Stop::kWalltime);
+  EXPECT_EQ(watcher.poll(1e6, 10), StopReason::kNone);
+  EXPECT_EQ(watcher.poll(0, 1800), StopReason::kWalltime);
 }
 
 TEST(History, ThinsOutInVeryLongRuns) {

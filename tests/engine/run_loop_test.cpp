@@ -21,8 +21,8 @@ class Digits : public Problem<int> {
   std::size_t stride() const override { return 12; }
   std::unique_ptr<AnyDeviceScorer> device_scorer(int /*largest_batch*/) const override { gpu::absent(); }
 
-  void draw(int* genome, const Epoch& epoch, int individual) const override {
-    Random random(epoch, individual, Purpose::kInitial);
+  void draw(int* genome, const RandomKey& random_key, int individual) const override {
+    Random random(random_key, individual, Purpose::kInitial);
     std::generate_n(genome, stride(), [&] { return random.below(10); });
   }
 
@@ -60,7 +60,7 @@ struct Islands {
     plan.folder = folder;
     plan.migration.interval = interval;
     std::optional<CheckpointReader> checkpoint;
-    if (!folder.empty()) checkpoint = CheckpointReader::open(world, folder, warnings);
+    if (!folder.empty()) checkpoint = CheckpointReader::open(communicator, folder, warnings);
     return evolve(context, ga, plan, checkpoint ? &*checkpoint : nullptr);
   }
 
@@ -70,10 +70,10 @@ struct Islands {
     return costs;
   }
 
-  World world;
+  Communicator communicator;
   Placement placement;
   Timing timing;
-  Context context{world, placement, {kIslands, kPopulation, 1, 0}, 1, timing};
+  Context context{communicator, placement, {kIslands, kPopulation, 1, 0}, 1, timing};
   Digits problem;
   Generational ga{context, problem, {}};
   RunPlan plan;
@@ -89,7 +89,7 @@ TEST(Generational, ReachesTheTargetAndNeverLosesItsBest) {
   Islands islands;
   islands.plan.stop.target = 0;
   const Outcome outcome = islands.evolve_to(1000);
-  EXPECT_EQ(outcome.stopped_by, Stop::kTarget);
+  EXPECT_EQ(outcome.stopped_by, StopReason::kTarget);
   EXPECT_EQ(from_bytes<int>(outcome.champion.genome), std::vector<int>(12));
   EXPECT_TRUE(std::ranges::is_sorted(outcome.progress.history, std::greater(), &HistoryRow::best));
   EXPECT_EQ(outcome.progress.evaluations, kPopulation * std::ssize(outcome.progress.history));
@@ -99,7 +99,7 @@ TEST(Generational, StallsAfterTheGivenGenerationsWithoutARecord) {
   Islands islands;
   islands.plan.stop.stall = 7;
   const Outcome outcome = islands.evolve_to(1000);
-  EXPECT_EQ(outcome.stopped_by, Stop::kStall);
+  EXPECT_EQ(outcome.stopped_by, StopReason::kStall);
   const std::vector<HistoryRow>& history = outcome.progress.history;
   EXPECT_EQ(history.rbegin()[7].best, history.back().best);
   EXPECT_GT(history.rbegin()[8].best, history.back().best);

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <optional>
 
-#include "rank/reader.hpp"
+#include "rank/io/reader.hpp"
 #include "support/errors.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 

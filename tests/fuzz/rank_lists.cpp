@@ -1,7 +1,7 @@
 // Any text is either refused or taken whole by each reader of a list: group sizes, scores and feature names.
-#include "rank/exports.hpp"
-#include "rank/groups.hpp"
-#include "rank/scores.hpp"
+#include "rank/io/exports.hpp"
+#include "rank/io/groups.hpp"
+#include "rank/io/scores.hpp"
 #include "support/errors.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 

@@ -1,7 +1,8 @@
 // Any text is either refused as a model, or gives one that scores finitely, exports and reads back the same.
 #include <cmath>
 
-#include "rank/exports.hpp"
+#include "rank/io/exports.hpp"
+#include "rank/io/model_file.hpp"
 #include "support/errors.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "app/run.hpp"
-#include "support/input_file.hpp"
+#include "io/input_file.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 #include "tests/fuzz/true_checksums.hpp"
 
@@ -27,15 +27,15 @@ Config config_for(const std::string& checkpoint) {
 }
 
 void resume(const std::string& checkpoint) {
-  static World world;
+  static Communicator communicator;
   const fs::path folder = "/dev/shm/atoll-fuzz-" + std::to_string(getpid());  // where a sync costs nothing
   fs::create_directory(folder);
   std::ofstream(folder / "checkpoint", std::ios::binary) << checkpoint;
   Config config = config_for(checkpoint);
   config.override_with("output=" + folder.string());
   try {
-    run_job(world, config, Reuse::kResume, config.text("problem") == "tsp" ? make_tsp_job : make_rank_job,
-            {});
+    run_job(communicator, config, Reuse::kResume,
+            config.text("problem") == "tsp" ? make_tsp_job : make_rank_job, {});
   } catch (const RunError&) {
   } catch (const InputError&) {
   }

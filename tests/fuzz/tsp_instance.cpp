@@ -4,10 +4,10 @@
 
 #include "support/errors.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
-#include "tsp/eax/reduction.hpp"
-#include "tsp/obvious.hpp"
-#include "tsp/reader.hpp"
-#include "tsp/route_files.hpp"
+#include "tsp/graph/reduction.hpp"
+#include "tsp/io/reader.hpp"
+#include "tsp/io/route_files.hpp"
+#include "tsp/trivial.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace Atoll::tsp;
@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Itinerary itinerary(route, tour);
     route_csv(itinerary);
     if (instance.norm == Norm::kSphere) route_geojson(itinerary);
-    if (instance.size > 8 && !obvious_tour(route)) Reduction(route, 1).to_graph(tour);
+    if (instance.size > 8 && !trivial_tour(route)) Reduction(route, 1).to_graph(tour);
   } catch (const Atoll::InputError&) {
   }
   return 0;

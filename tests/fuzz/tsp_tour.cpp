@@ -2,7 +2,7 @@
 #include "engine/permutation.hpp"
 #include "support/errors.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
-#include "tsp/tour_file.hpp"
+#include "tsp/io/tour_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   constexpr int kCities = 5;

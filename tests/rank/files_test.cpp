@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "rank/exports.hpp"
-#include "rank/reader.hpp"
-#include "rank/scores.hpp"
-#include "rank/synthetic.hpp"
+#include "rank/documents.hpp"
+#include "rank/io/exports.hpp"
+#include "rank/io/model_file.hpp"
+#include "rank/io/reader.hpp"
+#include "rank/io/scores.hpp"
+#include "rank/io/synthetic.hpp"
 #include "tests/common/testing.hpp"
 
 namespace Atoll::rank {
@@ -21,7 +23,7 @@ std::string spelled(const Dataset& data) {
   std::string text;
   for (const Query& query : data.queries) {
     text += '[';
-    for (const Document& document : data.of(query)) {
+    for (const Document& document : documents_of(data, query)) {
       text += fmt::format("{}:", document.label);
       for (int id = data.first_id; id < data.width; ++id) text += fmt::format(" {}", document.features[id]);
       text += ';';
@@ -33,9 +35,9 @@ std::string spelled(const Dataset& data) {
 
 constexpr const char* kClean = "[2: 0.5 0 -3;0: 1.25 40 0;][1: 0 0 7;]";
 
-class Reading : public testing::Test {
+class ParseResult : public testing::Test {
  protected:
-  Reading() {
+  ParseResult() {
     options.warn = [this](const std::string& message) { warnings += message + '\n'; };
   }
 
@@ -46,7 +48,7 @@ class Reading : public testing::Test {
   std::string warnings;
 };
 
-TEST_F(Reading, SparseRowsMeanTheSameHoweverTheyAreWritten) {
+TEST_F(ParseResult, SparseRowsMeanTheSameHoweverTheyAreWritten) {
   for (const char* const text : {
            "2 qid:1 1:0.5 2:0 3:-3\n0 qid:1 1:1.25 2:40 3:0\n1 qid:2 1:0 2:0 3:7\n",
            "2 qid:1 1:.5 3:-3\n0 qid:1 1:+1.25 2:4e1\n1 qid:2 3:7",
@@ -65,7 +67,7 @@ TEST_F(Reading, SparseRowsMeanTheSameHoweverTheyAreWritten) {
   EXPECT_EQ(warnings, "");
 }
 
-TEST_F(Reading, TablesMeanTheSameHoweverTheyAreWritten) {
+TEST_F(ParseResult, TablesMeanTheSameHoweverTheyAreWritten) {
   for (const char* const text : {
            "2 1 0.5 0 -3\n0 1 1.25 40 0\n1 2 0 0 7\n",
            "2 qid:1 0.5 0 -3\n0 qid:1 1.25 40 0\n1 qid:2 0 0 7\n",
@@ -88,20 +90,20 @@ TEST_F(Reading, TablesMeanTheSameHoweverTheyAreWritten) {
   EXPECT_EQ(warnings, "");
 }
 
-TEST_F(Reading, TakesUtf16) {
+TEST_F(ParseResult, TakesUtf16) {
   std::string text = "\xFF\xFE";
   for (const char letter : std::string("label\tqid\ta\r\n1\t1\t5\r\n")) text += {letter, '\0'};
   EXPECT_EQ(spelled(read(text)), "[1: 5;]");
 }
 
-TEST_F(Reading, KeepsFractionalLabels) { EXPECT_EQ(spelled(read("1.5 qid:1 1:2\n")), "[1.5: 2;]"); }
+TEST_F(ParseResult, KeepsFractionalLabels) { EXPECT_EQ(spelled(read("1.5 qid:1 1:2\n")), "[1.5: 2;]"); }
 
-TEST_F(Reading, PadsShortRowsAndSaysSo) {
+TEST_F(ParseResult, PadsShortRowsAndSaysSo) {
   EXPECT_EQ(spelled(read("2 1 0.5 0 -3\n0 1 1.25 40\n1 2 0 0 7\n")), kClean);
   EXPECT_THAT(warnings, HasSubstr("data:2: rows differ in length"));
 }
 
-TEST_F(Reading, TakesQueriesFromAGroupFile) {
+TEST_F(ParseResult, TakesQueriesFromAGroupFile) {
   folder.write("data.query", "2\r\n\r\n1\r\n");
   EXPECT_EQ(spelled(read("2 1:0.5 3:-3\n0 1:1.25 2:40\n1 3:7\n")), kClean);
   EXPECT_EQ(spelled(read("2 0.5 0 -3\n0 1.25 40 0\n1 0 0 7\n")), kClean);
@@ -113,7 +115,7 @@ TEST_F(Reading, TakesQueriesFromAGroupFile) {
   EXPECT_REFUSED(read("2 1:1\n"), "data.query:2: '-1' is not a group's size");
 }
 
-TEST_F(Reading, FitsAnotherFileToTheTrainingFeatures) {
+TEST_F(ParseResult, FitsAnotherFileToTheTrainingFeatures) {
   options.width = 3;
   EXPECT_EQ(spelled(read("1 qid:1 1:5 2:6 3:7\n")), "[1: 5 6;]");
   EXPECT_THAT(warnings, HasSubstr("the rest are ignored"));
@@ -121,14 +123,14 @@ TEST_F(Reading, FitsAnotherFileToTheTrainingFeatures) {
   EXPECT_THAT(warnings, HasSubstr("the missing count as 0"));
 }
 
-TEST_F(Reading, MatchesNamedColumnsByName) {
+TEST_F(ParseResult, MatchesNamedColumnsByName) {
   options.width = 4;
   options.feature_names = {"", "bm25", "page rank", "age"};
   EXPECT_EQ(spelled(read("Page_Rank,new,qid,label,bm25\n6,9,1,1,5\n")), "[1: 5 6 0;]");
   EXPECT_THAT(warnings, HasSubstr("there is no column 'age'"));
 }
 
-TEST_F(Reading, UsesTheColumnsThatItIsToldOf) {
+TEST_F(ParseResult, UsesTheColumnsThatItIsToldOf) {
   const char* const text = "session,title,clicks,a\ns,Red shoes,3,5\n";
   EXPECT_REFUSED(read(text), "data:1: the header has no column 'label'");
   options.columns = {"clicks", "session", {}};
@@ -138,7 +140,7 @@ TEST_F(Reading, UsesTheColumnsThatItIsToldOf) {
   EXPECT_EQ(read(text).label_name, "clicks");
 }
 
-TEST_F(Reading, RefusesToIgnoreAColumnThatTheTrainingFileLacks) {
+TEST_F(ParseResult, RefusesToIgnoreAColumnThatTheTrainingFileLacks) {
   options.columns.ignored = {"relevence"};
   const char* const text = "label,relevance,qid\n1,1,1\n";
   EXPECT_REFUSED(read(text), "data:1: the header has no column 'relevence'; the nearest is 'relevance'");
@@ -147,7 +149,7 @@ TEST_F(Reading, RefusesToIgnoreAColumnThatTheTrainingFileLacks) {
   EXPECT_EQ(spelled(read(text)), "[1: 1;]");
 }
 
-TEST_F(Reading, KeepsAFeatureWhoseNameCouldBeALabels) {
+TEST_F(ParseResult, KeepsAFeatureWhoseNameCouldBeALabels) {
   options.width = 4;
   options.feature_names = {"", "rating", "group", "id"};
   options.need_labels = options.need_queries = false;
@@ -155,12 +157,12 @@ TEST_F(Reading, KeepsAFeatureWhoseNameCouldBeALabels) {
   EXPECT_EQ(warnings, "");
 }
 
-TEST_F(Reading, PointsOutARowThatMayNumberTheColumns) {
+TEST_F(ParseResult, PointsOutARowThatMayNumberTheColumns) {
   EXPECT_EQ(spelled(read("0,1,2,3\n1,1,5,6\n")), "[0: 2 3;1: 5 6;]");
   EXPECT_THAT(warnings, HasSubstr("data:1: this is read as a document"));
 }
 
-TEST_F(Reading, RefusesABadRowByItsLine) {
+TEST_F(ParseResult, RefusesABadRowByItsLine) {
   for (const auto& [row, complaint] : std::initializer_list<std::pair<const char*, const char*>>{
            {"1 qid:1 1:nan", "feature 1 is 'nan', which is not a finite number"},
            {"1 qid:1 1:-inf", "feature 1 is '-inf', which is not a finite number"},
@@ -179,7 +181,7 @@ TEST_F(Reading, RefusesABadRowByItsLine) {
   }
 }
 
-TEST_F(Reading, RefusesABadTableByItsLine) {
+TEST_F(ParseResult, RefusesABadTableByItsLine) {
   EXPECT_REFUSED(read("label,qid,a\n1,1,NaN\n"), "data:2: column 'a' is 'NaN'");
   EXPECT_REFUSED(read("label,qid,a\n1,1,2,3\n"), "data:2: there are 4 cells under 3 columns");
   EXPECT_REFUSED(read("label,qid,a\n1,,2\n"), "data:2: the query's cell is empty");
@@ -198,12 +200,12 @@ TEST_F(Reading, RefusesABadTableByItsLine) {
   EXPECT_REFUSED(read("1 1:1\n"), "data:1: the rows name no query");
 }
 
-TEST_F(Reading, RefusesDataBeyondTheMemoryBeforeAllocatingIt) {
+TEST_F(ParseResult, RefusesDataBeyondTheMemoryBeforeAllocatingIt) {
   options.memory = 1 << 20;
   EXPECT_REFUSED(read("1 qid:1 1:1\n0 qid:1 1:2\n0 qid:1 100000:1\n"), "3 rows of 100000 features");
 }
 
-TEST_F(Reading, GivesOneResultForAnyChunksAndThreads) {
+TEST_F(ParseResult, GivesOneResultForAnyChunksAndThreads) {
   constexpr Shape kShape{400, 30, 9};
   std::string text;
   write_synthetic(kShape, 5, {}, 2, [&](std::string_view query) { text += query; });
@@ -216,14 +218,14 @@ TEST_F(Reading, GivesOneResultForAnyChunksAndThreads) {
   }
 }
 
-TEST_F(Reading, NamesDocumentsInATrecRun) {
+TEST_F(ParseResult, NamesDocumentsInATrecRun) {
   options.keep_document_names = true;
   const Dataset data = read("0 qid:a 1:1 #docid = GX-1 inc = 1\n0 qid:b 1:1\n1 qid:a 1:1 # d3 and more\n");
   EXPECT_EQ(trec_run(data, std::vector{0.25, 1.0, 0.5}, "my run"),
             "a Q0 d3 1 0.5 my_run\na Q0 GX-1 2 0.25 my_run\nb Q0 2 1 1 my_run\n");
 }
 
-TEST_F(Reading, TakesScoresPlainOrFromRankLib) {
+TEST_F(ParseResult, TakesScoresPlainOrFromRankLib) {
   EXPECT_THAT(read_scores(folder.write("scores", "0.5\r\n\r\n-1e2\r\n"), 2), ElementsAre(0.5, -100));
   EXPECT_THAT(read_scores(folder.write("scores", "7\t0\t0.5\n7\t1\t2\n"), 2), ElementsAre(0.5, 2));
   EXPECT_REFUSED(read_scores(folder.write("scores", "1\nnan\n"), 2), "scores:2: 'nan' is not a score");
@@ -267,7 +269,7 @@ TEST(Curve, IsStraightBetweenKnotsAndFlatBeyond) {
               ElementsAre(0, 0.5, 2, 1.5, 1));
 }
 
-TEST_F(Reading, TakesFeatureNamesInOrderOrById) {
+TEST_F(ParseResult, TakesFeatureNamesInOrderOrById) {
   const auto names = [&](std::string_view text) {
     return read_feature_names(folder.write("names", text), curved_model());
   };

@@ -3,10 +3,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "rank/baselines.hpp"
-#include "rank/ridge.hpp"
-#include "rank/synthetic.hpp"
-#include "rank/weights_problem.hpp"
+#include "rank/documents.hpp"
+#include "rank/io/synthetic.hpp"
+#include "rank/training/baselines.hpp"
+#include "rank/training/ridge.hpp"
+#include "rank/training/weights_problem.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/rank/examples.hpp"
 
@@ -61,7 +62,7 @@ TEST(HoldOut, SplitsWholeQueriesBySeed) {
   for (const Dataset* const part : {&rest, &held}) {
     for (const Query& query : part->queries) {
       EXPECT_EQ(query.size(), data.queries.at(std::stoi(query.name) - 1).size());
-      for (const Document& document : part->of(query)) rows.push_back(document.row);
+      for (const Document& document : documents_of(*part, query)) rows.push_back(document.row);
     }
   }
   std::vector<int> all(data.rows);
@@ -82,30 +83,30 @@ struct Task {
   explicit Task(Dataset dataset, const Metric& metric = kNdcg10)
       : data(std::move(dataset)),
         basis(data, ModelKind::kLinear, metric.ranks(), 1),
-        lineup(data, basis, metric, EmptyQueries::kZero, label_range(data), 1) {}
+        scoring(data, basis, metric, EmptyQueries::kZero, label_range(data), 1) {}
 
   Dataset data;
   Basis basis;
-  Lineup lineup;
+  ScoringData scoring;
 };
 
 TEST(Ridge, FindsTheFeatureThatMattersOnAnyThreads) {
   const Task task(led_by_one_feature());
-  const std::vector<float> seed = ridge(task.lineup, 1, 1);
+  const std::vector<float> seed = ridge(task.scoring, 1, 1);
   EXPECT_LT(seed[2], -0.99);
-  EXPECT_EQ(ridge(task.lineup, 1, 3), seed);
+  EXPECT_EQ(ridge(task.scoring, 1, 3), seed);
 }
 
 TEST(Ridge, PredictsLabelsWithABias) {
   const Task task(led_by_one_feature(), {Measure::kAccuracy});
-  const Model model = finished_model(task.lineup, ridge(task.lineup, 0, 1), 1);
+  const Model model = finished_model(task.scoring, ridge(task.scoring, 0, 1), 1);
   EXPECT_NEAR(model.bias, 4, 0.01);
   EXPECT_NEAR(model.terms[2].weight, -1, 0.01);
 }
 
 TEST(Baselines, FindTheBestFeatureAndItsSign) {
   const Task task(led_by_one_feature());
-  CpuScorer scorer(task.lineup, 1);
+  CpuScorer scorer(task.scoring, 1);
   const Term term = best_single_feature(task.basis, scorer).terms.at(0);
   EXPECT_EQ(term.feature, 3);
   EXPECT_EQ(term.weight, -1);
@@ -139,7 +140,8 @@ TEST(Breeding, ShrinksSmallWeightsAwayAndPullsTowardsTheSeed) {
   parent[0] = 1;
   std::vector<float> expected(16);
   expected[1] = 1;
-  const WeightsProblem problem(task.lineup, expected, {.mutation_rate = 0, .restraint = {1, 0.45, 0.6}});
+  const WeightsProblem problem(task.scoring, expected,
+                               {.mutation_rate = 0, .regularisation = {1, 0.45, 0.6}});
   std::vector<float> child(16);
   Random random({1}, 0, Purpose::kBreeding);
   problem.breed(parent.data(), parent.data(), child.data(), 1, random);
@@ -154,9 +156,9 @@ TEST(Breeding, ShrinksSmallWeightsAwayAndPullsTowardsTheSeed) {
 }
 
 TEST(Breeding, IsHeldBackHalfAsMuchOnFourTimesTheQueries) {
-  EXPECT_EQ(restraint_for(4000).step_lengths, restraint_for(1000).step_lengths + 1);
-  EXPECT_NEAR(restraint_for(4000).shrink, restraint_for(1000).shrink / 2, 1e-4);
-  EXPECT_EQ(restraint_for(1).shrink, restraint_for(100).shrink);
+  EXPECT_EQ(regularisation_for(4000).step_lengths, regularisation_for(1000).step_lengths + 1);
+  EXPECT_NEAR(regularisation_for(4000).shrink, regularisation_for(1000).shrink / 2, 1e-4);
+  EXPECT_EQ(regularisation_for(1).shrink, regularisation_for(100).shrink);
 }
 
 TEST(Breeding, TakesGenesOnlyFromTheParentsWithoutMutation) {
@@ -167,7 +169,7 @@ TEST(Breeding, TakesGenesOnlyFromTheParentsWithoutMutation) {
   const auto child_of = [&](Crossover crossover) {
     std::vector<float> child(task.basis.stride());
     Random random({1}, 0, Purpose::kBreeding);
-    WeightsProblem(task.lineup, std::nullopt, {.crossover = crossover, .mutation_rate = 0})
+    WeightsProblem(task.scoring, std::nullopt, {.crossover = crossover, .mutation_rate = 0})
         .breed(mother.data(), father.data(), child.data(), 1, random);
     child.resize(genes);
     return child;

@@ -4,12 +4,12 @@
 #include <numeric>
 
 #include "kernels/rank/rankers.hpp"
-#include "rank/cpu_scorer.hpp"
-#include "rank/gpu_scorer.hpp"
-#include "rank/reader.hpp"
-#include "rank/synthetic.hpp"
-#include "rank/tiling.hpp"
-#include "rank/weights_problem.hpp"
+#include "rank/io/reader.hpp"
+#include "rank/io/synthetic.hpp"
+#include "rank/scoring/cpu_scorer.hpp"
+#include "rank/scoring/gpu_scorer.hpp"
+#include "rank/scoring/tiling.hpp"
+#include "rank/training/weights_problem.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/rank/examples.hpp"
 
@@ -19,17 +19,17 @@ namespace {
 // Walks the GPU's tiles as its threads do, so that their layout is tested on any machine.
 class TilesOnCpu : public Scorer {
  public:
-  explicit TilesOnCpu(const Lineup& lineup)
-      : lineup_(lineup), stride_(lineup.basis().stride()), tiling_(lineup, 5), quads_(tiling_.quads()) {
+  explicit TilesOnCpu(const ScoringData& scoring)
+      : scoring_(scoring), stride_(scoring.basis().stride()), tiling_(scoring, 5), quads_(tiling_.quads()) {
     rows_.resize(std::size_t(tiling_.tiles()) * kTileRows * stride_);
     for (int tile = 0; tile < tiling_.tiles(); ++tile)
       tiling_.write_tile(tile, &rows_[tile * stride_ * kTileRows]);
   }
 
   void score(const float* genomes, int count, Cost* costs) override {
-    with_ranker<float, std::uint32_t>(lineup_.rule().method, [&](auto choice) {
+    with_ranker<float, std::uint32_t>(scoring_.rule().method, [&](auto choice) {
       for (int index = 0; index < count; ++index) {
-        costs[index] = lineup_.settled_cost();
+        costs[index] = scoring_.settled_cost();
         for (int stream = 0; stream < kStreams; ++stream) {
           costs[index] -= walk<typename decltype(choice)::Type>(genomes + index * stride_, stream);
         }
@@ -41,7 +41,7 @@ class TilesOnCpu : public Scorer {
   template <class Ranker>
   Cost walk(const float* genome, int stream) const {
     const auto dot = [&](const float* row) { return std::inner_product(row, row + stride_, genome, 0.0); };
-    const double length = lineup_.ranks() ? std::max(std::sqrt(dot(genome)), 1e-30) : 1;
+    const double length = scoring_.ranks() ? std::max(std::sqrt(dot(genome)), 1e-30) : 1;
     std::vector<std::uint32_t> keys(tiling_.keys());
     Cost sum = 0;
     for (const Segment& segment : tiling_.segments()) {
@@ -54,14 +54,14 @@ class TilesOnCpu : public Scorer {
               static_cast<float>(dot(&rows_[(step * kStepRows + row_in_step(stream, i)) * stride_]) / length);
         }
         const Quad& quad = quads_[step * kStreams + stream];
-        ranker.push(scores, quad, lineup_.rule());
-        if (quad.closes != 0) sum += to_whole<std::uint32_t>(ranker.finish(quad, lineup_.rule()));
+        ranker.push(scores, quad, scoring_.rule());
+        if (quad.closes != 0) sum += to_whole<std::uint32_t>(ranker.finish(quad, scoring_.rule()));
       }
     }
     return sum;
   }
 
-  const Lineup& lineup_;
+  const ScoringData& scoring_;
   std::size_t stride_;
   Tiling tiling_;
   std::vector<Quad> quads_;
@@ -80,7 +80,7 @@ struct Trial {
         metric(parse_metric(name).value_or(Metric{})),
         empty(empty_queries),
         basis(data, kind, metric.ranks(), 1),
-        lineup(data, basis, metric, empty, label_range(data), 1) {}
+        scoring(data, basis, metric, empty, label_range(data), 1) {}
 
   int count() const { return static_cast<int>(genomes.size()) / basis.stride(); }
 
@@ -90,7 +90,7 @@ struct Trial {
   }
 
   void add_random_genomes(int wanted) {
-    const WeightsProblem problem(lineup, std::nullopt, {});
+    const WeightsProblem problem(scoring, std::nullopt, {});
     for (int index = 0; index < wanted; ++index) problem.draw(add_genome(), {3}, index);
   }
 
@@ -105,7 +105,7 @@ struct Trial {
   // The metric if every near tie went the worst way, or the best: scores move by `nudge` a label, as a share
   // of the range that the kernels see.
   double nudged_reference(std::vector<double> by_row, double nudge) const {
-    for (const Heat& heat : lineup.heats()) {
+    for (const QueryBlock& heat : scoring.query_blocks()) {
       for (const Document& document : std::span(data.documents).subspan(heat.begin, heat.size)) {
         by_row[document.row] += nudge * document.label / heat.scale;
       }
@@ -117,7 +117,7 @@ struct Trial {
   Metric metric;
   EmptyQueries empty;
   Basis basis;
-  Lineup lineup;
+  ScoringData scoring;
   std::vector<float> genomes;
 };
 
@@ -146,17 +146,17 @@ class Scoring : public testing::TestWithParam<std::string> {
     std::unique_ptr<Scorer> scorer;
     if (on_gpu()) {
       const GpuKernel kernel = GetParam() == "hopper" ? GpuKernel::kHopper : GpuKernel::kPortable;
-      scorer = std::make_unique<GpuScorer>(trial.lineup, 0, 200 * threads, kernel);
+      scorer = std::make_unique<GpuScorer>(trial.scoring, 0, 200 * threads, kernel);
     } else if (GetParam() == "tiles") {
-      scorer = std::make_unique<TilesOnCpu>(trial.lineup);
+      scorer = std::make_unique<TilesOnCpu>(trial.scoring);
     } else {
-      scorer = std::make_unique<CpuScorer>(trial.lineup, threads, *cpu_kernel());
+      scorer = std::make_unique<CpuScorer>(trial.scoring, threads, *cpu_kernel());
     }
     std::vector<Cost> costs(trial.count(), 12345);
     scorer->score(trial.genomes.data(), trial.count(), costs.data());
     std::vector<double> values(costs.size());
     std::ranges::transform(costs, values.begin(),
-                           [&](Cost cost) { return double(cost) * trial.lineup.unit(); });
+                           [&](Cost cost) { return double(cost) * trial.scoring.unit(); });
     return values;
   }
 
@@ -303,7 +303,7 @@ TEST_P(Scoring, SettlesQueriesThatNoOrderChanges) {
   Dataset data = random_dataset({5, 1, 9}, 3, whole_below(2), whole_below(1));
   for (int row = 0; row < 6; ++row) data.documents[row].label = 2;
   Trial trial(data, "err@10");
-  ASSERT_TRUE(trial.lineup.heats().empty());
+  ASSERT_TRUE(trial.scoring.query_blocks().empty());
   expect_exact(trial, 2e-6);
 }
 
@@ -317,7 +317,7 @@ TEST(GpuWeights, DrawsTheFirstGenerationAsTheHostDoes) {
   const Dataset data = synthesise({100, 5, 37}, 1, 1);
   const Trial trial(data, "ndcg@10");
   const std::size_t stride = trial.basis.stride();
-  const WeightsProblem problem(trial.lineup, std::vector(stride, 0.25F), {});
+  const WeightsProblem problem(trial.scoring, std::vector(stride, 0.25F), {});
   constexpr int kCount = 70;
   std::vector<float> expected(kCount * stride);
   for (int index = 0; index < kCount; ++index) problem.draw(&expected[index * stride], {9, 2}, index);

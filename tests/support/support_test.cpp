@@ -1,10 +1,10 @@
 // Text, bytes and files.
 #include <rapidcheck.h>
 
-#include "support/cells.hpp"
+#include "io/cells.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
 #include "support/hash.hpp"
-#include "support/input_file.hpp"
-#include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "tests/common/testing.hpp"
 

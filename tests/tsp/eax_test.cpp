@@ -9,7 +9,7 @@
 #include "tsp/eax/sizing.hpp"
 #include "tsp/eax/strategy.hpp"
 #include "tsp/itinerary.hpp"
-#include "tsp/obvious.hpp"
+#include "tsp/trivial.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -31,7 +31,7 @@ Placement on_gpus(const std::vector<int>& gpus) {
 struct Colony {
   Colony(const Route& route, int size, Placement where = on_cpu(), EaxSettings settings = {16, 0.3})
       : placement(std::move(where)),
-        context{world, placement, Archipelago(1, size, 1, 0), 7, timing},
+        context{communicator, placement, Archipelago(1, size, 1, 0), 7, timing},
         eax(context, route, std::move(settings)) {
     eax.initialise([] { return false; });
   }
@@ -50,7 +50,7 @@ struct Colony {
 
   Replica& replica() { return eax.island(0).seats().front().use(); }
 
-  World world;
+  Communicator communicator;
   Placement placement;
   Timing timing;
   Context context;
@@ -134,7 +134,7 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
     std::vector<char> scratch(counter.ample_used());
     Arena arena(scratch.data());
     BreedingMemory memory(arena, cities, 1);
-    trace(SerialTeam(), memory.cycles, parents.links_of(0), parents.links_of(1), cities, kMostChildren,
+    trace(SerialTeam(), memory.cycles, parents.links_of(0), parents.links_of(1), cities, kMaxChildren,
           Random({1}, turn, Purpose::kTracing));
     find_reaches(SerialTeam(), graph, parents.layout_of(0), memory.reaches);
     std::vector<int> chosen(1 + turn % memory.cycles.count);
@@ -191,7 +191,7 @@ TEST(Eax, ThreadsChangeNothing) { expect_same_as_one_thread(on_cpu(3), 150, {16,
 
 TEST(GpuEax, EqualsTheCpuInEveryGeneration) {
   SKIP_WITHOUT_GPU();
-  expect_same_as_one_thread(on_gpus({0}), 700, {kMostChildren, 1});
+  expect_same_as_one_thread(on_gpus({0}), 700, {kMaxChildren, 1});
 }
 
 TEST(GpuEax, TwoWorkersEqualTheCpu) {
@@ -228,7 +228,7 @@ TEST(Candidates, BeginWithTheNearestAndCrossBetweenClusters) {
 
 TEST(Obvious, FewCitiesAndLinesNeedNoEvolution) {
   const auto obvious_length = [](const Route& route) {
-    const std::optional<Tour> tour = obvious_tour(route);
+    const std::optional<Tour> tour = trivial_tour(route);
     return tour ? Itinerary(route, *tour).length() : -1;
   };
   for (int cities = 1; cities <= 7; ++cities) {
@@ -237,7 +237,7 @@ TEST(Obvious, FewCitiesAndLinesNeedNoEvolution) {
     EXPECT_EQ(obvious_length(route), shortest_of_all_orders(route));
   }
   Instance line = example(Kind::kWhole, 50, 1);
-  EXPECT_EQ(obvious_tour(Route(line)), std::nullopt);
+  EXPECT_EQ(trivial_tour(Route(line)), std::nullopt);
   const Tour steps = random_tour(50, 1);
   for (int city = 0; city < 50; ++city) line.points[city] = {3.0 * steps[city], 4.0 * steps[city]};
   EXPECT_EQ(obvious_length(Route(line)), 2 * 49 * 5);
@@ -255,15 +255,15 @@ TEST(Stage, OnlyQuietGenerationsWithoutARecordEndIt) {
 }
 
 TEST(Sizing, FollowsTheBudgetTheCoresAndTheMemory) {
-  World world;
+  Communicator communicator;
   const auto population = [&](const Placement& placement, int cities, double seconds) {
-    return Sizing(world, placement, cities, 1).automatic(seconds).population;
+    return Sizing(communicator, placement, cities, 1).automatic(seconds).population;
   };
   EXPECT_LT(population(on_cpu(2), 10'000, 20), population(on_cpu(2), 10'000, 60));
   EXPECT_LT(population(on_cpu(2), 10'000, 20), population(on_cpu(8), 10'000, 20));
   EXPECT_EQ(population(on_cpu(2), 1'000'000, 30), 4);
   const Placement placement = on_cpu(64);
-  const Sizing huge(world, placement, 2'000'000, 1);
+  const Sizing huge(communicator, placement, 2'000'000, 1);
   EXPECT_LT(huge.bytes_needed(huge.automatic(1e9).population), huge.bytes_at_hand());
 }
 

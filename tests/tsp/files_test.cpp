@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "tests/common/testing.hpp"
-#include "tsp/reader.hpp"
-#include "tsp/route_files.hpp"
-#include "tsp/tour_file.hpp"
+#include "tsp/io/reader.hpp"
+#include "tsp/io/route_files.hpp"
+#include "tsp/io/tour_file.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -158,7 +158,7 @@ TEST(Tables, MatricesComeWithOrWithoutLabels) {
 
 TEST(Tables, ATriangleOfZerosIsPadding) {
   for (const char* const text : {"0,1,2\n0,0,3\n0,0,0\n", "0,0,0\n1,0,0\n2,3,0\n"}) {
-    const Reading reading = parse_instance(text, "in");
+    const ParseResult reading = parse_instance(text, "in");
     EXPECT_THAT(reading.instance.matrix, ElementsAre(0, 1, 2, 1, 0, 3, 2, 3, 0)) << text;
     EXPECT_THAT(reading.warnings, ElementsAre(HasSubstr("all zeros")));
   }

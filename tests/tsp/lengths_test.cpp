@@ -6,9 +6,9 @@
 #include "support/text.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
-#include "tsp/reader.hpp"
-#include "tsp/tour_file.hpp"
-#include "tsp/tour_lengths.hpp"
+#include "tsp/classic/tour_lengths.hpp"
+#include "tsp/io/reader.hpp"
+#include "tsp/io/tour_file.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -113,17 +113,17 @@ TEST(GpuLengths, FirstToursAreDrawnAsOnTheHost) {
   constexpr int kCities = 101;
   constexpr int kTours = 70;
   constexpr std::size_t kStride = tour_stride(kCities);
-  const Epoch epoch{5, 2, 0};
+  const RandomKey random_key{5, 2, 0};
   std::vector<std::uint16_t> expected(kTours * kStride);
   for (int i = 0; i < kTours; ++i)
-    draw_genome(Shuffle{kCities, kStride}, epoch, 3 + i, &expected[i * kStride]);
+    draw_genome(Shuffle{kCities, kStride}, random_key, 3 + i, &expected[i * kStride]);
 
   gpu::select(0);
   const Instance instance = example(Kind::kWhole, kCities, 1);
   const gpu::Stream stream;
   const gpu::DeviceBuffer<std::uint16_t> drawn(expected.size());
   const TourKernels<std::uint16_t> kernels(instance.metric());
-  kernels.draw(epoch, 3, kTours, drawn.data(), stream);
+  kernels.draw(random_key, 3, kTours, drawn.data(), stream);
   EXPECT_EQ(drawn.download(stream), expected);
 }
 

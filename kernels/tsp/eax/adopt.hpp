@@ -40,7 +40,7 @@ ATOLL_HD void list_edits(const Child<Team>& child, const Population& population,
     population.compare(city, before, links,
                        [&](int counter, int change) { edits.recounts.add(Recount::of(counter, change)); });
     child.a.longest_leg[city] =
-        greater(child.graph.metric(city, links.low), child.graph.metric(city, links.high));
+        std::max(child.graph.metric(city, links.low), child.graph.metric(city, links.high));
   }
 }
 

@@ -116,7 +116,7 @@ class BlockSearch {
     for_each_cycle([&](int cycle) {
       if (inside(cycle) ? cycle == centre : links_[cycle] == 0) return;
       const int change = (contacts_.degrees[cycle] - 2 * links_[cycle]) * (inside(cycle) ? -1 : 1);
-      if (states_[cycle] >> kTurnShift < turn || change < record) best = lesser(best, pack(change, cycle));
+      if (states_[cycle] >> kTurnShift < turn || change < record) best = std::min(best, pack(change, cycle));
     });
     return team_min(team_, best);
   }

@@ -22,11 +22,11 @@ struct BreedingMemory {
   static constexpr int kFastCuts = 96;
 
   // Parents that are ready for the second stage are far too alike to reach this.
-  ATOLL_HD static int most_cycles(int cities) { return kMostChildren + cities / 8; }
+  ATOLL_HD static int most_cycles(int cities) { return kMaxChildren + cities / 8; }
 
   ATOLL_HD BreedingMemory(Arena& arena, int cities, int squad_count)
       : squads(squad_count),
-        trials(arena.take_fast<Trial>(kMostChildren)),
+        trials(arena.take_fast<Trial>(kMaxChildren)),
         fast{arena.take_fast<int>(squads * kFastCuts), arena.take_fast<Cut>(squads * kFastCuts),
              squads * kFastCuts},
         ample{arena.take<int>(cities), arena.take<Cut>(cities), cities},
@@ -62,8 +62,8 @@ class Breeder {
     Cycles& cycles = memory_.cycles;
     trace(team_, cycles, population_.links_of(member_), population_.links_of(mating_.partner), graph.cities,
           plan_.blocks ? BreedingMemory::most_cycles(graph.cities) : plan_.children,
-          Random(plan_.epoch, member_, Purpose::kTracing));
-    const int children = lesser(cycles.count, plan_.children);
+          Random(plan_.random_key, member_, Purpose::kTracing));
+    const int children = std::min(cycles.count, plan_.children);
     if (children == 0) return {};
     find_reaches(team_, graph, population_.layout_of(member_), memory_.reaches);
     if (plan_.blocks) memory_.contacts.find(team_, graph, population_.layout_of(member_), cycles);
@@ -79,7 +79,7 @@ class Breeder {
  private:
   static constexpr double kNoRoom = -1;
   // Stands in for a loss of entropy that is not positive, and puts such children first.
-  static constexpr double kLeastLoss = 1e-3;
+  static constexpr double kMinLoss = 1e-3;
 
   // The squad is one of `seats` that share the memory.
   template <class Squad>
@@ -90,7 +90,7 @@ class Breeder {
       trial.score = kNoRoom;
     } else if (Merger<Squad>(child, memory_.reaches).merge_all() && !clones_partner(child)) {
       const auto loss = static_cast<double>(entropy_loss(child, population_));
-      trial = {static_cast<double>(child.gain) / greater(loss, kLeastLoss), child.gain};
+      trial = {static_cast<double>(child.gain) / std::max(loss, double{kMinLoss}), child.gain};
     }
     squad.sync();
     if (squad.leads()) memory_.trials[index] = trial;
@@ -102,8 +102,9 @@ class Breeder {
     int* const set = memory_.sets + 2 * seat * memory_.cycles.count;
     if (plan_.blocks) {
       return BlockSearch<Squad>(squad, memory_.cycles, memory_.contacts, set)
-          .grow(second_of(memory_.contacts.by_size[index]),
-                Random(plan_.epoch, std::int64_t{member_} * kMostChildren + index, Purpose::kCycleChoice));
+          .grow(
+              second_of(memory_.contacts.by_size[index]),
+              Random(plan_.random_key, std::int64_t{member_} * kMaxChildren + index, Purpose::kCycleChoice));
     }
     if (squad.leads()) set[0] = index;
     squad.sync();
@@ -145,7 +146,7 @@ class Breeder {
     if (improving == 0) return 0;
 
     const int best = winners[0];
-    const int together = greater(1, static_cast<int>(std::ceil(improving * plan_.adoption)));
+    const int together = std::max(1, static_cast<int>(std::ceil(improving * plan_.adoption)));
     CycleSet set = plan_.blocks ? choose(team_, 0, best) : CycleSet{winners, together};
     Child<Team> child(team_, population_.graph, population_.layout_of(member_));
     for (;; set.count /= 2) {

@@ -55,11 +55,11 @@ class Child {
     cuts_ = memory.cuts;
     exchanged = 0;
     for (int i = 0; i < set.count; ++i) exchanged += cycles.edges_in(set.members[i]);
-    if (lesser(exchanged + 1, graph.cities) > memory.capacity) return false;
+    if (std::min(exchanged + 1, graph.cities) > memory.capacity) return false;
     make_cuts(cycles, set);
     join_ends(cycles, set);
     subtours = team.share(team.leads() ? label_subtours() : 0);
-    return lesser(cut_count + 2 * (subtours - 1), graph.cities) <= memory.capacity;
+    return std::min(cut_count + 2 * (subtours - 1), graph.cities) <= memory.capacity;
   }
 
   ATOLL_HD Cut& cut(int index) const { return cuts_[index]; }
@@ -182,10 +182,10 @@ class Child {
       join(end_at(cities[at + 1], cities[at]), end_at(cities[next], cities[next + 1]));
       const Cost added = graph.metric(cities[at + 1], cities[next]);
       totals = {totals.gain + graph.metric(cities[at], cities[at + 1]) - added,
-                greater(totals.longest, added)};
+                std::max(totals.longest, added)};
     });
     totals = team.reduce(totals, [](Totals x, Totals y) {
-      return Totals{x.gain + y.gain, greater(x.longest, y.longest)};
+      return Totals{x.gain + y.gain, std::max(x.longest, y.longest)};
     });
     gain = totals.gain;
     longest_new_leg = totals.longest;

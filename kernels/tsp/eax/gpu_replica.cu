@@ -51,12 +51,12 @@ struct Scratch {
   }
 };
 
-__global__ void start_members(const __grid_constant__ Population population, Scratch scratch, Epoch epoch,
-                              int first, int count, Cost* lengths) {
+__global__ void start_members(const __grid_constant__ Population population, Scratch scratch,
+                              RandomKey random_key, int first, int count, Cost* lengths) {
   Arena arena = scratch.arena();
   Starter<WarpTeam> starter({}, population.graph, {arena, population.graph.cities}, population.size);
   for (int index = blockIdx.x; index < count; index += gridDim.x) {
-    const int* const tour = starter.draw(Random(epoch, first + index, Purpose::kInitial));
+    const int* const tour = starter.draw(Random(random_key, first + index, Purpose::kInitial));
     const Cost length = population.install(WarpTeam(), first + index, tour);
     if (WarpTeam::leads()) lengths[index] = length;
   }
@@ -127,9 +127,9 @@ class GpuReplica : public Replica {
     lengths_ = {owned + 1, true};
   }
 
-  void start(const Epoch& epoch, int first, int count, Cost* lengths) override {
+  void start(const RandomKey& random_key, int first, int count, Cost* lengths) override {
     gpu::launch(start_members, {std::min(count, blocks_), 32, starting_.fast_bytes}, stream_, population_,
-                starting_, epoch, first, count, lengths_.data());
+                starting_, random_key, first, count, lengths_.data());
     stream_.wait();
     std::copy_n(lengths_.data(), count, lengths);
   }

@@ -29,7 +29,7 @@ ATOLL_HD void find_reaches(const Team& team, const Graph& graph, const Layout& a
     ATOLL_UNROLL
     for (int rank = 0; rank < kNearest; ++rank) {
       const int position = a.position[graph.candidates[graph.slot_of(city, rank)]];
-      reach = {lesser(reach.first, position), greater(reach.last, position)};
+      reach = {std::min(reach.first, position), std::max(reach.last, position)};
     }
     reaches[a.position[city]] = reach;
   }
@@ -71,7 +71,7 @@ class Merger {
   ATOLL_HD int smallest_subtour() const {
     std::int64_t smallest = pack(kMerged, 0);
     for (int index = child_.team.lane(); index < child_.subtours; index += child_.team.size()) {
-      smallest = lesser(smallest, pack(child_.cut(index).subtour_size, index));
+      smallest = std::min(smallest, pack(child_.cut(index).subtour_size, index));
     }
     return second_of(team_min(child_.team, smallest));
   }
@@ -110,8 +110,8 @@ class Merger {
         elsewhere |= unsigned{offset > static_cast<unsigned>(last - first)} << slot;
       }
       if ((elsewhere &= mine) == 0) continue;
-      const Cost longest = greater(layout.longest_leg[city],
-                                   position == first || position == last ? child_.longest_new_leg : 0);
+      const Cost longest = std::max(layout.longest_leg[city],
+                                    position == first || position == last ? child_.longest_new_leg : 0);
       for (; elsewhere != 0; elsewhere &= elsewhere - 1) {
         const int slot = slots + lowest_set_bit(elsewhere);
         const int other = graph.candidates[slot];
@@ -138,12 +138,12 @@ class Merger {
     const Graph& graph = child_.graph;
     const Cost longest_at_c = child_.a.longest_leg[c];
     if (best_.places != kNothingOutside &&
-        floor - greater(longest_at_c, child_.longest_new_leg) > best_.price)
+        floor - std::max(longest_at_c, child_.longest_new_leg) > best_.price)
       return;
     const int others = child_.a.position[c];
     const int other_segment = child_.segment_at(others);
     if (child_.cut(other_segment).subtour == subtour_) return;
-    best_.places = lesser(best_.places, kAllTooDear);
+    best_.places = std::min(best_.places, Cost{kAllTooDear});
     const bool at_end = others == child_.first_in(other_segment) || others == child_.last_in(other_segment);
     if (!at_end && floor - longest_at_c > best_.price) return;
 
@@ -160,8 +160,8 @@ class Merger {
     for (int sides = 0; sides < 4; ++sides) {
       const Cost rest = ac - ab[sides / 2] - ce[sides % 2];
       if (rest + ac > best_.price) continue;
-      best_ = lesser(best_, {rest + greater(ac, graph.metric(b[sides / 2], e[sides % 2])),
-                             pack(2 * position + sides / 2, 2 * others + sides % 2)});
+      best_ = std::min(best_, {rest + std::max(ac, graph.metric(b[sides / 2], e[sides % 2])),
+                               pack(2 * position + sides / 2, 2 * others + sides % 2)});
     }
   }
 
@@ -184,11 +184,11 @@ class Merger {
       child_.join(b, e);
       const Cost ac = between_ends(a, c);
       const Cost be = between_ends(b, e);
-      change = {between_ends(a, b) + between_ends(c, e) - ac - be, greater(ac, be), child_.cut_count};
+      change = {between_ends(a, b) + between_ends(c, e) - ac - be, std::max(ac, be), child_.cut_count};
     }
     change = child_.team.share(change);
     child_.gain += change.gain;
-    child_.longest_new_leg = greater(child_.longest_new_leg, change.longest);
+    child_.longest_new_leg = std::max(child_.longest_new_leg, change.longest);
     child_.cut_count = change.cut_count;
   }
 

@@ -5,10 +5,10 @@
 
 namespace Atoll::tsp {
 
-inline constexpr int kMostChildren = 256;
+inline constexpr int kMaxChildren = 256;
 
 struct GenerationPlan {
-  Epoch epoch;
+  RandomKey random_key;
   bool blocks = false;  // the second stage, in which a child takes a block of cycles instead of a single one
   int children = 30;    // tried for each pair
   double adoption = 0;  // the share of those that improve which the first stage adopts together

@@ -14,7 +14,7 @@ struct alignas(8) Links {
   int low;
   int high;
 
-  ATOLL_HD static Links of(int one, int other) { return {lesser(one, other), greater(one, other)}; }
+  ATOLL_HD static Links of(int one, int other) { return {std::min(one, other), std::max(one, other)}; }
   ATOLL_HD bool has(int city) const { return (low == city) | (high == city); }
 };
 
@@ -91,11 +91,11 @@ struct Population {
 
   // The entropy that the population loses when one more member holds an edge, or one fewer.
   ATOLL_HD Cost loss_by_adding(int one, int other) const {
-    const int count = lesser(count_of(one, other), size - 1);
+    const int count = std::min(count_of(one, other), size - 1);
     return entropy[count] - entropy[count + 1];
   }
   ATOLL_HD Cost loss_by_removing(int one, int other) const {
-    const int count = lesser(count_of(one, other), size);
+    const int count = std::min(count_of(one, other), size);
     return entropy[count] - entropy[count - 1];
   }
 
@@ -136,7 +136,7 @@ struct Population {
       const int position = steps < 0 ? steps + cities : steps;
       layout.order[position] = city;
       layout.position[city] = position;
-      layout.longest_leg[city] = greater(leg, graph.metric(city, previous));
+      layout.longest_leg[city] = std::max(leg, graph.metric(city, previous));
     }
     return team_sum(team, length);
   }

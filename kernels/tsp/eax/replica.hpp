@@ -31,7 +31,7 @@ class Replica {
   virtual ~Replica() = default;
 
   // Draws `count` owned members from `first` on, and gives their lengths.
-  virtual void start(const Epoch& epoch, int first, int count, Cost* lengths) = 0;
+  virtual void start(const RandomKey& random_key, int first, int count, Cost* lengths) = 0;
   // Makes a tour a member, owned or not, and returns its length.
   virtual Cost install(int member, const int* tour) = 0;
 

@@ -33,7 +33,7 @@ class Starter {
       : team_(team),
         graph_(graph),
         memory_(memory),
-        spread_(lesser(kWidestSpread, 1 + population / 4)),
+        spread_(std::min(int{kWidestSpread}, 1 + population / 4)),
         district_(graph.cities > kLargestUndivided ? kDistrict : graph.cities) {}
 
   ATOLL_HD const int* draw(Random random) {
@@ -97,7 +97,7 @@ class Starter {
     for (int rank = team_.lane(); rank < kCandidates && rank * 256 <= first_of(best); rank += team_.size()) {
       const int other = graph_.candidates[graph_.slot_of(city, rank)];
       const int handicap = static_cast<int>(bits_for(rank, word) >> 24) * spread_;
-      if (other < frontier && can_enter(other)) best = lesser(best, pack(rank * 256 + handicap, other));
+      if (other < frontier && can_enter(other)) best = std::min(best, pack(rank * 256 + handicap, other));
     }
     best = team_min(team_, best);
     return best != kNone ? second_of(best) : jump_from(city, frontier);
@@ -106,10 +106,10 @@ class Starter {
   // The nearest free city among those with close numbers, where numbers say anything about places.
   ATOLL_HD int jump_from(int city, int frontier) const {
     for (int reach = graph_.metric.norm == Norm::kMatrix ? graph_.cities : 128;; reach *= 2) {
-      const int end = lesser(lesser(city + reach, frontier), graph_.cities);
+      const int end = std::min(std::min(city + reach, frontier), graph_.cities);
       Choice best{kForbidden, kNoCity};
-      for (int other = greater(city - reach, 0) + team_.lane(); other < end; other += team_.size()) {
-        if (can_enter(other)) best = lesser(best, {graph_.metric(city, other), other});
+      for (int other = std::max(city - reach, 0) + team_.lane(); other < end; other += team_.size()) {
+        if (can_enter(other)) best = std::min(best, {graph_.metric(city, other), other});
       }
       best = team_min(team_, best);
       if (best.what != kNoCity) return static_cast<int>(best.what);
@@ -163,9 +163,9 @@ class Starter {
         const int c = graph_.candidates[graph_.slot_of(a, rank)];
         const int e = neighbour(c, forward);
         const int apart = std::abs(memory_.position[a] - memory_.position[c]);
-        if (graph_.is_fixed(c, e) || lesser(apart, graph_.cities - apart) > kDistrictsReversed * district_)
+        if (graph_.is_fixed(c, e) || std::min(apart, graph_.cities - apart) > kDistrictsReversed * district_)
           continue;
-        best = lesser(best, {ac + graph_.metric(b, e) - ab - graph_.metric(c, e), pack(forward, c)});
+        best = std::min(best, {ac + graph_.metric(b, e) - ab - graph_.metric(c, e), pack(forward, c)});
       }
     }
     return team_min(team_, best);

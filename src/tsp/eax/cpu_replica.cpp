@@ -37,12 +37,12 @@ class CpuReplica : public Replica {
     for (int thread = 0; thread < threads; ++thread) scratch_.emplace_back(new char[counter.ample_used()]);
   }
 
-  void start(const Epoch& epoch, int first, int count, Cost* lengths) override {
+  void start(const RandomKey& random_key, int first, int count, Cost* lengths) override {
     parallel_for(threads_, count, [&](std::int64_t index, int thread) {
       const auto member = static_cast<int>(first + index);
       Arena arena(scratch_[thread].get());
       Starter<SerialTeam> starter({}, population_.graph, {arena, population_.graph.cities}, population_.size);
-      lengths[index] = install(member, starter.draw(Random(epoch, member, Purpose::kInitial)));
+      lengths[index] = install(member, starter.draw(Random(random_key, member, Purpose::kInitial)));
     });
   }
 

@@ -43,7 +43,7 @@ Island::Island(const Reduction& reduction, int index, int size)
       matings_(size),
       offspring_(size) {}
 
-Population Island::shape(Share owned) const {
+Population Island::shape(Range owned) const {
   return {.graph = reduction_.graph(),
           .size = size(),
           .first_owned = owned.begin,
@@ -63,9 +63,9 @@ void Island::replace(int member, const Tour& tour) {
   for (const Seat& seat : seats_) lengths_[member] = seat.use().install(member, order.data());
 }
 
-void Island::pair_off(const Epoch& epoch) {
+void Island::pair_off(const RandomKey& random_key) {
   std::vector<int> ring(size());
-  Random(epoch, 0, Purpose::kPairing).permutation(ring.data(), size());
+  Random(random_key, 0, Purpose::kPairing).permutation(ring.data(), size());
   for (int i = 0; i < size(); ++i) {
     const int partner = ring[(i + 1) % size()];
     matings_[ring[i]] = {partner, lengths_[ring[i]] - lengths_[partner]};
@@ -98,7 +98,7 @@ void Island::end_generation() {
   stage_.note_generation(*std::min_element(lengths_.begin() + 1, lengths_.end()), improved, size());
 }
 
-IslandReport Island::report() const {
+IslandStatistics Island::report() const {
   std::vector<Cost> drawn = lengths_;
   std::erase(drawn, kForbidden);
   const auto [best, worst] = std::ranges::minmax(drawn);

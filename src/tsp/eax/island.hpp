@@ -8,8 +8,8 @@
 #include "cluster/threads.hpp"
 #include "engine/strategy.hpp"
 #include "kernels/tsp/eax/replica.hpp"
-#include "tsp/eax/reduction.hpp"
 #include "tsp/eax/stage.hpp"
+#include "tsp/graph/reduction.hpp"
 
 namespace Atoll::tsp {
 
@@ -21,7 +21,7 @@ class Island {
   struct Seat {
     int worker = 0;
     int device = kOnCpu;
-    Share owned;
+    Range owned;
     std::unique_ptr<Replica> replica = nullptr;
 
     // Makes the seat's GPU current first.
@@ -32,7 +32,7 @@ class Island {
 
   int index() const { return index_; }
   int size() const { return static_cast<int>(lengths_.size()); }
-  Population shape(Share owned) const;
+  Population shape(Range owned) const;
   const Stage& stage() const { return stage_; }
   std::vector<Seat>& seats() { return seats_; }
   // Whether some members are bred in one replica and must be told to another.
@@ -46,13 +46,13 @@ class Island {
   void replace(int member, const Tour& tour);
 
   // Shuffles the members into a ring, in which each is parent A to the next one's B.
-  void pair_off(const Epoch& epoch);
-  const Mating* matings(Share members) const { return matings_.data() + members.begin; }
-  Offspring* offspring(Share members) { return offspring_.data() + members.begin; }
+  void pair_off(const RandomKey& random_key);
+  const Mating* matings(Range members) const { return matings_.data() + members.begin; }
+  Offspring* offspring(Range members) { return offspring_.data() + members.begin; }
   void end_start();
   void end_generation();
 
-  IslandReport report() const;
+  IslandStatistics report() const;
   std::uint64_t hash() const;
   Bytes save() const;
   void load(ByteView saved);

@@ -12,9 +12,9 @@ namespace {
 // The chance of the optimum is set by the population above all. A GPU breeds a thousand members in little
 // more time than a few hundred, so it always takes that many.
 constexpr double kCitiesPerMember = 5;
-constexpr double kLeastForCpu = 512;
+constexpr double kMinForCpu = 512;
 constexpr double kFullPopulation = 1024;
-constexpr double kMostWithBudget = 4096;
+constexpr double kMaxWithBudget = 4096;
 constexpr int kMembersToOccupyGpu = 256;
 // A GPU also waits for its slowest pair, for about as long as it takes to breed this many.
 constexpr int kMembersOfWaiting = 768;
@@ -24,7 +24,7 @@ constexpr double kUnstatedSeconds = 1200;
 constexpr double kFewMembers = 48;
 
 constexpr int kCitiesPerChild = 64;
-constexpr int kLeastChildren = 24;
+constexpr int kMinChildren = 24;
 constexpr double kAdoption = 0.3;
 
 // What one member costs on one core from start to convergence, with half as much again in reserve. Merging
@@ -46,9 +46,9 @@ double cores_of(const Placement& placement) {
 
 }  // namespace
 
-Sizing::Sizing(World& world, const Placement& placement, int cities, int islands)
+Sizing::Sizing(Communicator& communicator, const Placement& placement, int cities, int islands)
     : placement_(placement), cities_(cities), islands_(islands) {
-  cores_ = world.size() * std::ranges::min(world.all_gather_values(cores_of(placement)));
+  cores_ = communicator.size() * std::ranges::min(communicator.all_gather_values(cores_of(placement)));
 }
 
 double Sizing::members_within(double seconds) const {
@@ -60,8 +60,8 @@ EaxSize Sizing::automatic(std::optional<double> seconds) const {
   // More GPUs buy some speed and some certainty.
   const double growth = placement_.on_gpu() ? std::sqrt(placement_.total_workers) : 1;
   const double wanted =
-      growth * std::clamp(cities_ / kCitiesPerMember, placement_.on_gpu() ? kFullPopulation : kLeastForCpu,
-                          seconds ? kMostWithBudget : kFullPopulation);
+      growth * std::clamp(cities_ / kCitiesPerMember, placement_.on_gpu() ? kFullPopulation : kMinForCpu,
+                          seconds ? kMaxWithBudget : kFullPopulation);
   const double affordable = members_within(seconds.value_or(kUnstatedSeconds));
   // Adopting every improving child takes half the time, and is what a tight budget should give up first.
   const bool hurried = seconds && affordable < kFewMembers;
@@ -72,7 +72,7 @@ EaxSize Sizing::automatic(std::optional<double> seconds) const {
   while (population > 4 && bytes_needed(population) > bytes_at_hand() / 2)
     population -= divide_up(population, 8);
   return {std::max(population, 2 * islands_),
-          std::clamp(cities_ / kCitiesPerChild, kLeastChildren, kMostChildren), hurried ? 1 : kAdoption};
+          std::clamp(cities_ / kCitiesPerChild, kMinChildren, kMaxChildren), hurried ? 1 : kAdoption};
 }
 
 double Sizing::bytes_needed(int population) const {

@@ -16,7 +16,7 @@ struct EaxSize {
 class Sizing {
  public:
   // Collective. `cities` are the graph's: twice the instance's where distances are one-way.
-  Sizing(World& world, const Placement& placement, int cities, int islands);
+  Sizing(Communicator& communicator, const Placement& placement, int cities, int islands);
 
   // Given seconds, the run is sized to converge within them, as far as a model of its cost can tell.
   EaxSize automatic(std::optional<double> seconds) const;

@@ -14,10 +14,10 @@ namespace {
 constexpr int kCitiesPerThreadAndBatch = 200'000;
 constexpr int kMembersPerGpuBatch = 1024;
 // The second stage adopts one child a pair, so more would only slow it.
-constexpr int kMostBlocks = 30;
+constexpr int kMaxBlocks = 30;
 
-Share part_of(Share whole, int parts, int part) {
-  const Share share = share_of(whole.size(), parts, part);
+Range part_of(Range whole, int parts, int part) {
+  const Range share = block_range(whole.size(), parts, part);
   return {whole.begin + share.begin, whole.begin + share.end};
 }
 
@@ -27,14 +27,14 @@ Eax::Eax(const Context& context, const Route& route, EaxSettings settings)
     : context_(context), reduction_(route, context.placement.threads), settings_(std::move(settings)) {
   const Archipelago& archipelago = context.archipelago;
   const std::vector<int>& gpus = context.placement.gpus;
-  const Share held = archipelago.held();
+  const Range held = archipelago.held();
   for (int index = held.begin; index < held.end; ++index) {
     Island& island = islands_.emplace_back(reduction_, index, archipelago.size_of(index));
-    const Share crew = archipelago.crew(index);
-    const Share mine = share_of(island.size(), crew.size(), context.world.rank() - crew.begin);
+    const Range crew = archipelago.ranks_of(index);
+    const Range mine = block_range(island.size(), crew.size(), context.communicator.rank() - crew.begin);
     // A rank deals islands to its workers just as the job deals them to its ranks.
-    const Share workers =
-        Archipelago(held.size(), 0, std::max<int>(1, std::ssize(gpus)), 0).crew(index - held.begin);
+    const Range workers =
+        Archipelago(held.size(), 0, std::max<int>(1, std::ssize(gpus)), 0).ranks_of(index - held.begin);
     for (int worker = workers.begin; worker < workers.end; ++worker) {
       island.seats().push_back({worker, gpus.empty() ? Island::kOnCpu : gpus[worker],
                                 part_of(mine, workers.size(), worker - workers.begin)});
@@ -64,7 +64,7 @@ bool Eax::initialise(const Interrupted& interrupted) {
     for (const Island::Seat& seat : island.seats())
       batches = std::max(batches, divide_up(seat.owned.size(), batch_size));
   }
-  batches = std::ranges::max(context_.world.all_gather_values(batches));
+  batches = std::ranges::max(context_.communicator.all_gather_values(batches));
 
   int batch = 0;
   do {
@@ -77,12 +77,12 @@ bool Eax::initialise(const Interrupted& interrupted) {
 }
 
 void Eax::start_batch(int batch, int batch_size) {
-  const auto members_of = [&](Share owned) {
+  const auto members_of = [&](Range owned) {
     const int first = std::min(owned.begin + batch * batch_size, owned.end);
-    return Share{first, std::min(first + batch_size, owned.end)};
+    return Range{first, std::min(first + batch_size, owned.end)};
   };
   for_each_seat({[&](Island& island, Island::Seat& seat) {
-    const Share members = members_of(seat.owned);
+    const Range members = members_of(seat.owned);
     seat.replica->start({context_.seed, island.index(), 0}, members.begin, members.size(),
                         island.lengths().data() + members.begin);
   }});
@@ -91,7 +91,7 @@ void Eax::start_batch(int batch, int batch_size) {
     for (int member = members_of(seat.owned).begin; member < members_of(seat.owned).end; ++member)
       message.put_array(seat.replica->order(member));
   };
-  const auto hear = [&](Island& island, Island::Seat& seat, Share teller, ByteReader message) {
+  const auto hear = [&](Island& island, Island::Seat& seat, Range teller, ByteReader message) {
     for (int member = members_of(teller).begin; member < members_of(teller).end; ++member) {
       const Cost length = seat.replica->install(member, message.get_array<int>().data());
       if (island.keeps_books(seat)) island.lengths()[member] = length;
@@ -107,7 +107,7 @@ void Eax::step(std::int64_t generation) {
 
   const auto breed = [&](Island& island, Island::Seat& seat) {
     const bool blocks = island.stage().uses_blocks();
-    const int children = blocks ? std::min(settings_.children, kMostBlocks) : settings_.children;
+    const int children = blocks ? std::min(settings_.children, kMaxBlocks) : settings_.children;
     seat.replica->breed({{context_.seed, island.index(), generation}, blocks, children, settings_.adoption},
                         island.matings(seat.owned));
   };
@@ -128,7 +128,7 @@ void Eax::share_winners() {
     message.put_array(std::span(island.offspring(seat.owned), seat.owned.size()));
     message.put_array(edits.relinks).put_array(edits.recounts);
   };
-  const auto hear = [](Island& island, Island::Seat& seat, Share teller, ByteReader message) {
+  const auto hear = [](Island& island, Island::Seat& seat, Range teller, ByteReader message) {
     const std::vector<Offspring> offspring = message.get_array<Offspring>();
     if (island.keeps_books(seat)) std::ranges::copy(offspring, island.offspring(teller));
     seat.replica->apply({message.get_array<Relink>(), message.get_array<Recount>()});
@@ -148,15 +148,15 @@ void Eax::confer(const Tell& tell, const Hear& hear) {
   }});
 
   const Bytes mine = parcel.take();
-  const bool spans_ranks = context_.archipelago.islands() < context_.world.size();
+  const bool spans_ranks = context_.archipelago.islands() < context_.communicator.size();
   const std::vector<ByteView> parcels =
-      spans_ranks ? context_.world.all_gather_into(heard_, mine) : std::vector{ByteView(mine)};
+      spans_ranks ? context_.communicator.all_gather_into(heard_, mine) : std::vector{ByteView(mine)};
 
   for_each_seat({[&](Island& island, Island::Seat& seat) {
     for (const ByteView each : parcels) {
       for (ByteReader reader(each); !reader.done();) {
         const auto index = reader.get<int>();
-        const auto teller = reader.get<Share>();
+        const auto teller = reader.get<Range>();
         const ByteReader message(reader.get_view());
         if (index == island.index() && !seat.owned.contains(teller.begin))
           hear(island, seat, teller, message);

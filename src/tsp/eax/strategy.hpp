@@ -24,7 +24,7 @@ class Eax : public Strategy {
   double unit() const override { return 1 / reduction_.graph().metric.scale; }
   bool initialise(const Interrupted& interrupted) override;
   void step(std::int64_t generation) override;
-  IslandReport report(int index) override { return island(index).report(); }
+  IslandStatistics report(int index) override { return island(index).report(); }
   // A genome is a Tour's bytes.
   std::vector<Individual> emigrants(int index, int count) override;
   Individual champion(int index) override { return emigrants(index, 1).front(); }
@@ -39,7 +39,7 @@ class Eax : public Strategy {
  private:
   using SeatTask = std::function<void(Island&, Island::Seat&)>;
   using Tell = std::function<void(Island&, Island::Seat&, ByteWriter&)>;
-  using Hear = std::function<void(Island&, Island::Seat&, Share teller, ByteReader)>;
+  using Hear = std::function<void(Island&, Island::Seat&, Range teller, ByteReader)>;
 
   void make_replicas();
   // Each GPU's thread runs one task after the other for all of that GPU's seats.

@@ -1,1 +1,0 @@
-atoll_kernels(atoll_library_kernels CUDA draw.cu WITHOUT_CUDA draw_absent.cpp)

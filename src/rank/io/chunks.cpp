@@ -1,0 +1,77 @@
+#include "rank/io/chunks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/errors.hpp"
+
+namespace Atoll::rank {
+namespace {
+
+constexpr std::size_t kOpeningBytes = 1 << 16;
+constexpr int kOpeningLines = 64;
+
+// UTF-16, or lines that end in a lone CR: rare, and found only in files small enough to convert at once.
+bool needs_converting(std::string_view head) {
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return true;
+  const std::size_t next = head.find_first_not_of('\r', head.find_first_of("\r\n"));
+  return next != std::string_view::npos ? head[next] != '\n' : head.ends_with('\r');
+}
+
+}  // namespace
+
+Chunks::Chunks(const std::filesystem::path& path, std::size_t chunk_bytes)
+    : path_(path), file_(path), chunk_bytes_(chunk_bytes) {
+  std::string head;
+  do {
+    append_to(head, std::max(kOpeningBytes, head.size()));
+  } while (!exhausted_ && head.size() < kLongestLine && std::ranges::count(head, '\n') < kOpeningLines);
+  if (needs_converting(head)) {
+    head = read_text(path);
+    exhausted_ = true;
+  }
+  head_ = std::move(head);
+  if (head_.starts_with("\xEF\xBB\xBF")) taken_ = 3;
+}
+
+std::string_view Chunks::opening() const {
+  const std::string_view text = std::string_view(head_).substr(taken_);
+  const std::size_t last_break = text.rfind('\n');
+  return exhausted_ || last_break == std::string_view::npos ? text : text.substr(0, last_break + 1);
+}
+
+bool Chunks::next(std::string& chunk) {
+  chunk = unfinished_;
+  unfinished_.clear();
+  while (taken_ < head_.size() || !exhausted_) {
+    const std::size_t known = chunk.size();
+    if (known > kLongestLine) {
+      throw InputError(path_,
+                       fmt::format("a line is longer than the limit of {} MiB; check that this is text "
+                                   "with one document a line",
+                                   kLongestLine >> 20));
+    }
+    append_to(chunk, chunk_bytes_);
+    const std::size_t last_break = std::string_view(chunk).substr(known).rfind('\n');
+    if (last_break == std::string_view::npos) continue;
+    unfinished_ = chunk.substr(known + last_break + 1);
+    chunk.resize(known + last_break + 1);
+    break;
+  }
+  return !chunk.empty();
+}
+
+void Chunks::append_to(std::string& text, std::size_t bytes) {
+  if (taken_ < head_.size()) {
+    text.append(head_, taken_, bytes);
+    taken_ = std::min(taken_ + bytes, head_.size());
+    return;
+  }
+  const std::size_t before = text.size();
+  text.resize(before + bytes);
+  text.resize(before + file_.read(text.data() + before, bytes));
+  exhausted_ = text.size() < before + bytes;
+}
+
+}  // namespace Atoll::rank

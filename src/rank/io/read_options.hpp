@@ -1,0 +1,37 @@
+// What a caller knows about a data file before it is read.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "rank/model.hpp"
+
+namespace Atoll::rank {
+
+struct ReadOptions {
+  ColumnNames columns;
+
+  // The features of the training data, which another file is cut or padded to. A width of 0 takes all there
+  // are.
+  int width = 0;
+  std::vector<std::string> feature_names;
+
+  bool need_labels = true;
+  bool need_queries = true;  // without, a file that has none is one query
+  bool keep_document_names = false;
+
+  int threads = 1;
+  std::size_t memory = std::numeric_limits<std::size_t>::max();
+  std::size_t chunk_bytes = 1 << 18;
+
+  // Called on the caller's thread.
+  std::function<void(double share)> progress = [](double) {};
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+
+  bool is_training() const { return width == 0; }
+};
+
+}  // namespace Atoll::rank

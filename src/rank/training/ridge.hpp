@@ -1,0 +1,14 @@
+// The seed of evolution: ridge regression of each document's merit on its row, both centred per query.
+#pragma once
+
+#include <vector>
+
+#include "rank/scoring/scoring_data.hpp"
+
+namespace Atoll::rank {
+
+// The penalty is `strength` times columns over queries, as for a prior that spreads a fixed signal over the
+// columns while each query brings its own noise. Returns a genome, the same for any number of threads.
+std::vector<float> ridge(const ScoringData& scoring, double strength, int threads);
+
+}  // namespace Atoll::rank

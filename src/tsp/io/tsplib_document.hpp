@@ -1,0 +1,62 @@
+// The syntax that TSPLIB's problems and tours share: KEY: value lines, and sections of numbers.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "support/text.hpp"
+
+namespace Atoll::tsp {
+
+// A key's value or a section's body, and the line on which it begins.
+struct Section {
+  std::string_view text;
+  std::int64_t line = 0;
+};
+
+// Reads a passage word by word. Faults are InputErrors that name the line reached.
+class Tokeniser {
+ public:
+  Tokeniser(const std::filesystem::path& file, const Section& section) : file_(file), rest_(section) {}
+
+  bool done() const { return trim(rest_.text).empty(); }
+  std::size_t count() const;
+  std::string_view word(std::string_view what);
+  double real(std::string_view what);
+  std::int64_t integer(std::string_view what);
+  // Reads a 1-based number, and returns it 0-based.
+  int city(int cities);
+  // Consumes the -1 that ends a list, if it is next. The passage's end serves as well.
+  bool list_ends();
+
+  [[noreturn]] void fail(const std::string& message) const;
+
+ private:
+  const std::filesystem::path& file_;
+  Section rest_;
+};
+
+// Whether a text opens with one of TSPLIB's keys.
+bool looks_like_tsplib(std::string_view text);
+
+// The text and the path must outlive the document.
+class TsplibDocument {
+ public:
+  TsplibDocument(std::string_view text, const std::filesystem::path& file);
+
+  bool has(const std::string& key) const { return passages_.contains(key); }
+  // Throws InputError if the key is missing.
+  Tokeniser words(const std::string& key) const;
+  // The first word of a key's value in capitals, or "" if there is none.
+  std::string keyword(const std::string& key) const;
+  std::string_view text(const std::string& key) const { return has(key) ? trim(passages_.at(key).text) : ""; }
+
+ private:
+  const std::filesystem::path& file_;
+  std::map<std::string, Section> passages_;
+};
+
+}  // namespace Atoll::tsp

@@ -1,0 +1,97 @@
+#include "tsp/trivial.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "support/hash.hpp"
+#include "tsp/itinerary.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+constexpr int kMaxToEnumerate = 8;
+
+Tour in_file_order(int cities) {
+  Tour tour(cities);
+  std::iota(tour.begin(), tour.end(), 0);
+  return tour;
+}
+
+Tour try_every_order(const Route& route) {
+  Tour tour = in_file_order(route.instance().size);
+  Tour best;
+  long double shortest = 0;
+  do {
+    const long double length = Itinerary(route, tour).length();
+    if ((best.empty() || length < shortest) && !route.fault_of(tour)) {
+      best = tour;
+      shortest = length;
+    }
+  } while (std::next_permutation(tour.begin(), tour.end()));
+  return best;
+}
+
+// No route is shorter than the way between two of its cities, and no closed one than twice that. Sorting
+// reaches this bound when the cities lie on a line. Rounded legs can cheat the bound, so they must be whole
+// anyway.
+std::optional<Tour> along_a_line(const Route& route) {
+  const Instance& instance = route.instance();
+  if (instance.norm == Norm::kMatrix || !route.fixed_edges().empty()) return std::nullopt;
+  const Metric& metric = route.metric();
+  Tour tour = in_file_order(instance.size);
+  std::vector<double> distances(instance.size);
+  const auto measure_from = [&](int origin) {
+    for (const int city : tour) distances[city] = metric.between(origin, city);
+    return static_cast<int>(std::ranges::max_element(distances) - distances.begin());
+  };
+  const double span = distances[measure_from(measure_from(0))];
+  std::ranges::stable_sort(tour, {}, [&](int city) { return distances[city]; });
+
+  long double path = 0;
+  for (int i = 1; i < instance.size; ++i) {
+    const double leg = metric.between(tour[i - 1], tour[i]);
+    if (instance.rounded && leg != std::trunc(leg)) return std::nullopt;
+    path += leg;
+  }
+  return path <= span * (1 + 1e-12) ? std::optional(tour) : std::nullopt;
+}
+
+class Solved : public Strategy {
+ public:
+  Solved(Individual answer, double unit) : answer_(std::move(answer)), unit_(unit) {}
+
+  double unit() const override { return unit_; }
+  bool initialise(const Interrupted& /*interrupted*/) override { return true; }
+  void step(std::int64_t /*generation*/) override {}
+  IslandStatistics report(int /*island*/) override {
+    return {answer_.cost, static_cast<double>(answer_.cost), 0, 1, true};
+  }
+  std::vector<Individual> emigrants(int /*island*/, int /*count*/) override { return {}; }
+  Individual champion(int /*island*/) override { return answer_; }
+  std::uint64_t hash(int /*island*/) override { return Hash().add(answer_.genome).value(); }
+  Bytes save(int /*island*/) override { return {}; }
+  void immigrants(int /*island*/, const std::vector<Individual>& /*arrivals*/) override {}
+  void load(int /*island*/, ByteView /*saved*/) override {}
+
+ private:
+  Individual answer_;
+  double unit_;
+};
+
+}  // namespace
+
+std::optional<Tour> trivial_tour(const Route& route) {
+  std::optional<Tour> tour =
+      route.instance().size <= kMaxToEnumerate ? try_every_order(route) : along_a_line(route);
+  return tour ? std::optional(route.present(*tour)) : std::nullopt;
+}
+
+std::unique_ptr<Strategy> make_solved(const Route& route, const Tour& tour) {
+  const Metric& metric = route.metric();
+  Cost length = route.open() ? 0 : metric(tour.back(), tour.front());
+  for (std::size_t i = 1; i < tour.size(); ++i) length += metric(tour[i - 1], tour[i]);
+  return std::make_unique<Solved>(Individual{length, to_bytes(tour)}, 1 / metric.scale);
+}
+
+}  // namespace Atoll::tsp
