@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/assets.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::html {
@@ -17,45 +18,6 @@ constexpr std::string_view kHead = R"(<!DOCTYPE html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<style>
-:root { color-scheme: light dark; --page: #f3f5f7; --card: #fff; --ink: #17232e; --soft: #5b6b79; --rule: #dfe5ea;
-  --c0: #0b7f94; --c1: #d9722b; --c2: #6b5bd2; --c3: #3d9a50; --c4: #c64a85; --c5: #8a7a22; }
-@media (prefers-color-scheme: dark) {
-  :root { --page: #10171d; --card: #18222b; --ink: #e4ebf0; --soft: #94a5b3; --rule: #2b3945;
-    --c0: #43bfd4; --c1: #f0995b; --c2: #a397f0; --c3: #6ecb80; --c4: #ea82b3; --c5: #cdbb55; }
-}
-body { margin: 0 auto; padding: 24px; max-width: 1200px; background: var(--page); color: var(--ink);
-  font: 15px/1.45 system-ui, sans-serif; }
-h1 { margin: 0; font-size: 24px; overflow-wrap: anywhere; }
-h2 { margin: 0 0 8px; font-size: 15px; }
-p { margin: 6px 0; color: var(--soft); font-size: 13px; }
-main { display: grid; grid-template-columns: 1fr 1fr; gap: 14px; margin-top: 14px; }
-@media (max-width: 760px) { main { grid-template-columns: 1fr; } }
-section, dl div { min-width: 0; padding: 12px 16px; background: var(--card); border: 1px solid var(--rule);
-  border-radius: 8px; }
-.full, dl { grid-column: 1 / -1; }
-.tall { grid-row: span 2; }
-dl { display: flex; flex-wrap: wrap; gap: 14px; margin: 0; }
-dl div { flex: 1 1 auto; }
-dt { color: var(--soft); font-size: 13px; }
-dd { margin: 0; font-size: 21px; font-weight: 600; }
-pre, .rows { max-height: 440px; margin: 6px 0; overflow: auto; }
-pre { padding: 8px 10px; background: var(--page); border-radius: 6px; font-size: 13px; white-space: pre-wrap; }
-summary { color: var(--soft); font-size: 13px; cursor: pointer; }
-table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
-th, td { padding: 4px 8px; border-bottom: 1px solid var(--rule); text-align: right; }
-th:first-child, td:first-child { text-align: left; }
-svg { display: block; width: 100%; }
-text { fill: var(--soft); font-size: 12px; }
-path { fill: none; stroke: currentColor; stroke-width: 1.75; stroke-linecap: round; stroke-linejoin: round; }
-rect { fill: currentColor; }
-line { stroke: var(--rule); }
-.panels { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 12px; }
-.legend span { margin-right: 14px; }
-.map { cursor: grab; touch-action: none; }
-.map path { vector-effect: non-scaling-stroke; stroke-width: inherit; }
-.map text { font-size: calc(var(--zoom, 1) * 1em); }
-</style>
 )";
 
 }  // namespace
@@ -116,8 +78,9 @@ std::string card(std::string_view title, std::string_view html, Width width) {
 }
 
 std::string page(std::string_view title, std::string_view subtitle, std::string_view html) {
-  return fmt::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n{2}<main>\n{3}</main>\n</html>\n", kHead,
-                     escape(title), paragraph(subtitle), html);
+  return fmt::format(
+      "{0}<style>\n{1}</style>\n<title>{2}</title>\n<h1>{2}</h1>\n{3}<main>\n{4}</main>\n</html>\n", kHead,
+      assets::kStyleSheet, escape(title), paragraph(subtitle), html);
 }
 
 }  // namespace Atoll::html

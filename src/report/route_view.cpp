@@ -6,6 +6,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "report/assets.hpp"
 #include "report/html.hpp"
 #include "report/run_record.hpp"
 #include "report/views.hpp"
@@ -20,33 +21,6 @@ constexpr double kMargin = 0.05 * kGrid;
 constexpr std::size_t kLegsPerPath = 500;
 constexpr std::size_t kMaxLabelled = 40;
 constexpr std::size_t kMaxListed = 500;
-
-constexpr const char* kPanAndZoom = R"(<script>
-const map = document.querySelector('.map'), view = map.viewBox.baseVal;
-const whole = map.getAttribute('viewBox'), wholeWidth = view.width;
-const pointer = event => new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM().inverse());
-const rescale = () => map.style.setProperty('--zoom', view.width / wholeWidth);
-let held;
-map.onpointerdown = event => { held = pointer(event); map.setPointerCapture(event.pointerId); return false; };
-map.onpointerup = map.onpointercancel = () => { held = null; };
-map.onpointermove = event => {
-  if (!held) return;
-  const at = pointer(event);
-  view.x += held.x - at.x;
-  view.y += held.y - at.y;
-};
-map.addEventListener('wheel', event => {
-  event.preventDefault();
-  const at = pointer(event), factor = Math.min(event.deltaY > 0 ? 1.3 : 1 / 1.3, wholeWidth / view.width);
-  view.x = at.x + (view.x - at.x) * factor;
-  view.y = at.y + (view.y - at.y) * factor;
-  view.width *= factor;
-  view.height *= factor;
-  rescale();
-}, {passive: false});
-map.ondblclick = () => { map.setAttribute('viewBox', whole); rescale(); };
-</script>
-)";
 
 struct Extent {
   double low;
@@ -125,7 +99,7 @@ std::string map_of(const RouteRecord& route, std::size_t cities) {
   }
   return svg + "</svg>\n" +
          html::paragraph("The large dot is the start. Scroll to zoom, drag to pan, double-click to reset.") +
-         kPanAndZoom;
+         fmt::format("<script>\n{}</script>\n", assets::kMapScript);
 }
 
 std::string itinerary(const RouteRecord& route) {
