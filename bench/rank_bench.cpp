@@ -26,7 +26,7 @@ constexpr int kCpuCandidates = 256;
 
 int all_cores() { return static_cast<int>(std::thread::hardware_concurrency()); }
 
-// A shape's data, lined up for a metric, with random genomes.
+// A shape's data, prepared for a metric, with random genomes.
 struct Workload {
   Workload(const Shape& shape, const Metric& metric)
       : data(data_of(shape)),
@@ -39,20 +39,20 @@ struct Workload {
   }
 
   static const Dataset& data_of(const Shape& shape) {
-    static std::map<int, Dataset> made;
-    if (!made.contains(shape.rows)) made[shape.rows] = synthesise(shape, 1, all_cores());
-    return made[shape.rows];
+    static std::map<int, Dataset> cache;
+    if (!cache.contains(shape.rows)) cache[shape.rows] = synthesise(shape, 1, all_cores());
+    return cache[shape.rows];
   }
 
   static const Workload& of(const Shape& shape, const std::string& metric) {
-    static std::map<std::pair<int, std::string>, Workload> made;
-    return made.try_emplace({shape.rows, metric}, shape, parse_metric(metric).value_or(Metric{}))
+    static std::map<std::pair<int, std::string>, Workload> cache;
+    return cache.try_emplace({shape.rows, metric}, shape, parse_metric(metric).value_or(Metric{}))
         .first->second;
   }
 
   void count(benchmark::State& state, int candidates) const {
     double rows = 0;
-    for (const QueryBlock& heat : scoring.query_blocks()) rows += heat.size;
+    for (const QueryBlock& block : scoring.query_blocks()) rows += block.size;
     const auto rate = [](double amount) {
       return benchmark::Counter(amount, benchmark::Counter::kIsIterationInvariantRate);
     };
@@ -98,8 +98,8 @@ void cpu_scoring(benchmark::State& state, Shape shape, const char* metric) {
 }
 
 #ifdef ATOLL_OPENBLAS
-// The product alone: the yardstick of the CPU kernel. OpenBLAS takes a processor that it does not know for a
-// Prescott, which makes it slow; the label shows that, and OPENBLAS_CORETYPE overrules it.
+// The product alone: the reference for the CPU kernel's speed. OpenBLAS takes a processor that it does not
+// know for a Prescott, which makes it slow; the label shows that, and OPENBLAS_CORETYPE overrules it.
 void sgemm(benchmark::State& state, Shape shape) {
   const Workload& work = Workload::of(shape, "ndcg@10");
   const int stride = work.basis.stride();

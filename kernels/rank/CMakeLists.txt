@@ -17,7 +17,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   atoll_rank_cpu_kernel(avx512 -mavx512f)
 endif()
 
-# Warpgroup products exist on the sm_90a target alone.
+# Only the sm_90a target has wgmma.
 if(ATOLL_HAS_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.3)
   add_library(atoll_rank_hopper OBJECT hopper.cu)
   set_target_properties(atoll_rank_hopper PROPERTIES CUDA_ARCHITECTURES OFF)

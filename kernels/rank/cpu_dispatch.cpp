@@ -1,3 +1,6 @@
+// Chooses among the builds of cpu_kernel.cpp. Highway is not used for this: its run-time dispatch needs
+// libhwy.so, which Debian ships in no static form, and compute nodes and users of libatoll.a need not have
+// it.
 #include "kernels/rank/cpu_kernel.hpp"
 
 namespace Atoll::rank {
@@ -8,14 +11,14 @@ void score_with_baseline(const CpuTask& task);
 
 const std::vector<CpuKernel>& cpu_kernels() {
   static const std::vector<CpuKernel> kernels = [] {
-    std::vector<CpuKernel> found;
+    std::vector<CpuKernel> supported;
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f")) found.push_back({"avx512", score_with_avx512});
+    if (__builtin_cpu_supports("avx512f")) supported.push_back({"avx512", score_with_avx512});
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-      found.push_back({"avx2", score_with_avx2});
+      supported.push_back({"avx2", score_with_avx2});
 #endif
-    found.push_back({"baseline", score_with_baseline});
-    return found;
+    supported.push_back({"baseline", score_with_baseline});
+    return supported;
   }();
   return kernels;
 }

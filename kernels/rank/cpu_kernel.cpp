@@ -1,9 +1,9 @@
-// A vector's lanes are candidates. A few rows times a few vectors of weights fill the registers with scores,
-// which go straight to the rankers, so no score is ever stored. Rows are made a block at a time, and stay in
-// the cache while every panel passes over them.
+// A vector's lanes are candidates. The micro-kernel multiplies a few rows by a few vectors of weights, which
+// fills the registers with scores. These go straight to the accumulators, so no score is ever stored. Rows
+// are generated a block at a time, and stay in the cache while every panel passes over them.
 //
-// The build names this file's one function through ATOLL_CPU_KERNEL. It calls nothing from the standard
-// library that the linker could share with code built for an older processor.
+// The build names this file's one external function through ATOLL_CPU_KERNEL. It must call nothing from the
+// standard library that the linker could share with code built for an older processor.
 #include "kernels/rank/cpu_kernel.hpp"
 
 #ifdef __AVX2__
@@ -12,27 +12,28 @@
 
 #include <new>
 
-#include "kernels/rank/rankers.hpp"
+#include "kernels/rank/accumulators.hpp"
 
 namespace Atoll::rank {
 namespace {
 
+// The micro-kernel's scores, kMicroChunks chunks of rows by kMicroVectors vectors, take half the registers.
 #if defined(__AVX512F__)
 constexpr int kLanes = 16;
-constexpr int kQuadsAtOnce = 2;  // as many as the registers hold
+constexpr int kMicroChunks = 2;
 #elif defined(__AVX2__)
 constexpr int kLanes = 8;
-constexpr int kQuadsAtOnce = 1;
+constexpr int kMicroChunks = 1;
 #else
 constexpr int kLanes = 4;
-constexpr int kQuadsAtOnce = 1;
+constexpr int kMicroChunks = 1;
 #endif
-constexpr int kVectorsAtOnce = 2;
-constexpr int kVectorsPerPanel = kPanel / kLanes;
+constexpr int kMicroVectors = 2;
+constexpr int kVectorsPerPanel = kPanelWidth / kLanes;
 
-using Real = float __attribute__((vector_size(4 * kLanes)));
-using Key = std::uint32_t __attribute__((vector_size(4 * kLanes)));
-using Scores = Real[kVectorsAtOnce][kQuadsAtOnce][kQuad];
+using Real = float __attribute__((vector_size(sizeof(float) * kLanes)));
+using Key = std::uint32_t __attribute__((vector_size(sizeof(std::uint32_t) * kLanes)));
+using Scores = Real[kMicroVectors][kMicroChunks][kChunkRows];
 
 Real multiply_add(float value, Real weights, Real sum) {
 #if defined(__AVX512F__)
@@ -44,62 +45,64 @@ Real multiply_add(float value, Real weights, Real sum) {
 #endif
 }
 
-void multiply(const float* rows, const Real* weights, int stride, Scores& scores) {
+void micro_kernel(const float* rows, const Real* weights, int stride, Scores& scores) {
   for (int column = 0; column < stride; ++column, weights += kVectorsPerPanel) {
     ATOLL_UNROLL
-    for (int row = 0; row < kQuadsAtOnce * kQuad; ++row) {
+    for (int row = 0; row < kMicroChunks * kChunkRows; ++row) {
       ATOLL_UNROLL
-      for (int vector = 0; vector < kVectorsAtOnce; ++vector) {
-        Real& score = scores[vector][row / kQuad][row % kQuad];
+      for (int vector = 0; vector < kMicroVectors; ++vector) {
+        Real& score = scores[vector][row / kChunkRows][row % kChunkRows];
         score = multiply_add(rows[std::ptrdiff_t{row} * stride + column], weights[vector], score);
       }
     }
   }
 }
 
-template <class Ranker>
-void rank_quad(const CpuTask& task, const Quad& quad, const Real (&scores)[kQuad], Ranker& ranker,
-               std::int64_t* sums) {
-  ranker.push(scores, quad, task.rule);
-  if (quad.closes == 0) return;
-  const Key values = to_whole<Key>(ranker.finish(quad, task.rule));
+template <class Accumulator>
+void accumulate(const CpuTask& task, const RowChunk& chunk, const Real (&scores)[kChunkRows],
+                Accumulator& accumulator, std::int64_t* sums) {
+  accumulator.push(scores, chunk, task.metric);
+  if (chunk.ends_query == 0) return;
+  const Key values = round_to_integer<Key>(accumulator.finish(chunk, task.metric));
   for (int lane = 0; lane < kLanes; ++lane) sums[lane] += values[lane];
 }
 
-// One block of rows against the vectors from `first` on.
-template <class Ranker>
-void sweep(const CpuTask& task, const Quad* quads, int count, int first, Ranker* rankers) {
+// Scores the block of rows in task.rows for kMicroVectors vectors of candidates, from `first_vector` on.
+template <class Accumulator>
+void score_block(const CpuTask& task, const RowChunk* chunks, int count, int first_vector,
+                 Accumulator* accumulators) {
+  const std::ptrdiff_t panel = first_vector / kVectorsPerPanel;
   const Real* const weights = reinterpret_cast<const Real*>(task.panels) +
-                              std::ptrdiff_t{first / kVectorsPerPanel} * kVectorsPerPanel * task.stride +
-                              first % kVectorsPerPanel;
-  for (int at = 0; at < count; at += kQuadsAtOnce) {
+                              panel * kVectorsPerPanel * task.stride + first_vector % kVectorsPerPanel;
+  for (int first = 0; first < count; first += kMicroChunks) {
     Scores scores = {};
-    multiply(task.rows + std::ptrdiff_t{at} * kQuad * task.stride, weights, task.stride, scores);
+    micro_kernel(task.rows + std::ptrdiff_t{first} * kChunkRows * task.stride, weights, task.stride, scores);
     ATOLL_UNROLL
-    for (int quad = 0; quad < kQuadsAtOnce; ++quad) {
-      if (at + quad == count) break;
+    for (int chunk = 0; chunk < kMicroChunks; ++chunk) {
+      if (first + chunk == count) break;
       ATOLL_UNROLL
-      for (int vector = 0; vector < kVectorsAtOnce; ++vector) {
-        rank_quad(task, quads[at + quad], scores[vector][quad], rankers[first + vector],
-                  task.sums + (first + vector) * kLanes);
+      for (int vector = 0; vector < kMicroVectors; ++vector) {
+        accumulate(task, chunks[first + chunk], scores[vector][chunk], accumulators[first_vector + vector],
+                   task.sums + (first_vector + vector) * kLanes);
       }
     }
   }
 }
 
-template <class Ranker>
+template <class Accumulator>
 [[gnu::flatten]] void score(const CpuTask& task) {
   const int vectors = task.panel_count * kVectorsPerPanel;
-  alignas(Ranker) unsigned char room[sizeof(Ranker) * kMaxPanels * kVectorsPerPanel];
-  auto* const rankers = reinterpret_cast<Ranker*>(room);
+  alignas(Accumulator) unsigned char storage[sizeof(Accumulator) * kMaxPanelsPerTask * kVectorsPerPanel];
+  auto* const accumulators = reinterpret_cast<Accumulator*>(storage);
   for (int vector = 0; vector < vectors; ++vector) {
-    new (rankers + vector) Ranker({static_cast<Key*>(task.keys) + vector * task.keys_per_candidate, 1});
+    new (accumulators + vector)
+        Accumulator({static_cast<Key*>(task.scratch) + vector * task.scratch_keys, 1});
   }
-  for (int first = 0; first < task.quad_count; first += task.block) {
-    const int count = smaller(task.block, task.quad_count - first);
+  for (int first = 0; first < task.chunk_count; first += task.block_chunks) {
+    const int count = lane_min(task.block_chunks, task.chunk_count - first);
     task.source.write(task.source.context, first, count, task.rows);
-    for (int vector = 0; vector < vectors; vector += kVectorsAtOnce) {
-      sweep(task, task.quads + first, count, vector, rankers);
+    for (int vector = 0; vector < vectors; vector += kMicroVectors) {
+      score_block(task, task.chunks + first, count, vector, accumulators);
     }
   }
 }
@@ -107,8 +110,8 @@ template <class Ranker>
 }  // namespace
 
 void ATOLL_CPU_KERNEL(const CpuTask& task) {
-  with_ranker<Real, Key>(task.rule.method,
-                         [&](auto choice) { score<typename decltype(choice)::Type>(task); });
+  dispatch_accumulator<Real, Key>(task.metric.algorithm,
+                                  [&](auto tag) { score<typename decltype(tag)::Type>(task); });
 }
 
 }  // namespace Atoll::rank

@@ -1,30 +1,32 @@
-// The ranking kernels as host code sees them. Calls queue work on the stream; pointers are to device memory.
+// The host's interface to the ranking kernels. Calls queue work on the stream; pointers are to device memory.
 #pragma once
 
 #include "kernels/common/gpu.hpp"
-#include "kernels/rank/genes.hpp"
+#include "kernels/rank/initial_population.hpp"
 #include "kernels/rank/tiles.hpp"
 
 namespace Atoll::rank {
 
 enum class GpuKernel {
-  kPortable,  // any tensor cores
-  kHopper,    // warpgroup products fed by bulk copies
+  kPortable,  // WMMA, for any GPU with tensor cores
+  kHopper,    // warpgroup MMA, fed by bulk asynchronous copies
 };
 
 // For the current device and this build.
 GpuKernel fastest_gpu_kernel();
 
-void draw_genomes(const InitialDistribution& cloud, const RandomKey& random_key, int first, int count,
+// Draws individuals first .. first + count - 1, as draw_genome() does on the host.
+void draw_genomes(const InitialDistribution& distribution, const RandomKey& random_key, int first, int count,
                   float* genomes, const gpu::Stream& stream);
 
-// Turns whole tiles of rows into 16-bit tiles.
-void pack_rows(const float* rows, int tiles, int stride, Octet* packed, const gpu::Stream& stream);
+// Converts tiles * kTileRows rows to half precision, in the layout of tiles.hpp.
+void pack_rows(const float* rows, int tiles, int stride, Half8* packed, const gpu::Stream& stream);
 
-// Turns genomes into tiles of weights, of length one unless labels are counted, and sets their costs.
-void pack_weights(const TiledData& data, const float* genomes, int count, Octet* packed, Cost* costs,
-                  Cost starting_cost, const gpu::Stream& stream);
+// Converts genomes likewise, normalised unless the metric is accuracy, and sets each cost to `initial_cost`.
+void pack_weights(const TiledData& data, const float* genomes, int count, Half8* packed, Cost* costs,
+                  Cost initial_cost, const gpu::Stream& stream);
 
+// Subtracts each candidate's metric over all of `data` from its cost.
 void score_tiles(GpuKernel kernel, const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream);
 
 }  // namespace Atoll::rank

@@ -1,4 +1,5 @@
-// Hopper's barriers, bulk copies and warpgroup products, which CUDA C++ offers only as PTX.
+// Wrappers for the Hopper instructions that CUDA C++ offers only as PTX: mbarrier, cp.async.bulk, setmaxnreg
+// and wgmma.
 #pragma once
 
 #include <cstdint>
@@ -7,13 +8,14 @@
 
 namespace Atoll::rank::hopper {
 
-inline constexpr int kWarpgroup = 128;
+inline constexpr int kWarpgroupSize = 128;
 
 __device__ inline std::uint32_t shared_address(const void* pointer) {
   return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
 }
 
-// Lives in shared memory. A phase ends when enough threads have arrived and all announced bytes have landed.
+// An mbarrier in shared memory. A phase completes when enough threads have arrived and all expected bytes
+// have been copied.
 class Barrier {
  public:
   __device__ void initialise(int arrivals) {
@@ -26,8 +28,8 @@ class Barrier {
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
   }
 
-  // Arrives, and starts a copy from device memory to shared memory that the phase will wait for.
-  __device__ void copy(void* to, const void* from, int bytes) {
+  // Arrives, and starts a copy from global to shared memory that the phase will wait for.
+  __device__ void arrive_and_copy(void* to, const void* from, int bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
                  "r"(bytes)
                  : "memory");
@@ -37,7 +39,7 @@ class Barrier {
                  : "memory");
   }
 
-  // Waits for the end of a phase, of which only the parity counts.
+  // Waits until a phase has completed. Only the parity of `phase` counts.
   __device__ void wait(int phase) {
     asm volatile(
         "{ .reg .pred ended;\n"
@@ -52,37 +54,45 @@ class Barrier {
   std::uint64_t state_;
 };
 
-// Warpgroups trade registers: one that only copies needs few.
+// These set the registers per thread of the calling warpgroup, from a pool that the block shares.
 template <int Registers>
-__device__ void keep_only_registers() {
+__device__ void decrease_registers_to() {
   asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Registers));
 }
 
 template <int Registers>
-__device__ void take_registers() {
+__device__ void increase_registers_to() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Registers));
 }
 
-// Describes two octets of columns of a tile. Its low bits are the address, in octets.
-__device__ inline std::uint64_t operand(const Octet* first) {
-  constexpr std::uint64_t kToNextEightRows = 8;
-  return shared_address(first) / sizeof(Octet) | std::uint64_t{kTileRows} << 16 | kToNextEightRows << 32;
+// The wgmma descriptor of 16 columns of a tile in shared memory. Its fields count in Half8s, so adding n to a
+// descriptor advances it by n of them.
+__device__ inline std::uint64_t matrix_descriptor(const Half8* first) {
+  constexpr std::uint64_t kLeadingOffset = kTileRows;  // to the next eight columns
+  constexpr std::uint64_t kStrideOffset = 8;           // to the next eight rows
+  return shared_address(first) / sizeof(Half8) | kLeadingOffset << 16 | kStrideOffset << 32;
 }
 
-// A thread's share of 64 candidates by 128 documents: [eight documents][which candidate][two documents].
-using HalfSums = float[kTileRows / 8][2][2];
-using Sums = HalfSums[2];
+// One wgmma multiplies 64 candidates by 128 rows, so a tile of weights takes two.
+inline constexpr int kWgmmaCandidates = 64;
+inline constexpr int kWgmmasPerTile = kTileCandidates / kWgmmaCandidates;
 
-#define ATOLL_SUMS_4(s, i) "+f"(s[i][0][0]), "+f"(s[i][0][1]), "+f"(s[i][1][0]), "+f"(s[i][1][1])
-#define ATOLL_SUMS_16(s, i) \
-  ATOLL_SUMS_4(s, i), ATOLL_SUMS_4(s, i + 1), ATOLL_SUMS_4(s, i + 2), ATOLL_SUMS_4(s, i + 3)
-#define ATOLL_SUMS(s) ATOLL_SUMS_16(s, 0), ATOLL_SUMS_16(s, 4), ATOLL_SUMS_16(s, 8), ATOLL_SUMS_16(s, 12)
+// A thread's part of one wgmma's result, indexed [run of eight rows][its two candidates][its two rows].
+using ScoreFragment = float[kTileRows / 8][2][2];
+using TileScores = ScoreFragment[kWgmmasPerTile];
 
-__device__ inline void open_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+// These list a fragment's 64 registers as operands of an asm statement.
+#define ATOLL_OPERANDS_4(s, i) "+f"(s[i][0][0]), "+f"(s[i][0][1]), "+f"(s[i][1][0]), "+f"(s[i][1][1])
+#define ATOLL_OPERANDS_16(s, i) \
+  ATOLL_OPERANDS_4(s, i), ATOLL_OPERANDS_4(s, i + 1), ATOLL_OPERANDS_4(s, i + 2), ATOLL_OPERANDS_4(s, i + 3)
+#define ATOLL_OPERANDS(s) \
+  ATOLL_OPERANDS_16(s, 0), ATOLL_OPERANDS_16(s, 4), ATOLL_OPERANDS_16(s, 8), ATOLL_OPERANDS_16(s, 12)
 
-// Starts sums = weights * documents, or adds that to them.
-__device__ inline void start_product(HalfSums& sums, std::uint64_t weights, std::uint64_t documents,
-                                     bool add) {
+__device__ inline void wgmma_fence() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+
+// Starts scores = weights * rows, or with `add`, scores += weights * rows.
+__device__ inline void wgmma_async(ScoreFragment& scores, std::uint64_t weights, std::uint64_t rows,
+                                   bool add) {
   asm volatile(
       "{ .reg .pred add; setp.ne.b32 add, %66, 0;\n"
       "wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 "
@@ -91,30 +101,32 @@ __device__ inline void start_product(HalfSums& sums, std::uint64_t weights, std:
       "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
       "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63}, "
       "%64, %65, add, 1, 1, 0, 0; }"
-      : ATOLL_SUMS(sums)
-      : "l"(weights), "l"(documents), "r"(int{add}));
+      : ATOLL_OPERANDS(scores)
+      : "l"(weights), "l"(rows), "r"(int{add}));
 }
 
-__device__ inline void close_products() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+__device__ inline void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 
-// Waits for all products but those that were closed last.
-__device__ inline void await_earlier_products() {
+// Waits for every committed group but the latest.
+__device__ inline void wgmma_wait_previous() {
   asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
 }
 
-// Naming the sums keeps the compiler from reading them any sooner.
-__device__ inline void await_products(Sums& sums) {
-  asm volatile("wgmma.wait_group.sync.aligned 0;" : ATOLL_SUMS(sums[0]), ATOLL_SUMS(sums[1])::"memory");
+// Waits for every committed group. Listing the scores as operands keeps the compiler from reading them
+// sooner.
+__device__ inline void wgmma_wait_all(TileScores& scores) {
+  asm volatile("wgmma.wait_group.sync.aligned 0;"
+               : ATOLL_OPERANDS(scores[0]), ATOLL_OPERANDS(scores[1])::"memory");
 }
 
-// Keeps the compiler from working on all the sums ahead of a loop, for which it has no registers.
-__device__ inline float read_here(float sum) {
-  asm volatile("" : "+f"(sum));
-  return sum;
+// Stops the compiler from hoisting work on all the scores out of a loop, which would spill registers.
+__device__ inline float prevent_hoisting(float score) {
+  asm volatile("" : "+f"(score));
+  return score;
 }
 
-#undef ATOLL_SUMS
-#undef ATOLL_SUMS_16
-#undef ATOLL_SUMS_4
+#undef ATOLL_OPERANDS
+#undef ATOLL_OPERANDS_16
+#undef ATOLL_OPERANDS_4
 
 }  // namespace Atoll::rank::hopper

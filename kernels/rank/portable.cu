@@ -1,125 +1,139 @@
-// Scoring for any GPU with tensor cores. A block multiplies its 128 candidates by 128 documents at a time
-// through shared memory, fetching the next columns while it multiplies. Each warp then passes its scores
-// through shared memory to its judges, one step at a time, so that none reaches device memory.
+// The scoring kernel for any GPU with tensor cores. A block multiplies its 128 candidates by 128 rows at a
+// time through shared memory, prefetching the next columns into registers. WMMA fragments have no documented
+// layout, so each warp passes its scores to its accumulators through shared memory, one step at a time. No
+// score reaches global memory.
 #include <mma.h>
 
 #include "kernels/common/check.cuh"
-#include "kernels/rank/metric_accumulator.cuh"
+#include "kernels/rank/epilogue.cuh"
 
 namespace Atoll::rank {
 namespace {
 
 namespace wmma = nvcuda::wmma;
 
-constexpr int kSide = 16;  // of one product
-constexpr int kSliceOctets = 4;
-constexpr int kFetches = kSliceOctets * kGroup / kJudges;
-constexpr int kRowOctets = kSliceOctets + 1;  // the padding spreads rows over the banks
-constexpr int kScoreStride = kSide + 8;
+constexpr int kThreads = kTileAccumulators;
+constexpr int kMmaSize = 16;  // M, N and K of one MMA
 
-using Sum = wmma::fragment<wmma::accumulator, kSide, kSide, kSide, float>;
+// A slice is the range of a tile's columns that shared memory holds at a time.
+constexpr int kSliceVectors = 4;
+constexpr int kLoadsPerThread = kSliceVectors * kTileCandidates / kThreads;
 
-// Some columns of a tile, of weights or of documents.
-static_assert(kTileRows == kGroup);
-using Slice = Octet[kGroup][kRowOctets];
+// Rows in shared memory are padded to avoid bank conflicts.
+constexpr int kPaddedSliceVectors = kSliceVectors + 1;
+constexpr int kPaddedScoreStride = kMmaSize + 8;
 
-// A thread's share of a slice on its way from device memory.
-struct Fetch {
-  Octet held[kFetches];
+static_assert(kTileRows == kTileCandidates, "weights and rows share the type of their slices");
+using Slice = Half8[kTileCandidates][kPaddedSliceVectors];
+using ScoreFragment = wmma::fragment<wmma::accumulator, kMmaSize, kMmaSize, kMmaSize, float>;
 
-  static __device__ int octet(int fetch) { return (fetch * kJudges + threadIdx.x) / kGroup; }
+// One thread's part of a slice, on its way from global to shared memory.
+struct Prefetch {
+  Half8 registers[kLoadsPerThread];
 
-  __device__ void load(const Octet* rows, int first, int octets) {
+  static __device__ int vector_in_slice(int load) {
+    return (load * kThreads + threadIdx.x) / kTileCandidates;
+  }
+
+  // Columns past the end of the row read as zeros.
+  __device__ void load(const Half8* tile, int first_vector, int row_vectors) {
     ATOLL_UNROLL
-    for (int fetch = 0; fetch < kFetches; ++fetch) {
-      const int at = first + octet(fetch);
-      held[fetch] = at < octets ? rows[at * kGroup + threadIdx.x % kGroup] : Octet{};
+    for (int i = 0; i < kLoadsPerThread; ++i) {
+      const int vector = first_vector + vector_in_slice(i);
+      registers[i] =
+          vector < row_vectors ? tile[vector * kTileCandidates + threadIdx.x % kTileCandidates] : Half8{};
     }
   }
 
   __device__ void store(Slice& slice) const {
     ATOLL_UNROLL
-    for (int fetch = 0; fetch < kFetches; ++fetch) slice[threadIdx.x % kGroup][octet(fetch)] = held[fetch];
+    for (int i = 0; i < kLoadsPerThread; ++i) {
+      slice[threadIdx.x % kTileCandidates][vector_in_slice(i)] = registers[i];
+    }
   }
 };
 
-__device__ void multiply_slices(const Slice& weights, const Slice& documents, Sum (&sums)[kTileSteps]) {
-  constexpr int kStride = kRowOctets * kOctet;
+__device__ void multiply_slices(const Slice& weights, const Slice& rows,
+                                ScoreFragment (&scores)[kTileSteps]) {
+  constexpr int kStride = kPaddedSliceVectors * kVectorColumns;
   ATOLL_UNROLL
-  for (int octet = 0; octet < kSliceOctets; octet += kSide / kOctet) {
-    wmma::fragment<wmma::matrix_a, kSide, kSide, kSide, half, wmma::row_major> left;
-    const Octet* const mine = &weights[threadIdx.x / kWarp * kWarpCandidates][octet];
-    wmma::load_matrix_sync(left, reinterpret_cast<const half*>(mine), kStride);
+  for (int vector = 0; vector < kSliceVectors; vector += kMmaSize / kVectorColumns) {
+    wmma::fragment<wmma::matrix_a, kMmaSize, kMmaSize, kMmaSize, half, wmma::row_major> a;
+    const Half8* const warp_weights = &weights[threadIdx.x / kWarpSize * kWarpCandidates][vector];
+    wmma::load_matrix_sync(a, reinterpret_cast<const half*>(warp_weights), kStride);
     ATOLL_UNROLL
     for (int step = 0; step < kTileSteps; ++step) {
-      wmma::fragment<wmma::matrix_b, kSide, kSide, kSide, half, wmma::col_major> right;
-      wmma::load_matrix_sync(right, reinterpret_cast<const half*>(&documents[step * kStepRows][octet]),
-                             kStride);
-      wmma::mma_sync(sums[step], left, right, sums[step]);
+      wmma::fragment<wmma::matrix_b, kMmaSize, kMmaSize, kMmaSize, half, wmma::col_major> b;
+      wmma::load_matrix_sync(b, reinterpret_cast<const half*>(&rows[step * kStepRows][vector]), kStride);
+      wmma::mma_sync(scores[step], a, b, scores[step]);
     }
   }
 }
 
-__device__ void multiply(const Assignment& work, const Octet* rows, Sum (&sums)[kTileSteps]) {
+__device__ void multiply_tile(const WorkItem& work, const Half8* tile, ScoreFragment (&scores)[kTileSteps]) {
   __shared__ __align__(32) Slice weights;
-  __shared__ __align__(32) Slice documents;
+  __shared__ __align__(32) Slice rows;
   ATOLL_UNROLL
-  for (Sum& sum : sums) wmma::fill_fragment(sum, 0);
-  Fetch next_weights;
-  Fetch next_documents;
-  const auto fetch = [&](int first) {
-    next_weights.load(work.weights, first, work.octets);
-    next_documents.load(rows, first, work.octets);
+  for (ScoreFragment& fragment : scores) wmma::fill_fragment(fragment, 0);
+  Prefetch next_weights;
+  Prefetch next_rows;
+  const auto prefetch = [&](int first_vector) {
+    next_weights.load(work.weights, first_vector, work.row_vectors);
+    next_rows.load(tile, first_vector, work.row_vectors);
   };
-  fetch(0);
-  for (int first = 0; first < work.octets; first += kSliceOctets) {
+  prefetch(0);
+  for (int first_vector = 0; first_vector < work.row_vectors; first_vector += kSliceVectors) {
     __syncthreads();
     next_weights.store(weights);
-    next_documents.store(documents);
+    next_rows.store(rows);
     __syncthreads();
-    fetch(first + kSliceOctets);
-    multiply_slices(weights, documents, sums);
+    prefetch(first_vector + kSliceVectors);
+    multiply_slices(weights, rows, scores);
   }
 }
 
-template <class Ranker>
-__global__ void __launch_bounds__(kJudges) score(const TiledData data, const TiledBatch batch) {
-  __shared__ __align__(32) float passed[kJudges / kWarp][kWarpCandidates][kScoreStride];
-  auto& mine = passed[threadIdx.x / kWarp];
-  const Assignment work(data, batch, 1, 0);
-  MetricAccumulator<Ranker> judge(data, batch, work, threadIdx.x / kWarp);
+template <class Accumulator>
+__global__ void __launch_bounds__(kThreads) score(const TiledData data, const TiledBatch batch) {
+  __shared__ __align__(32) float step_scores[kThreads / kWarpSize][kWarpCandidates][kPaddedScoreStride];
+  auto& warp_scores = step_scores[threadIdx.x / kWarpSize];
+  const WorkItem work(data, batch, 1, 0);
+  MetricAccumulator<Accumulator> accumulator(data, batch, work, threadIdx.x / kWarpSize);
 
   for (int tile = 0; tile < work.segment.tiles; ++tile) {
-    Sum sums[kTileSteps];
-    multiply(work, work.tile(tile), sums);
+    ScoreFragment fragments[kTileSteps];
+    multiply_tile(work, work.tile(tile), fragments);
 #pragma unroll 1
     for (int step = 0; step < kTileSteps; ++step) {
-      const Quad quad = work.quads[(tile * kTileSteps + step) * kStreams + judge.stream()];
+      const RowChunk chunk = work.chunks[(tile * kTileSteps + step) * kQuerySlots + accumulator.slot()];
       __syncwarp();
       ATOLL_UNROLL
-      for (int known = 0; known < kTileSteps; ++known) {  // registers have no run-time index
-        if (known == step) wmma::store_matrix_sync(mine[0], sums[known], kScoreStride, wmma::mem_row_major);
+      for (int i = 0; i < kTileSteps; ++i) {  // registers cannot be indexed at run time
+        if (i == step) {
+          wmma::store_matrix_sync(warp_scores[0], fragments[i], kPaddedScoreStride, wmma::mem_row_major);
+        }
       }
       __syncwarp();
-      float scores[2][kQuad];
+      float scores[kThreadCandidates][kChunkRows];
       ATOLL_UNROLL
-      for (int i = 0; i < 2 * kQuad; ++i) {
-        scores[i / kQuad][i % kQuad] =
-            mine[judge.candidate(i / kQuad)][row_in_step(judge.stream(), i % kQuad)];
+      for (int i = 0; i < kThreadCandidates * kChunkRows; ++i) {
+        const int which = i / kChunkRows;
+        const int document = i % kChunkRows;
+        scores[which][document] =
+            warp_scores[accumulator.candidate(which)][row_in_step(accumulator.slot(), document)];
       }
-      judge.push(scores, quad, data.rule);
-      if (quad.closes != 0) judge.close(quad, data.rule);
+      accumulator.push(scores, chunk, data.metric);
+      if (chunk.ends_query != 0) accumulator.finish_query(chunk, data.metric);
     }
   }
-  judge.report(batch);
+  accumulator.subtract_from_costs(batch);
 }
 
 }  // namespace
 
-void score_portably(const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream) {
-  with_ranker<float, std::uint32_t>(data.rule.method, [&](auto choice) {
-    gpu::launch(score<typename decltype(choice)::Type>, {blocks_for(data, batch, 1), kJudges}, stream, data,
-                batch);
+void launch_portable_kernel(const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream) {
+  dispatch_accumulator<float, std::uint32_t>(data.metric.algorithm, [&](auto tag) {
+    using Accumulator = typename decltype(tag)::Type;
+    gpu::launch(score<Accumulator>, {block_count(data, batch, 1), kThreads}, stream, data, batch);
   });
 }
 

@@ -42,8 +42,8 @@ rank::Variation resolve_variation(Config& config, rank::Crossover crossover,
       generalising ? rank::regularisation_for(static_cast<int>(training.query_blocks().size()))
                    : rank::Regularisation{};
   config.resolve("rank.step_lengths", std::int64_t{usual.step_lengths});
-  config.resolve("rank.pull", usual.pull);
-  config.resolve("rank.shrink", usual.shrink);
+  config.resolve("rank.pull", usual.prior_weight);
+  config.resolve("rank.shrink", usual.soft_threshold);
   config.resolve("ga.tournament", std::int64_t{4});
   config.resolve("ga.crossover_rate", 1.0);
   config.resolve("ga.mutation_rate", 1.0);
@@ -139,7 +139,7 @@ class RankJob : public Job {
   std::string write_model(const Individual& best, const std::filesystem::path& folder) const {
     rank::Model model = finished_model(training_, from_bytes<float>(best.genome), threads());
     if (data_.valid && data_.held_out) {  // those rows are in the training file too
-      const double lowest = lowest_of(predict(model, *data_.valid, threads()), *data_.valid);
+      const double lowest = min_score(predict(model, *data_.valid, threads()), *data_.valid);
       model.lowest_score = std::min(model.lowest_score, lowest);
     }
     model.fitness = name_of(fitness_);

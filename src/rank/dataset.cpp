@@ -36,15 +36,20 @@ std::uint64_t fingerprint(const Dataset& data, int threads) {
 }
 
 std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64_t seed) {
-  std::vector<int> places(data.queries.size());
-  Random({seed}, 0, Purpose::kSampling).permutation(places.data(), static_cast<int>(places.size()));
+  std::vector<int> shuffled(data.queries.size());
+  Random({seed}, 0, Purpose::kSampling).permutation(shuffled.data(), static_cast<int>(shuffled.size()));
 
-  const Dataset empty{data.path,          data.width, data.first_id, data.rows, {}, {},
-                      data.feature_names, {},         data.storage};
+  Dataset empty;
+  empty.path = data.path;
+  empty.width = data.width;
+  empty.first_id = data.first_id;
+  empty.rows = data.rows;
+  empty.feature_names = data.feature_names;
+  empty.storage = data.storage;
   std::pair parts(empty, empty);
-  for (std::size_t index = 0; index < places.size(); ++index) {
+  for (std::size_t index = 0; index < shuffled.size(); ++index) {
     const Query& query = data.queries[index];
-    Dataset& part = places[index] < count ? parts.second : parts.first;
+    Dataset& part = shuffled[index] < count ? parts.second : parts.first;
     part.queries.push_back({query.name, part.size(), part.size() + query.size()});
     std::ranges::copy(documents_of(data, query), std::back_inserter(part.documents));
   }

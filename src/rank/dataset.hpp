@@ -1,4 +1,4 @@
-// Judged documents, grouped by query.
+// A learning-to-rank data set: labelled feature vectors, grouped by query. Installed, so limited to C++17.
 #pragma once
 
 #include <cstdint>
@@ -13,9 +13,10 @@ namespace Atoll::rank {
 struct Document {
   const float* features = nullptr;  // by id; a file that counts from 1 leaves feature 0 at zero
   float label = 0;
-  int row = 0;  // its place among the rows of the file
+  int row = 0;  // its index among the rows of the file
 };
 
+// The range of Dataset::documents that belongs to one query.
 struct Query {
   std::string name;
   int begin = 0;
@@ -23,12 +24,12 @@ struct Query {
   int size() const { return end - begin; }
 };
 
-// Copies and parts share the features.
+// Copies and subsets share the feature values, which `storage` keeps alive.
 struct Dataset {
   std::filesystem::path path;
   int width = 1;                    // one more than the highest feature id
   int first_id = 1;                 // 0 if the file uses that id
-  int rows = 0;                     // in the whole file
+  int rows = 0;                     // in the entire file, of which this may be a subset
   std::vector<Document> documents;  // query by query, and in the file's order within each
   std::vector<Query> queries;
   std::vector<std::string> feature_names;   // by id, if the file has a header
@@ -49,10 +50,10 @@ LabelRange label_range(const Dataset& data);
 // The most frequent label; of several, the lowest.
 float majority_label(const Dataset& data);
 
-// Of the features, labels and grouping.
+// A hash of the features, labels and grouping, by which a checkpoint recognises its data.
 std::uint64_t fingerprint(const Dataset& data, int threads);
 
-// Sets `count` randomly chosen queries aside. Returns the rest, then those.
+// Holds out `count` randomly chosen queries. Returns the remaining queries, then the held-out ones.
 std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64_t seed);
 
 }  // namespace Atoll::rank

@@ -1,4 +1,4 @@
-// Kept apart from dataset.hpp, which is installed and so limited to C++17.
+// A query's documents as a span. Kept apart from dataset.hpp, which is installed and so limited to C++17.
 #pragma once
 
 #include <span>

@@ -15,13 +15,16 @@ namespace Atoll::rank {
 namespace {
 
 constexpr std::array<std::string_view, 6> kNames{"ndcg", "err", "map", "mrr", "p", "accuracy"};
-constexpr float kUsualTopLabel = 4;
+// ERR assumes labels from 0 to 4, as RankLib does, unless the data has higher ones.
+constexpr float kErrMaxLabel = 4;
+
+double err_divisor(float max_label) { return std::exp2(double{std::max(max_label, kErrMaxLabel)}); }
 
 bool has_depth(Measure measure) {
   return measure == Measure::kNdcg || measure == Measure::kErr || measure == Measure::kPrecision;
 }
 
-double discounted_gain(std::span<const float> labels) {
+double dcg(std::span<const float> labels) {
   double sum = 0;
   for (int rank = 0; rank < std::ssize(labels); ++rank) sum += gain(labels[rank]) * discount(rank);
   return sum;
@@ -30,16 +33,16 @@ double discounted_gain(std::span<const float> labels) {
 double ndcg(std::span<const float> top, std::span<const float> all) {
   std::vector<float> ideal(top.size());
   std::ranges::partial_sort_copy(all, ideal, std::greater());
-  return discounted_gain(top) / discounted_gain(ideal);
+  return dcg(top) / dcg(ideal);
 }
 
-double expected_reciprocal_rank(std::span<const float> top, float highest_label) {
+double expected_reciprocal_rank(std::span<const float> top, float max_label) {
   double sum = 0;
-  double reach = 1;
+  double reach_probability = 1;
   for (int rank = 0; rank < std::ssize(top); ++rank) {
-    const double stop = stopping_chance(top[rank], highest_label);
-    sum += reach * stop / (rank + 1);
-    reach *= 1 - stop;
+    const double stop = stop_probability(top[rank], max_label);
+    sum += reach_probability * stop / (rank + 1);
+    reach_probability *= 1 - stop;
   }
   return sum;
 }
@@ -81,13 +84,12 @@ EmptyQueries empty_queries_named(std::string_view name) {
   return name == "one" ? EmptyQueries::kOne : name == "skip" ? EmptyQueries::kSkip : EmptyQueries::kZero;
 }
 
-std::string describe(const Convention& convention, float highest_label) {
+std::string describe(const Convention& convention, float max_label) {
   constexpr std::array kEmpty{"counts 0", "counts 1 in NDCG and MAP", "is skipped"};
   return fmt::format(
       "gain 2^label - 1; ERR stops with gain / {:g}; relevant from label 1; a query with nothing "
       "relevant {}; tied scores {}",
-      std::exp2(double{std::max(highest_label, kUsualTopLabel)}),
-      kEmpty.at(static_cast<std::size_t>(convention.empty)),
+      err_divisor(max_label), kEmpty.at(static_cast<std::size_t>(convention.empty)),
       convention.ties == Ties::kFileOrder ? "keep the file's order" : "put the worst label first");
 }
 
@@ -95,12 +97,10 @@ double gain(float label) { return std::exp2(double{label}) - 1; }
 
 double discount(int rank) { return 1 / std::log2(rank + 2.0); }
 
-double stopping_chance(float label, float highest_label) {
-  return gain(label) / std::exp2(double{std::max(highest_label, kUsualTopLabel)});
-}
+double stop_probability(float label, float max_label) { return gain(label) / err_divisor(max_label); }
 
-std::optional<double> value_of(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
-                               float highest_label) {
+std::optional<double> query_metric(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
+                                   float max_label) {
   const auto first_relevant = std::ranges::find_if(ranked, is_relevant);
   if (first_relevant == ranked.end()) {
     if (empty == EmptyQueries::kSkip) return std::nullopt;
@@ -112,7 +112,7 @@ std::optional<double> value_of(const Metric& metric, std::span<const float> rank
     case Measure::kNdcg:
       return ndcg(top, ranked);
     case Measure::kErr:
-      return expected_reciprocal_rank(top, highest_label);
+      return expected_reciprocal_rank(top, max_label);
     case Measure::kMap:
       return average_precision(ranked);
     case Measure::kMrr:
@@ -140,22 +140,22 @@ std::vector<Document> ranked(std::span<const Document> documents, std::span<cons
 std::vector<double> evaluate(const Dataset& data, std::span<const double> scores,
                              std::span<const Metric> metrics, const Convention& convention,
                              LabelRange predictable) {
-  const float highest_label = label_range(data).highest;
+  const float max_label = label_range(data).highest;
   std::vector<double> sums(metrics.size());
   std::vector<double> counts(metrics.size());
   std::vector<float> labels;
   for (const Query& query : data.queries) {
     labels.clear();
-    int hits = 0;
+    int correct = 0;
     for (const Document& document : ranked(documents_of(data, query), scores, convention.ties)) {
       labels.push_back(document.label);
-      hits += predicted_label(scores[document.row], predictable) == document.label;
+      correct += predicted_label(scores[document.row], predictable) == document.label;
     }
     for (std::size_t index = 0; index < metrics.size(); ++index) {
       if (!metrics[index].ranks()) {
-        sums[index] += hits;
+        sums[index] += correct;
         counts[index] += query.size();
-      } else if (const auto value = value_of(metrics[index], labels, convention.empty, highest_label)) {
+      } else if (const auto value = query_metric(metrics[index], labels, convention.empty, max_label)) {
         sums[index] += *value;
         ++counts[index];
       }

@@ -19,6 +19,7 @@ struct Metric {
   Measure measure = Measure::kNdcg;
   int depth = 0;  // 0 where there is no cut-off
 
+  // False for accuracy, which judges each score by itself.
   bool ranks() const { return measure != Measure::kAccuracy; }
   bool operator==(const Metric&) const = default;
 };
@@ -30,7 +31,7 @@ std::string name_of(const Metric& metric);
 // NDCG, ERR, MAP, MRR and precision.
 std::vector<Metric> ranking_metrics(int depth);
 
-// What NDCG and MAP make of a query with nothing relevant. The other metrics count it as 0 unless it is
+// How NDCG and MAP count a query with nothing relevant. The other metrics count it as 0 unless it is
 // skipped.
 enum class EmptyQueries { kZero, kOne, kSkip };
 enum class Ties { kFileOrder, kWorstFirst };
@@ -43,28 +44,28 @@ struct Convention {
   Ties ties = Ties::kFileOrder;
 };
 
-// One sentence for the user.
-std::string describe(const Convention& convention, float highest_label);
+// States the convention in one sentence, for the user.
+std::string describe(const Convention& convention, float max_label);
 
 inline bool is_relevant(float label) { return label >= 1; }
 double gain(float label);
 double discount(int rank);  // from 0
 
-// ERR's chance that a reader stops here: the gain over 16, or over 2^highest_label if that is more.
-double stopping_chance(float label, float highest_label);
+// ERR's probability that the user stops at a document: the gain over 16, or over 2^max_label if that is more.
+double stop_probability(float label, float max_label);
 
-// A ranking metric of one query's labels, best score first. Nothing for a query that is skipped.
-std::optional<double> value_of(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
-                               float highest_label);
+// A ranking metric of one query's labels, best score first. Empty for a query that is skipped.
+std::optional<double> query_metric(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
+                                   float max_label);
 
-// The nearest whole label in the range.
+// The nearest integer label in the range.
 double predicted_label(double score, LabelRange labels);
 
-// A query's documents from the best score to the worst. Scores are by row.
+// A query's documents from the best score to the worst. Scores are indexed by Document::row.
 std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores, Ties ties);
 
-// Each metric's mean over the queries, or for accuracy over the documents, given the labels that can be
-// predicted. Scores are by row.
+// Each metric's mean over the queries, or for accuracy over the documents, with predictions clamped to
+// `predictable`. Scores are indexed by Document::row.
 std::vector<double> evaluate(const Dataset& data, std::span<const double> scores,
                              std::span<const Metric> metrics, const Convention& convention,
                              LabelRange predictable);

@@ -12,8 +12,8 @@ double Term::at(double value) const {
   if (value <= knots.front()) return values.front();
   if (value >= knots.back()) return values.back();
   const auto right = std::ranges::upper_bound(knots, value) - knots.begin();
-  const double share = (value - knots[right - 1]) / (knots[right] - knots[right - 1]);
-  return values[right - 1] + share * (values[right] - values[right - 1]);
+  const double fraction = (value - knots[right - 1]) / (knots[right] - knots[right - 1]);
+  return values[right - 1] + fraction * (values[right] - values[right - 1]);
 }
 
 void Model::rescale(double factor, double offset) {
@@ -29,8 +29,8 @@ void Model::rescale(double factor, double offset) {
 std::vector<double> predict(const Model& model, const Dataset& data, int threads) {
   std::vector<double> scores(data.rows);
   in_parallel(threads, [&](int thread) {
-    const Range mine = block_range(data.size(), threads, thread);
-    for (const Document& document : std::span(data.documents).subspan(mine.begin, mine.size())) {
+    const Range range = block_range(data.size(), threads, thread);
+    for (const Document& document : std::span(data.documents).subspan(range.begin, range.size())) {
       double score = model.bias;
       for (const Term& term : model.terms) {
         score += term.at(term.feature < data.width ? document.features[term.feature] : 0);

@@ -1,4 +1,5 @@
-// A ranking model on raw features: a bias plus one term for each feature that matters.
+// A ranking model on raw features: a bias plus one term for each feature that it uses. Installed, so
+// limited to C++17.
 #pragma once
 
 #include <string>
@@ -10,11 +11,12 @@ namespace Atoll::rank {
 
 enum class ModelKind { kLinear, kAdditive };
 
-// A weight in a linear model. In an additive one, a curve: straight between its knots and flat beyond them.
+// One feature's contribution: `weight` times its value in a linear model. In an additive model it is a
+// piecewise-linear function through (knots[i], values[i]), constant beyond the outer knots.
 struct Term {
   int feature = 0;
   double weight = 0;
-  std::vector<double> knots = {};  // rising
+  std::vector<double> knots = {};  // ascending
   std::vector<double> values = {};
   double influence = 0;  // roughly, the term's standard deviation over the training data
 
@@ -34,7 +36,7 @@ struct Model {
   ModelKind kind = ModelKind::kLinear;
   std::string fitness;
   double bias = 0;
-  std::vector<Term> terms;  // by rising feature
+  std::vector<Term> terms;  // by ascending feature id
 
   // Of the training data.
   int first_id = 1;
@@ -48,7 +50,7 @@ struct Model {
   void rescale(double factor, double offset);
 };
 
-// By row, in double precision; rows that are not in this part of the file score 0.
+// The scores in double precision, indexed by Document::row. Rows of the file that `data` lacks score 0.
 std::vector<double> predict(const Model& model, const Dataset& data, int threads);
 
 }  // namespace Atoll::rank

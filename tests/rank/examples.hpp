@@ -11,7 +11,7 @@ namespace Atoll::rank {
 
 using Draw = std::function<float(Random&)>;
 
-inline Draw whole_below(int bound) {
+inline Draw integer_below(int bound) {
   return [bound](Random& random) { return static_cast<float>(random.below(bound)); };
 }
 

@@ -18,7 +18,7 @@ constexpr Metric kNdcg10{Measure::kNdcg, 10};
 
 std::optional<double> measure(std::string_view name, const std::vector<float>& ranked,
                               EmptyQueries empty = EmptyQueries::kZero) {
-  return value_of(parse_metric(name).value_or(Metric{}), ranked, empty, 4);
+  return query_metric(parse_metric(name).value_or(Metric{}), ranked, empty, 4);
 }
 
 TEST(Metrics, MatchSumsDoneByHand) {
@@ -54,7 +54,7 @@ TEST(Metrics, RoundAndClampAPredictedLabel) {
   EXPECT_EQ(predicted_label(1e30, {1, 4}), 4);
 }
 
-TEST(HoldOut, SplitsWholeQueriesBySeed) {
+TEST(HoldOut, SplitsEntireQueriesBySeed) {
   const Dataset data = synthesise({200, 20, 3}, 1, 1);
   const auto [rest, held] = hold_out(data, 5, 1);
   EXPECT_EQ(held.queries.size(), 5);
@@ -74,7 +74,7 @@ TEST(HoldOut, SplitsWholeQueriesBySeed) {
 
 // Labels are 0 to 4 as the third of five features falls from 4 to 0.
 Dataset led_by_one_feature() {
-  Dataset data = random_dataset(std::vector(40, 12), 5, whole_below(5), whole_below(1));
+  Dataset data = random_dataset(std::vector(40, 12), 5, integer_below(5), integer_below(1));
   for (Document& document : data.documents) document.label = 4 - document.features[3];
   return data;
 }
@@ -116,9 +116,9 @@ TEST(Basis, GivesAModelThatScoresRawFeaturesAlike) {
   const Draw skewed = [](Random& random) {
     return random.chance(0.5) ? 0 : 5e7F * random.unit() * random.unit();
   };
-  const Dataset train = random_dataset({50, 50}, 6, skewed, whole_below(3));
+  const Dataset train = random_dataset({50, 50}, 6, skewed, integer_below(3));
   const Dataset unseen = random_dataset(
-      {30}, 6, [](Random& random) { return 1e8F * (random.unit() - 0.3F); }, whole_below(3));
+      {30}, 6, [](Random& random) { return 1e8F * (random.unit() - 0.3F); }, integer_below(3));
   for (const ModelKind kind : {ModelKind::kLinear, ModelKind::kAdditive}) {
     const Basis basis(train, kind, false, 2);
     EXPECT_EQ(basis.size(), kind == ModelKind::kLinear ? 6 + 1 : 6 * 4 + 1);
@@ -134,7 +134,7 @@ TEST(Basis, GivesAModelThatScoresRawFeaturesAlike) {
   }
 }
 
-TEST(Breeding, ShrinksSmallWeightsAwayAndPullsTowardsTheSeed) {
+TEST(Breeding, MovesTowardsTheSeedAndSoftThresholds) {
   const Task task(synthesise({100, 5, 16}, 1, 1));
   std::vector<float> parent(16, 0.01F);
   parent[0] = 1;
@@ -145,7 +145,7 @@ TEST(Breeding, ShrinksSmallWeightsAwayAndPullsTowardsTheSeed) {
   std::vector<float> child(16);
   Random random({1}, 0, Purpose::kBreeding);
   problem.breed(parent.data(), parent.data(), child.data(), 1, random);
-  // The pull leaves 0.55 and 0.4555, and the toll is 0.6 / 4.
+  // Moving towards the seed leaves 0.55 and 0.4555, and the threshold is 0.6 / sqrt(16).
   expected[0] = 0.4F / std::hypot(0.4F, 0.3055F);
   expected[1] = 0.3055F / std::hypot(0.4F, 0.3055F);
   EXPECT_THAT(child, testing::Pointwise(testing::FloatNear(1e-6F), expected));
@@ -155,10 +155,10 @@ TEST(Breeding, ShrinksSmallWeightsAwayAndPullsTowardsTheSeed) {
   EXPECT_FALSE(problem.accepts(child.data()));
 }
 
-TEST(Breeding, IsHeldBackHalfAsMuchOnFourTimesTheQueries) {
+TEST(Breeding, IsRegularisedHalfAsMuchOnFourTimesTheQueries) {
   EXPECT_EQ(regularisation_for(4000).step_lengths, regularisation_for(1000).step_lengths + 1);
-  EXPECT_NEAR(regularisation_for(4000).shrink, regularisation_for(1000).shrink / 2, 1e-4);
-  EXPECT_EQ(regularisation_for(1).shrink, regularisation_for(100).shrink);
+  EXPECT_NEAR(regularisation_for(4000).soft_threshold, regularisation_for(1000).soft_threshold / 2, 1e-4);
+  EXPECT_EQ(regularisation_for(1).soft_threshold, regularisation_for(100).soft_threshold);
 }
 
 TEST(Breeding, TakesGenesOnlyFromTheParentsWithoutMutation) {

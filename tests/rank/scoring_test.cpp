@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/rank/rankers.hpp"
+#include "kernels/rank/accumulators.hpp"
 #include "rank/io/reader.hpp"
 #include "rank/io/synthetic.hpp"
 #include "rank/scoring/cpu_scorer.hpp"
@@ -20,42 +20,43 @@ namespace {
 class TilesOnCpu : public Scorer {
  public:
   explicit TilesOnCpu(const ScoringData& scoring)
-      : scoring_(scoring), stride_(scoring.basis().stride()), tiling_(scoring, 5), quads_(tiling_.quads()) {
+      : scoring_(scoring), stride_(scoring.basis().stride()), tiling_(scoring, 5), chunks_(tiling_.chunks()) {
     rows_.resize(std::size_t(tiling_.tiles()) * kTileRows * stride_);
     for (int tile = 0; tile < tiling_.tiles(); ++tile)
       tiling_.write_tile(tile, &rows_[tile * stride_ * kTileRows]);
   }
 
   void score(const float* genomes, int count, Cost* costs) override {
-    with_ranker<float, std::uint32_t>(scoring_.rule().method, [&](auto choice) {
+    dispatch_accumulator<float, std::uint32_t>(scoring_.spec().algorithm, [&](auto tag) {
       for (int index = 0; index < count; ++index) {
-        costs[index] = scoring_.settled_cost();
-        for (int stream = 0; stream < kStreams; ++stream) {
-          costs[index] -= walk<typename decltype(choice)::Type>(genomes + index * stride_, stream);
+        costs[index] = scoring_.constant_cost();
+        for (int slot = 0; slot < kQuerySlots; ++slot) {
+          costs[index] -= sum_of_slot<typename decltype(tag)::Type>(genomes + index * stride_, slot);
         }
       }
     });
   }
 
  private:
-  template <class Ranker>
-  Cost walk(const float* genome, int stream) const {
+  template <class Accumulator>
+  Cost sum_of_slot(const float* genome, int slot) const {
     const auto dot = [&](const float* row) { return std::inner_product(row, row + stride_, genome, 0.0); };
     const double length = scoring_.ranks() ? std::max(std::sqrt(dot(genome)), 1e-30) : 1;
-    std::vector<std::uint32_t> keys(tiling_.keys());
+    std::vector<std::uint32_t> keys(tiling_.scratch_keys());
     Cost sum = 0;
     for (const Segment& segment : tiling_.segments()) {
-      Ranker ranker({keys.data() + segment.first_key, 1});
+      Accumulator accumulator({keys.data() + segment.scratch_offset, 1});
       for (int step = segment.first_tile * kTileSteps;
            step < (segment.first_tile + segment.tiles) * kTileSteps; ++step) {
-        float scores[kQuad];
-        for (int i = 0; i < kQuad; ++i) {
+        float scores[kChunkRows];
+        for (int i = 0; i < kChunkRows; ++i) {
           scores[i] =
-              static_cast<float>(dot(&rows_[(step * kStepRows + row_in_step(stream, i)) * stride_]) / length);
+              static_cast<float>(dot(&rows_[(step * kStepRows + row_in_step(slot, i)) * stride_]) / length);
         }
-        const Quad& quad = quads_[step * kStreams + stream];
-        ranker.push(scores, quad, scoring_.rule());
-        if (quad.closes != 0) sum += to_whole<std::uint32_t>(ranker.finish(quad, scoring_.rule()));
+        const RowChunk& chunk = chunks_[step * kQuerySlots + slot];
+        accumulator.push(scores, chunk, scoring_.spec());
+        if (chunk.ends_query != 0)
+          sum += round_to_integer<std::uint32_t>(accumulator.finish(chunk, scoring_.spec()));
       }
     }
     return sum;
@@ -64,7 +65,7 @@ class TilesOnCpu : public Scorer {
   const ScoringData& scoring_;
   std::size_t stride_;
   Tiling tiling_;
-  std::vector<Quad> quads_;
+  std::vector<RowChunk> chunks_;
   std::vector<float> rows_;
 };
 
@@ -105,9 +106,9 @@ struct Trial {
   // The metric if every near tie went the worst way, or the best: scores move by `nudge` a label, as a share
   // of the range that the kernels see.
   double nudged_reference(std::vector<double> by_row, double nudge) const {
-    for (const QueryBlock& heat : scoring.query_blocks()) {
-      for (const Document& document : std::span(data.documents).subspan(heat.begin, heat.size)) {
-        by_row[document.row] += nudge * document.label / heat.scale;
+    for (const QueryBlock& block : scoring.query_blocks()) {
+      for (const Document& document : std::span(data.documents).subspan(block.begin, block.size)) {
+        by_row[document.row] += nudge * document.label / block.row_scale;
       }
     }
     return reference(by_row);
@@ -195,7 +196,7 @@ std::vector<int> awkward_sizes() {
 }
 
 TEST_P(Scoring, PutsTheWorseLabelFirstInEveryTie) {
-  const Dataset data = random_dataset(awkward_sizes(), 3, whole_below(2), whole_below(5));
+  const Dataset data = random_dataset(awkward_sizes(), 3, integer_below(2), integer_below(5));
   for (const char* const metric : kRankingMetrics) {
     Trial trial(data, metric);
     expect_exact(trial, 2e-6);
@@ -203,8 +204,8 @@ TEST_P(Scoring, PutsTheWorseLabelFirstInEveryTie) {
 }
 
 TEST_P(Scoring, FollowsTheConventionForEmptyQueries) {
-  const Dataset data =
-      random_dataset(awkward_sizes(), 3, whole_below(2), [](Random& random) { return random.chance(0.05); });
+  const Dataset data = random_dataset(awkward_sizes(), 3, integer_below(2),
+                                      [](Random& random) { return random.chance(0.05); });
   for (const EmptyQueries empty : {EmptyQueries::kZero, EmptyQueries::kOne, EmptyQueries::kSkip}) {
     for (const char* const metric : {"ndcg@10", "map", "mrr"}) {
       Trial trial(data, metric, empty);
@@ -215,7 +216,7 @@ TEST_P(Scoring, FollowsTheConventionForEmptyQueries) {
 
 TEST_P(Scoring, RoundsTheGainsOfFractionalAndLargeLabels) {
   for (const float top : {4.0F, 30.0F}) {
-    const Dataset data = random_dataset(awkward_sizes(), 3, whole_below(2),
+    const Dataset data = random_dataset(awkward_sizes(), 3, integer_below(2),
                                         [&](Random& random) { return top * random.unit(); });
     for (const char* const metric : {"ndcg@10", "err@10", "map"}) {
       Trial trial(data, metric);
@@ -225,7 +226,7 @@ TEST_P(Scoring, RoundsTheGainsOfFractionalAndLargeLabels) {
 }
 
 TEST_P(Scoring, RanksAHundredThousandDocumentsInOneQuery) {
-  const Dataset data = random_dataset({3, 100'000, 1}, 3, whole_below(2), whole_below(3));
+  const Dataset data = random_dataset({3, 100'000, 1}, 3, integer_below(2), integer_below(3));
   for (const char* const metric : {"ndcg@10", "map"}) {
     Trial trial(data, metric);
     expect_exact(trial, 1e-4);
@@ -235,7 +236,7 @@ TEST_P(Scoring, RanksAHundredThousandDocumentsInOneQuery) {
 TEST_P(Scoring, AgreesAtAnyNumberOfColumns) {
   const Draw huge = [](Random& random) { return 5e7F * random.unit() * random.unit(); };
   for (const int features : {1, 15, 16, 17, 64, 65, 136, 700, 5000}) {
-    const Dataset data = random_dataset({30, 7, 90, 2, 41, 13, 300}, features, huge, whole_below(5));
+    const Dataset data = random_dataset({30, 7, 90, 2, 41, 13, 300}, features, huge, integer_below(5));
     Trial trial(data, "ndcg@10");
     expect_within_resolution(trial, 5, 0.05);
   }
@@ -250,7 +251,7 @@ TEST_P(Scoring, AgreesOverManyTilesAndGenomes) {
   }
 }
 
-// On Hopper these widths bring some weights, and then most, round the ring with each of a block's tiles.
+// On Hopper these widths send some weights, and then most, through the pipeline again for each tile.
 TEST_P(Scoring, AgreesOverManyTilesOfWideRows) {
   const int rows = on_gpu() ? 40'000 : 800;
   for (const int features : {650, 1000}) {
@@ -275,7 +276,7 @@ TEST_P(Scoring, AgreesOnPublicData) {
 }
 
 TEST_P(Scoring, CountsExactLabels) {
-  const Dataset data = random_dataset({1, 700, 64, 3, 1500}, 40, &Random::unit, whole_below(5));
+  const Dataset data = random_dataset({1, 700, 64, 3, 1500}, 40, &Random::unit, integer_below(5));
   Trial trial(data, "accuracy");
   trial.add_random_genomes(10);
   for (int index = 0; index < trial.count(); ++index) {
@@ -288,7 +289,7 @@ TEST_P(Scoring, CountsExactLabels) {
   }
 }
 
-TEST_P(Scoring, GivesAGenomeOneCostWhereverItStands) {
+TEST_P(Scoring, GivesAGenomeOneCostAtAnyPositionInTheBatch) {
   const Dataset data = synthesise({600, 30, 10}, 1, 1);
   for (const char* const metric : {"ndcg@10", "map", "accuracy"}) {
     Trial trial(data, metric);
@@ -299,8 +300,8 @@ TEST_P(Scoring, GivesAGenomeOneCostWhereverItStands) {
   }
 }
 
-TEST_P(Scoring, SettlesQueriesThatNoOrderChanges) {
-  Dataset data = random_dataset({5, 1, 9}, 3, whole_below(2), whole_below(1));
+TEST_P(Scoring, CountsQueriesThatNoOrderChangesAsAConstant) {
+  Dataset data = random_dataset({5, 1, 9}, 3, integer_below(2), integer_below(1));
   for (int row = 0; row < 6; ++row) data.documents[row].label = 2;
   Trial trial(data, "err@10");
   ASSERT_TRUE(trial.scoring.query_blocks().empty());

@@ -5,35 +5,36 @@
 
 #include "cluster/threads.hpp"
 #include "kernels/common/portable.hpp"
-#include "kernels/rank/quad.hpp"
+#include "kernels/rank/metric_spec.hpp"
 #include "rank/documents.hpp"
 
 namespace Atoll::rank {
 namespace {
 
-constexpr int kRamps = 4;
-constexpr int kRowsForKnots = 1 << 16;
-constexpr int kColumnsAtOnce = 16;  // a cache line of each row
+constexpr int kRamps = 4;                // for each feature of an additive model
+constexpr int kMaxKnotSample = 1 << 16;  // rows; more would barely move a quartile
+constexpr int kColumnsPerRun = 16;       // a cache line of each row
 
 // Bounds that keep every value and every product finite in single precision.
-constexpr float kLargestValue = 1e37F;
+constexpr float kMaxValue = 1e37F;
 constexpr double kMinDeviation = 1e-30;
 constexpr double kMaxDeviations = 1e6;
 
-// The least value, then the quartiles of those above it: a feature is often at its least in most rows.
-std::vector<float> knots_of(std::vector<float>& sample, float least, float most) {
-  std::erase(sample, least);
+// The minimum, the quartiles of the values above it, and the maximum. Many features are at their minimum in
+// most rows, where plain quartiles would coincide.
+std::vector<float> knots_of(std::vector<float>& sample, float minimum, float maximum) {
+  std::erase(sample, minimum);
   std::ranges::sort(sample);
-  std::vector<float> knots{least};
+  std::vector<float> knots{minimum};
   for (std::size_t ramp = 1; ramp < kRamps && !sample.empty(); ++ramp) {
     knots.push_back(sample[(sample.size() - 1) * ramp / kRamps]);
   }
-  knots.push_back(most);
+  knots.push_back(maximum);
   knots.erase(std::unique(knots.begin(), knots.end()), knots.end());
   return knots;
 }
 
-// Sums are taken about the first value, which keeps the variance exact when the mean dwarfs it.
+// Sums are taken about the first value, which avoids cancellation when the mean is far above the deviation.
 struct Moments {
   double origin = 0;
   double sum = 0;
@@ -41,11 +42,12 @@ struct Moments {
   bool varies_in_a_query = false;
 };
 
-// Calls body(first, count) for short runs of columns, each of which it takes through all the rows by itself.
+// Calls body(first, count) in parallel for short runs of columns. One thread sums a column over all rows, so
+// the result does not depend on the number of threads.
 void for_column_runs(int columns, int threads, const std::function<void(int first, int count)>& body) {
-  parallel_for(threads, divide_up(columns, kColumnsAtOnce), [&](std::int64_t run, int) {
-    const int first = static_cast<int>(run) * kColumnsAtOnce;
-    body(first, std::min(kColumnsAtOnce, columns - first));
+  parallel_for(threads, divide_up(columns, kColumnsPerRun), [&](std::int64_t run, int) {
+    const int first = static_cast<int>(run) * kColumnsPerRun;
+    body(first, std::min(kColumnsPerRun, columns - first));
   });
 }
 
@@ -56,29 +58,28 @@ Basis::Basis(const Dataset& train, ModelKind kind, bool ranking, int threads) : 
   if (kind == ModelKind::kAdditive) {
     columns = ramps(train, threads);
   } else {
-    for (int id = 0; id < train.width; ++id) columns.push_back({id, -kLargestValue, kLargestValue});
+    for (int id = 0; id < train.width; ++id) columns.push_back({id, -kMaxValue, kMaxValue});
   }
   standardise(train, columns, ranking, threads);
   if (!ranking) add({0, 1, 1});
 }
 
 std::vector<Basis::Column> Basis::ramps(const Dataset& train, int threads) {
-  const int sampled = divide_up(train.size(), kRowsForKnots);
+  const int sampling_interval = divide_up(train.size(), kMaxKnotSample);
   std::vector<std::vector<float>> knots(train.width);
   for_column_runs(train.width, threads, [&](int first, int count) {
     std::vector<std::vector<float>> samples(count);
-    std::vector<float> least(count, kLargestValue);
-    std::vector<float> most(count, -kLargestValue);
+    std::vector<float> minimum(count, kMaxValue);
+    std::vector<float> maximum(count, -kMaxValue);
     for (int row = 0; row < train.size(); ++row) {
       for (int i = 0; i < count; ++i) {
-        const float value =
-            std::clamp(train.documents[row].features[first + i], -kLargestValue, kLargestValue);
-        least[i] = std::min(least[i], value);
-        most[i] = std::max(most[i], value);
-        if (row % sampled == 0) samples[i].push_back(value);
+        const float value = std::clamp(train.documents[row].features[first + i], -kMaxValue, kMaxValue);
+        minimum[i] = std::min(minimum[i], value);
+        maximum[i] = std::max(maximum[i], value);
+        if (row % sampling_interval == 0) samples[i].push_back(value);
       }
     }
-    for (int i = 0; i < count; ++i) knots[first + i] = knots_of(samples[i], least[i], most[i]);
+    for (int i = 0; i < count; ++i) knots[first + i] = knots_of(samples[i], minimum[i], maximum[i]);
   });
   std::vector<Column> columns;
   for (int id = 0; id < train.width; ++id) {
@@ -95,7 +96,7 @@ void Basis::standardise(const Dataset& train, const std::vector<Column>& columns
   };
   std::vector<Moments> all(columns.size());
   for_column_runs(static_cast<int>(columns.size()), threads, [&](int first, int count) {
-    Moments moments[kColumnsAtOnce];
+    Moments moments[kColumnsPerRun];
     for (int i = 0; i < count; ++i) moments[i].origin = value(train.documents.front(), first + i);
     for (const Query& query : train.queries) {
       for (const Document& document : documents_of(train, query)) {
@@ -117,10 +118,11 @@ void Basis::standardise(const Dataset& train, const std::vector<Column>& columns
     const double deviation = std::sqrt(std::max(all[index].squares / train.size() - shift * shift, 0.0));
     if (deviation < kMinDeviation || (ranking && !all[index].varies_in_a_query)) continue;
     const double mean = all[index].origin + shift;
-    const double reach = kMaxDeviations * deviation;
-    add({columns[index].feature, static_cast<float>(std::max<double>(columns[index].low, mean - reach)),
-         static_cast<float>(std::min<double>(columns[index].high, mean + reach)), static_cast<float>(mean),
-         static_cast<float>(1 / deviation)});
+    const double max_distance = kMaxDeviations * deviation;
+    add({columns[index].feature,
+         static_cast<float>(std::max<double>(columns[index].low, mean - max_distance)),
+         static_cast<float>(std::min<double>(columns[index].high, mean + max_distance)),
+         static_cast<float>(mean), static_cast<float>(1 / deviation)});
   }
 }
 
@@ -132,7 +134,7 @@ void Basis::add(const Column& column) {
   scales_.push_back(column.scale);
 }
 
-int Basis::stride() const { return round_up(size(), kColumnStep); }
+int Basis::stride() const { return round_up(size(), kColumnAlignment); }
 
 void Basis::expand(const float* features, float* row) const {
   const int columns = size();

@@ -1,5 +1,7 @@
-// What a gene multiplies. Both kinds of model are linear in their genes, so one kernel scores them: a column
-// is a standardised feature, or in an additive model one ramp of a feature, standardised.
+// The basis expansion that maps a document's raw features to a row of columns, one for each gene.
+//
+// Both kinds of model are linear in their genes, so one kernel scores them. A column is a standardised
+// feature, or in an additive model a standardised ramp: the feature clamped between two adjacent knots.
 #pragma once
 
 #include <span>
@@ -20,15 +22,15 @@ class Basis {
   // Floats from one row or genome to the next.
   int stride() const;
 
-  // Writes stride() values.
+  // Writes the row of stride() values for a document's features.
   void expand(const float* features, float* row) const;
 
-  // The ids that have a column.
+  // The ids of the features that have a column, ascending.
   std::vector<int> used_features() const;
   // Writes the genes that score by one raw feature alone, into a genome of zeros.
   void isolate(int feature, float sign, float* genome) const;
 
-  // The same scores from raw features. Sets the model's kind, bias and terms.
+  // The model that gives the genome's scores from raw features. Sets only its kind, bias and terms.
   Model to_model(std::span<const float> genome) const;
 
  private:
@@ -47,7 +49,7 @@ class Basis {
   bool is_bias(int column) const { return lows_[column] == highs_[column]; }
 
   ModelKind kind_;
-  // A field each, so that expanding a row vectorises.
+  // The columns as a structure of arrays, so that expand() vectorises.
   std::vector<int> features_;
   std::vector<float> lows_;
   std::vector<float> highs_;

@@ -4,16 +4,24 @@
 
 #include <algorithm>
 
-#include "cluster/threads.hpp"
-#include "kernels/rank/rankers.hpp"
+#include "kernels/rank/accumulators.hpp"
 
 namespace Atoll::rank {
 namespace {
 
-constexpr int kRunsPerThread = 8;
-constexpr int kBlockBytes = 192 << 10;  // with a panel, well inside a core's L2 cache
-constexpr int kLargestBlock = 64;
-constexpr int kLinesPerColumn = kPanel * sizeof(float) / 64;
+// Enough that threads finish together although queries differ in length.
+constexpr int kPartitionsPerThread = 8;
+
+// A block of rows and a panel fit well inside a core's L2 cache. The lower bound amortises reading the panels
+// when rows are wide.
+constexpr int kBlockBytes = 192 << 10;
+constexpr int kMinBlockChunks = 8;
+constexpr int kMaxBlockChunks = 64;
+
+int chunks_per_block(int stride) {
+  const int fitting = kBlockBytes / static_cast<int>(kChunkRows * sizeof(float) * stride);
+  return std::clamp(fitting - fitting % 2, kMinBlockChunks, kMaxBlockChunks);
+}
 
 }  // namespace
 
@@ -22,83 +30,90 @@ CpuScorer::CpuScorer(const ScoringData& scoring, int threads, const CpuKernel& k
       threads_(threads),
       kernel_(kernel),
       stride_(scoring.basis().stride()),
-      block_(2 * std::clamp<int>(kBlockBytes / (2 * kQuad * sizeof(float) * stride_), 4, kLargestBlock / 2)),
-      first_quads_{0},
+      block_chunks_(chunks_per_block(stride_)),
+      chunk_offsets_{0},
       workspaces_(threads) {
-  for (const QueryBlock& heat : scoring.query_blocks())
-    first_quads_.push_back(first_quads_.back() + heat.quads());
-  quads_.reserve(first_quads_.back());
-  const int run_length = divide_up(first_quads_.back(), threads * kRunsPerThread);
-  for (const QueryBlock& heat : scoring.query_blocks()) {
-    if (runs_.empty() || runs_.back().quads >= run_length)
-      runs_.push_back({this, static_cast<int>(quads_.size())});
-    runs_.back().quads += heat.quads();
-    runs_.back().longest = std::max(runs_.back().longest, heat.quads());
-    for (int index = 0; index < heat.quads(); ++index) quads_.push_back(scoring.quad(heat, index));
+  for (const QueryBlock& block : scoring.query_blocks()) {
+    chunk_offsets_.push_back(chunk_offsets_.back() + block.chunks());
+  }
+  chunks_.reserve(chunk_offsets_.back());
+  const int partition_chunks = divide_up(chunk_offsets_.back(), threads * kPartitionsPerThread);
+  for (const QueryBlock& block : scoring.query_blocks()) {
+    if (partitions_.empty() || partitions_.back().chunks >= partition_chunks) {
+      partitions_.push_back({this, static_cast<int>(chunks_.size())});
+    }
+    Partition& partition = partitions_.back();
+    partition.chunks += block.chunks();
+    partition.max_query_chunks = std::max(partition.max_query_chunks, block.chunks());
+    for (int index = 0; index < block.chunks(); ++index) chunks_.push_back(scoring.chunk(block, index));
   }
 }
 
 void CpuScorer::score(const float* genomes, int count, Cost* costs) {
-  const int panels = divide_up(count, kPanel);
-  panels_.resize(std::size_t(panels) * stride_ * kLinesPerColumn);
+  const int panels = divide_up(count, kPanelWidth);
+  panels_.resize(std::size_t(panels) * stride_);
   parallel_for(threads_, panels,
                [&](std::int64_t panel, int) { pack_panel(genomes, count, static_cast<int>(panel)); });
-  for (Workspace& workspace : workspaces_) workspace.sums.assign(std::size_t(panels) * kPanel, 0);
+  for (Workspace& workspace : workspaces_) workspace.sums.assign(std::size_t(panels) * kPanelWidth, 0);
 
-  const int sweeps = divide_up(panels, kMaxPanels);
-  parallel_for(threads_, sweeps * std::ssize(runs_), [&](std::int64_t task, int thread) {
-    const Range share = block_range(panels, sweeps, static_cast<int>(task / std::ssize(runs_)));
-    score_run(runs_[task % std::ssize(runs_)], share.begin, share.size(), workspaces_[thread]);
+  // A task is one partition of the queries against one range of the panels.
+  const int panel_ranges = divide_up(panels, kMaxPanelsPerTask);
+  const std::int64_t partitions = std::ssize(partitions_);
+  parallel_for(threads_, panel_ranges * partitions, [&](std::int64_t task, int thread) {
+    const Range range = block_range(panels, panel_ranges, static_cast<int>(task / partitions));
+    run_task(partitions_[task % partitions], range, workspaces_[thread]);
   });
-  std::fill_n(costs, count, scoring_.settled_cost());
+
+  std::fill_n(costs, count, scoring_.constant_cost());
   for (const Workspace& workspace : workspaces_) {
     for (int candidate = 0; candidate < count; ++candidate) costs[candidate] -= workspace.sums[candidate];
   }
 }
 
+// Transposes the panel's genomes, normalised unless the metric is accuracy. Lanes past `count` get zeros.
 void CpuScorer::pack_panel(const float* genomes, int count, int panel) {
-  auto* const first = reinterpret_cast<float*>(&panels_[std::size_t(panel) * stride_ * kLinesPerColumn]);
-  Eigen::Map<Eigen::Matrix<float, kPanel, Eigen::Dynamic>> weights(first, kPanel, stride_);
-  const int present = std::min(kPanel, count - panel * kPanel);
-  weights.bottomRows(kPanel - present).setZero();
-  for (int lane = 0; lane < present; ++lane) {
-    const Eigen::Map<const Eigen::RowVectorXf> genome(genomes + std::size_t(panel * kPanel + lane) * stride_,
-                                                      stride_);
-    const float length = scoring_.ranks() ? genome.norm() : 1;
-    weights.row(lane) = genome * (length > 0 ? 1 / length : 0);
+  using Panel = Eigen::Matrix<float, kPanelWidth, Eigen::Dynamic>;
+  Eigen::Map<Panel> weights(panels_[std::size_t(panel) * stride_].values, kPanelWidth, stride_);
+  const int lanes = std::min(kPanelWidth, count - panel * kPanelWidth);
+  weights.bottomRows(kPanelWidth - lanes).setZero();
+  for (int lane = 0; lane < lanes; ++lane) {
+    const std::size_t candidate = panel * kPanelWidth + lane;
+    const Eigen::Map<const Eigen::RowVectorXf> genome(genomes + candidate * stride_, stride_);
+    const float norm = scoring_.ranks() ? genome.norm() : 1;
+    weights.row(lane) = genome * (norm > 0 ? 1 / norm : 0);
   }
 }
 
-void CpuScorer::score_run(const Run& run, int first_panel, int panels, Workspace& workspace) const {
-  const std::size_t keys = scratch_keys(scoring_.rule().method, run.longest);
-  workspace.rows.resize(std::size_t(block_) * kQuad * stride_);
-  workspace.keys.resize(std::max(workspace.keys.size(), keys * panels * kLinesPerColumn));
-  kernel_.run({.rule = scoring_.rule(),
-               .quads = &quads_[run.first_quad],
-               .quad_count = run.quads,
-               .source = {write_rows, &run},
+void CpuScorer::run_task(const Partition& partition, Range panels, Workspace& workspace) const {
+  const std::size_t keys = scratch_keys(scoring_.spec().algorithm, partition.max_query_chunks);
+  workspace.rows.resize(std::size_t(block_chunks_) * kChunkRows * stride_);
+  workspace.scratch.resize(std::max(workspace.scratch.size(), keys * panels.size()));
+  kernel_.run({.metric = scoring_.spec(),
+               .chunks = &chunks_[partition.first_chunk],
+               .chunk_count = partition.chunks,
+               .source = {write_rows, &partition},
                .stride = stride_,
-               .panels = reinterpret_cast<const float*>(
-                   &panels_[std::size_t(first_panel) * stride_ * kLinesPerColumn]),
-               .panel_count = panels,
-               .sums = &workspace.sums[std::size_t(first_panel) * kPanel],
+               .panels = panels_[std::size_t(panels.begin) * stride_].values,
+               .panel_count = panels.size(),
+               .sums = &workspace.sums[std::size_t(panels.begin) * kPanelWidth],
                .rows = workspace.rows.data(),
-               .block = block_,
-               .keys = workspace.keys.data(),
-               .keys_per_candidate = keys});
+               .block_chunks = block_chunks_,
+               .scratch = workspace.scratch.data(),
+               .scratch_keys = keys});
 }
 
-void CpuScorer::write_rows(const void* run, int first, int count, float* rows) {
-  const CpuScorer& scorer = *static_cast<const Run*>(run)->scorer;
-  const std::vector<int>& starts = scorer.first_quads_;
-  first += static_cast<const Run*>(run)->first_quad;
-  for (auto heat = std::ranges::upper_bound(starts, first) - starts.begin() - 1; count > 0; ++heat) {
-    const int quads = std::min(count, starts[heat + 1] - first);
-    scorer.scoring_.write_rows(scorer.scoring_.query_blocks()[heat], (first - starts[heat]) * kQuad,
-                               quads * kQuad, rows);
-    rows += std::size_t(quads) * kQuad * scorer.stride_;
-    first += quads;
-    count -= quads;
+void CpuScorer::write_rows(const void* context, int first, int count, float* rows) {
+  const auto& partition = *static_cast<const Partition*>(context);
+  const CpuScorer& scorer = *partition.scorer;
+  const std::vector<int>& offsets = scorer.chunk_offsets_;
+  first += partition.first_chunk;
+  for (auto block = std::ranges::upper_bound(offsets, first) - offsets.begin() - 1; count > 0; ++block) {
+    const int chunks = std::min(count, offsets[block + 1] - first);
+    const int first_row = (first - offsets[block]) * kChunkRows;
+    scorer.scoring_.write_rows(scorer.scoring_.query_blocks()[block], first_row, chunks * kChunkRows, rows);
+    rows += std::size_t(chunks) * kChunkRows * scorer.stride_;
+    first += chunks;
+    count -= chunks;
   }
 }
 

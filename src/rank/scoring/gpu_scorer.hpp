@@ -1,4 +1,4 @@
-// A lineup that stays on one GPU, and the launches that score genomes against it.
+// Scores genomes on one GPU, against a copy of the data that stays in its memory.
 #pragma once
 
 #include <optional>
@@ -9,31 +9,30 @@
 
 namespace Atoll::rank {
 
-// Belongs to the device that was current when it was made.
+// A ScoringData, tiled and uploaded to the device that is current at construction.
 class GpuScoringData {
  public:
-  GpuScoringData(const ScoringData& scoring, int largest_batch, GpuKernel kernel = fastest_gpu_kernel());
+  GpuScoringData(const ScoringData& scoring, int max_batch, GpuKernel kernel = fastest_gpu_kernel());
 
-  // Queues the work. Pointers are to device memory.
+  // Queues the scoring of up to `max_batch` genomes. Pointers are to device memory.
   void score(const float* genomes, int count, Cost* costs, const gpu::Stream& stream) const;
 
  private:
   GpuKernel kernel_;
-  Cost settled_cost_;
+  Cost constant_cost_;
   TiledData data_;
-  gpu::DeviceBuffer<Octet> tiles_;
-  gpu::DeviceBuffer<Quad> quads_;
+  gpu::DeviceBuffer<Half8> tiles_;
+  gpu::DeviceBuffer<RowChunk> chunks_;
   gpu::DeviceBuffer<Segment> segments_;
   gpu::DeviceBuffer<float> discounts_;
-  gpu::DeviceBuffer<Octet> weights_;
+  gpu::DeviceBuffer<Half8> weights_;
   gpu::DeviceBuffer<std::uint32_t> scratch_;
 };
 
-// For the occasional batch outside the generation loop. It makes its device current, and waits for the
-// result.
+// For batches outside the generation loop, such as validation. score() makes the device current and blocks.
 class GpuScorer : public Scorer {
  public:
-  GpuScorer(const ScoringData& scoring, int device, int largest_batch, std::optional<GpuKernel> kernel = {});
+  GpuScorer(const ScoringData& scoring, int device, int max_batch, std::optional<GpuKernel> kernel = {});
 
   void score(const float* genomes, int count, Cost* costs) override;
 

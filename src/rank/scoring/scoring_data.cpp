@@ -14,14 +14,42 @@
 namespace Atoll::rank {
 namespace {
 
-// A perfect query in fixed point: coarse enough that single precision hits it exactly.
-constexpr double kPerfect = 1 << 20;
-constexpr int kLabelsPerHeat = 64;
+// A query's value of 1 in fixed point: coarse enough that single precision reaches it exactly.
+constexpr double kFixedPointOne = 1 << 20;
+// For accuracy. Short blocks divide evenly among threads and GPU segments.
+constexpr int kAccuracyBlockRows = 64;
+// Keeps the scale finite in a query whose rows are all equal.
 constexpr double kMinRadius = 1e-12;
 
-double worth_of(float label, Measure measure, float highest_label) {
+// The gain and the discount in MetricSpec's formula.
+double kernel_gain(Measure measure, float label, float max_label) {
   if (measure == Measure::kNdcg) return gain(label);
-  return measure == Measure::kErr ? stopping_chance(label, highest_label) : is_relevant(label);
+  if (measure == Measure::kErr) return stop_probability(label, max_label);
+  return is_relevant(label) ? 1 : 0;
+}
+
+double kernel_discount(Measure measure, int rank) {
+  if (measure == Measure::kNdcg) return discount(rank);
+  if (measure == Measure::kPrecision) return 1;
+  return 1.0 / (rank + 1);
+}
+
+MetricAlgorithm algorithm_for(int depth) {
+  if (depth <= kSmallTopK) return MetricAlgorithm::kSmallTopK;
+  if (depth <= kLargeTopK) return MetricAlgorithm::kLargeTopK;
+  return MetricAlgorithm::kFullSort;
+}
+
+// What a query's discounted sum is divided by.
+double metric_divisor(const Metric& metric, std::span<const std::uint16_t> gains) {
+  if (metric.measure == Measure::kPrecision) return metric.depth;
+  if (metric.measure == Measure::kMap) return static_cast<double>(std::ranges::count(gains, 1));
+  if (metric.measure != Measure::kNdcg) return 1;
+  std::vector<std::uint16_t> ideal(std::min<std::size_t>(gains.size(), metric.depth));
+  std::ranges::partial_sort_copy(gains, ideal, std::greater());
+  double ideal_dcg = 0;
+  for (int rank = 0; rank < std::ssize(ideal); ++rank) ideal_dcg += ideal[rank] * discount(rank);
+  return ideal_dcg;
 }
 
 }  // namespace
@@ -30,149 +58,146 @@ ScoringData::ScoringData(const Dataset& data, const Basis& basis, const Metric& 
                          LabelRange predictable, int threads)
     : data_(data), basis_(basis) {
   if (!metric.ranks()) {
-    line_up_labels(predictable);
+    prepare_accuracy(predictable);
     return;
   }
-  set_rule(metric);
-  line_up_queries(metric, empty);
+  set_ranking_spec(metric);
+  make_query_blocks(metric, empty);
   parallel_for(threads, std::ssize(query_blocks_),
-               [&](std::int64_t heat, int) { frame(query_blocks_[heat]); });
+               [&](std::int64_t block, int) { choose_pivot_and_scale(query_blocks_[block]); });
 }
 
-void ScoringData::line_up_labels(LabelRange predictable) {
-  rule_.method = Method::kExactLabels;
-  rule_.lowest_label = std::round(predictable.lowest);
-  rule_.highest_label = std::round(predictable.highest);
-  for (int begin = 0; begin < data_.size(); begin += kLabelsPerHeat) {
-    query_blocks_.push_back({begin, std::min(kLabelsPerHeat, data_.size() - begin)});
+void ScoringData::prepare_accuracy(LabelRange predictable) {
+  spec_.algorithm = MetricAlgorithm::kAccuracy;
+  spec_.min_label = std::round(predictable.lowest);
+  spec_.max_label = std::round(predictable.highest);
+  for (int begin = 0; begin < data_.size(); begin += kAccuracyBlockRows) {
+    query_blocks_.push_back({begin, std::min(kAccuracyBlockRows, data_.size() - begin)});
   }
   unit_ = -1.0 / data_.size();
 }
 
-void ScoringData::set_rule(const Metric& metric) {
+void ScoringData::set_ranking_spec(const Metric& metric) {
   const int longest = std::ranges::max(data_.queries, {}, &Query::size).size();
   const int depth = metric.depth > 0 ? std::min(metric.depth, longest) : longest;
   for (int rank = 0; rank < depth; ++rank) {
-    discounts_.push_back(static_cast<float>(metric.measure == Measure::kNdcg        ? discount(rank)
-                                            : metric.measure == Measure::kPrecision ? 1
-                                                                                    : 1.0 / (rank + 1)));
+    discounts_.push_back(static_cast<float>(kernel_discount(metric.measure, rank)));
   }
-  rule_.method = depth <= kShallowTop   ? Method::kTopTen
-                 : depth <= kDeepestTop ? Method::kTopTwenty
-                                        : Method::kFullSort;
-  rule_.depth = depth;
-  rule_.discounts = discounts_.data();
-  std::copy_n(discounts_.begin(), std::min(depth, kDeepestTop), rule_.top_discounts);
-  rule_.stopping = metric.measure == Measure::kErr || metric.measure == Measure::kMrr ? 1 : 0;
-  rule_.counting = metric.measure == Measure::kMap ? 1 : 0;
+  spec_.algorithm = algorithm_for(depth);
+  spec_.depth = depth;
+  spec_.discounts = discounts_.data();
+  std::copy_n(discounts_.begin(), std::min(depth, kLargeTopK), spec_.top_discounts);
+  spec_.cascade = metric.measure == Measure::kErr || metric.measure == Measure::kMrr ? 1 : 0;
+  spec_.cumulative = metric.measure == Measure::kMap ? 1 : 0;
 }
 
-void ScoringData::line_up_queries(const Metric& metric, EmptyQueries empty) {
-  const float highest_label = label_range(data_).highest;
-  grades_.resize(data_.size());
+void ScoringData::make_query_blocks(const Metric& metric, EmptyQueries empty) {
+  const float max_label = label_range(data_).highest;
+  const auto gain_of = [&](float label) { return kernel_gain(metric.measure, label, max_label); };
+  quantised_gains_.resize(data_.size());
   std::vector<float> labels;
-  int counted = 0;
+  int counted_queries = 0;
   for (const Query& query : data_.queries) {
     labels.clear();
     for (const Document& document : documents_of(data_, query)) labels.push_back(document.label);
-    const std::optional<double> as_filed = value_of(metric, labels, empty, highest_label);
-    if (!as_filed) continue;
-    ++counted;
-    const auto [least, most] = std::ranges::minmax(labels);
-    if (!is_relevant(most) ||
-        worth_of(least, metric.measure, highest_label) == worth_of(most, metric.measure, highest_label)) {
-      settled_cost_ -= std::llround(*as_filed * kPerfect);
+    const std::optional<double> value_in_file_order = query_metric(metric, labels, empty, max_label);
+    if (!value_in_file_order) continue;
+    ++counted_queries;
+    const auto [worst, best] = std::ranges::minmax(labels);
+    if (!is_relevant(best) || gain_of(worst) == gain_of(best)) {
+      constant_cost_ -= std::llround(*value_in_file_order * kFixedPointOne);
     } else {
       query_blocks_.push_back({query.begin, query.size()});
-      grade(query, metric, highest_label, query_blocks_.back());
+      quantise_gains(metric, max_label, query_blocks_.back());
     }
   }
-  unit_ = -1 / (kPerfect * std::max(counted, 1));
+  unit_ = -1 / (kFixedPointOne * std::max(counted_queries, 1));
 }
 
-// Whole labels up to 9 have exact grades. Others are rounded to a 511th of the query's best.
-void ScoringData::grade(const Query& query, const Metric& metric, float highest_label, QueryBlock& heat) {
-  const std::span<const Document> documents = documents_of(data_, query);
-  const auto worth = [&](float label) { return worth_of(label, metric.measure, highest_label); };
-  const double best = worth(std::ranges::max(documents, {}, &Document::label).label);
+// The gains of integer labels up to 9 are small multiples of label 1's, and so exact. Other gains are rounded
+// to a 511th of the query's highest.
+void ScoringData::quantise_gains(const Metric& metric, float max_label, QueryBlock& block) {
+  const auto documents = std::span(data_.documents).subspan(block.begin, block.size);
+  const auto gain_of = [&](float label) { return kernel_gain(metric.measure, label, max_label); };
+  const auto is_multiple = [&](const Document& document) {
+    return std::fmod(gain_of(document.label), gain_of(1)) == 0;
+  };
+  const double max_gain = gain_of(std::ranges::max(documents, {}, &Document::label).label);
   const bool exact =
-      best <= worth(1) * kTopGrade && std::ranges::all_of(documents, [&](const Document& document) {
-        return std::fmod(worth(document.label), worth(1)) == 0;
-      });
-  const double unit = exact ? worth(1) : best / kTopGrade;
-  const std::span<std::uint16_t> grades = std::span(grades_).subspan(query.begin, query.size());
-  std::ranges::transform(documents, grades.begin(), [&](const Document& document) {
-    return static_cast<std::uint16_t>(std::lround(worth(document.label) / unit));
-  });
+      max_gain <= gain_of(1) * kMaxQuantisedGain && std::ranges::all_of(documents, is_multiple);
+  const double quantum = exact ? gain_of(1) : max_gain / kMaxQuantisedGain;
 
-  double divisor = metric.measure == Measure::kPrecision ? metric.depth : 1;
-  if (metric.measure == Measure::kMap) divisor = static_cast<double>(std::ranges::count(grades, 1));
-  if (metric.measure == Measure::kNdcg) {
-    std::vector<std::uint16_t> ideal(std::min(grades.size(), discounts_.size()));
-    std::ranges::partial_sort_copy(grades, ideal, std::greater());
-    divisor = 0;
-    for (int rank = 0; rank < std::ssize(ideal); ++rank) divisor += ideal[rank] * discount(rank);
-  }
-  heat.unit = metric.measure == Measure::kNdcg ? 1 : static_cast<float>(unit);  // NDCG's cancels
-  heat.weight = static_cast<float>(kPerfect / divisor);
+  const auto gains = std::span(quantised_gains_).subspan(block.begin, block.size);
+  std::ranges::transform(documents, gains.begin(), [&](const Document& document) {
+    return static_cast<std::uint16_t>(std::lround(gain_of(document.label) / quantum));
+  });
+  // In NDCG the quantum cancels against the ideal DCG's.
+  block.gain_scale = metric.measure == Measure::kNdcg ? 1 : static_cast<float>(quantum);
+  block.normaliser = static_cast<float>(kFixedPointOne / metric_divisor(metric, gains));
 }
 
 // The pivot is the document nearest to the query's mean. Unlike the mean it needs no storage, and features
 // that are constant in the query cancel exactly.
-void ScoringData::frame(QueryBlock& heat) const {
+void ScoringData::choose_pivot_and_scale(QueryBlock& block) const {
   Eigen::VectorXf row(basis_.stride());
   const auto row_of = [&](int document) -> const Eigen::VectorXf& {
-    basis_.expand(data_.documents[heat.begin + document].features, row.data());
+    basis_.expand(data_.documents[block.begin + document].features, row.data());
     return row;
   };
   Eigen::VectorXf mean = Eigen::VectorXf::Zero(row.size());
-  for (int document = 0; document < heat.size; ++document) mean += row_of(document);
-  mean /= static_cast<float>(heat.size);
+  for (int document = 0; document < block.size; ++document) mean += row_of(document);
+  mean /= static_cast<float>(block.size);
 
   float nearest = std::numeric_limits<float>::infinity();
-  for (int document = 0; document < heat.size; ++document) {
+  for (int document = 0; document < block.size; ++document) {
     const float distance = (row_of(document) - mean).squaredNorm();
-    if (distance < nearest) heat.pivot = document;
+    if (distance < nearest) block.pivot = document;
     nearest = std::min(nearest, distance);
   }
+
   Eigen::VectorXf pivot(row.size());
-  basis_.expand(data_.documents[heat.begin + heat.pivot].features, pivot.data());
+  basis_.expand(data_.documents[block.begin + block.pivot].features, pivot.data());
   double radius = kMinRadius;
-  for (int document = 0; document < heat.size; ++document)
+  for (int document = 0; document < block.size; ++document) {
     radius = std::max<double>(radius, (row_of(document) - pivot).norm());
-  heat.scale = static_cast<float>(kLongestRow / radius);
+  }
+  block.row_scale = static_cast<float>(kMaxRowNorm / radius);
 }
 
-Quad ScoringData::quad(const QueryBlock& heat, int index) const {
-  Quad quad{{}, heat.unit, heat.weight, index + 1 == heat.quads()};
-  for (int i = 0; i < kQuad; ++i) {
-    const int document = heat.begin + index * kQuad + i;
-    const bool real = document < heat.begin + heat.size;
+RowChunk ScoringData::chunk(const QueryBlock& block, int index) const {
+  RowChunk chunk{.gain_scale = block.gain_scale,
+                 .normaliser = block.normaliser,
+                 .ends_query = index + 1 == block.chunks()};
+  for (int i = 0; i < kChunkRows; ++i) {
+    const int document = block.begin + index * kChunkRows + i;
+    const bool is_padding = document >= block.begin + block.size;
     if (ranks()) {
-      quad.tags[i] = real ? grade_tag(grades_[document]) : kPaddingTag;
+      chunk.tags[i] = is_padding ? kPaddingTag : gain_tag(quantised_gains_[document]);
     } else {
-      quad.tags[i] = std::bit_cast<std::uint32_t>(real ? data_.documents[document].label : kNoLabel);
+      const float label = is_padding ? kPaddingLabel : data_.documents[document].label;
+      chunk.tags[i] = std::bit_cast<std::uint32_t>(label);
     }
   }
-  return quad;
+  return chunk;
 }
 
-void ScoringData::write_rows(const QueryBlock& heat, int first, int count, float* rows) const {
-  Eigen::Map<Eigen::MatrixXf> written(rows, basis_.stride(), count);
-  const int real = std::clamp(heat.size - first, 0, count);
-  written.rightCols(count - real).setZero();
-  if (real == 0) return;
+void ScoringData::write_rows(const QueryBlock& block, int first, int count, float* rows) const {
+  Eigen::Map<Eigen::MatrixXf> output(rows, basis_.stride(), count);  // column-major: a row in each column
+  const int documents = std::clamp(block.size - first, 0, count);
+  output.rightCols(count - documents).setZero();
+  if (documents == 0) return;
   Eigen::VectorXf pivot(basis_.stride());
-  if (ranks()) basis_.expand(data_.documents[heat.begin + heat.pivot].features, pivot.data());
-  for (int row = 0; row < real; ++row) {
-    basis_.expand(data_.documents[heat.begin + first + row].features, written.col(row).data());
-    if (ranks()) written.col(row) = (written.col(row) - pivot) * heat.scale;
+  if (ranks()) basis_.expand(data_.documents[block.begin + block.pivot].features, pivot.data());
+  for (int row = 0; row < documents; ++row) {
+    basis_.expand(data_.documents[block.begin + first + row].features, output.col(row).data());
+    if (ranks()) output.col(row) = (output.col(row) - pivot) * block.row_scale;
   }
 }
 
-float ScoringData::merit(const QueryBlock& heat, int document) const {
-  if (!ranks()) return data_.documents[heat.begin + document].label;
-  return static_cast<float>(grades_[heat.begin + document] * double{heat.unit} * heat.weight / kPerfect);
+float ScoringData::regression_target(const QueryBlock& block, int document) const {
+  if (!ranks()) return data_.documents[block.begin + document].label;
+  const double document_gain = quantised_gains_[block.begin + document] * double{block.gain_scale};
+  return static_cast<float>(document_gain * block.normaliser / kFixedPointOne);
 }
 
 }  // namespace Atoll::rank

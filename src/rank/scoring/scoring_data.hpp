@@ -1,36 +1,36 @@
-// A data set as the kernels see it: the queries whose order matters, their grades, and the rule of the
-// metric.
+// A data set prepared for the scoring kernels: the queries whose order affects the metric, their quantised
+// gains, and the metric's parameters.
 //
-// Rows are made on demand and never stored. A ranking does not change when a query's rows are shifted or
-// scaled together, so each query is moved next to the origin and stretched to the range that the kernels
-// resolve best.
+// Rows are generated from the basis on demand and never stored. Shifting or scaling all of a query's rows
+// does not change its ranking, so each query is centred and scaled to the range that the kernels resolve
+// best.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "kernels/common/portable.hpp"
-#include "kernels/rank/quad.hpp"
+#include "kernels/rank/metric_spec.hpp"
 #include "rank/metrics.hpp"
 #include "rank/scoring/basis.hpp"
 
 namespace Atoll::rank {
 
-// One query, or for accuracy any run of documents.
+// Consecutive documents that are scored together: one query, or for accuracy any run of documents.
 struct QueryBlock {
-  int begin = 0;
+  int begin = 0;  // in Dataset::documents
   int size = 0;
-  int pivot = 0;    // the document that moves to the origin
-  float scale = 1;  // of its rows
-  float unit = 0;   // as in Quad
-  float weight = 0;
+  int pivot = 0;         // the document, counted from `begin`, whose row is subtracted from every row
+  float row_scale = 1;   // multiplies those differences
+  float gain_scale = 0;  // as in RowChunk
+  float normaliser = 0;  // as in RowChunk
 
-  int quads() const { return divide_up(size, kQuad); }
+  int chunks() const { return divide_up(size, kChunkRows); }
 };
 
 class ScoringData {
  public:
-  // The data and the basis must outlive it. Accuracy predicts labels in the given range.
+  // The data and the basis must outlive it. For accuracy, predictions are clamped to `predictable`.
   ScoringData(const Dataset& data, const Basis& basis, const Metric& metric, EmptyQueries empty,
               LabelRange predictable, int threads);
   ScoringData(const ScoringData&) = delete;
@@ -38,36 +38,38 @@ class ScoringData {
 
   const Dataset& data() const { return data_; }
   const Basis& basis() const { return basis_; }
-  bool ranks() const { return rule_.method != Method::kExactLabels; }
-  const Rule& rule() const { return rule_; }
+  // False for accuracy.
+  bool ranks() const { return spec_.algorithm != MetricAlgorithm::kAccuracy; }
+  const MetricSpec& spec() const { return spec_; }
   const std::vector<QueryBlock>& query_blocks() const { return query_blocks_; }
 
-  // A cost is settled_cost(), for the queries that score the same in any order, less the kernels' sums.
-  Cost settled_cost() const { return settled_cost_; }
-  // The metric's value of one unit of cost.
+  // The cost of the queries that score the same in any order, which have no block. A genome's cost is this
+  // minus the kernels' sums.
+  Cost constant_cost() const { return constant_cost_; }
+  // metric = cost * unit(). It is negative, since evolution minimises cost.
   double unit() const { return unit_; }
 
-  // Past the heat's end these give padding.
-  Quad quad(const QueryBlock& heat, int index) const;
-  void write_rows(const QueryBlock& heat, int first, int count, float* rows) const;
+  // Past the block's end, these two give padding.
+  RowChunk chunk(const QueryBlock& block, int index) const;
+  void write_rows(const QueryBlock& block, int first, int count, float* rows) const;
 
-  // What a document adds to its query's metric in first place, from 0 to 1; for accuracy, its label.
-  float merit(const QueryBlock& heat, int document) const;
+  // What the document would add to its query's metric in first place, from 0 to 1; for accuracy, its label.
+  float regression_target(const QueryBlock& block, int document) const;
 
  private:
-  void line_up_labels(LabelRange predictable);
-  void line_up_queries(const Metric& metric, EmptyQueries empty);
-  void grade(const Query& query, const Metric& metric, float highest_label, QueryBlock& heat);
-  void set_rule(const Metric& metric);
-  void frame(QueryBlock& heat) const;
+  void prepare_accuracy(LabelRange predictable);
+  void set_ranking_spec(const Metric& metric);
+  void make_query_blocks(const Metric& metric, EmptyQueries empty);
+  void quantise_gains(const Metric& metric, float max_label, QueryBlock& block);
+  void choose_pivot_and_scale(QueryBlock& block) const;
 
   const Dataset& data_;
   const Basis& basis_;
   std::vector<QueryBlock> query_blocks_;
-  std::vector<std::uint16_t> grades_;
+  std::vector<std::uint16_t> quantised_gains_;  // by document
   std::vector<float> discounts_;
-  Rule rule_;
-  Cost settled_cost_ = 0;
+  MetricSpec spec_;
+  Cost constant_cost_ = 0;
   double unit_ = 0;
 };
 

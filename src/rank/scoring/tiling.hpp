@@ -1,4 +1,4 @@
-// Deals a lineup's heats into the steps, tiles and segments of kernels/rank/tiles.hpp.
+// Arranges the query blocks of a ScoringData into the steps, tiles and segments of kernels/rank/tiles.hpp.
 #pragma once
 
 #include <vector>
@@ -10,32 +10,35 @@ namespace Atoll::rank {
 
 class Tiling {
  public:
-  // Makes up to `segments` segments of nearly equal length. The lineup must outlive it.
-  Tiling(const ScoringData& scoring, int segments);
+  // Makes up to `max_segments` segments of nearly equal length. `scoring` must outlive it.
+  Tiling(const ScoringData& scoring, int max_segments);
 
   int tiles() const { return static_cast<int>(steps_.size()) / kTileSteps; }
-  const std::vector<Segment>& segments() const { return segments_; }
-  std::size_t keys() const { return keys_; }
 
-  std::vector<Quad> quads() const;
-  // Writes a tile's kTileRows rows.
+  // The fields of TiledData.
+  const std::vector<Segment>& segments() const { return segments_; }
+  std::size_t scratch_keys() const { return scratch_keys_; }
+  std::vector<RowChunk> chunks() const;
+
+  // Writes a tile's kTileRows rows, one after another.
   void write_tile(int tile, float* rows) const;
 
  private:
-  // The `index`th quads of a bundle: kStreams heats that are neighbours in length.
+  // A bucket is kQuerySlots blocks of similar length. A step holds the same chunk of each.
   struct Step {
-    int bundle = 0;
-    int index = 0;
+    int bucket = 0;
+    int chunk = 0;
   };
 
-  const QueryBlock& heat(int bundle, int stream) const { return query_blocks_[bundle * kStreams + stream]; }
+  const QueryBlock& block(int bucket, int slot) const { return blocks_[bucket * kQuerySlots + slot]; }
+  int steps_in(int bucket) const { return block(bucket, 0).chunks(); }
 
   const ScoringData& scoring_;
-  std::vector<QueryBlock>
-      query_blocks_;  // longest first, filled up with empty ones; the last bundle is all empty
+  // Longest first, then empty blocks. The last bucket is entirely empty, and pads the segments.
+  std::vector<QueryBlock> blocks_;
   std::vector<Step> steps_;
   std::vector<Segment> segments_;
-  std::size_t keys_ = 0;
+  std::size_t scratch_keys_ = 0;
 };
 
 }  // namespace Atoll::rank

@@ -5,7 +5,7 @@
 namespace Atoll::rank {
 namespace {
 
-constexpr std::size_t kGenomesAtOnce = 512;
+constexpr std::size_t kBatchSize = 512;
 
 void fit_to_labels(Model& model, const Dataset& data, std::span<const double> scores) {
   double mean_score = 0;
@@ -35,12 +35,12 @@ Model finished_model(const ScoringData& training, std::span<const float> genome,
   model.feature_names = data.feature_names;
   model.labels = label_range(data);
   const std::vector<double> scores = predict(model, data, threads);
-  model.lowest_score = lowest_of(scores, data);
+  model.lowest_score = min_score(scores, data);
   if (training.ranks()) fit_to_labels(model, data, scores);
   return model;
 }
 
-double lowest_of(std::span<const double> scores, const Dataset& data) {
+double min_score(std::span<const double> scores, const Dataset& data) {
   const auto score = [&](const Document& document) { return scores[document.row]; };
   return score(std::ranges::min(data.documents, {}, score));
 }
@@ -53,8 +53,8 @@ Model best_single_feature(const Basis& basis, Scorer& scorer) {
   }
   std::vector<Cost> costs(candidates.size());
   std::vector<float> genomes;
-  for (std::size_t first = 0; first < candidates.size(); first += kGenomesAtOnce) {
-    const std::size_t count = std::min(kGenomesAtOnce, candidates.size() - first);
+  for (std::size_t first = 0; first < candidates.size(); first += kBatchSize) {
+    const std::size_t count = std::min(kBatchSize, candidates.size() - first);
     genomes.assign(count * basis.stride(), 0);
     for (std::size_t index = 0; index < count; ++index) {
       const Term& term = candidates[first + index];

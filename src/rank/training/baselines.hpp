@@ -12,8 +12,8 @@ namespace Atoll::rank {
 // least squares, which changes no ranking.
 Model finished_model(const ScoringData& training, std::span<const float> genome, int threads);
 
-// Scores are by row.
-double lowest_of(std::span<const double> scores, const Dataset& data);
+// Scores are indexed by Document::row.
+double min_score(std::span<const double> scores, const Dataset& data);
 
 // The raw feature, or its negative, that ranks the scorer's data best.
 Model best_single_feature(const Basis& basis, Scorer& scorer);

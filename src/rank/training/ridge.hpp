@@ -1,4 +1,5 @@
-// The seed of evolution: ridge regression of each document's merit on its row, both centred per query.
+// The seed of evolution: ridge regression of ScoringData::regression_target() on the rows. For a ranking
+// metric, both are centred per query.
 #pragma once
 
 #include <vector>

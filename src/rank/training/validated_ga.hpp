@@ -1,8 +1,8 @@
-// The generational GA with an eye on unseen queries.
+// The generational GA with model selection and early stopping on validation queries.
 //
-// The fittest individual owes much of its lead to luck on the training queries. Each island therefore keeps a
-// running average of its elite, in which that luck cancels, and tries it on the validation queries. The best
-// average so far is the island's answer.
+// The fittest individual overfits the training queries. Each island therefore keeps a running average of its
+// elite, which has less variance, and scores it on the validation queries at intervals. The island's answer
+// is the average that has done best there.
 #pragma once
 
 #include <memory>
@@ -16,7 +16,7 @@ namespace Atoll::rank {
 
 struct Validation {
   std::int64_t patience = 0;  // generations without progress after which an island has converged; 0 for never
-  Cost least_progress = 1;
+  Cost min_improvement = 1;   // the fall in validation cost that counts as progress
 };
 
 class ValidatedGa : public Generational {
@@ -33,26 +33,26 @@ class ValidatedGa : public Generational {
   void load(int island, ByteView saved) override;
 
  private:
-  struct Record {
+  struct IslandState {
     std::vector<float> average;
-    std::vector<float> chosen;
-    Cost cost = 0;          // of the chosen
-    Cost milestone = 0;     // its cost when it last made progress
-    std::int64_t idle = 0;  // generations since then
+    std::vector<float> best_average;
+    Cost best_cost = 0;                    // of best_average, on the validation queries
+    Cost cost_at_progress = 0;             // best_cost when it last fell by min_improvement
+    std::int64_t stalled_generations = 0;  // since then
   };
 
-  Record& record_of(int island) { return records_[island - led_.begin]; }
-  void average_in(int island, std::int64_t generation);
+  IslandState& state_of(int island) { return states_[island - led_.begin]; }
+  void update_average(int island, std::int64_t generation);
   void validate(std::int64_t generation);
 
   Range led_;
   int threads_;
   Timing& timing_;
-  const WeightsProblem& weights_;
+  const WeightsProblem& weights_problem_;
   std::size_t stride_;
   std::unique_ptr<Scorer> validator_;
   Validation validation_;
-  std::vector<Record> records_;
+  std::vector<IslandState> states_;
 };
 
 }  // namespace Atoll::rank

@@ -5,34 +5,35 @@
 #include <vector>
 
 #include "engine/problem.hpp"
-#include "kernels/rank/genes.hpp"
+#include "kernels/rank/initial_population.hpp"
 #include "rank/scoring/cpu_scorer.hpp"
 
 namespace Atoll::rank {
 
 enum class Crossover { kBlend, kUniform };
 
-// What keeps evolution from fitting noise. The defaults hold nothing back.
+// Limits overfitting. The defaults apply no penalty.
 struct Regularisation {
-  int step_lengths = 4;  // each half the last; long ones alone cannot settle into a narrow peak
-  double pull = 0;       // the share of the way back to the seed that a child goes
-  double shrink = 0;     // how far its weights move towards zero, against a typical weight
+  // How many mutation step sizes there are, each half the last. Small steps fit narrow optima, and noise.
+  int step_lengths = 4;
+  double prior_weight = 0;    // the fraction of the way to the seed that a child moves (rank.pull)
+  double soft_threshold = 0;  // the L1 shrinkage, relative to a typical weight (rank.shrink)
 };
 
-// The noise in a mean over queries falls with the root of their number, and so does the restraint.
+// The noise in a mean over queries falls with the square root of their number, and so does the penalty.
 Regularisation regularisation_for(int queries);
 
 struct Variation {
   Crossover crossover = Crossover::kBlend;
   double crossover_rate = 1;
   double mutation_rate = 1;  // of each gene
-  double step = 0.5;         // the longest mutation, against a genome of length one
+  double step = 0.5;         // the norm of the largest mutation, for a genome of norm 1
   Regularisation regularisation = {};
 };
 
 class WeightsProblem : public Problem<float> {
  public:
-  // The first generation surrounds the seed; without one it is random. The lineup must outlive the problem.
+  // The first generation surrounds the seed; without one it is random. `scoring` must outlive the problem.
   WeightsProblem(const ScoringData& scoring, std::optional<std::vector<float>> seed,
                  const Variation& variation);
 
@@ -42,7 +43,7 @@ class WeightsProblem : public Problem<float> {
   double unit() const override { return scoring_.unit(); }
   std::size_t stride() const override { return centre_.size(); }
   int batch_step() const override;
-  std::unique_ptr<AnyDeviceScorer> device_scorer(int largest_batch) const override;
+  std::unique_ptr<AnyDeviceScorer> device_scorer(int max_batch) const override;
 
   void draw(float* genome, const RandomKey& random_key, int individual) const override;
   void breed(const float* mother, const float* father, float* child, std::int64_t generation,
@@ -52,10 +53,10 @@ class WeightsProblem : public Problem<float> {
   bool accepts(const float* genome) const override;
 
  private:
-  InitialDistribution cloud() const;
+  InitialDistribution initial_distribution() const;
   void cross(const float* mother, const float* father, float* child, Random& random) const;
-  void restrain(float* child, float reach) const;
-  void mutate(float* child, float reach, Random& random) const;
+  void regularise(float* child, float step_scale) const;
+  void mutate(float* child, float step_scale, Random& random) const;
 
   const ScoringData& scoring_;
   int genes_;
