@@ -1,4 +1,4 @@
-// Edges a second of the tour-length kernel, beside the obvious kernel that gives each tour one thread.
+// Edges a second of the tour-length kernel, beside a naive kernel that gives each tour one thread.
 #include <benchmark/benchmark.h>
 
 #include <cmath>
@@ -19,21 +19,21 @@ __global__ void thread_per_tour(const Gene* tours, int count, std::size_t stride
   if (index >= count) return;
   const Gene* const tour = tours + index * stride;
   Cost length = 0;
-  for (int at = 0; at < metric.places; ++at)
-    length += metric.in_plane(metric.points[tour[at]], metric.points[tour[at + 1]]);
+  for (int at = 0; at < metric.size; ++at)
+    length += metric.euclidean_2d_cost(metric.points[tour[at]], metric.points[tour[at + 1]]);
   lengths[index] = length;
 }
 
-void measure(benchmark::State& state, bool whole, bool baseline) {
+void measure(benchmark::State& state, bool integer, bool baseline) {
   if (gpu::survey().devices.empty()) return state.SkipWithError("no GPU");
   gpu::select(0);
   const auto cities = static_cast<int>(state.range(0));
   std::vector<Point> points(cities);
   Random random({1}, 0, Purpose::kData);
   for (Point& point : points)
-    point = {random.below(500'000) + (whole ? 0 : 0.25), 1.0 * random.below(500'000)};
+    point = {random.below(500'000) + (integer ? 0 : 0.25), 1.0 * random.below(500'000)};
   Metric metric;
-  metric.places = cities;
+  metric.size = cities;
   metric.points = points.data();
 
   const std::size_t stride = tour_stride(cities);
@@ -44,16 +44,16 @@ void measure(benchmark::State& state, bool whole, bool baseline) {
   const DeviceMetric uploaded(metric);
   const TourKernels<Gene> kernels(metric);
   kernels.draw({1}, 0, count, tours.data(), stream);
-  const auto launch = [&](bool obvious) {
-    if (!obvious) return kernels.measure(tours.data(), count, lengths.data(), stream);
+  const auto launch = [&](bool naive) {
+    if (!naive) return kernels.measure(tours.data(), count, lengths.data(), stream);
     gpu::launch(thread_per_tour, {divide_up(count, 128), 128}, stream, tours.data(), count, stride,
                 uploaded.view(), lengths.data());
   };
-  const auto answers = [&](bool obvious) {
-    launch(obvious);
+  const auto lengths_by = [&](bool naive) {
+    launch(naive);
     return lengths.download(stream);
   };
-  if (answers(true) != answers(false)) return state.SkipWithError("the kernels disagree");
+  if (lengths_by(true) != lengths_by(false)) return state.SkipWithError("the kernels disagree");
 
   gpu::Event before;
   gpu::Event after;
@@ -71,7 +71,7 @@ void sizes(benchmark::internal::Benchmark* run) {
   run->Arg(50)->Arg(1000)->Arg(13'509)->UseManualTime()->Iterations(10)->Unit(benchmark::kMillisecond);
 }
 
-BENCHMARK_CAPTURE(measure, whole_coordinates, true, false)->Apply(sizes);
+BENCHMARK_CAPTURE(measure, integer_coordinates, true, false)->Apply(sizes);
 BENCHMARK_CAPTURE(measure, real_coordinates, false, false)->Apply(sizes);
 BENCHMARK_CAPTURE(measure, thread_per_tour, true, true)->Apply(sizes);
 

@@ -1,5 +1,8 @@
-// Hands out a team's working memory: some that is fast and scarce (shared memory on a GPU), and some that is
-// ample. An arena without memory only counts what is asked of it.
+// A bump allocator for a team's workspace, over a buffer in global memory and one in shared memory. On the
+// CPU there is only the first. Each lane has an arena of its own over the team's buffers; lanes that make the
+// same requests get the same pointers.
+//
+// An arena over null buffers returns null and only adds up the requests. That is how the buffers are sized.
 #pragma once
 
 #include <cstddef>
@@ -11,37 +14,40 @@ namespace Atoll {
 class Arena {
  public:
   Arena() = default;
-  ATOLL_HD explicit Arena(char* ample, char* fast = nullptr, std::size_t fast_bytes = 0)
-      : ample_(ample), fast_(fast), fast_bytes_(fast_bytes) {}
+  ATOLL_HD explicit Arena(char* global, char* shared = nullptr, std::size_t shared_capacity = 0)
+      : global_(global), shared_(shared), shared_capacity_(shared_capacity) {}
 
   template <class T>
-  ATOLL_HD T* take(std::size_t count) {
-    return take_from<T>(ample_, ample_used_, count);
+  ATOLL_HD T* allocate(std::size_t count) {
+    return bump<T>(global_, global_bytes_, count);
   }
 
-  // Falls back on ample memory.
+  // In shared memory if the array fits there, and otherwise in global memory.
   template <class T>
-  ATOLL_HD T* take_fast(std::size_t count) {
-    return fast_used_ + count * sizeof(T) <= fast_bytes_ ? take_from<T>(fast_, fast_used_, count)
-                                                         : take<T>(count);
+  ATOLL_HD T* allocate_shared(std::size_t count) {
+    const bool fits = shared_bytes_ + count * sizeof(T) <= shared_capacity_;
+    return fits ? bump<T>(shared_, shared_bytes_, count) : allocate<T>(count);
   }
 
-  std::size_t ample_used() const { return ample_used_; }
-  std::size_t fast_used() const { return fast_used_; }
+  // Allocated so far.
+  std::size_t global_bytes() const { return global_bytes_; }
+  std::size_t shared_bytes() const { return shared_bytes_; }
 
  private:
+  static constexpr std::size_t kAlignment = 16;  // of a GPU's widest load
+
   template <class T>
-  ATOLL_HD static T* take_from(char* memory, std::size_t& used, std::size_t count) {
+  ATOLL_HD static T* bump(char* buffer, std::size_t& used, std::size_t count) {
     const std::size_t offset = used;
-    used += round_up<std::size_t>(count * sizeof(T), 16);
-    return memory == nullptr ? nullptr : reinterpret_cast<T*>(memory + offset);
+    used += round_up(count * sizeof(T), kAlignment);
+    return buffer == nullptr ? nullptr : reinterpret_cast<T*>(buffer + offset);
   }
 
-  char* ample_ = nullptr;
-  char* fast_ = nullptr;
-  std::size_t fast_bytes_ = 0;
-  std::size_t ample_used_ = 0;
-  std::size_t fast_used_ = 0;
+  char* global_ = nullptr;
+  char* shared_ = nullptr;
+  std::size_t shared_capacity_ = 0;
+  std::size_t global_bytes_ = 0;
+  std::size_t shared_bytes_ = 0;
 };
 
 }  // namespace Atoll

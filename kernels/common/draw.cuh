@@ -1,4 +1,5 @@
-// Draws a first generation: one thread for each genome, through the routine that the host uses.
+// Draws generation 0 on a GPU, with one thread for each genome. A Recipe is any type with an overload of
+// draw_genome, which the host calls too, so both draw the same genomes.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +16,8 @@ __global__ void draw_genomes_kernel(Recipe recipe, RandomKey random_key, int fir
   if (index < count) draw_genome(recipe, random_key, first + index, genomes + index * stride);
 }
 
-// Calls draw_genome(recipe, epoch, individual, genome) for the individuals first .. first + count - 1.
+// Queues draw_genome(recipe, random_key, individual, genome) for the individuals first .. first + count - 1.
+// The genomes are in device memory, `stride` genes apart.
 template <class Recipe, class Gene>
 void draw_each(const Recipe& recipe, const RandomKey& random_key, int first, int count, Gene* genomes,
                std::size_t stride, const gpu::Stream& stream) {

@@ -7,6 +7,7 @@
 
 namespace Atoll {
 
+// The recipe (draw.cuh) for a uniformly random permutation of 0 .. size - 1.
 struct Shuffle {
   int size = 0;
   std::size_t stride = 0;  // genes from one genome to the next

@@ -1,5 +1,5 @@
 // Randomness as a pure function of (seed, island, generation, individual, purpose): Philox4x32-10 from cuRAND
-// on the device, and a bit-identical twin on the host. No generator state is ever shared or saved.
+// on the device, and a bit-identical version on the host. No generator state is ever shared or saved.
 #pragma once
 
 #ifdef __CUDACC__
@@ -19,15 +19,17 @@ enum class Purpose : std::uint32_t {
   kMigration = 2,
   kPairing = 3,
   kTracing = 4,
-  kCycleChoice = 5,
+  kESet = 5,
   kSampling = 6,
   kData = 7,
 };
 
+// A counter, or the four random words made from it.
 struct PhiloxBlock {
   std::uint32_t a, b, c, d;
 };
 
+// The multipliers and the key increments are those that define Philox4x32.
 ATOLL_HD PhiloxBlock philox(PhiloxBlock counter, std::uint64_t key) {
   auto low = static_cast<std::uint32_t>(key);
   auto high = static_cast<std::uint32_t>(key >> 32);
@@ -35,49 +37,59 @@ ATOLL_HD PhiloxBlock philox(PhiloxBlock counter, std::uint64_t key) {
   const uint4 words = curand_Philox4x32_10({counter.a, counter.b, counter.c, counter.d}, {low, high});
   return {words.x, words.y, words.z, words.w};
 #else
-  for (int round = 0; round < 10; ++round) {
-    const std::uint64_t first = std::uint64_t{0xD2511F53} * counter.a;
-    const std::uint64_t second = std::uint64_t{0xCD9E8D57} * counter.c;
+  constexpr int kRounds = 10;
+  constexpr std::uint64_t kFirstMultiplier = 0xD2511F53;
+  constexpr std::uint64_t kSecondMultiplier = 0xCD9E8D57;
+  constexpr std::uint32_t kLowIncrement = 0x9E3779B9;
+  constexpr std::uint32_t kHighIncrement = 0xBB67AE85;
+  for (int round = 0; round < kRounds; ++round) {
+    const std::uint64_t first = kFirstMultiplier * counter.a;
+    const std::uint64_t second = kSecondMultiplier * counter.c;
     counter = {static_cast<std::uint32_t>(second >> 32) ^ counter.b ^ low, static_cast<std::uint32_t>(second),
                static_cast<std::uint32_t>(first >> 32) ^ counter.d ^ high, static_cast<std::uint32_t>(first)};
-    low += 0x9E3779B9;
-    high += 0xBB67AE85;
+    low += kLowIncrement;
+    high += kHighIncrement;
   }
   return counter;
 #endif
 }
 
-// Gives each item its own bits from one random word, so that lanes can draw for their items in any order.
+// Hashes an item with one random word, so that lanes can get random bits for their items in any order. The
+// item is spread by the golden ratio, and mixed with the multipliers of MurmurHash3. The high bits are best.
 ATOLL_HD std::uint32_t bits_for(int item, std::uint32_t word) {
   word += static_cast<std::uint32_t>(item) * 0x9E3779B9;
-  word = (word ^ word >> 16) * 0x85EBCA6B;
-  return (word ^ word >> 13) * 0xC2B2AE35;
+  word = (word ^ (word >> 16)) * 0x85EBCA6B;
+  return (word ^ (word >> 13)) * 0xC2B2AE35;
 }
 
-// One island in one generation of one run.
+// Identifies one island in one generation of one run.
 struct RandomKey {
   std::uint64_t seed = 0;
   int island = 0;
   std::int64_t generation = 0;
 };
 
+// One stream of random numbers. The seed is the Philox key, and the counter is (block number, individual,
+// generation, island and purpose). Copies give the same numbers, so the lanes of a team can each hold one.
 class Random {
  public:
   ATOLL_HD Random(const RandomKey& random_key, std::int64_t individual, Purpose purpose)
       : key_(random_key.seed),
         counter_{0, static_cast<std::uint32_t>(individual), static_cast<std::uint32_t>(random_key.generation),
-                 static_cast<std::uint32_t>(random_key.island) << 8 | static_cast<std::uint32_t>(purpose)} {}
+                 static_cast<std::uint32_t>(random_key.island) << kPurposeBits |
+                     static_cast<std::uint32_t>(purpose)} {}
 
+  // 32 random bits.
   ATOLL_HD std::uint32_t bits() {
-    if (left_ == 0) {
+    if (words_left_ == 0) {
       words_ = philox(counter_, key_);
       ++counter_.a;
-      left_ = 4;
+      words_left_ = 4;
     }
     // Shifting instead of indexing keeps the words in registers on the device.
     const std::uint32_t word = words_.a;
     words_ = {words_.b, words_.c, words_.d, 0};
-    --left_;
+    --words_left_;
     return word;
   }
 
@@ -91,9 +103,10 @@ class Random {
     return static_cast<double>(high << 21 | bits() >> 11) * 0x1p-53;
   }
 
+  // True with the given probability.
   ATOLL_HD bool chance(double probability) { return bits() * 0x1p-32 < probability; }
 
-  // Writes a uniformly random order of 0 .. count - 1.
+  // Writes a uniformly random permutation of 0 .. count - 1, by the inside-out Fisher-Yates shuffle.
   template <class T>
   ATOLL_HD void permutation(T* items, int count) {
     for (int i = 0; i < count; ++i) {
@@ -104,10 +117,12 @@ class Random {
   }
 
  private:
+  static constexpr int kPurposeBits = 8;
+
   std::uint64_t key_;
   PhiloxBlock counter_;
   PhiloxBlock words_{};
-  int left_ = 0;
+  int words_left_ = 0;
 };
 
 }  // namespace Atoll

@@ -1,4 +1,5 @@
-// A warp and a block as teams. team.hpp says what a team does.
+// A warp and a block as teams, with the interface that team.hpp documents. Blocks must be one-dimensional and
+// consist of full warps.
 #pragma once
 
 #include <cstring>
@@ -7,105 +8,111 @@
 
 namespace Atoll {
 
-struct WarpTeam {
-  static constexpr unsigned kAll = ~0U;
+inline constexpr int kWarpSize = 32;
+inline constexpr unsigned kFullWarpMask = ~0U;
 
-  __device__ static int lane() { return threadIdx.x % 32; }
-  __device__ static constexpr int size() { return 32; }
-  __device__ static bool leads() { return lane() == 0; }
+// Has no subteams, and so no for_each_task.
+struct WarpTeam {
+  __device__ static int lane() { return threadIdx.x % kWarpSize; }
+  __device__ static constexpr int size() { return kWarpSize; }
+  __device__ static bool is_leader() { return lane() == 0; }
+  __device__ static void atomic_add(int& total, int value) { atomicAdd(&total, value); }
   __device__ static void sync() { __syncwarp(); }
-  __device__ static void add(int& total, int value) { atomicAdd(&total, value); }
 
   template <class T>
-  __device__ static T share(T value) {
+  __device__ static T broadcast(T value) {
     sync();
-    return from_lane(value, 0);
+    return shuffle(value, 0);
   }
 
   template <class T, class Combine>
   __device__ static T reduce(T value, Combine combine) {
     sync();
 #pragma unroll
-    for (int step = 16; step > 0; step /= 2) value = combine(value, from_lane(value, lane() ^ step));
+    for (int step = kWarpSize / 2; step > 0; step /= 2) value = combine(value, shuffle(value, lane() ^ step));
     return value;
   }
 
-  __device__ static int sum_before(int value) {
+  __device__ static int exclusive_scan(int value) {
     sync();
     int sum = value;
 #pragma unroll
-    for (int step = 1; step < 32; step *= 2) {
-      const int earlier = __shfl_up_sync(kAll, sum, step);
+    for (int step = 1; step < kWarpSize; step *= 2) {
+      const int earlier = __shfl_up_sync(kFullWarpMask, sum, step);
       if (lane() >= step) sum += earlier;
     }
     return sum - value;
   }
 
  private:
+  // __shfl_sync for any trivially copyable type, a word at a time.
   template <class T>
-  __device__ static T from_lane(T value, int source) {
+  __device__ static T shuffle(T value, int source_lane) {
     static_assert(sizeof(T) % sizeof(int) == 0);
     int words[sizeof(T) / sizeof(int)];
     memcpy(words, &value, sizeof(T));
 #pragma unroll
-    for (int& word : words) word = __shfl_sync(kAll, word, source);
+    for (int& word : words) word = __shfl_sync(kFullWarpMask, word, source_lane);
     memcpy(&value, words, sizeof(T));
     return value;
   }
 };
 
-// Its squads are its warps.
+// A block of exactly kWarps warps, which are its subteams.
 template <int kWarps>
 struct BlockTeam {
   __device__ static int lane() { return threadIdx.x; }
-  __device__ static constexpr int size() { return 32 * kWarps; }
-  __device__ static bool leads() { return lane() == 0; }
+  __device__ static constexpr int size() { return kWarpSize * kWarps; }
+  __device__ static bool is_leader() { return lane() == 0; }
+  __device__ static void atomic_add(int& total, int value) { atomicAdd(&total, value); }
   __device__ static void sync() { __syncthreads(); }
-  __device__ static void add(int& total, int value) { atomicAdd(&total, value); }
 
   template <class T>
-  __device__ static T share(T value) {
-    return post(value, WarpTeam::leads())[0];
+  __device__ static T broadcast(T value) {
+    return gather_from_warps(value, WarpTeam::is_leader())[0];
   }
 
   template <class T, class Combine>
   __device__ static T reduce(T value, Combine combine) {
-    const T* const by_warp = post(WarpTeam::reduce(value, combine), WarpTeam::leads());
+    const T* const by_warp = gather_from_warps(WarpTeam::reduce(value, combine), WarpTeam::is_leader());
     value = by_warp[0];
     for (int other = 1; other < kWarps; ++other) value = combine(value, by_warp[other]);
     return value;
   }
 
-  __device__ static int sum_before(int value) {
-    int sum = WarpTeam::sum_before(value);
-    const int* const by_warp = post(sum + value, WarpTeam::lane() == 31);
-    for (int other = 0; other < warp(); ++other) sum += by_warp[other];
+  __device__ static int exclusive_scan(int value) {
+    int sum = WarpTeam::exclusive_scan(value);
+    const int* const warp_totals = gather_from_warps(sum + value, WarpTeam::lane() == kWarpSize - 1);
+    for (int other = 0; other < warp(); ++other) sum += warp_totals[other];
     return sum;
   }
 
+  // Each warp starts with the task of its own index, and then takes the next that is free.
   template <class Task>
-  __device__ static void share_out(int tasks, Task task) {
-    __shared__ int next;
-    if (leads()) next = kWarps;
+  __device__ static void for_each_task(int tasks, Task task) {
+    __shared__ int next_task;
+    if (is_leader()) next_task = kWarps;
     sync();
-    for (int index = warp(); index < tasks;
-         index = WarpTeam::share(WarpTeam::leads() ? atomicAdd(&next, 1) : 0)) {
+    int index = warp();
+    while (index < tasks) {
       task(WarpTeam(), warp(), index);
+      index = WarpTeam::broadcast(WarpTeam::is_leader() ? atomicAdd(&next_task, 1) : 0);
     }
     sync();
   }
 
  private:
-  __device__ static int warp() { return threadIdx.x / 32; }
+  __device__ static int warp() { return threadIdx.x / kWarpSize; }
 
-  // Shows one value from each warp to the whole block.
+  // Returns an array with one value from each warp, that of its one source lane. It is valid until the next
+  // call.
   template <class T>
-  __device__ static const T* post(T value, bool speaks_for_warp) {
-    __shared__ alignas(T) char board[kWarps * sizeof(T)];
+  __device__ static const T* gather_from_warps(T value, bool is_source) {
+    __shared__ alignas(T) char storage[kWarps * sizeof(T)];
     sync();
-    if (speaks_for_warp) reinterpret_cast<T*>(board)[warp()] = value;
+    if (is_source) reinterpret_cast<T*>(storage)[warp()] = value;
     sync();
-    return reinterpret_cast<const T*>(board);
+    return reinterpret_cast<const T*>(storage);
   }
 };
 

@@ -1,4 +1,4 @@
-// A metric's arrays, copied to the current GPU.
+// Owns a copy of a Metric's arrays on the GPU that is current at its construction.
 #pragma once
 
 #include "kernels/common/gpu.hpp"
@@ -9,15 +9,24 @@ namespace Atoll::tsp {
 class DeviceMetric {
  public:
   explicit DeviceMetric(const Metric& host) : view_(host) {
-    const std::size_t places = host.places;
-    if (host.points != nullptr) view_.points = (points_ = {host.points, places}).data();
-    if (host.heights != nullptr) view_.heights = (heights_ = {host.heights, places}).data();
-    if (host.matrix != nullptr) view_.matrix = (matrix_ = {host.matrix, places * places}).data();
+    const std::size_t size = host.size;
+    view_.points = upload(host.points, size, points_);
+    view_.heights = upload(host.heights, size, heights_);
+    view_.matrix = upload(host.matrix, size * size, matrix_);
   }
 
+  // The metric with device pointers.
   const Metric& view() const { return view_; }
 
  private:
+  // A null array stays null.
+  template <class T>
+  static const T* upload(const T* items, std::size_t count, gpu::DeviceBuffer<T>& buffer) {
+    if (items == nullptr) return nullptr;
+    buffer = gpu::DeviceBuffer<T>(items, count);
+    return buffer.data();
+  }
+
   Metric view_;
   gpu::DeviceBuffer<Point> points_;
   gpu::DeviceBuffer<double> heights_;

@@ -1,7 +1,8 @@
-// Distances, from one routine on host and device. It uses only + - * / and square roots, which both round
-// alike, so the two agree to the last bit.
+// Distances between cities, computed by the same code on the host and on a device. It uses only + - * / and
+// square roots, which both round alike, so the two agree to the last bit.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 
@@ -19,22 +20,26 @@ enum class Norm {
   kPseudoEuclidean,  // TSPLIB's ATT
   kManhattan,
   kMaximum,
-  kSphere,  // the points are unit vectors
+  kSphere,  // great-circle distance; the points are unit vectors
   kMatrix,
 };
 
+// How a distance becomes an integer. TSPLIB's CEIL and ATT round up, and its GEO rounds down and adds one.
 enum class Rounding { kNearest, kUp, kDownPlusOne };
 
-// No tour is as long as this, and a few such legs add up without overflow.
-inline constexpr Cost kForbidden = Cost{1} << 59;
+// Every tour costs less than this.
 inline constexpr Cost kLongestTour = Cost{1} << 57;
+// The cost of an edge that no tour may contain. A few of these add up without overflow.
+inline constexpr Cost kForbidden = Cost{1} << 59;
 
 inline constexpr int kNoCity = -1;
 
-// The angle whose sine and cosine are given, up to a right angle. Libraries' arcsines differ in the last bit.
-ATOLL_HD double arc_of(double sine, double cosine) {
+// The angle in [0, pi / 2] that has this sine and cosine. The arcsines of the host's and the device's maths
+// libraries differ in the last bit, so this halves the angle until a Taylor series is accurate enough.
+ATOLL_HD double angle_of(double sine, double cosine) {
+  constexpr double kMaxSeriesSine = 0.0625;  // where seven terms reach double precision
   double multiple = 1;
-  for (; sine > 0.0625; multiple *= 2) {
+  for (; sine > kMaxSeriesSine; multiple *= 2) {
     cosine = std::sqrt((1 + cosine) / 2);
     sine /= 2 * cosine;
   }
@@ -43,26 +48,26 @@ ATOLL_HD double arc_of(double sine, double cosine) {
   return multiple * sine * (1 + s * (1.0 / 6 + s * (3.0 / 40 + s * (5.0 / 112 + s * tail))));
 }
 
-// A view: the arrays are the host's or a device's.
+// A view, whose arrays are the host's or a device's.
 struct Metric {
   Norm norm = Norm::kEuclidean;
   Rounding rounding = Rounding::kNearest;
-  int places = 0;
-  const Point* points = nullptr;
+  int size = 0;                     // the number of points, or of the matrix's rows
+  const Point* points = nullptr;    // null for a matrix
   const double* heights = nullptr;  // third coordinates, if there are any
-  const double* matrix = nullptr;   // places x places, from row to column
-  double radius = 1;
-  double scale = 1;               // units of cost in one of the user's
-  double ceiling = kLongestTour;  // what a missing road costs
-  // An extra place at no distance from any other: a tour through it is an open route.
-  int hub = kNoCity;
-  // Whether place p is two cities, 2p to arrive at and 2p + 1 to leave from. One-way distances then become
-  // symmetric.
-  bool split = false;
+  const double* matrix = nullptr;   // [from][to]
+  double radius = 1;                // of the sphere
+  double scale = 1;                 // units of cost in one of the user's units
+  double max_cost = kLongestTour;   // costs are capped at this, so it is what a missing road costs
+  // An extra city at distance 0 from every other. A tour through it is an open route.
+  int dummy_city = kNoCity;
+  // Whether operator() sees point p as two cities, 2p to arrive at and 2p + 1 to leave from. That makes
+  // asymmetric distances symmetric.
+  bool split_cities = false;
 
-  // In the user's units, unrounded.
+  // The distance between two points, in the user's units and unrounded.
   ATOLL_HD double between(int from, int to) const {
-    if (norm == Norm::kMatrix) return matrix[static_cast<std::size_t>(from) * places + to];
+    if (norm == Norm::kMatrix) return matrix[static_cast<std::size_t>(from) * size + to];
     const Point p = points[from];
     const Point q = points[to];
     const double dx = std::fabs(p.x - q.x);
@@ -73,39 +78,45 @@ struct Metric {
     const double square = dx * dx + dy * dy + dz * dz;
     if (norm == Norm::kEuclidean) return std::sqrt(square);
     if (norm == Norm::kPseudoEuclidean) return std::sqrt(square / 10);
+    // Half the angle between unit vectors has the sine |p - q| / 2 and the cosine |p + q| / 2.
     const double sx = p.x + q.x;
     const double sy = p.y + q.y;
     const double sz = heights[from] + heights[to];
-    return 2 * radius * arc_of(std::sqrt(square) / 2, std::sqrt(sx * sx + sy * sy + sz * sz) / 2);
+    return 2 * radius * angle_of(std::sqrt(square) / 2, std::sqrt(sx * sx + sy * sy + sz * sz) / 2);
   }
 
-  // The common case, which has paths of its own.
-  ATOLL_HD bool is_plane() const { return norm == Norm::kEuclidean && heights == nullptr && hub == kNoCity; }
-
-  ATOLL_HD Cost in_plane(Point p, Point q) const {
-    return round(std::sqrt((p.x - q.x) * (p.x - q.x) + (p.y - q.y) * (p.y - q.y)) * scale);
-  }
-
+  // The cost of the edge between two cities: their distance, scaled and rounded.
   ATOLL_HD Cost operator()(int from, int to) const {
-    return is_plane() ? in_plane(points[from], points[to]) : in_general(from, to);
+    return is_euclidean_2d() ? euclidean_2d_cost(points[from], points[to]) : general_cost(from, to);
+  }
+
+  // The common case, which has fast paths.
+  ATOLL_HD bool is_euclidean_2d() const {
+    return norm == Norm::kEuclidean && heights == nullptr && dummy_city == kNoCity;
+  }
+
+  ATOLL_HD Cost euclidean_2d_cost(Point p, Point q) const {
+    return round(std::sqrt((p.x - q.x) * (p.x - q.x) + (p.y - q.y) * (p.y - q.y)) * scale);
   }
 
  private:
   ATOLL_HD Cost round(double length) const {
     if (rounding == Rounding::kNearest) return static_cast<Cost>(length + 0.5);  // NOLINT: TSPLIB's own rule
-    const auto whole = static_cast<Cost>(length);
-    return whole + (rounding == Rounding::kDownPlusOne || static_cast<double>(whole) < length);
+    const auto truncated = static_cast<Cost>(length);
+    return truncated + (rounding == Rounding::kDownPlusOne || static_cast<double>(truncated) < length);
   }
 
-  ATOLL_HD_OUTLINE Cost in_general(int from, int to) const {
-    if (split) {
+  // Not inlined, so that the many callers of operator() stay small.
+  ATOLL_HD_OUTLINE Cost general_cost(int from, int to) const {
+    if (split_cities) {
+      // An edge must join a departure, which is odd, to an arrival.
       if (from % 2 == to % 2) return kForbidden;
       if (from % 2 == 0) exchange(from, to);
       from /= 2;
       to /= 2;
     }
-    if (from == to || from == hub || to == hub) return 0;
-    return round(std::min(between(from, to) * scale, ceiling));
+    if (from == to || from == dummy_city || to == dummy_city) return 0;
+    return round(std::min(between(from, to) * scale, max_cost));
   }
 };
 

@@ -107,7 +107,7 @@ Metric Instance::metric() const {
   if (!rounded && longest > 0) {
     metric.scale = std::ldexp(1.0, std::ilogb(std::min(kLongestRealTour / longest / size, 1e300)));
   }
-  if (norm == Norm::kMatrix) metric.ceiling = longest * metric.scale;
+  if (norm == Norm::kMatrix) metric.max_cost = longest * metric.scale;
   return metric;
 }
 

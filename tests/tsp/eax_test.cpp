@@ -1,4 +1,5 @@
-// Edge assembly crossover keeps everything incrementally, so these tests work it all out again from scratch.
+// Edge assembly crossover updates everything incrementally, so these tests work it all out again from
+// scratch.
 #include <algorithm>
 #include <numeric>
 
@@ -28,8 +29,8 @@ Placement on_gpus(const std::vector<int>& gpus) {
 }
 
 // One island, outside the run loop.
-struct Colony {
-  Colony(const Route& route, int size, Placement where = on_cpu(), EaxSettings settings = {16, 0.3})
+struct EaxRun {
+  EaxRun(const Route& route, int size, Placement where = on_cpu(), EaxSettings settings = {16, 0.3})
       : placement(std::move(where)),
         context{communicator, placement, Archipelago(1, size, 1, 0), 7, timing},
         eax(context, route, std::move(settings)) {
@@ -48,7 +49,7 @@ struct Colony {
     return from_bytes<int>(eax.champion(0).genome);
   }
 
-  Replica& replica() { return eax.island(0).seats().front().use(); }
+  Replica& replica() { return eax.island(0).shards().front().activate(); }
 
   Communicator communicator;
   Placement placement;
@@ -58,99 +59,107 @@ struct Colony {
   int generation = 0;
 };
 
-// By turns: closed, open, open with both ends given, and closed with a chain of fixed edges.
-Route demand(Instance& instance, int turn) {
-  if (turn % 4 == 3) instance.fixed_edges = {{0, 5}, {5, 2}, {7, 3}};
-  return turn % 4 == 2 ? Route(instance, true, 1, 4) : Route(instance, turn % 4 == 1);
+// Cycles through four kinds of route: closed, open, open with both ends given, and closed with a chain of
+// fixed edges.
+Route route_for(Instance& instance, int variant) {
+  if (variant % 4 == 3) instance.fixed_edges = {{0, 5}, {5, 2}, {7, 3}};
+  return variant % 4 == 2 ? Route(instance, true, 1, 4) : Route(instance, variant % 4 == 1);
 }
 
-void expect_consistent(Colony& colony) {
-  Island& island = colony.eax.island(0);
-  const Graph& graph = colony.eax.reduction().graph();
-  std::vector<int> counts(std::size_t(graph.cities) * (kCandidates + kFarCounters));
+void expect_consistent(EaxRun& run) {
+  Island& island = run.eax.island(0);
+  const Graph& graph = run.eax.reduction().graph();
+  std::vector<int> frequencies(std::size_t(graph.cities) * kCountersPerCity);
   Population recount = island.shape({});
-  recount.edge_counts = counts.data();
-  for (int member = 0; member < island.size(); ++member) {
-    const std::vector<int> order = colony.replica().order(member);
-    const std::vector<Links> links = colony.replica().links(member);
+  recount.edge_frequencies = frequencies.data();
+  for (int individual = 0; individual < island.size(); ++individual) {
+    const std::vector<int> order = run.replica().order(individual);
+    const std::vector<Neighbours> neighbours = run.replica().neighbours(individual);
     ASSERT_TRUE(is_permutation(order.data(), graph.cities));
-    ASSERT_EQ(island.lengths()[member], cost_of(graph.metric, order));
-    ASSERT_EQ(colony.eax.reduction().route().fault_of(island.tour(member)), std::nullopt);
+    ASSERT_EQ(island.lengths()[individual], cost_of(graph.metric, order));
+    ASSERT_EQ(run.eax.reduction().route().fault_of(island.tour(individual)), std::nullopt);
     for (int at = 0; at < graph.cities; ++at) {
-      ASSERT_TRUE(links[order[at]].has(order[graph.before(at)]) &&
-                  links[order[at]].has(order[graph.after(at)]));
-      ++recount.count_of(order[at], order[graph.after(at)]);
+      ASSERT_TRUE(neighbours[order[at]].contains(order[graph.before(at)]) &&
+                  neighbours[order[at]].contains(order[graph.after(at)]));
+      ++recount.frequency(order[at], order[graph.after(at)]);
     }
   }
-  ASSERT_EQ(colony.replica().edge_counts(), counts);
+  ASSERT_EQ(run.replica().edge_frequencies(), frequencies);
 }
 
 void expect_consistent_to_the_end(const Placement& placement) {
-  int reached_blocks = 0;
-  for (int turn = 0; turn < 4 * std::ssize(kKinds); ++turn) {
-    SCOPED_TRACE(turn);
-    Instance instance = example(kKinds[turn / 4], 9 + turn * 37 % 240, turn);
-    const Route route = demand(instance, turn);
-    Colony colony(route, 12, placement);
+  int reached_block2 = 0;
+  for (int variant = 0; variant < 4 * std::ssize(kKinds); ++variant) {
+    SCOPED_TRACE(variant);
+    Instance instance = example(kKinds[variant / 4], 9 + variant * 37 % 240, variant);
+    const Route route = route_for(instance, variant);
+    EaxRun run(route, 12, placement);
     do {
-      ASSERT_NO_FATAL_FAILURE(expect_consistent(colony));
-    } while (colony.step());
-    reached_blocks += int{colony.eax.island(0).stage().uses_blocks()};
+      ASSERT_NO_FATAL_FAILURE(expect_consistent(run));
+    } while (run.step());
+    reached_block2 += int{run.eax.island(0).stage().uses_block2()};
   }
-  EXPECT_GT(reached_blocks, 0);
+  EXPECT_GT(reached_block2, 0);
 }
 
-TEST(Eax, ToursLengthsAndEdgeCountsStayTrue) { expect_consistent_to_the_end(on_cpu()); }
+TEST(Eax, ToursLengthsAndEdgeFrequenciesStayConsistent) { expect_consistent_to_the_end(on_cpu()); }
 
-TEST(GpuEax, ToursLengthsAndEdgeCountsStayTrue) {
+TEST(GpuEax, ToursLengthsAndEdgeFrequenciesStayConsistent) {
   SKIP_WITHOUT_GPU();
   expect_consistent_to_the_end(on_gpus({0}));
 }
 
 // Random parents give long cycles and many subtours, most of them without a candidate outside.
 TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
-  int most_subtours = 0;
-  for (int turn = 0; turn < 240; ++turn) {
-    SCOPED_TRACE(turn);
-    const int cities = 9 + turn;
-    const Instance instance = example(kKinds[turn % (kKinds.size() - 1)], cities, turn);
+  int max_subtours = 0;
+  for (int variant = 0; variant < 240; ++variant) {
+    SCOPED_TRACE(variant);
+    const int cities = 9 + variant;
+    const Instance instance = example(kKinds[variant % (kKinds.size() - 1)], cities, variant);
     const Route route(instance);
     const Reduction reduction(route, 1);
     const Graph& graph = reduction.graph();
 
-    std::vector<Links> links(2 * std::size_t(cities));
-    std::vector<int> counts(std::size_t(cities) * (kCandidates + kFarCounters)), order(cities),
-        position(cities);
-    std::vector<Cost> legs(cities);
-    const Population parents{
-        graph, 2, 0, 1, links.data(), counts.data(), nullptr, {order.data(), position.data(), legs.data()}};
-    Tour a = random_tour(cities, turn);
-    if (turn % 2 == 0) std::ranges::sort(a);
-    const Cost length = parents.install(SerialTeam(), 0, a.data());
-    parents.install(SerialTeam(), 1, random_tour(cities, turn + 1000).data());
+    std::vector<Neighbours> neighbours(2 * std::size_t(cities));
+    std::vector<int> frequencies(std::size_t(cities) * kCountersPerCity);
+    std::vector<int> order(cities);
+    std::vector<int> position(cities);
+    std::vector<Cost> longest_edges(cities);
+    const Population parents{graph,
+                             2,
+                             0,
+                             1,
+                             neighbours.data(),
+                             frequencies.data(),
+                             nullptr,
+                             {order.data(), position.data(), longest_edges.data()}};
+    Tour a = random_tour(cities, variant);
+    if (variant % 2 == 0) std::ranges::sort(a);
+    const Cost length = parents.set_tour(SerialTeam(), 0, a.data());
+    parents.set_tour(SerialTeam(), 1, random_tour(cities, variant + 1000).data());
 
     Arena counter;
-    static_cast<void>(BreedingMemory(counter, cities, 1));
-    std::vector<char> scratch(counter.ample_used());
+    static_cast<void>(BreedingWorkspace(counter, cities, 1));
+    std::vector<char> scratch(counter.global_bytes());
     Arena arena(scratch.data());
-    BreedingMemory memory(arena, cities, 1);
-    trace(SerialTeam(), memory.cycles, parents.links_of(0), parents.links_of(1), cities, kMaxChildren,
-          Random({1}, turn, Purpose::kTracing));
-    find_reaches(SerialTeam(), graph, parents.layout_of(0), memory.reaches);
-    std::vector<int> chosen(1 + turn % memory.cycles.count);
+    BreedingWorkspace workspace(arena, cities, 1);
+    trace_ab_cycles(SerialTeam(), workspace.cycles, parents.neighbours_of(0), parents.neighbours_of(1),
+                    cities, kMaxChildren, Random({1}, variant, Purpose::kTracing));
+    find_candidate_spans(SerialTeam(), graph, parents.array_tour_of(0), workspace.spans);
+    std::vector<int> chosen(1 + variant % workspace.cycles.count);
     std::iota(chosen.begin(), chosen.end(), 0);
 
-    Child<SerialTeam> child({}, graph, parents.layout_of(0));
-    ASSERT_TRUE(
-        child.assemble(memory.ample, memory.cycles, {chosen.data(), static_cast<int>(chosen.size())}));
-    most_subtours = std::max(most_subtours, child.subtours);
-    child.gain += kLongestTour;  // so that no merge is too dear
-    ASSERT_TRUE(Merger<SerialTeam>(child, memory.reaches).merge_all());
-    lay_out(child, memory.cycles.path);
+    Child<SerialTeam> child({}, graph, parents.array_tour_of(0));
+    ASSERT_TRUE(child.apply_e_set(workspace.large_children, workspace.cycles,
+                                  {chosen.data(), static_cast<int>(chosen.size())}));
+    max_subtours = std::max(max_subtours, child.subtours);
+    child.gain += kLongestTour;  // so that no merge is too expensive
+    ASSERT_TRUE(SubtourMerger<SerialTeam>(child, workspace.spans).merge_all());
+    rewrite_order(child, workspace.cycles.path);
     ASSERT_TRUE(is_permutation(order.data(), cities));
     ASSERT_EQ(cost_of(graph.metric, order), length - (child.gain - kLongestTour));
   }
-  EXPECT_GE(most_subtours, 5);
+  EXPECT_GE(max_subtours, 5);
 }
 
 long double shortest_of_all_orders(const Route& route) {
@@ -165,22 +174,22 @@ long double shortest_of_all_orders(const Route& route) {
 }
 
 TEST(Eax, FindsWhatBruteForceFinds) {
-  for (int turn = 0; turn < 4 * std::ssize(kKinds); ++turn) {
-    SCOPED_TRACE(turn);
-    Instance instance = example(kKinds[turn / 4], turn % 4 == 0 || turn % 4 == 3 ? 9 : 8, turn);
-    const Route route = demand(instance, turn);
-    const Tour tour = Colony(route, 300).solve();
+  for (int variant = 0; variant < 4 * std::ssize(kKinds); ++variant) {
+    SCOPED_TRACE(variant);
+    Instance instance = example(kKinds[variant / 4], variant % 4 == 0 || variant % 4 == 3 ? 9 : 8, variant);
+    const Route route = route_for(instance, variant);
+    const Tour tour = EaxRun(route, 300).solve();
     EXPECT_NEAR(Itinerary(route, tour).length() / shortest_of_all_orders(route), 1, 1e-9);
   }
 }
 
 void expect_same_as_one_thread(const Placement& placement, int cities, const EaxSettings& settings) {
-  for (int turn = 0; turn < std::ssize(kKinds); ++turn) {
-    SCOPED_TRACE(turn);
-    Instance instance = example(kKinds[turn], cities, turn);
-    const Route route = demand(instance, turn);
-    Colony reference(route, 14, on_cpu(), settings);
-    Colony other(route, 14, placement, settings);
+  for (int variant = 0; variant < std::ssize(kKinds); ++variant) {
+    SCOPED_TRACE(variant);
+    Instance instance = example(kKinds[variant], cities, variant);
+    const Route route = route_for(instance, variant);
+    EaxRun reference(route, 14, on_cpu(), settings);
+    EaxRun other(route, 14, placement, settings);
     do {
       ASSERT_EQ(other.eax.hash(0), reference.eax.hash(0)) << "in generation " << other.generation;
     } while (other.step() && reference.step());
@@ -200,13 +209,13 @@ TEST(GpuEax, TwoWorkersEqualTheCpu) {
 }
 
 TEST(Eax, AWarmStartIsNeverWorsened) {
-  const Instance instance = example(Kind::kWhole, 200, 1);
+  const Instance instance = example(Kind::kInteger, 200, 1);
   const Route route(instance);
-  const Tour good = Colony(route, 60).solve();
-  Colony colony(route, 4, on_cpu(), {4, 1, good});
+  const Tour good = EaxRun(route, 60).solve();
+  EaxRun run(route, 4, on_cpu(), {4, 1, good});
   do {
-    ASSERT_LE(colony.eax.report(0).best, cost_of(instance.metric(), good));
-  } while (colony.step());
+    ASSERT_LE(run.eax.report(0).best, cost_of(instance.metric(), good));
+  } while (run.step());
 }
 
 TEST(Candidates, BeginWithTheNearestAndCrossBetweenClusters) {
@@ -219,39 +228,39 @@ TEST(Candidates, BeginWithTheNearestAndCrossBetweenClusters) {
     std::vector<Cost> distances(graph.cities);
     for (int other = 0; other < graph.cities; ++other) distances[other] = graph.metric(city, other);
     std::ranges::sort(distances);
-    for (int rank = 0; rank < kNearest; ++rank)
-      ASSERT_EQ(graph.metric(city, graph.candidates[graph.slot_of(city, rank)]), distances[rank + 1]);
-    crossing += int{graph.candidate_distances[graph.slot_of(city, kCandidates - 1)] > 1'000'000};
+    for (int rank = 0; rank < kCandidateGroup; ++rank)
+      ASSERT_EQ(graph.metric(city, graph.candidates[graph.candidate_slot(city, rank)]), distances[rank + 1]);
+    crossing += int{graph.candidate_distances[graph.candidate_slot(city, kCandidates - 1)] > 1'000'000};
   }
   EXPECT_GE(crossing, 6);
 }
 
-TEST(Obvious, FewCitiesAndLinesNeedNoEvolution) {
-  const auto obvious_length = [](const Route& route) {
+TEST(Trivial, FewCitiesAndLinesNeedNoEvolution) {
+  const auto trivial_length = [](const Route& route) {
     const std::optional<Tour> tour = trivial_tour(route);
     return tour ? Itinerary(route, *tour).length() : -1;
   };
   for (int cities = 1; cities <= 7; ++cities) {
     const Instance instance = example(Kind::kOneWay, cities, cities);
     const Route route(instance);
-    EXPECT_EQ(obvious_length(route), shortest_of_all_orders(route));
+    EXPECT_EQ(trivial_length(route), shortest_of_all_orders(route));
   }
-  Instance line = example(Kind::kWhole, 50, 1);
+  Instance line = example(Kind::kInteger, 50, 1);
   EXPECT_EQ(trivial_tour(Route(line)), std::nullopt);
   const Tour steps = random_tour(50, 1);
   for (int city = 0; city < 50; ++city) line.points[city] = {3.0 * steps[city], 4.0 * steps[city]};
-  EXPECT_EQ(obvious_length(Route(line)), 2 * 49 * 5);
+  EXPECT_EQ(trivial_length(Route(line)), 2 * 49 * 5);
 }
 
-TEST(Stage, OnlyQuietGenerationsWithoutARecordEndIt) {
+TEST(Stage, OnlyStalledGenerationsEndIt) {
   Stage stage;
-  for (int generation = 0; generation < 100; ++generation) stage.note_generation(500, 50, 100);
-  for (int generation = 0; generation < 100; ++generation) stage.note_generation(499 - generation, 1, 100);
-  EXPECT_FALSE(stage.uses_blocks());
-  for (int generation = 0; generation < 10; ++generation) stage.note_generation(400, 1, 100);
-  EXPECT_TRUE(stage.uses_blocks() && !stage.is_over());
-  for (int generation = 0; generation < 20; ++generation) stage.note_generation(400, 1, 100);
-  EXPECT_TRUE(stage.is_over());
+  for (int generation = 0; generation < 100; ++generation) stage.record_generation(500, 50, 100);
+  for (int generation = 0; generation < 100; ++generation) stage.record_generation(499 - generation, 1, 100);
+  EXPECT_FALSE(stage.uses_block2());
+  for (int generation = 0; generation < 10; ++generation) stage.record_generation(400, 1, 100);
+  EXPECT_TRUE(stage.uses_block2() && !stage.is_finished());
+  for (int generation = 0; generation < 20; ++generation) stage.record_generation(400, 1, 100);
+  EXPECT_TRUE(stage.is_finished());
 }
 
 TEST(Sizing, FollowsTheBudgetTheCoresAndTheMemory) {

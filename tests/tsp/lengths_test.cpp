@@ -37,7 +37,7 @@ std::vector<Cost> measure(bool on_gpu, const Metric& metric, const std::vector<T
   }
   std::vector<Cost> lengths(tours.size());
   for (std::size_t i = 0; i < tours.size(); ++i)
-    lengths[i] = tour_length(metric, &genes[i * tour_stride(metric.places)]);
+    lengths[i] = tour_length(metric, &genes[i * tour_stride(metric.size)]);
   return lengths;
 }
 
@@ -63,7 +63,10 @@ void expect_plain_sums(bool on_gpu, const Instance& instance, int count) {
   std::vector<Tour> tours(count);
   std::vector<Cost> expected(count);
   const Metric metric = instance.metric();
-  for (int i = 0; i < count; ++i) expected[i] = cost_of(metric, tours[i] = random_tour(instance.size, i));
+  for (int i = 0; i < count; ++i) {
+    tours[i] = random_tour(instance.size, i);
+    expected[i] = cost_of(metric, tours[i]);
+  }
   EXPECT_EQ(measure<std::uint32_t>(on_gpu, metric, tours), expected);
   if (instance.size <= 1 << 16) {
     EXPECT_EQ(measure<std::uint16_t>(on_gpu, metric, tours), expected);
@@ -79,11 +82,11 @@ void expect_plain_sums(bool on_gpu) {
   }
   // Too many for shared memory, and then for short genes.
   for (const int cities : {20'000, 65'536, 65'537}) {
-    for (const Kind kind : {Kind::kWhole, Kind::kReal})
+    for (const Kind kind : {Kind::kInteger, Kind::kReal})
       expect_plain_sums(on_gpu, example(kind, cities, 1), 3);
   }
-  // The widest plane that takes the integer path, where its square roots are least sure.
-  for (const Kind kind : {Kind::kWhole, Kind::kCeiling}) {
+  // The widest plane that takes the integer path, where its square roots are least accurate.
+  for (const Kind kind : {Kind::kInteger, Kind::kCeiling}) {
     Instance wide = example(kind, 5000, 2);
     for (Point& point : wide.points) point = {point.x * 91, point.y * 89};
     expect_plain_sums(on_gpu, wide, 200);
@@ -101,9 +104,9 @@ TEST(GpuLengths, PublishedToursMeasureTheirOptima) {
   expect_published_optima(true);
 }
 
-TEST(Lengths, EqualTheSumOfTheLegs) { expect_plain_sums(false); }
+TEST(Lengths, EqualTheSumOfTheEdges) { expect_plain_sums(false); }
 
-TEST(GpuLengths, EqualTheSumOfTheLegs) {
+TEST(GpuLengths, EqualTheSumOfTheEdges) {
   SKIP_WITHOUT_GPU();
   expect_plain_sums(true);
 }
@@ -119,7 +122,7 @@ TEST(GpuLengths, FirstToursAreDrawnAsOnTheHost) {
     draw_genome(Shuffle{kCities, kStride}, random_key, 3 + i, &expected[i * kStride]);
 
   gpu::select(0);
-  const Instance instance = example(Kind::kWhole, kCities, 1);
+  const Instance instance = example(Kind::kInteger, kCities, 1);
   const gpu::Stream stream;
   const gpu::DeviceBuffer<std::uint16_t> drawn(expected.size());
   const TourKernels<std::uint16_t> kernels(instance.metric());
@@ -127,10 +130,10 @@ TEST(GpuLengths, FirstToursAreDrawnAsOnTheHost) {
   EXPECT_EQ(drawn.download(stream), expected);
 }
 
-TEST(Lengths, ArcsAgreeWithTheLibrary) {
+TEST(Lengths, AnglesAgreeWithTheLibrary) {
   for (int step = 0; step <= 1000; ++step) {
     const double angle = std::numbers::pi / 2 * step / 1000;
-    EXPECT_NEAR(arc_of(std::sin(angle), std::cos(angle)), angle, 2e-15);
+    EXPECT_NEAR(angle_of(std::sin(angle), std::cos(angle)), angle, 2e-15);
   }
 }
 

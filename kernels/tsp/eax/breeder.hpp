@@ -1,169 +1,172 @@
-// One pair of parents, from first to last: trace their cycles, try the children, and let the best replace A.
+// EAX for one pair of parents: trace their AB-cycles, score the children, and replace A by the best.
 //
-// One team does all of that, so nothing waits on other pairs and A stays in its cache. Its squads try
-// children side by side and keep only their scores; the winner is built again by the whole team.
+// One team does all of it, so no pair waits for another and A stays in the team's cache. The subteams build
+// children side by side and keep only their scores. The whole team then builds the chosen child again.
 #pragma once
 
 #include <cmath>
 
-#include "kernels/tsp/eax/adopt.hpp"
-#include "kernels/tsp/eax/block2.hpp"
+#include "kernels/tsp/eax/breeding_workspace.hpp"
+#include "kernels/tsp/eax/entropy.hpp"
 #include "kernels/tsp/eax/merge.hpp"
-#include "kernels/tsp/eax/plan.hpp"
+#include "kernels/tsp/eax/replacement.hpp"
 
 namespace Atoll::tsp {
-
-struct Trial {
-  double score;  // 0 for a child that is no better than A
-  Cost gain;
-};
-
-struct BreedingMemory {
-  static constexpr int kFastCuts = 96;
-
-  // Parents that are ready for the second stage are far too alike to reach this.
-  ATOLL_HD static int most_cycles(int cities) { return kMaxChildren + cities / 8; }
-
-  ATOLL_HD BreedingMemory(Arena& arena, int cities, int squad_count)
-      : squads(squad_count),
-        trials(arena.take_fast<Trial>(kMaxChildren)),
-        fast{arena.take_fast<int>(squads * kFastCuts), arena.take_fast<Cut>(squads * kFastCuts),
-             squads * kFastCuts},
-        ample{arena.take<int>(cities), arena.take<Cut>(cities), cities},
-        reaches(arena.take<Reach>(cities)),
-        cycles(arena, cities, most_cycles(cities)),
-        contacts(arena, cities, most_cycles(cities)),
-        sets(arena.take<int>(2 * squads * most_cycles(cities))) {}
-
-  int squads;
-  Trial* trials;
-  ChildMemory fast;
-  ChildMemory ample;
-  Reach* reaches;
-  Cycles cycles;
-  Contacts contacts;
-  int* sets;
-};
 
 template <class Team>
 class Breeder {
  public:
+  // The replica must own `parent_a`.
   ATOLL_HD Breeder(const Team& team, const Population& population, const GenerationPlan& plan,
-                   const BreedingMemory& memory, int member, const Mating& mating)
+                   const BreedingWorkspace& workspace, int parent_a, const Pairing& pairing)
       : team_(team),
         population_(population),
         plan_(plan),
-        memory_(memory),
-        member_(member),
-        mating_(mating) {}
+        workspace_(workspace),
+        parent_a_(parent_a),
+        pairing_(pairing) {}
 
-  ATOLL_HD Offspring breed(const EditLists& edits) {
+  // Changes A's ArrayTour at once, and appends the rest of its changes to `edits`. Collective.
+  ATOLL_HD PairResult breed(const EditLists& edits) {
     const Graph& graph = population_.graph;
-    Cycles& cycles = memory_.cycles;
-    trace(team_, cycles, population_.links_of(member_), population_.links_of(mating_.partner), graph.cities,
-          plan_.blocks ? BreedingMemory::most_cycles(graph.cities) : plan_.children,
-          Random(plan_.random_key, member_, Purpose::kTracing));
+    AbCycles& cycles = workspace_.cycles;
+    const int max_cycles = plan_.block2 ? BreedingWorkspace::max_cycles(graph.cities) : plan_.children;
+    trace_ab_cycles(team_, cycles, population_.neighbours_of(parent_a_),
+                    population_.neighbours_of(pairing_.parent_b), graph.cities, max_cycles,
+                    Random(plan_.random_key, parent_a_, Purpose::kTracing));
     const int children = std::min(cycles.count, plan_.children);
     if (children == 0) return {};
-    find_reaches(team_, graph, population_.layout_of(member_), memory_.reaches);
-    if (plan_.blocks) memory_.contacts.find(team_, graph, population_.layout_of(member_), cycles);
 
-    team_.share_out(children,
-                    [&](auto squad, int seat, int index) { try_child(squad, seat, memory_.squads, index); });
-    for (int index = 0; index < children && memory_.squads > 1; ++index) {
-      if (memory_.trials[index].score == kNoRoom) try_child(team_, 0, 1, index);
-    }
-    return {adopt_winners(children, edits), cycles.differing, children};
+    find_candidate_spans(team_, graph, tour_a(), workspace_.spans);
+    if (plan_.block2) workspace_.contacts.find(team_, graph, tour_a(), cycles);
+    score_children(children);
+    const Cost gain = replace_parent(children, edits);
+    return {gain, cycles.differing_edges, children};
   }
 
  private:
-  static constexpr double kNoRoom = -1;
-  // Stands in for a loss of entropy that is not positive, and puts such children first.
+  // The score of a child that did not fit in its part of the workspace.
+  static constexpr double kOutOfStorage = -1;
+  // Stands in for an entropy loss that is not positive. Real losses are integers, so such children rank
+  // first.
   static constexpr double kMinLoss = 1e-3;
 
-  // The squad is one of `seats` that share the memory.
-  template <class Squad>
-  ATOLL_HD void try_child(const Squad& squad, int seat, int seats, int index) const {
-    Child<Squad> child(squad, population_.graph, population_.layout_of(member_));
-    Trial trial{0, 0};
-    if (!assemble(child, choose(squad, seat, index), seat, seats)) {
-      trial.score = kNoRoom;
-    } else if (Merger<Squad>(child, memory_.reaches).merge_all() && !clones_partner(child)) {
+  // The part of the workspace that a subteam uses: one of `count` equal parts.
+  struct Part {
+    int index;
+    int count;
+  };
+  ATOLL_HD static Part whole_workspace() { return {0, 1}; }
+
+  ATOLL_HD ArrayTour tour_a() const { return population_.array_tour_of(parent_a_); }
+
+  ATOLL_HD void score_children(int children) const {
+    team_.for_each_task(children, [&](auto subteam, int subteam_index, int index) {
+      score_child(subteam, {subteam_index, workspace_.subteams}, index);
+    });
+    for (int index = 0; index < children && workspace_.subteams > 1; ++index) {
+      if (workspace_.scores[index].score == kOutOfStorage) score_child(team_, whole_workspace(), index);
+    }
+  }
+
+  // Builds child number `index` and records its score. Collective over the subteam.
+  template <class Subteam>
+  ATOLL_HD void score_child(const Subteam& subteam, Part part, int index) const {
+    Child<Subteam> child(subteam, population_.graph, tour_a());
+    ChildScore result{0, 0};
+    const ESet e_set = choose_e_set(subteam, part, index);
+    if (!apply_e_set(child, e_set, part)) {
+      result.score = kOutOfStorage;
+    } else if (SubtourMerger<Subteam>(child, workspace_.spans).merge_all() && !duplicates_b(child)) {
       const auto loss = static_cast<double>(entropy_loss(child, population_));
-      trial = {static_cast<double>(child.gain) / std::max(loss, double{kMinLoss}), child.gain};
+      result = {static_cast<double>(child.gain) / std::max(loss, double{kMinLoss}), child.gain};
     }
-    squad.sync();
-    if (squad.leads()) memory_.trials[index] = trial;
-    squad.sync();
+    subteam.sync();
+    if (subteam.is_leader()) workspace_.scores[index] = result;
+    subteam.sync();
   }
 
-  template <class Squad>
-  ATOLL_HD CycleSet choose(const Squad& squad, int seat, int index) const {
-    int* const set = memory_.sets + 2 * seat * memory_.cycles.count;
-    if (plan_.blocks) {
-      return BlockSearch<Squad>(squad, memory_.cycles, memory_.contacts, set)
-          .grow(
-              second_of(memory_.contacts.by_size[index]),
-              Random(plan_.random_key, std::int64_t{member_} * kMaxChildren + index, Purpose::kCycleChoice));
+  // The E-set of child number `index`, the same whichever subteam asks. The single strategy takes that
+  // AB-cycle alone, and block2 searches round the cycle of that rank in size.
+  template <class Subteam>
+  ATOLL_HD ESet choose_e_set(const Subteam& subteam, Part part, int index) const {
+    int* const scratch = workspace_.e_sets + kBlock2IntsPerCycle * part.index * workspace_.cycles.count;
+    if (plan_.block2) {
+      Block2Search<Subteam> search(subteam, workspace_.cycles, workspace_.contacts, scratch);
+      const int centre = workspace_.contacts.nth_largest(index);
+      const std::int64_t stream = std::int64_t{parent_a_} * kMaxChildren + index;
+      return search.run(centre, Random(plan_.random_key, stream, Purpose::kESet));
     }
-    if (squad.leads()) set[0] = index;
-    squad.sync();
-    return {set, 1};
+    if (subteam.is_leader()) scratch[0] = index;
+    subteam.sync();
+    return {scratch, 1};
   }
 
-  template <class Squad>
-  ATOLL_HD bool assemble(Child<Squad>& child, CycleSet set, int seat, int seats) const {
+  // Tries shared memory, then global memory. A loop keeps the kernel to one inlined copy of the work.
+  template <class Subteam>
+  ATOLL_HD bool apply_e_set(Child<Subteam>& child, ESet e_set, Part part) const {
     for (int attempt = 0; attempt < 2; ++attempt) {
-      if (child.assemble((attempt == 0 ? memory_.fast : memory_.ample).part(seat, seats), memory_.cycles,
-                         set))
-        return true;
+      const ChildStorage& storage = attempt == 0 ? workspace_.small_children : workspace_.large_children;
+      if (child.apply_e_set(storage.part(part.index, part.count), workspace_.cycles, e_set)) return true;
     }
     return false;
   }
 
-  template <class Squad>
-  ATOLL_HD bool clones_partner(const Child<Squad>& child) const {
-    return plan_.blocks && child.gain == mating_.lead && 2 * child.exchanged >= memory_.cycles.differing;
+  // A child of stage 2 is taken for a copy of B if it is as long as B, and its E-set holds at least half of
+  // the edges in which the parents differ.
+  template <class Subteam>
+  ATOLL_HD bool duplicates_b(const Child<Subteam>& child) const {
+    return plan_.block2 && child.gain == pairing_.length_difference &&
+           2 * child.e_set_edges >= workspace_.cycles.differing_edges;
   }
 
-  // Cycles are disjoint, so the best few can be applied together. That saves most generations. Should they
-  // gain less than the best alone, half as many are tried. Returns the gain.
-  ATOLL_HD Cost adopt_winners(int children, const EditLists& edits) const {
-    int* const winners = memory_.sets;
-    const Trial* const trials = memory_.trials;
+  // Writes the numbers of the improving children to `ranking`, best score first, and returns their count.
+  ATOLL_HD int rank_improving_children(int children, int* ranking) const {
+    const ChildScore* const scores = workspace_.scores;
     int improving = 0;
     for (int index = team_.lane(); index < children; index += team_.size()) {
-      if (trials[index].score == 0) continue;
+      if (scores[index].score == 0) continue;
       int rank = 0;
       for (int other = 0; other < children; ++other) {
-        rank += trials[other].score > trials[index].score ||
-                (trials[other].score == trials[index].score && other < index);
+        rank += scores[other].score > scores[index].score ||
+                (scores[other].score == scores[index].score && other < index);
       }
-      winners[rank] = index;
+      ranking[rank] = index;
       ++improving;
     }
-    improving = team_sum(team_, improving);
+    return team_sum(team_, improving);
+  }
+
+  // Replaces A if any child improves on it, and returns the gain. Stage 2 adopts the best child. In stage 1 a
+  // child's number is its AB-cycle, and cycles share no edge, so the best few children are adopted together
+  // as one E-set. That saves most generations.
+  ATOLL_HD Cost replace_parent(int children, const EditLists& edits) const {
+    int* const ranking = workspace_.e_sets;
+    const int improving = rank_improving_children(children, ranking);
     if (improving == 0) return 0;
 
-    const int best = winners[0];
-    const int together = std::max(1, static_cast<int>(std::ceil(improving * plan_.adoption)));
-    CycleSet set = plan_.blocks ? choose(team_, 0, best) : CycleSet{winners, together};
-    Child<Team> child(team_, population_.graph, population_.layout_of(member_));
-    for (;; set.count /= 2) {
-      assemble(child, set, 0, 1);
-      if (Merger<Team>(child, memory_.reaches).merge_all() && child.gain >= trials[best].gain) break;
+    const int best = ranking[0];
+    const int adopted = std::max(1, static_cast<int>(std::ceil(improving * plan_.adoption)));
+    ESet e_set = plan_.block2 ? choose_e_set(team_, whole_workspace(), best) : ESet{ranking, adopted};
+    Child<Team> child(team_, population_.graph, tour_a());
+    // The E-set is halved until it gains as much as the best child, which that child's own E-set does.
+    while (true) {
+      apply_e_set(child, e_set, whole_workspace());
+      const bool improves = SubtourMerger<Team>(child, workspace_.spans).merge_all();
+      if (improves && child.gain >= workspace_.scores[best].gain) break;
+      e_set.count /= 2;
     }
-    list_edits(child, population_, member_, edits);
-    lay_out(child, memory_.cycles.path);
+    list_edits(child, population_, parent_a_, edits);
+    rewrite_order(child, /*scratch=*/workspace_.cycles.path);
     return child.gain;
   }
 
   Team team_;
   const Population& population_;
   const GenerationPlan& plan_;
-  BreedingMemory memory_;
-  int member_;
-  Mating mating_;
+  BreedingWorkspace workspace_;
+  int parent_a_;
+  Pairing pairing_;
 };
 
 }  // namespace Atoll::tsp

@@ -1,65 +1,78 @@
-// A child is never a copy of parent A, but a short list of cuts in A's order and of how their ends are
-// rejoined. Building one costs time in proportion to its cuts, and many can be built from one parent at once.
+// A child of parent A, stored as cuts in A's order and the new edges between their ends. A is only read, so
+// many children can be built from it at once, each in time that depends on its cuts and not on the cities.
+//
+//   position     0  1  2 | 3  4  5  6 | 7  8 |      Cut k removes the edge after one position of A.
+//   cut                  0            1      2      Segment k is the path of A that ends at cut k.
+//   segment      ---0---   ----1-----   -2--        End 2k is the city before cut k, and end 2k + 1
+//   end          5     0   1        2   3  4        the city after it.
+//
+// Each end has a mate, the end to which the child joins it. A cut whose two ends are each other's mates is
+// neutral: it divides a segment but changes no edge. "Forward" is the direction of A's order.
 #pragma once
 
-#include "kernels/tsp/eax/cycles.hpp"
+#include "kernels/tsp/eax/ab_cycles.hpp"
+#include "kernels/tsp/eax/population.hpp"
 
 namespace Atoll::tsp {
 
-// Cut k removes the edge from position[k] to the next. Its ends are 2k, the city before it, and 2k + 1, the
-// city after. Segment k is the stretch of A that ends at cut k.
+// Element k describes cut k, segment k and subtour k. There are never more subtours than cuts.
 struct Cut {
-  int mates[2];  // the end that each end is now joined to
-  int previous;  // cuts in A's order
-  int next;
-  int subtour;  // that the segment lies in
-  // There are fewer subtours than cuts, so subtour k keeps its facts here too.
-  int subtour_size;
-  int subtour_segment;
+  int mates[2];         // of the ends 2k and 2k + 1
+  int previous;         // the cut before this one in A's order, cyclically
+  int next;             // the cut after it
+  int subtour;          // the subtour that contains segment k
+  int subtour_size;     // the number of cities in subtour k
+  int subtour_segment;  // one segment of subtour k
 };
 
-struct ChildMemory {
-  int* positions = nullptr;
+// Room for `capacity` cuts.
+struct ChildStorage {
+  int* positions = nullptr;  // of the city before each cut; apart from `cuts`, for sorting and searching
   Cut* cuts = nullptr;
   int capacity = 0;
 
   // One of `parts` equal parts.
-  ATOLL_HD ChildMemory part(int index, int parts) const {
-    return {positions + capacity / parts * index, cuts + capacity / parts * index, capacity / parts};
+  ATOLL_HD ChildStorage part(int index, int parts) const {
+    const int size = capacity / parts;
+    return {positions + size * index, cuts + size * index, size};
   }
 };
 
-// The cycles whose edges of B replace their edges of A.
-struct CycleSet {
-  const int* members;
-  int count;
-};
-
-// Where an edge of A lies, as twice its position, plus one if `city` is the later of its two cities.
-ATOLL_HD int locate(const Graph& graph, const Layout& a, int city, int other) {
+// Finds `city`'s end of the A-edge (city, other). Returns 2p if the edge leads from position p to the next
+// and the city is at p, and 2p + 1 if the city is at the next.
+ATOLL_HD int locate_edge_end(const Graph& graph, const ArrayTour& a, int city, int other) {
   const int position = a.position[city];
-  const int others = a.position[other];
-  return others == graph.after(position) ? 2 * position : 2 * others + 1;
+  const int other_position = a.position[other];
+  return other_position == graph.after(position) ? 2 * position : 2 * other_position + 1;
 }
 
+// The position from which the A-edge (city, other) leads forward.
+ATOLL_HD int locate_edge(const Graph& graph, const ArrayTour& a, int city, int other) {
+  return locate_edge_end(graph, a, city, other) / 2;
+}
+
+// Each lane has a Child of its own, with equal fields, over the team's storage. Only apply_e_set is
+// collective; any lane may call the functions that read.
 template <class Team>
 class Child {
  public:
-  ATOLL_HD Child(const Team& lanes, const Graph& problem, const Layout& parent)
-      : team(lanes), graph(problem), a(parent) {}
+  ATOLL_HD Child(const Team& child_team, const Graph& child_graph, const ArrayTour& parent_a)
+      : team(child_team), graph(child_graph), a(parent_a) {}
 
-  // Applies the cycles, which may leave several subtours. Returns false if the memory could not hold both
-  // that and their merging; one cut for each city is always enough.
-  ATOLL_HD bool assemble(const ChildMemory& memory, const Cycles& cycles, CycleSet set) {
-    positions_ = memory.positions;
-    cuts_ = memory.cuts;
-    exchanged = 0;
-    for (int i = 0; i < set.count; ++i) exchanged += cycles.edges_in(set.members[i]);
-    if (std::min(exchanged + 1, graph.cities) > memory.capacity) return false;
-    make_cuts(cycles, set);
-    join_ends(cycles, set);
-    subtours = team.share(team.leads() ? label_subtours() : 0);
-    return std::min(cut_count + 2 * (subtours - 1), graph.cities) <= memory.capacity;
+  // Makes this the intermediate solution: A without the E-set's A-edges and with its B-edges, which may fall
+  // into several subtours. Returns false if the storage is too small for that or for merging the subtours. A
+  // capacity of one cut for each city is always enough.
+  ATOLL_HD bool apply_e_set(const ChildStorage& storage, const AbCycles& cycles, ESet e_set) {
+    positions_ = storage.positions;
+    cuts_ = storage.cuts;
+    e_set_edges = 0;
+    for (int i = 0; i < e_set.count; ++i) e_set_edges += cycles.a_edges_in(e_set.cycles[i]);
+    if (std::min(e_set_edges + 1, graph.cities) > storage.capacity) return false;
+    remove_a_edges(cycles, e_set);
+    add_b_edges(cycles, e_set);
+    subtours = team.broadcast(team.is_leader() ? label_subtours() : 0);
+    // Each merge makes up to two more cuts.
+    return std::min(cut_count + 2 * (subtours - 1), graph.cities) <= storage.capacity;
   }
 
   ATOLL_HD Cut& cut(int index) const { return cuts_[index]; }
@@ -67,31 +80,36 @@ class Child {
   ATOLL_HD int position_of(int end) const {
     return (end & 1) == 0 ? positions_[end >> 1] : graph.after(positions_[end >> 1]);
   }
-  ATOLL_HD int first_in(int segment) const { return graph.after(positions_[cuts_[segment].previous]); }
-  ATOLL_HD int last_in(int segment) const { return positions_[segment]; }
-  ATOLL_HD int end_of(int segment, bool upper) const {
-    return upper ? 2 * segment : 2 * cuts_[segment].previous + 1;
+  ATOLL_HD int first_position(int segment) const { return graph.after(positions_[cuts_[segment].previous]); }
+  ATOLL_HD int last_position(int segment) const { return positions_[segment]; }
+  // The end at a segment's last position if `forward`, and otherwise at its first.
+  ATOLL_HD int end_of(int segment, bool forward) const {
+    return forward ? 2 * segment : 2 * cuts_[segment].previous + 1;
   }
 
-  // The first cuts are numbered in A's order. Later ones are found by walking back from them.
+  // The E-set's cuts are sorted, and found by binary search. The cuts that merging adds are found by walking
+  // back from them.
   ATOLL_HD int segment_at(int position) const {
-    int segment = first_not_below(positions_, sorted_count_, position);
-    for (int earlier = cuts_[segment].previous; earlier >= sorted_count_ && positions_[earlier] >= position;
-         earlier = cuts_[earlier].previous) {
+    int segment = lower_bound_index(positions_, sorted_count_, position);
+    int earlier = cuts_[segment].previous;
+    while (earlier >= sorted_count_ && positions_[earlier] >= position) {
       segment = earlier;
+      earlier = cuts_[earlier].previous;
     }
     return segment;
   }
 
-  // The child's city next to a position, on its upper or lower side.
-  ATOLL_HD int neighbour(int position, int segment, bool upper) const {
-    const bool at_end = position == (upper ? last_in(segment) : first_in(segment));
-    return a.order[at_end ? position_of(mate(end_of(segment, upper))) : upper ? position + 1 : position - 1];
+  // The child's neighbour, on one side, of the city at a position. `segment` must contain the position.
+  ATOLL_HD int neighbour(int position, int segment, bool forward) const {
+    const bool at_end = is_end(position, segment, forward);
+    const int within_segment = forward ? position + 1 : position - 1;
+    return a.order[at_end ? position_of(mate(end_of(segment, forward))) : within_segment];
   }
 
-  // Goes round a subtour, calling visit(segment, whether it is passed in A's direction).
+  // Goes once round a subtour, beginning forward through `first_segment`. Calls visit(segment, whether it is
+  // traversed forward).
   template <class Visit>
-  ATOLL_HD void walk(int first_segment, Visit visit) const {
+  ATOLL_HD void for_each_segment(int first_segment, Visit visit) const {
     const int start = end_of(first_segment, false);
     int entry = start;
     do {
@@ -102,21 +120,23 @@ class Child {
     } while (entry != start);
   }
 
-  // The end on one side of a position, made by a harmless cut if there is none yet. For one lane only.
-  ATOLL_HD int open_end(int position, bool upper) {
+  // Returns the end on one side of a position, after making a neutral cut if there is none there. For one
+  // lane only, which must then broadcast cut_count.
+  ATOLL_HD int make_end(int position, bool forward) {
     const int segment = segment_at(position);
-    if (position == (upper ? last_in(segment) : first_in(segment))) return end_of(segment, upper);
+    if (is_end(position, segment, forward)) return end_of(segment, forward);
     const int added = cut_count++;
-    positions_[added] = upper ? position : position - 1;
+    positions_[added] = forward ? position : position - 1;
     cuts_[added].previous = cuts_[segment].previous;
     cuts_[added].next = segment;
     cuts_[added].subtour = cuts_[segment].subtour;
     cuts_[cuts_[segment].previous].next = added;
     cuts_[segment].previous = added;
     join(2 * added, 2 * added + 1);
-    return upper ? 2 * added : 2 * added + 1;
+    return forward ? 2 * added : 2 * added + 1;
   }
 
+  // Makes two ends each other's mates. Lanes may join different ends at the same time.
   ATOLL_HD void join(int end, int other) const {
     mate(end) = other;
     mate(other) = end;
@@ -124,91 +144,101 @@ class Child {
 
   Team team;
   const Graph& graph;
-  Layout a;
-  int exchanged = 0;  // edges of A that the cycles removed
+  ArrayTour a;
+  int e_set_edges = 0;  // the A-edges that the E-set removed
   int cut_count = 0;
-  int subtours = 0;  // that the cycles left
-  Cost gain = 0;
-  Cost longest_new_leg = 0;
+  int subtours = 0;           // of the intermediate solution; merging leaves this as it is
+  Cost gain = 0;              // A's length minus the child's
+  Cost longest_new_edge = 0;  // at least the length of every edge that the child has and A lacks
 
  private:
   static constexpr int kUnlabelled = -1;
 
-  // Calls visit(the cycle's cities, their number, an edge's index in them, its index in the set) for A's
-  // edges.
+  ATOLL_HD bool is_end(int position, int segment, bool forward) const {
+    return position == (forward ? last_position(segment) : first_position(segment));
+  }
+
+  // Divides the E-set's A-edges among the lanes. Calls visit(cities, length, at, index) for the edge
+  // (cities[at], cities[at + 1]) of a cycle of `length` cities; `index` numbers the edges of the whole E-set.
   template <class Visit>
-  ATOLL_HD void for_each_edge(const Cycles& cycles, CycleSet set, Visit visit) const {
-    for (int i = 0, passed = 0; i < set.count; ++i) {
-      const int* const cities = cycles.cities + cycles.starts[set.members[i]];
-      const int edges = cycles.edges_in(set.members[i]);
+  ATOLL_HD void for_each_a_edge(const AbCycles& cycles, ESet e_set, Visit visit) const {
+    int earlier_edges = 0;
+    for (int i = 0; i < e_set.count; ++i) {
+      const int* const cities = cycles.cities + cycles.offsets[e_set.cycles[i]];
+      const int edges = cycles.a_edges_in(e_set.cycles[i]);
       for (int edge = team.lane(); edge < edges; edge += team.size())
-        visit(cities, 2 * edges, 2 * edge, passed + edge);
-      passed += edges;
+        visit(cities, 2 * edges, 2 * edge, earlier_edges + edge);
+      earlier_edges += edges;
     }
   }
 
-  ATOLL_HD void make_cuts(const Cycles& cycles, CycleSet set) {
+  // Makes a cut at each A-edge of the E-set. The cuts are sorted, and neutral until add_b_edges.
+  ATOLL_HD void remove_a_edges(const AbCycles& cycles, ESet e_set) {
     team.sync();
-    for_each_edge(cycles, set, [&](const int* cities, int /*length*/, int at, int index) {
-      positions_[index] = locate(graph, a, cities[at], cities[at + 1]) / 2;
+    for_each_a_edge(cycles, e_set, [&](const int* cities, int /*length*/, int at, int index) {
+      positions_[index] = locate_edge(graph, a, cities[at], cities[at + 1]);
     });
-    team_sort(team, positions_, exchanged);
-    // A harmless cut at the end of A's order keeps every segment from wrapping round.
-    sorted_count_ = cut_count = exchanged + int{positions_[exchanged - 1] != graph.cities - 1};
+    team_sort(team, positions_, e_set_edges);
+    // There is always a cut after A's last position, so that no segment wraps round.
+    const bool needs_last_cut = positions_[e_set_edges - 1] != graph.cities - 1;
+    cut_count = e_set_edges + int{needs_last_cut};
+    sorted_count_ = cut_count;
     for (int index = team.lane(); index < cut_count; index += team.size()) {
-      if (index == exchanged) positions_[index] = graph.cities - 1;
-      cuts_[index] = {{2 * index + 1, 2 * index},
-                      (index == 0 ? cut_count : index) - 1,
-                      index + 1 == cut_count ? 0 : index + 1,
-                      kUnlabelled,
-                      0,
-                      0};
+      if (index == e_set_edges) positions_[index] = graph.cities - 1;
+      const int previous = (index == 0 ? cut_count : index) - 1;
+      const int next = index + 1 == cut_count ? 0 : index + 1;
+      cuts_[index] = {{2 * index + 1, 2 * index}, previous, next, kUnlabelled, 0, 0};
     }
     team.sync();
   }
 
-  ATOLL_HD void join_ends(const Cycles& cycles, CycleSet set) {
+  // Joins the ends along the E-set's B-edges, and sets gain and longest_new_edge.
+  ATOLL_HD void add_b_edges(const AbCycles& cycles, ESet e_set) {
     struct Totals {
       Cost gain;
       Cost longest;
     };
+    // The end that the removal of (city, other) left at `city`.
     const auto end_at = [&](int city, int other) {
-      const int place = locate(graph, a, city, other);
-      return 2 * first_not_below(positions_, sorted_count_, place / 2) + place % 2;
+      const int edge_end = locate_edge_end(graph, a, city, other);
+      return 2 * lower_bound_index(positions_, sorted_count_, edge_end / 2) + edge_end % 2;
     };
     Totals totals{0, 0};
-    for_each_edge(cycles, set, [&](const int* cities, int length, int at, int /*index*/) {
+    for_each_a_edge(cycles, e_set, [&](const int* cities, int length, int at, int /*index*/) {
+      // A B-edge leads from the second city of this A-edge to the first city of the next.
       const int next = at + 2 == length ? 0 : at + 2;
       join(end_at(cities[at + 1], cities[at]), end_at(cities[next], cities[next + 1]));
       const Cost added = graph.metric(cities[at + 1], cities[next]);
-      totals = {totals.gain + graph.metric(cities[at], cities[at + 1]) - added,
-                std::max(totals.longest, added)};
+      const Cost removed = graph.metric(cities[at], cities[at + 1]);
+      totals = {totals.gain + removed - added, std::max(totals.longest, added)};
     });
     totals = team.reduce(totals, [](Totals x, Totals y) {
       return Totals{x.gain + y.gain, std::max(x.longest, y.longest)};
     });
     gain = totals.gain;
-    longest_new_leg = totals.longest;
+    longest_new_edge = totals.longest;
   }
 
+  // Fills in the subtour fields of the cuts, and returns the number of subtours. For one lane only.
   ATOLL_HD int label_subtours() const {
     int count = 0;
     for (int first = 0; first < cut_count; ++first) {
       if (cuts_[first].subtour != kUnlabelled) continue;
       int size = 0;
-      walk(first, [&](int segment, bool /*forward*/) {
+      for_each_segment(first, [&](int segment, bool /*forward*/) {
         cuts_[segment].subtour = count;
-        size += last_in(segment) - first_in(segment) + 1;
+        size += last_position(segment) - first_position(segment) + 1;
       });
       cuts_[count].subtour_size = size;
-      cuts_[count++].subtour_segment = first;
+      cuts_[count].subtour_segment = first;
+      ++count;
     }
     return count;
   }
 
   int* positions_ = nullptr;
   Cut* cuts_ = nullptr;
-  int sorted_count_ = 0;
+  int sorted_count_ = 0;  // the cuts that apply_e_set made
 };
 
 }  // namespace Atoll::tsp

@@ -1,42 +1,48 @@
-// What a generation changes in the population. Nothing else travels between replicas, and every replica
-// applies all of it, so the breeder does the looking up and leaves them only stores and additions.
+// Edits are the changes that a generation makes to the population. They are listed while the pairs breed, and
+// applied afterwards by every replica. The breeder has done the table look-ups, so applying an edit is one
+// store or one addition, and edits may be applied in any order.
 #pragma once
 
 #include "kernels/tsp/eax/population.hpp"
 
 namespace Atoll::tsp {
 
-// One city's new neighbours in one member.
-struct Relink {
-  int member;
+// A city's new neighbours in one individual.
+struct NeighbourEdit {
+  int individual;
   int city;
-  Links links;
+  Neighbours neighbours;
 
-  ATOLL_HD Links& place_in(const Population& population) const { return population.links_of(member)[city]; }
+  ATOLL_HD Neighbours& target(const Population& population) const {
+    return population.neighbours_of(individual)[city];
+  }
 };
 
-// One more member holds an edge, or one fewer.
-struct Recount {
-  int code;
+// A change of 1 or -1 to a counter of the edge frequency table.
+struct FrequencyEdit {
+  int packed;  // bit 0 is set for an increment; the other bits are the counter's index
 
-  ATOLL_HD static Recount of(int counter, int change) { return {2 * counter + int{change > 0}}; }
-  ATOLL_HD int counter() const { return code >> 1; }
-  ATOLL_HD int change() const { return 2 * (code & 1) - 1; }
+  ATOLL_HD static FrequencyEdit of(int counter, int change) { return {2 * counter + int{change > 0}}; }
+  ATOLL_HD int counter() const { return packed >> 1; }
+  ATOLL_HD int change() const { return 2 * (packed & 1) - 1; }
 };
 
-// A list in no particular order, which many teams add to.
+// An unordered list to which any lane of any team may append. Its capacity is not checked.
 template <class T>
-struct SharedList {
+struct AppendList {
   T* items = nullptr;
   int* count = nullptr;
 
-  ATOLL_HD void add(const T& item) const { items[add_atomically(*count, 1)] = item; }
+  ATOLL_HD void append(const T& item) const { items[atomic_fetch_add(*count, 1)] = item; }
 };
 
-// A member needs room for a relink and two recounts a city.
+// At worst a replacement changes every edge of a tour. That takes one NeighbourEdit a city, and this many
+// FrequencyEdits: one for an edge removed, and one for an edge added.
+inline constexpr int kFrequencyEditsPerCity = 2;
+
 struct EditLists {
-  SharedList<Relink> relinks;
-  SharedList<Recount> recounts;
+  AppendList<NeighbourEdit> neighbours;
+  AppendList<FrequencyEdit> frequencies;
 };
 
 }  // namespace Atoll::tsp

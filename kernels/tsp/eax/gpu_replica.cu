@@ -1,196 +1,150 @@
-// EAX on a GPU. The population stays on the device. A generation is two kernels and one wait: a block breeds
-// each pair, with a warp to a child, and then the winners' edits are applied. The few bytes that the host
-// sends and receives for each pair lie in pinned memory that the kernels address directly.
+// A replica on a GPU. The population stays on the device. A generation is two kernels, breed_pairs and
+// apply_edits, and one wait. The few bytes that the host sends and receives for each pair lie in pinned
+// memory, which the kernels address directly.
 #include <algorithm>
 
 #include "kernels/common/check.cuh"
-#include "kernels/common/team.cuh"
-#include "kernels/tsp/device_metric.hpp"
-#include "kernels/tsp/eax/breeder.hpp"
+#include "kernels/tsp/eax/device_graph.hpp"
+#include "kernels/tsp/eax/gpu_kernels.cuh"
 #include "kernels/tsp/eax/replica.hpp"
-#include "kernels/tsp/eax/start.hpp"
 
 namespace Atoll::tsp {
-
-class DeviceGraph {
- public:
-  explicit DeviceGraph(const Graph& host)
-      : metric_(host.metric),
-        candidates_(host.candidates, std::size_t(host.cities) * kCandidates),
-        distances_(host.candidate_distances, std::size_t(host.cities) * kCandidates),
-        view_{metric_.view(), host.cities, candidates_.data(), distances_.data()} {
-    if (host.fixed != nullptr) view_.fixed = (fixed_ = {host.fixed, std::size_t(host.cities)}).data();
-  }
-
-  const Graph& view() const { return view_; }
-
- private:
-  DeviceMetric metric_;
-  gpu::DeviceBuffer<int> candidates_;
-  gpu::DeviceBuffer<Cost> distances_;
-  gpu::DeviceBuffer<Links> fixed_;
-  Graph view_;
-};
-
 namespace {
 
-constexpr int kWarps = 8;
-constexpr int kThreads = 256;
-constexpr int kTallies = 3;  // relinks, recounts, and pairs taken
-using PairTeam = BlockTeam<kWarps>;
+using kernels::BlockMemory;
+using kernels::EditCounts;
 
-// Each block's share of the working memory.
-struct Scratch {
-  char* ample;
-  std::size_t ample_bytes;
-  std::size_t fast_bytes;
+constexpr int kEditThreads = 256;
+// Left in each block for the kernel's static shared memory, and for what the driver reserves.
+constexpr std::size_t kReservedSharedBytes = 2048;
 
-  __device__ Arena arena() const {
-    extern __shared__ uint4 shared_memory[];
-    return Arena(ample + blockIdx.x * ample_bytes, reinterpret_cast<char*>(shared_memory), fast_bytes);
-  }
+// Adjacent in device memory, so that one call zeroes them.
+struct Counters {
+  EditCounts edits;
+  int pairs_taken;
 };
-
-__global__ void start_members(const __grid_constant__ Population population, Scratch scratch,
-                              RandomKey random_key, int first, int count, Cost* lengths) {
-  Arena arena = scratch.arena();
-  Starter<WarpTeam> starter({}, population.graph, {arena, population.graph.cities}, population.size);
-  for (int index = blockIdx.x; index < count; index += gridDim.x) {
-    const int* const tour = starter.draw(Random(random_key, first + index, Purpose::kInitial));
-    const Cost length = population.install(WarpTeam(), first + index, tour);
-    if (WarpTeam::leads()) lengths[index] = length;
-  }
-}
-
-__global__ void install_member(const __grid_constant__ Population population, int member, const int* tour,
-                               Cost* length) {
-  const Cost found = population.install(PairTeam(), member, tour);
-  if (PairTeam::leads()) *length = found;
-}
-
-__global__ __launch_bounds__(32 * kWarps, kTeamsPerMultiprocessor) void breed_pairs(
-    const __grid_constant__ Population population, const __grid_constant__ GenerationPlan plan,
-    Scratch scratch, const Mating* matings, Offspring* offspring, EditLists edits, int* pairs_taken) {
-  Arena arena = scratch.arena();
-  const BreedingMemory memory(arena, population.graph.cities, kWarps);
-  for (int index = blockIdx.x; index < population.owned;
-       index = gridDim.x + PairTeam::share(PairTeam::leads() ? atomicAdd(pairs_taken, 1) : 0)) {
-    const Offspring result =
-        Breeder<PairTeam>({}, population, plan, memory, population.first_owned + index, matings[index])
-            .breed(edits);
-    if (PairTeam::leads()) offspring[index] = result;
-  }
-}
-
-__global__ void apply_edits(const __grid_constant__ Population population, EditLists edits,
-                            int* counts_for_host) {
-  const int relinks = *edits.relinks.count;
-  const int recounts = *edits.recounts.count;
-  const int first = blockIdx.x * blockDim.x + threadIdx.x;
-  if (first == 0) {
-    counts_for_host[0] = relinks;
-    counts_for_host[1] = recounts;
-  }
-  for (int i = first; i < relinks; i += gridDim.x * blockDim.x)
-    edits.relinks.items[i].place_in(population) = edits.relinks.items[i].links;
-  for (int i = first; i < recounts; i += gridDim.x * blockDim.x)
-    atomicAdd(&population.edge_counts[edits.recounts.items[i].counter()], edits.recounts.items[i].change());
-}
 
 class GpuReplica : public Replica {
  public:
   GpuReplica(std::shared_ptr<const DeviceGraph> graph, const Population& shape)
-      : graph_(std::move(graph)), population_(shape), cities_(graph_->view().cities) {
+      : graph_(std::move(graph)),
+        population_(shape),
+        cities_(graph_->view().cities),
+        blocks_(std::min(shape.owned, gpu::current().multiprocessors * kTeamsPerMultiprocessor)) {
+    gpu::allow_all_shared_memory(kernels::initialise_tours);
+    gpu::allow_all_shared_memory(kernels::breed_pairs);
+    initialiser_memory_ = memory_for<TwoOptWorkspace>();
+    breeder_memory_ = memory_for<BreedingWorkspace>(kernels::kWarpsPerPair);
+    const std::size_t workspace_bytes =
+        blocks_ * std::max(initialiser_memory_.global_bytes, breeder_memory_.global_bytes);
     const std::size_t owned = shape.owned;
-    gpu::allow_all_shared_memory(start_members);
-    gpu::allow_all_shared_memory(breed_pairs);
-    blocks_ = std::min(shape.owned, gpu::current().multiprocessors * kTeamsPerMultiprocessor);
-    const std::size_t fast_bytes = gpu::current().shared_memory / kTeamsPerMultiprocessor - 2048;
-    starting_ = measure<StartMemory>(fast_bytes);
-    breeding_ = measure<BreedingMemory>(fast_bytes, kWarps);
-    const std::size_t scratch_bytes = blocks_ * std::max(starting_.ample_bytes, breeding_.ample_bytes);
-    gpu::require_memory(cities_ * (shape.size * kBytesPerMember + owned * kBytesPerOwnedMember) +
-                        scratch_bytes);
+    const std::size_t bytes_per_city = shape.size * kBytesPerIndividual + owned * kBytesPerOwnedIndividual;
+    gpu::require_memory(cities_ * bytes_per_city + workspace_bytes);
 
     population_.graph = graph_->view();
-    population_.links = zeroed<Links>(cities_ * shape.size);
-    population_.edge_counts = zeroed<int>(counters());
-    population_.entropy = (entropy_ = {shape.entropy, std::size_t(shape.size) + 1}).data();
-    population_.layouts = {allocate<int>(cities_ * owned), allocate<int>(cities_ * owned),
-                           allocate<Cost>(cities_ * owned)};
-    starting_.ample = breeding_.ample = allocate<char>(scratch_bytes);
-    tallies_ = allocate<int>(kTallies);
-    edits_ = {{allocate<Relink>(room()), tallies_}, {allocate<Recount>(2 * room()), tallies_ + 1}};
-    tour_ = allocate<int>(cities_);
-    matings_ = {owned + 1, true};
-    offspring_ = {owned + 1, true};
-    lengths_ = {owned + 1, true};
+    population_.neighbours = allocate_zeroed<Neighbours>(cities_ * shape.size);
+    population_.edge_frequencies = allocate_zeroed<int>(cities_ * kCountersPerCity);
+    entropy_ = gpu::DeviceBuffer<Cost>(shape.entropy, shape.size + 1);
+    population_.entropy = entropy_.data();
+    population_.array_tours = {allocate<int>(cities_ * owned), allocate<int>(cities_ * owned),
+                               allocate<Cost>(cities_ * owned)};
+
+    // The two kernels never run at the same time.
+    breeder_memory_.global = allocate<char>(workspace_bytes);
+    initialiser_memory_.global = breeder_memory_.global;
+    counters_ = allocate<Counters>(1);
+    edits_.neighbours = {allocate<NeighbourEdit>(edit_capacity()), &counters_->edits.neighbours};
+    edits_.frequencies = {allocate<FrequencyEdit>(kFrequencyEditsPerCity * edit_capacity()),
+                          &counters_->edits.frequencies};
+    staged_tour_ = allocate<int>(cities_);
+
+    // A replica may own nothing, and set_tour still needs a length.
+    pairings_ = {owned + 1, /*pinned=*/true};
+    results_ = {owned + 1, /*pinned=*/true};
+    lengths_ = {owned + 1, /*pinned=*/true};
   }
 
-  void start(const RandomKey& random_key, int first, int count, Cost* lengths) override {
-    gpu::launch(start_members, {std::min(count, blocks_), 32, starting_.fast_bytes}, stream_, population_,
-                starting_, random_key, first, count, lengths_.data());
+  void initialise(const RandomKey& random_key, int first, int count, Cost* lengths) override {
+    const gpu::Grid grid{std::min(count, blocks_), kWarpSize, initialiser_memory_.shared_bytes};
+    gpu::launch(kernels::initialise_tours, grid, stream_, population_, initialiser_memory_, random_key, first,
+                count, lengths_.data());
     stream_.wait();
     std::copy_n(lengths_.data(), count, lengths);
   }
 
-  Cost install(int member, const int* tour) override {
-    stream_.copy(tour_, tour, cities_);
-    gpu::launch(install_member, {1, 32 * kWarps}, stream_, population_, member, tour_, lengths_.data());
+  Cost set_tour(int individual, const int* tour) override {
+    stream_.copy(staged_tour_, tour, cities_);
+    gpu::launch(kernels::set_tour, {1, kernels::kThreadsPerPair}, stream_, population_, individual,
+                staged_tour_, lengths_.data());
     stream_.wait();
     return lengths_[0];
   }
 
-  void breed(const GenerationPlan& plan, const Mating* matings) override {
-    std::copy_n(matings, population_.owned, matings_.data());
-    stream_.zero_bytes(tallies_, kTallies * sizeof(int));
-    gpu::launch(breed_pairs, {blocks_, 32 * kWarps, breeding_.fast_bytes}, stream_, population_, plan,
-                breeding_, matings_.data(), offspring_.data(), edits_, tallies_ + 2);
-    apply_listed();
+  void breed(const GenerationPlan& plan, const Pairing* pairings) override {
+    std::copy_n(pairings, population_.owned, pairings_.data());
+    stream_.zero_bytes(counters_, sizeof(Counters));
+    const gpu::Grid grid{blocks_, kernels::kThreadsPerPair, breeder_memory_.shared_bytes};
+    gpu::launch(kernels::breed_pairs, grid, stream_, population_, plan, breeder_memory_, pairings_.data(),
+                results_.data(), edits_, &counters_->pairs_taken);
+    launch_apply_edits();
   }
 
-  void collect(Offspring* offspring) override {
+  void collect(PairResult* results) override {
     stream_.wait();
-    std::copy_n(offspring_.data(), population_.owned, offspring);
+    std::copy_n(results_.data(), population_.owned, results);
   }
 
   Edits edits() override {
-    return {download(edits_.relinks.items, listed_[0]), download(edits_.recounts.items, listed_[1])};
+    const EditCounts counts = applied_counts_[0];
+    return {download(edits_.neighbours.items, counts.neighbours),
+            download(edits_.frequencies.items, counts.frequencies)};
   }
 
+  // The other replica may own more individuals than this one, so its edits are taken in batches.
   void apply(const Edits& edits) override {
-    for (std::size_t done = 0; done < std::max(edits.relinks.size(), edits.recounts.size()); done += room()) {
-      upload(edits.relinks, done, edits_.relinks);
-      upload(edits.recounts, done, edits_.recounts);
-      apply_listed();
+    const std::size_t longest = std::max(edits.neighbours.size(), edits.frequencies.size());
+    for (std::size_t first = 0; first < longest; first += edit_capacity()) {
+      uploaded_counts_.neighbours = upload_batch(edits.neighbours, first, edits_.neighbours.items);
+      uploaded_counts_.frequencies = upload_batch(edits.frequencies, first, edits_.frequencies.items);
+      stream_.copy(&counters_->edits, &uploaded_counts_, 1);
+      launch_apply_edits();
       stream_.wait();
     }
   }
 
-  std::vector<int> order(int member) override {
-    return download(population_.layout_of(member).order, cities_);
+  std::vector<int> order(int individual) override {
+    return download(population_.array_tour_of(individual).order, cities_);
   }
-  std::vector<Links> links(int member) override { return download(population_.links_of(member), cities_); }
-  std::vector<int> edge_counts() override { return download(population_.edge_counts, counters()); }
+  std::vector<Neighbours> neighbours(int individual) override {
+    return download(population_.neighbours_of(individual), cities_);
+  }
+  std::vector<int> edge_frequencies() override {
+    return download(population_.edge_frequencies, cities_ * kCountersPerCity);
+  }
 
  private:
-  std::size_t counters() const { return cities_ * (kCandidates + kFarCounters); }
-  std::size_t room() const { return cities_ * std::max(population_.owned, 1); }
+  // The capacity of the list of NeighbourEdits. The other list is longer.
+  std::size_t edit_capacity() const { return cities_ * std::max(population_.owned, 1); }
 
-  template <class Memory, class... More>
-  Scratch measure(std::size_t fast_bytes, More... more) const {
-    Arena counter(nullptr, nullptr, fast_bytes);
-    static_cast<void>(Memory(counter, static_cast<int>(cities_), more...));
-    return {nullptr, counter.ample_used(), counter.fast_used()};
+  // The sizes of one block's buffers for a workspace, found by constructing it in an arena that only counts.
+  template <class Workspace, class... Arguments>
+  BlockMemory memory_for(Arguments... arguments) const {
+    const std::size_t shared_capacity =
+        gpu::current().shared_memory / kTeamsPerMultiprocessor - kReservedSharedBytes;
+    Arena counter(nullptr, nullptr, shared_capacity);
+    static_cast<void>(Workspace(counter, static_cast<int>(cities_), arguments...));
+    return {nullptr, counter.global_bytes(), counter.shared_bytes()};
   }
 
+  // Device memory that lives as long as the replica.
   template <class T>
   T* allocate(std::size_t count) {
-    return static_cast<T*>(allocations_.emplace_back(gpu::allocate_device(count * sizeof(T))).get());
+    allocations_.push_back(gpu::allocate_device(count * sizeof(T)));
+    return static_cast<T*>(allocations_.back().get());
   }
 
   template <class T>
-  T* zeroed(std::size_t count) {
+  T* allocate_zeroed(std::size_t count) {
     T* const items = allocate<T>(count);
     stream_.zero_bytes(items, count * sizeof(T));
     return items;
@@ -204,36 +158,42 @@ class GpuReplica : public Replica {
     return copy;
   }
 
-  // As many of the items from `first` on as there is room for.
+  // Queues a copy of up to edit_capacity() items from `first` on, and returns their number. The caller must
+  // wait for the stream while the items are alive.
   template <class T>
-  void upload(const std::vector<T>& items, std::size_t first, const SharedList<T>& list) const {
+  int upload_batch(const std::vector<T>& items, std::size_t first, T* device_items) const {
     first = std::min(first, items.size());
-    const auto count = static_cast<int>(std::min(items.size() - first, room()));
-    stream_.copy(list.items, items.data() + first, count);
-    stream_.copy(list.count, &count, 1);
+    const std::size_t count = std::min(items.size() - first, edit_capacity());
+    stream_.copy(device_items, items.data() + first, count);
+    return static_cast<int>(count);
   }
 
-  void apply_listed() {
-    gpu::launch(apply_edits, {gpu::current().multiprocessors, kThreads}, stream_, population_, edits_,
-                listed_.data());
+  void launch_apply_edits() {
+    gpu::launch(kernels::apply_edits, {gpu::current().multiprocessors, kEditThreads}, stream_, population_,
+                edits_, applied_counts_.data());
   }
 
   std::shared_ptr<const DeviceGraph> graph_;
   Population population_;
   std::size_t cities_;
+  int blocks_;
   gpu::Stream stream_;
+
+  // In device memory.
   std::vector<std::shared_ptr<void>> allocations_;
   gpu::DeviceBuffer<Cost> entropy_;
-  int blocks_ = 0;
-  Scratch starting_{};
-  Scratch breeding_{};
-  int* tallies_ = nullptr;
+  BlockMemory initialiser_memory_{};
+  BlockMemory breeder_memory_{};
+  Counters* counters_ = nullptr;
   EditLists edits_;
-  int* tour_ = nullptr;
-  gpu::HostBuffer<Mating> matings_;
-  gpu::HostBuffer<Offspring> offspring_;
+  int* staged_tour_ = nullptr;
+
+  // In host memory.
+  gpu::HostBuffer<Pairing> pairings_;
+  gpu::HostBuffer<PairResult> results_;
   gpu::HostBuffer<Cost> lengths_;
-  gpu::HostBuffer<int> listed_{2, true};
+  gpu::HostBuffer<EditCounts> applied_counts_{1, /*pinned=*/true};
+  EditCounts uploaded_counts_{};  // not a local, because an asynchronous copy reads it
 };
 
 }  // namespace

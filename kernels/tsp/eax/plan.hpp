@@ -1,29 +1,31 @@
-// What the host tells the workers for a generation of EAX, and what they answer.
+// The input and the output of one generation of EAX in a replica. Every individual is parent A of one pair,
+// and pairs are indexed by it.
 #pragma once
 
 #include "kernels/common/random.hpp"
 
 namespace Atoll::tsp {
 
+// Sizes the table of children's scores in shared memory, and spaces the children's random streams.
 inline constexpr int kMaxChildren = 256;
 
+// What all pairs of a generation have in common.
 struct GenerationPlan {
   RandomKey random_key;
-  bool blocks = false;  // the second stage, in which a child takes a block of cycles instead of a single one
-  int children = 30;    // tried for each pair
-  double adoption = 0;  // the share of those that improve which the first stage adopts together
+  bool block2 = false;  // whether E-sets come from the block2 strategy (stage 2) or are single AB-cycles
+  int children = 30;    // the most that a pair tries
+  double adoption = 0;  // in stage 1, the fraction of the improving children that are applied together
 };
 
-// For a member as parent A.
-struct Mating {
-  int partner = 0;
-  Cost lead = 0;  // by how much the partner is shorter
+struct Pairing {
+  int parent_b = 0;
+  Cost length_difference = 0;  // A's length minus B's
 };
 
-struct Offspring {
-  Cost gain = 0;
-  int differing = 0;  // edges that the partner lacked
-  int children = 0;   // tried
+struct PairResult {
+  Cost gain = 0;            // by how much A became shorter; 0 if it was not replaced
+  int differing_edges = 0;  // the edges of A that B lacked
+  int children = 0;         // how many were tried
 };
 
 }  // namespace Atoll::tsp

@@ -1,5 +1,6 @@
-// One worker's copy of an island, on the CPU or on a GPU. It breeds the members that it owns, and keeps up
-// with the rest through edits. Pointers and vectors are the host's.
+// A replica is one worker's copy of an island's population, on the CPU or on a GPU. It breeds the pairs whose
+// parent A it owns, and follows the other individuals by applying the edits of the other replicas. All
+// pointers and vectors in this interface are to host memory.
 #pragma once
 
 #include <memory>
@@ -10,50 +11,55 @@
 
 namespace Atoll::tsp {
 
-// How many bytes a replica needs for each of its cities: for itself and the graph, for a member, more for an
-// owned one, and for a team.
+// A replica's memory, in bytes a city. It needs the first once: candidates, their distances and their
+// counters, and an allowance for the rest (coordinates, fixed edges, hashed counters and a staged tour).
 inline constexpr std::size_t kBytesPerReplica = kCandidates * (2 * sizeof(int) + sizeof(Cost)) + 64;
-inline constexpr std::size_t kBytesPerMember = sizeof(Links);
-inline constexpr std::size_t kBytesPerOwnedMember =
-    2 * sizeof(int) + sizeof(Cost) + sizeof(Relink) + 2 * sizeof(Recount);
+inline constexpr std::size_t kBytesPerIndividual = sizeof(Neighbours);
+// On top of kBytesPerIndividual: an ArrayTour, and room for edits.
+inline constexpr std::size_t kBytesPerOwnedIndividual =
+    2 * sizeof(int) + sizeof(Cost) + sizeof(NeighbourEdit) + kFrequencyEditsPerCity * sizeof(FrequencyEdit);
+// An upper bound for a BreedingWorkspace.
 inline constexpr std::size_t kBytesPerTeam = 84;
 
-// Several small teams, because a pair spends a third of its time in the one lane that traces its cycles.
+// Several small teams, because a pair spends a third of its time in the one lane that traces its AB-cycles.
 inline constexpr int kTeamsPerMultiprocessor = 4;
 
 struct Edits {
-  std::vector<Relink> relinks;
-  std::vector<Recount> recounts;
+  std::vector<NeighbourEdit> neighbours;
+  std::vector<FrequencyEdit> frequencies;
 };
 
 class Replica {
  public:
   virtual ~Replica() = default;
 
-  // Draws `count` owned members from `first` on, and gives their lengths.
-  virtual void start(const RandomKey& random_key, int first, int count, Cost* lengths) = 0;
-  // Makes a tour a member, owned or not, and returns its length.
-  virtual Cost install(int member, const int* tour) = 0;
+  // Gives initial tours to the owned individuals first .. first + count - 1, and writes their lengths.
+  virtual void initialise(const RandomKey& random_key, int first, int count, Cost* lengths) = 0;
+  // Stores a tour as an individual, owned or not, and returns its length.
+  virtual Cost set_tour(int individual, const int* tour) = 0;
 
-  // Takes a mating for each owned member. A GPU works on until it is asked for the offspring.
-  virtual void breed(const GenerationPlan& plan, const Mating* matings) = 0;
-  virtual void collect(Offspring* offspring) = 0;
-  // The changes of the latest breeding, which this replica has already applied.
+  // Breeds one generation and applies its edits. There is a pairing for each owned individual. A GPU only
+  // queues the work, so `collect` must be the next call.
+  virtual void breed(const GenerationPlan& plan, const Pairing* pairings) = 0;
+  // Waits for `breed`, and writes a result for each owned individual.
+  virtual void collect(PairResult* results) = 0;
+  // The edits that the latest `breed` made. They must be read before any call of `apply`.
   virtual Edits edits() = 0;
+  // Applies another replica's edits.
   virtual void apply(const Edits& edits) = 0;
 
-  // Of an owned member.
-  virtual std::vector<int> order(int member) = 0;
-  virtual std::vector<Links> links(int member) = 0;
-  virtual std::vector<int> edge_counts() = 0;
+  // Copies of the arrays of Population. Only an owned individual has an order.
+  virtual std::vector<int> order(int individual) = 0;
+  virtual std::vector<Neighbours> neighbours(int individual) = 0;
+  virtual std::vector<int> edge_frequencies() = 0;
 };
 
-// A graph's arrays on one GPU, which all of a worker's replicas share.
+// Copies a graph to the current GPU, where all of a worker's replicas share it.
 class DeviceGraph;
 std::shared_ptr<const DeviceGraph> upload(const Graph& graph);
 
-// Of the population, only the sizes and the entropy table are read. The graph's GPU must be current for this
-// call and for every call of the replica's.
+// Only the sizes and the entropy table of `shape` are read. The graph's GPU must be current during this call
+// and during every call of the replica's.
 std::unique_ptr<Replica> make_gpu_replica(const std::shared_ptr<const DeviceGraph>& graph,
                                           const Population& shape);
 

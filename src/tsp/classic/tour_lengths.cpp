@@ -14,17 +14,20 @@
 namespace Atoll::tsp {
 namespace {
 
-constexpr int kStretch = 128;
+// Coordinates are gathered for this many edges at a time, which keeps them in the L1 cache.
+constexpr int kEdgesPerChunk = 128;
+// Below this, integers add up exactly in doubles, in any order.
 constexpr double kLargestExactSum = 0x1p53;
 
-// Metric::in_plane over a path, in vectors. Whole numbers add up exactly in doubles, in any order.
-ATOLL_FOR_EACH_VECTOR_WIDTH double path_length(const double* x, const double* y, int legs, double scale,
-                                               bool up) {
-  const double sign = up ? -1 : 1;
-  const double bias = up ? 0 : 0.5;
+// The sum of Metric::euclidean_2d_cost along a path, vectorised. Both roundings are a floor: floor(d + 0.5)
+// is the nearest integer, and -floor(-d) the ceiling.
+ATOLL_FOR_EACH_VECTOR_WIDTH double path_length(const double* x, const double* y, int edges, double scale,
+                                               bool rounds_up) {
+  const double sign = rounds_up ? -1 : 1;
+  const double bias = rounds_up ? 0 : 0.5;
   double sum = 0;
 #pragma omp simd reduction(+ : sum)
-  for (int i = 0; i < legs; ++i) {
+  for (int i = 0; i < edges; ++i) {
     const double dx = x[i] - x[i + 1];
     const double dy = y[i] - y[i + 1];
     sum += std::floor(std::sqrt(dx * dx + dy * dy) * (sign * scale) + bias);
@@ -38,20 +41,21 @@ template <class Gene>
 Cost tour_length(const Metric& metric, const Gene* tour) {
   Cost length = 0;
   int done = 0;
-  std::array<double, kStretch + 1> x;
-  std::array<double, kStretch + 1> y;
-  while (metric.is_plane() && done < metric.places) {
-    const int legs = std::min(kStretch, metric.places - done);
-    for (int i = 0; i <= legs; ++i) {
+  std::array<double, kEdgesPerChunk + 1> x;
+  std::array<double, kEdgesPerChunk + 1> y;
+  while (metric.is_euclidean_2d() && done < metric.size) {
+    const int edges = std::min(kEdgesPerChunk, metric.size - done);
+    for (int i = 0; i <= edges; ++i) {
       x[i] = metric.points[tour[done + i]].x;
       y[i] = metric.points[tour[done + i]].y;
     }
-    const double sum = path_length(x.data(), y.data(), legs, metric.scale, metric.rounding == Rounding::kUp);
+    const double sum = path_length(x.data(), y.data(), edges, metric.scale, metric.rounding == Rounding::kUp);
     if (sum >= kLargestExactSum) break;
     length += static_cast<Cost>(sum);
-    done += legs;
+    done += edges;
   }
-  for (; done < metric.places; ++done) length += metric(tour[done], tour[done + 1]);
+  // Other metrics, and whatever was too long for a double.
+  for (; done < metric.size; ++done) length += metric(tour[done], tour[done + 1]);
   return length;
 }
 

@@ -1,4 +1,4 @@
-// Measuring whole tours on the CPU.
+// Tour lengths on the CPU, for the generational GA.
 #pragma once
 
 #include "kernels/tsp/metric.hpp"

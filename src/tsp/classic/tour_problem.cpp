@@ -10,6 +10,9 @@
 namespace Atoll::tsp {
 namespace {
 
+// Batches for a GPU are multiples of a warp of tours.
+constexpr int kBatchStep = 32;
+
 bool fits_short_genes(int cities) { return cities - 1 <= std::numeric_limits<std::uint16_t>::max(); }
 
 template <class Gene>
@@ -31,7 +34,7 @@ class TourScorer : public DeviceScorer<Gene> {
 
  private:
   TourKernels<Gene> kernels_;
-  const std::vector<Gene>& warm_start_;
+  const std::vector<Gene>& warm_start_;  // the problem's, so it outlives the copy that `draw` queues
 };
 
 template <class Gene>
@@ -39,7 +42,7 @@ class TourProblem : public Problem<Gene> {
  public:
   TourProblem(const Metric& metric, const PermutationRates& rates, const Tour& warm_start)
       : metric_(metric),
-        cities_(metric.places),
+        cities_(metric.size),
         rates_(rates),
         warm_start_(warm_start.begin(), warm_start.end()) {
     if (!warm_start.empty()) warm_start_.resize(tour_stride(cities_), warm_start.front());
@@ -47,7 +50,7 @@ class TourProblem : public Problem<Gene> {
 
   double unit() const override { return 1 / metric_.scale; }
   std::size_t stride() const override { return tour_stride(cities_); }
-  int batch_step() const override { return 32; }
+  int batch_step() const override { return kBatchStep; }
 
   std::unique_ptr<AnyDeviceScorer> device_scorer(int /*largest_batch*/) const override {
     return std::make_unique<TourScorer<Gene>>(metric_, warm_start_);
@@ -71,12 +74,12 @@ class TourProblem : public Problem<Gene> {
 
   void score(const Gene* genomes, int count, Cost* costs, std::int64_t /*generation*/, int threads) override {
     in_parallel(threads, [&](int thread) {
-      const Range share = block_range(count, threads, thread);
-      for (int i = share.begin; i < share.end; ++i) costs[i] = tour_length(metric_, genomes + i * stride());
+      const Range tours = block_range(count, threads, thread);
+      for (int i = tours.begin; i < tours.end; ++i) costs[i] = tour_length(metric_, genomes + i * stride());
     });
   }
 
-  // The share of one tour's edges that the other lacks.
+  // The fraction of one tour's edges that the other lacks.
   double difference(const Gene* first, const Gene* second) const override {
     std::vector<Gene> next(cities_);
     for (int i = 0; i < cities_; ++i) next[first[i]] = first[i + 1];
@@ -90,7 +93,7 @@ class TourProblem : public Problem<Gene> {
   Metric metric_;
   int cities_;
   PermutationRates rates_;
-  std::vector<Gene> warm_start_;
+  std::vector<Gene> warm_start_;  // a padded genome, or empty
 };
 
 template <class Gene>
@@ -103,7 +106,7 @@ Tour decode(const std::byte* genome, int cities) {
 
 std::unique_ptr<AnyProblem> make_tour_problem(const Metric& metric, const PermutationRates& rates,
                                               const Tour& warm_start) {
-  if (fits_short_genes(metric.places))
+  if (fits_short_genes(metric.size))
     return std::make_unique<TourProblem<std::uint16_t>>(metric, rates, warm_start);
   return std::make_unique<TourProblem<std::uint32_t>>(metric, rates, warm_start);
 }

@@ -6,14 +6,17 @@
 
 #include "cluster/threads.hpp"
 #include "kernels/tsp/eax/breeder.hpp"
-#include "kernels/tsp/eax/start.hpp"
+#include "kernels/tsp/eax/tour_initialiser.hpp"
 
 namespace Atoll::tsp {
 namespace {
 
-// Left uninitialised: these are sized for the worst case, and pages that are never touched cost nothing.
+// Enough to hide the latency of memory, and few enough that the prefetched lines stay in the cache.
+constexpr std::size_t kEditsPerTask = 1024;
+
+// For arrays that are sized for the worst case: pages that are never touched cost nothing.
 template <class T>
-using Room = std::unique_ptr<T[]>;
+using UninitialisedArray = std::unique_ptr<T[]>;
 
 class CpuReplica : public Replica {
  public:
@@ -21,94 +24,108 @@ class CpuReplica : public Replica {
       : population_(shape),
         cities_(shape.graph.cities),
         threads_(threads),
-        links_(cities_ * shape.size),
-        edge_counts_(cities_ * (kCandidates + kFarCounters)),
+        neighbours_(cities_ * shape.size),
+        edge_frequencies_(cities_ * kCountersPerCity),
         order_(new int[cities_ * shape.owned]),
         position_(new int[cities_ * shape.owned]),
-        longest_leg_(new Cost[cities_ * shape.owned]),
-        relinks_(new Relink[cities_ * shape.owned]),
-        recounts_(new Recount[2 * cities_ * shape.owned]),
-        offspring_(shape.owned) {
-    population_.links = links_.data();
-    population_.edge_counts = edge_counts_.data();
-    population_.layouts = {order_.get(), position_.get(), longest_leg_.get()};
-    Arena counter;  // breeding needs more than the start
-    static_cast<void>(BreedingMemory(counter, shape.graph.cities, 1));
-    for (int thread = 0; thread < threads; ++thread) scratch_.emplace_back(new char[counter.ample_used()]);
+        longest_edge_(new Cost[cities_ * shape.owned]),
+        neighbour_edits_(new NeighbourEdit[cities_ * shape.owned]),
+        frequency_edits_(new FrequencyEdit[kFrequencyEditsPerCity * cities_ * shape.owned]),
+        results_(shape.owned) {
+    population_.neighbours = neighbours_.data();
+    population_.edge_frequencies = edge_frequencies_.data();
+    population_.array_tours = {order_.get(), position_.get(), longest_edge_.get()};
+    // A TwoOptWorkspace is smaller, and uses the same memory.
+    Arena counter;
+    static_cast<void>(BreedingWorkspace(counter, shape.graph.cities, /*subteam_count=*/1));
+    for (int thread = 0; thread < threads; ++thread)
+      workspaces_.emplace_back(new char[counter.global_bytes()]);
   }
 
-  void start(const RandomKey& random_key, int first, int count, Cost* lengths) override {
+  void initialise(const RandomKey& random_key, int first, int count, Cost* lengths) override {
     parallel_for(threads_, count, [&](std::int64_t index, int thread) {
-      const auto member = static_cast<int>(first + index);
-      Arena arena(scratch_[thread].get());
-      Starter<SerialTeam> starter({}, population_.graph, {arena, population_.graph.cities}, population_.size);
-      lengths[index] = install(member, starter.draw(Random(random_key, member, Purpose::kInitial)));
+      const auto individual = static_cast<int>(first + index);
+      Arena arena(workspaces_[thread].get());
+      const TwoOptWorkspace workspace(arena, population_.graph.cities);
+      TourInitialiser<SerialTeam> initialiser(SerialTeam(), population_.graph, workspace, population_.size);
+      const int* const tour = initialiser.make_tour(Random(random_key, individual, Purpose::kInitial));
+      lengths[index] = set_tour(individual, tour);
     });
   }
 
-  Cost install(int member, const int* tour) override {
-    return population_.install(SerialTeam(), member, tour);
+  Cost set_tour(int individual, const int* tour) override {
+    return population_.set_tour(SerialTeam(), individual, tour);
   }
 
-  void breed(const GenerationPlan& plan, const Mating* matings) override {
-    relink_count_ = recount_count_ = 0;
+  void breed(const GenerationPlan& plan, const Pairing* pairings) override {
+    neighbour_edit_count_ = 0;
+    frequency_edit_count_ = 0;
+    const EditLists lists{{neighbour_edits_.get(), &neighbour_edit_count_},
+                          {frequency_edits_.get(), &frequency_edit_count_}};
     parallel_for(threads_, population_.owned, [&](std::int64_t index, int thread) {
-      Arena arena(scratch_[thread].get());
-      const auto member = static_cast<int>(population_.first_owned + index);
-      offspring_[index] = Breeder<SerialTeam>({}, population_, plan, {arena, population_.graph.cities, 1},
-                                              member, matings[index])
-                              .breed({{relinks_.get(), &relink_count_}, {recounts_.get(), &recount_count_}});
+      const auto parent_a = static_cast<int>(population_.first_owned + index);
+      Arena arena(workspaces_[thread].get());
+      const BreedingWorkspace workspace(arena, population_.graph.cities, /*subteam_count=*/1);
+      Breeder<SerialTeam> breeder(SerialTeam(), population_, plan, workspace, parent_a, pairings[index]);
+      results_[index] = breeder.breed(lists);
     });
-    apply({relinks_.get(), std::size_t(relink_count_)}, {recounts_.get(), std::size_t(recount_count_)});
+    apply({neighbour_edits_.get(), std::size_t(neighbour_edit_count_)},
+          {frequency_edits_.get(), std::size_t(frequency_edit_count_)});
   }
 
-  void collect(Offspring* offspring) override { std::ranges::copy(offspring_, offspring); }
+  void collect(PairResult* results) override { std::ranges::copy(results_, results); }
+
   Edits edits() override {
-    return {{relinks_.get(), relinks_.get() + relink_count_},
-            {recounts_.get(), recounts_.get() + recount_count_}};
+    return {{neighbour_edits_.get(), neighbour_edits_.get() + neighbour_edit_count_},
+            {frequency_edits_.get(), frequency_edits_.get() + frequency_edit_count_}};
   }
-  void apply(const Edits& edits) override { apply(edits.relinks, edits.recounts); }
 
-  std::vector<int> order(int member) override {
-    return {population_.layout_of(member).order, population_.layout_of(member).order + cities_};
+  void apply(const Edits& edits) override { apply(edits.neighbours, edits.frequencies); }
+
+  std::vector<int> order(int individual) override {
+    const int* const first = population_.array_tour_of(individual).order;
+    return {first, first + cities_};
   }
-  std::vector<Links> links(int member) override {
-    return {population_.links_of(member), population_.links_of(member + 1)};
+  std::vector<Neighbours> neighbours(int individual) override {
+    const Neighbours* const first = population_.neighbours_of(individual);
+    return {first, first + cities_};
   }
-  std::vector<int> edge_counts() override { return edge_counts_; }
+  std::vector<int> edge_frequencies() override { return edge_frequencies_; }
 
  private:
-  // The counters are few and stay in one core's cache. The links are many, so each store would wait for
-  // memory.
-  void apply(std::span<const Relink> relinks, std::span<const Recount> recounts) {
-    constexpr std::size_t kPerTask = 1024;
-    const auto tasks = static_cast<std::int64_t>(divide_up(relinks.size(), kPerTask));
-    parallel_for(threads_, 1 + tasks, [&](std::int64_t task, int) {
+  // The frequency table fits in one core's cache, so task 0 updates all of it, without atomics. The
+  // neighbours do not fit, so the other tasks share their edits, and prefetch before they store.
+  void apply(std::span<const NeighbourEdit> neighbour_edits, std::span<const FrequencyEdit> frequency_edits) {
+    const auto batches = static_cast<std::int64_t>(divide_up(neighbour_edits.size(), kEditsPerTask));
+    parallel_for(threads_, 1 + batches, [&](std::int64_t task, int /*thread*/) {
       if (task == 0) {
-        for (const Recount recount : recounts) edge_counts_[recount.counter()] += recount.change();
+        for (const FrequencyEdit edit : frequency_edits) edge_frequencies_[edit.counter()] += edit.change();
         return;
       }
-      const std::size_t first = (task - 1) * kPerTask;
-      const std::span batch = relinks.subspan(first, std::min(kPerTask, relinks.size() - first));
-      for (const Relink& relink : batch) __builtin_prefetch(&relink.place_in(population_), 1, 2);
-      for (const Relink& relink : batch) relink.place_in(population_) = relink.links;
+      const std::size_t first = (task - 1) * kEditsPerTask;
+      const std::size_t count = std::min(kEditsPerTask, neighbour_edits.size() - first);
+      const std::span batch = neighbour_edits.subspan(first, count);
+      for (const NeighbourEdit& edit : batch)
+        __builtin_prefetch(&edit.target(population_), /*rw=*/1, /*locality=*/2);
+      for (const NeighbourEdit& edit : batch) edit.target(population_) = edit.neighbours;
     });
   }
 
-  Population population_;
+  Population population_;  // a view of the five arrays below
   std::size_t cities_;
   int threads_;
-  std::vector<Links> links_;
-  std::vector<int> edge_counts_;
-  Room<int> order_;
-  Room<int> position_;
-  Room<Cost> longest_leg_;
-  Room<Relink> relinks_;
-  Room<Recount> recounts_;
-  int relink_count_ = 0;
-  int recount_count_ = 0;
-  std::vector<Offspring> offspring_;
-  std::vector<Room<char>> scratch_;
+  std::vector<Neighbours> neighbours_;
+  std::vector<int> edge_frequencies_;
+  UninitialisedArray<int> order_;
+  UninitialisedArray<int> position_;
+  UninitialisedArray<Cost> longest_edge_;
+
+  UninitialisedArray<NeighbourEdit> neighbour_edits_;
+  UninitialisedArray<FrequencyEdit> frequency_edits_;
+  int neighbour_edit_count_ = 0;
+  int frequency_edit_count_ = 0;
+  std::vector<PairResult> results_;
+  std::vector<UninitialisedArray<char>> workspaces_;  // for each thread
 };
 
 }  // namespace

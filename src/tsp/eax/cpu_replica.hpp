@@ -1,4 +1,4 @@
-// EAX on the CPU: each thread is a team of one lane, and takes pairs one at a time.
+// A replica on the CPU. Each thread is a team of one lane, and takes pairs one at a time.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 
 namespace Atoll::tsp {
 
-// Of the population, only the graph, the sizes and the entropy table are read; their arrays must outlive the
+// Only the graph, the sizes and the entropy table of `shape` are read; their arrays must outlive the
 // replica.
 std::unique_ptr<Replica> make_cpu_replica(const Population& shape, int threads);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "engine/permutation.hpp"
 #include "engine/selection.hpp"
@@ -12,25 +11,40 @@
 namespace Atoll::tsp {
 namespace {
 
-// Coarse enough that maths libraries agree on it.
+// Entropies are in fixed point, so that their sums do not depend on the order. It is coarse enough that maths
+// libraries agree on the table.
+constexpr double kEntropyScale = 0x1p20;
+
+// For each frequency f, a value proportional to -(f / size) log(f / size).
 std::vector<Cost> entropy_table(int size) {
   std::vector<Cost> table(size + 1);
-  for (int count = 1; count < size; ++count)
-    table[count] = std::llround(0x1p20 * count * std::log(1.0 * size / count));
+  for (int frequency = 1; frequency < size; ++frequency)
+    table[frequency] = std::llround(kEntropyScale * frequency * std::log(1.0 * size / frequency));
   return table;
 }
 
-std::vector<int> follow(const std::vector<Links>& links) {
-  std::vector<int> order(links.size());
-  order[1] = links[0].low;
-  for (std::size_t i = 2; i < order.size(); ++i)
-    order[i] = links[order[i - 1]].low + links[order[i - 1]].high - order[i - 2];
+// The order that the tour would have as an ArrayTour.
+std::vector<int> order_of(const std::vector<Neighbours>& tour) {
+  std::vector<int> order(tour.size());
+  order[1] = tour[0].low;
+  for (std::size_t i = 2; i < order.size(); ++i) {
+    const Neighbours neighbours = tour[order[i - 1]];
+    order[i] = neighbours.low == order[i - 2] ? neighbours.high : neighbours.low;
+  }
   return order;
+}
+
+// The edges of one tour that the other lacks.
+int differing_edges(const std::vector<Neighbours>& one, const std::vector<Neighbours>& other) {
+  int ends = 0;
+  for (std::size_t city = 0; city < one.size(); ++city)
+    ends += int{!other[city].contains(one[city].low)} + int{!other[city].contains(one[city].high)};
+  return ends / 2;
 }
 
 }  // namespace
 
-Replica& Island::Seat::use() const {
+Replica& Shard::activate() const {
   if (device != kOnCpu) gpu::select(device);
   return *replica;
 }
@@ -40,8 +54,8 @@ Island::Island(const Reduction& reduction, int index, int size)
       index_(index),
       entropy_(entropy_table(size)),
       lengths_(size, kForbidden),
-      matings_(size),
-      offspring_(size) {}
+      pairings_(size),
+      results_(size) {}
 
 Population Island::shape(Range owned) const {
   return {.graph = reduction_.graph(),
@@ -51,66 +65,68 @@ Population Island::shape(Range owned) const {
           .entropy = entropy_.data()};
 }
 
-Tour Island::tour(int member) const {
-  const auto owner =
-      std::ranges::find_if(seats_, [&](const Seat& seat) { return seat.owned.contains(member); });
-  return reduction_.from_graph(owner != seats_.end() ? owner->use().order(member)
-                                                     : follow(seats_.front().use().links(member)));
+Tour Island::tour(int individual) const {
+  for (const Shard& shard : shards_) {
+    if (shard.owned.contains(individual)) return reduction_.from_graph(shard.activate().order(individual));
+  }
+  return reduction_.from_graph(order_of(shards_.front().activate().neighbours(individual)));
 }
 
-void Island::replace(int member, const Tour& tour) {
+void Island::replace(int individual, const Tour& tour) {
   const std::vector<int> order = reduction_.to_graph(tour);
-  for (const Seat& seat : seats_) lengths_[member] = seat.use().install(member, order.data());
+  for (const Shard& shard : shards_)
+    lengths_[individual] = shard.activate().set_tour(individual, order.data());
 }
 
-void Island::pair_off(const RandomKey& random_key) {
+void Island::finish_initialisation() {
+  evaluations_ = size() - std::ranges::count(lengths_, kForbidden);
+  // There are no pairs yet, so the first two individuals stand for them.
+  if (lengths_[0] == kForbidden || lengths_[1] == kForbidden) return;
+  Replica& replica = shards_.front().activate();
+  const double differing = differing_edges(replica.neighbours(0), replica.neighbours(1));
+  diversity_ = differing / reduction_.unsplit_cities();
+}
+
+void Island::pair_parents(const RandomKey& random_key) {
   std::vector<int> ring(size());
   Random(random_key, 0, Purpose::kPairing).permutation(ring.data(), size());
   for (int i = 0; i < size(); ++i) {
-    const int partner = ring[(i + 1) % size()];
-    matings_[ring[i]] = {partner, lengths_[ring[i]] - lengths_[partner]};
+    const int parent_a = ring[i];
+    const int parent_b = ring[(i + 1) % size()];
+    pairings_[parent_a] = {parent_b, lengths_[parent_a] - lengths_[parent_b]};
   }
 }
 
-void Island::end_start() {
-  evaluations_ = size() - std::ranges::count(lengths_, kForbidden);
-  if (lengths_[0] == kForbidden || lengths_[1] == kForbidden) return;
-  const std::vector<Links> one = seats_.front().use().links(0);
-  const std::vector<Links> other = seats_.front().use().links(1);
-  int ends = 0;
-  for (std::size_t city = 0; city < one.size(); ++city)
-    ends += int{!other[city].has(one[city].low)} + int{!other[city].has(one[city].high)};
-  diversity_ = 0.5 * ends / reduction_.places();
-}
-
-void Island::end_generation() {
+void Island::finish_generation() {
   std::int64_t differing = 0;
   int improved = 0;
   evaluations_ = 0;
-  for (int member = 0; member < size(); ++member) {
-    lengths_[member] -= offspring_[member].gain;
-    improved += int{offspring_[member].gain > 0};
-    differing += offspring_[member].differing;
-    evaluations_ += offspring_[member].children;
+  for (int individual = 0; individual < size(); ++individual) {
+    const PairResult& result = results_[individual];
+    lengths_[individual] -= result.gain;
+    improved += int{result.gain > 0};
+    differing += result.differing_edges;
+    evaluations_ += result.children;
   }
-  diversity_ = static_cast<double>(differing) / size() / reduction_.places();
-  // Member 0 may be a warm start, so far ahead that it would hide the others' progress.
-  stage_.note_generation(*std::min_element(lengths_.begin() + 1, lengths_.end()), improved, size());
+  diversity_ = static_cast<double>(differing) / size() / reduction_.unsplit_cities();
+  // Individual 0 may be a warm start, so far ahead that it would hide the others' progress.
+  const Cost best = *std::min_element(lengths_.begin() + 1, lengths_.end());
+  stage_.record_generation(best, improved, size());
 }
 
 IslandStatistics Island::report() const {
-  std::vector<Cost> drawn = lengths_;
-  std::erase(drawn, kForbidden);
-  const auto [best, worst] = std::ranges::minmax(drawn);
-  // A few random members can tie by chance, so equal lengths count only once they have bred.
-  const bool level = best == worst && (stage_.has_begun() || diversity_ == 0);
-  return {best, mean_of(drawn), diversity_, evaluations_, level || stage_.is_over()};
+  std::vector<Cost> lengths = lengths_;
+  std::erase(lengths, kForbidden);
+  const auto [best, worst] = std::ranges::minmax(lengths);
+  // A few initial tours can tie by chance, so equal lengths count only once they have bred.
+  const bool all_equal = best == worst && (stage_.has_begun() || diversity_ == 0);
+  return {best, mean_of(lengths), diversity_, evaluations_, all_equal || stage_.is_finished()};
 }
 
 std::uint64_t Island::hash() const {
   Hash hash;
-  for (int member = 0; member < size(); ++member) {
-    if (lengths_[member] != kForbidden) hash.add(bytes_of(tour(member)));
+  for (int individual = 0; individual < size(); ++individual) {
+    if (lengths_[individual] != kForbidden) hash.add(bytes_of(tour(individual)));
   }
   return hash.value();
 }
@@ -118,7 +134,7 @@ std::uint64_t Island::hash() const {
 Bytes Island::save() const {
   ByteWriter writer;
   writer.put(stage_).put(diversity_);
-  for (int member = 0; member < size(); ++member) writer.put_array(tour(member));
+  for (int individual = 0; individual < size(); ++individual) writer.put_array(tour(individual));
   return writer.take();
 }
 
@@ -126,15 +142,15 @@ void Island::load(ByteView saved) {
   ByteReader reader(saved);
   stage_ = reader.get<Stage>();
   diversity_ = reader.get<double>();
-  if (!stage_.is_sound()) throw RunError("the checkpoint names a stage that EAX does not have");
+  if (!stage_.is_valid()) throw RunError("the checkpoint names a stage that EAX does not have");
   const Route& route = reduction_.route();
-  for (int member = 0; member < size(); ++member) {
+  for (int individual = 0; individual < size(); ++individual) {
     const Tour stored = reader.get_array<int>();
     if (std::ssize(stored) != route.instance().size ||
         !is_permutation(stored.data(), route.instance().size) || route.fault_of(stored)) {
       throw RunError("the checkpoint holds something that is not a tour of this problem");
     }
-    replace(member, stored);
+    replace(individual, stored);
   }
 }
 

@@ -81,8 +81,9 @@ double Sizing::bytes_needed(int population) const {
   const double owned = divide_up(population, workers) + held;
   const double teams =
       std::min(owned, held * cores_ / workers * (placement_.on_gpu() ? kTeamsPerMultiprocessor : 1));
-  return cities_ * (held * (kBytesPerReplica + divide_up(population, islands_) * double{kBytesPerMember}) +
-                    owned * kBytesPerOwnedMember + teams * kBytesPerTeam);
+  return cities_ *
+         (held * (kBytesPerReplica + divide_up(population, islands_) * double{kBytesPerIndividual}) +
+          owned * kBytesPerOwnedIndividual + teams * kBytesPerTeam);
 }
 
 double Sizing::bytes_at_hand() const {

@@ -1,7 +1,7 @@
-// When EAX moves from single cycles to blocks, and when it has converged. Checkpoints store this as it is.
+// Decides when EAX moves from stage 1 (single AB-cycles) to stage 2 (block2), and when it has converged.
+// Checkpoints store this class's bytes, so its fields must keep their types and their order.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -12,36 +12,47 @@ namespace Atoll::tsp {
 class Stage {
  public:
   bool has_begun() const { return generations_ > 0; }
-  bool uses_blocks() const { return number_ >= 2; }
-  bool is_over() const { return number_ > 2; }
-  bool is_sound() const {
-    return within(number_, 1, 3) && within(generations_, 0, kAges) && within(quiet_, 0, kAges);
+  bool uses_block2() const { return number_ >= kBlock2; }
+  bool is_finished() const { return number_ >= kFinished; }
+  // For bytes read from a checkpoint.
+  bool is_valid() const {
+    return within(number_, kSingle, kFinished) && within(generations_, 0, kMaxGenerations) &&
+           within(stalled_, 0, kMaxGenerations);
   }
 
-  // A stage ends after some quiet generations without a shorter tour.
-  void note_generation(Cost best, int improved, int members) {
-    if (is_over()) return;
+  // A generation is stalled if it finds no new best length and few individuals improve. A stage ends when
+  // enough have stalled since the last new best.
+  void record_generation(Cost best, int improved, int population_size) {
+    if (is_finished()) return;
     ++generations_;
-    quiet_ = best < record_ ? 0 : quiet_ + int{improved * kQuietBelowOneIn < members};
-    record_ = std::min(record_, best);
-    if (quiet_ < kPatience * number_) return;
+    if (best < best_) {
+      best_ = best;
+      stalled_ = 0;
+    } else if (improved * kStalledBelowOneIn < population_size) {
+      ++stalled_;
+    }
+    if (stalled_ < kStallLimit * number_) return;
     ++number_;
-    quiet_ = 0;
+    stalled_ = 0;
   }
 
  private:
-  static constexpr int kQuietBelowOneIn = 8;  // members that improve
-  static constexpr int kPatience = 10;  // quiet generations in the first stage, and twice that in the second
-  static constexpr std::int64_t kAges = std::int64_t{1} << 60;
+  static constexpr int kSingle = 1;
+  static constexpr int kBlock2 = 2;
+  static constexpr int kFinished = 3;
 
-  static bool within(std::int64_t value, std::int64_t least, std::int64_t most) {
-    return least <= value && value <= most;
+  static constexpr int kStalledBelowOneIn = 8;  // "few" is less than one individual in this many
+  static constexpr int kStallLimit = 10;        // generations in stage 1; stage 2 allows twice as many
+  static constexpr std::int64_t kMaxGenerations = std::int64_t{1} << 60;  // leaves room to count on
+
+  static bool within(std::int64_t value, std::int64_t min, std::int64_t max) {
+    return min <= value && value <= max;
   }
 
-  std::int64_t number_ = 1;
+  std::int64_t number_ = kSingle;
   std::int64_t generations_ = 0;
-  std::int64_t quiet_ = 0;
-  Cost record_ = std::numeric_limits<Cost>::max();
+  std::int64_t stalled_ = 0;
+  Cost best_ = std::numeric_limits<Cost>::max();
 };
 
 }  // namespace Atoll::tsp

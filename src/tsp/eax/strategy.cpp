@@ -10,187 +10,216 @@
 namespace Atoll::tsp {
 namespace {
 
-// A stop is noticed between batches of the start.
+// The initial tours are made in batches, between which the run can be stopped.
 constexpr int kCitiesPerThreadAndBatch = 200'000;
-constexpr int kMembersPerGpuBatch = 1024;
-// The second stage adopts one child a pair, so more would only slow it.
-constexpr int kMaxBlocks = 30;
+constexpr int kIndividualsPerGpuBatch = 1024;
+// Stage 2 adopts one child a pair, so more would only slow it.
+constexpr int kMaxBlock2Children = 30;
 
-Range part_of(Range whole, int parts, int part) {
-  const Range share = block_range(whole.size(), parts, part);
-  return {whole.begin + share.begin, whole.begin + share.end};
+// One of `parts` nearly equal parts of a range.
+Range subrange(Range range, int parts, int part) {
+  const Range offsets = block_range(range.size(), parts, part);
+  return {range.begin + offsets.begin, range.begin + offsets.end};
 }
 
 }  // namespace
 
 Eax::Eax(const Context& context, const Route& route, EaxSettings settings)
     : context_(context), reduction_(route, context.placement.threads), settings_(std::move(settings)) {
-  const Archipelago& archipelago = context.archipelago;
-  const std::vector<int>& gpus = context.placement.gpus;
-  const Range held = archipelago.held();
+  const Range held = context.archipelago.held();
   for (int index = held.begin; index < held.end; ++index) {
-    Island& island = islands_.emplace_back(reduction_, index, archipelago.size_of(index));
-    const Range crew = archipelago.ranks_of(index);
-    const Range mine = block_range(island.size(), crew.size(), context.communicator.rank() - crew.begin);
-    // A rank deals islands to its workers just as the job deals them to its ranks.
-    const Range workers =
-        Archipelago(held.size(), 0, std::max<int>(1, std::ssize(gpus)), 0).ranks_of(index - held.begin);
-    for (int worker = workers.begin; worker < workers.end; ++worker) {
-      island.seats().push_back({worker, gpus.empty() ? Island::kOnCpu : gpus[worker],
-                                part_of(mine, workers.size(), worker - workers.begin)});
-    }
+    islands_.emplace_back(reduction_, index, context.archipelago.size_of(index));
+    add_shards(islands_.back());
   }
   make_replicas();
+}
+
+// An island's individuals are divided among its ranks, and a rank's among the workers that it gives the
+// island.
+void Eax::add_shards(Island& island) const {
+  const Range ranks = context_.archipelago.ranks_of(island.index());
+  const Range of_rank = block_range(island.size(), ranks.size(), context_.communicator.rank() - ranks.begin);
+
+  // A rank assigns its islands to its workers by the rule by which the job assigns islands to ranks.
+  const std::vector<int>& gpus = context_.placement.gpus;
+  const Range held = context_.archipelago.held();
+  const Archipelago within_rank(held.size(), 0, std::max<int>(1, std::ssize(gpus)), 0);
+  const Range workers = within_rank.ranks_of(island.index() - held.begin);
+
+  for (int worker = workers.begin; worker < workers.end; ++worker) {
+    island.shards().push_back({.worker = worker,
+                               .device = gpus.empty() ? Shard::kOnCpu : gpus[worker],
+                               .owned = subrange(of_rank, workers.size(), worker - workers.begin)});
+  }
 }
 
 void Eax::make_replicas() {
   const Placement& placement = context_.placement;
   std::vector<std::shared_ptr<const DeviceGraph>> graphs(placement.gpus.size());
   on_each_gpu(placement.gpus, [&](int worker) { graphs[worker] = upload(reduction_.graph()); });
-  for_each_seat({[&](Island& island, Island::Seat& seat) {
-    const Population shape = island.shape(seat.owned);
-    seat.replica = placement.on_gpu() ? make_gpu_replica(graphs[seat.worker], shape)
-                                      : make_cpu_replica(shape, placement.threads);
+  for_each_shard({[&](Island& island, Shard& shard) {
+    const Population shape = island.shape(shard.owned);
+    shard.replica = placement.on_gpu() ? make_gpu_replica(graphs[shard.worker], shape)
+                                       : make_cpu_replica(shape, placement.threads);
   }});
 }
 
 bool Eax::initialise(const Interrupted& interrupted) {
   const Placement& placement = context_.placement;
   const int batch_size =
-      placement.on_gpu() ? kMembersPerGpuBatch
+      placement.on_gpu() ? kIndividualsPerGpuBatch
                          : placement.threads * divide_up(kCitiesPerThreadAndBatch, reduction_.graph().cities);
+  // Batches are collective, so every rank runs as many as the largest shard needs.
   int batches = 0;
   for (Island& island : islands_) {
-    for (const Island::Seat& seat : island.seats())
-      batches = std::max(batches, divide_up(seat.owned.size(), batch_size));
+    for (const Shard& shard : island.shards())
+      batches = std::max(batches, divide_up(shard.owned.size(), batch_size));
   }
   batches = std::ranges::max(context_.communicator.all_gather_values(batches));
 
   int batch = 0;
   do {
-    start_batch(batch++, batch_size);
+    initialise_batch(batch++, batch_size);
   } while (batch < batches && !interrupted());
   if (!settings_.warm_start.empty() && islands_.front().index() == 0)
     islands_.front().replace(0, settings_.warm_start);
-  for (Island& island : islands_) island.end_start();
+  for (Island& island : islands_) island.finish_initialisation();
   return batch == batches;
 }
 
-void Eax::start_batch(int batch, int batch_size) {
-  const auto members_of = [&](Range owned) {
+void Eax::initialise_batch(int batch, int batch_size) {
+  const auto batch_of = [&](Range owned) {
     const int first = std::min(owned.begin + batch * batch_size, owned.end);
     return Range{first, std::min(first + batch_size, owned.end)};
   };
-  for_each_seat({[&](Island& island, Island::Seat& seat) {
-    const Range members = members_of(seat.owned);
-    seat.replica->start({context_.seed, island.index(), 0}, members.begin, members.size(),
-                        island.lengths().data() + members.begin);
+  for_each_shard({[&](Island& island, Shard& shard) {
+    const Range individuals = batch_of(shard.owned);
+    shard.replica->initialise({context_.seed, island.index(), 0}, individuals.begin, individuals.size(),
+                              island.lengths().data() + individuals.begin);
   }});
 
-  const auto tell = [&](Island& /*island*/, Island::Seat& seat, ByteWriter& message) {
-    for (int member = members_of(seat.owned).begin; member < members_of(seat.owned).end; ++member)
-      message.put_array(seat.replica->order(member));
+  const auto pack = [&](Island& /*island*/, Shard& shard, ByteWriter& message) {
+    const Range individuals = batch_of(shard.owned);
+    for (int individual = individuals.begin; individual < individuals.end; ++individual)
+      message.put_array(shard.replica->order(individual));
   };
-  const auto hear = [&](Island& island, Island::Seat& seat, Range teller, ByteReader message) {
-    for (int member = members_of(teller).begin; member < members_of(teller).end; ++member) {
-      const Cost length = seat.replica->install(member, message.get_array<int>().data());
-      if (island.keeps_books(seat)) island.lengths()[member] = length;
+  const auto unpack = [&](Island& island, Shard& shard, Range sender, ByteReader message) {
+    const Range individuals = batch_of(sender);
+    for (int individual = individuals.begin; individual < individuals.end; ++individual) {
+      const std::vector<int> order = message.get_array<int>();
+      const Cost length = shard.replica->set_tour(individual, order.data());
+      if (island.is_primary(shard)) island.lengths()[individual] = length;
     }
   };
-  confer(tell, hear);
+  exchange_messages(pack, unpack);
 }
 
 void Eax::step(std::int64_t generation) {
   Stopwatch watch;
-  for (Island& island : islands_) island.pair_off({context_.seed, island.index(), generation});
+  for (Island& island : islands_) island.pair_parents({context_.seed, island.index(), generation});
   context_.timing.breed += watch.lap();
 
-  const auto breed = [&](Island& island, Island::Seat& seat) {
-    const bool blocks = island.stage().uses_blocks();
-    const int children = blocks ? std::min(settings_.children, kMaxBlocks) : settings_.children;
-    seat.replica->breed({{context_.seed, island.index(), generation}, blocks, children, settings_.adoption},
-                        island.matings(seat.owned));
+  const auto breed = [&](Island& island, Shard& shard) {
+    const bool block2 = island.stage().uses_block2();
+    const GenerationPlan plan{
+        .random_key = {context_.seed, island.index(), generation},
+        .block2 = block2,
+        .children = block2 ? std::min(settings_.children, kMaxBlock2Children) : settings_.children,
+        .adoption = settings_.adoption};
+    shard.replica->breed(plan, island.pairings(shard.owned));
   };
-  const auto collect = [](Island& island, Island::Seat& seat) {
-    seat.replica->collect(island.offspring(seat.owned));
+  const auto collect = [](Island& island, Shard& shard) {
+    shard.replica->collect(island.results(shard.owned));
   };
-  for_each_seat({breed, collect});
+  // A GPU is given the work of all its shards before the first wait.
+  for_each_shard({breed, collect});
   context_.timing.evaluate += watch.lap();
 
-  share_winners();
+  exchange_edits();
   context_.timing.transfer += watch.lap();
-  for (Island& island : islands_) island.end_generation();
+  for (Island& island : islands_) island.finish_generation();
 }
 
-void Eax::share_winners() {
-  const auto tell = [](Island& island, Island::Seat& seat, ByteWriter& message) {
-    const Edits edits = seat.replica->edits();
-    message.put_array(std::span(island.offspring(seat.owned), seat.owned.size()));
-    message.put_array(edits.relinks).put_array(edits.recounts);
+void Eax::exchange_edits() {
+  const auto pack = [](Island& island, Shard& shard, ByteWriter& message) {
+    const Edits edits = shard.replica->edits();
+    message.put_array(std::span(island.results(shard.owned), shard.owned.size()));
+    message.put_array(edits.neighbours);
+    message.put_array(edits.frequencies);
   };
-  const auto hear = [](Island& island, Island::Seat& seat, Range teller, ByteReader message) {
-    const std::vector<Offspring> offspring = message.get_array<Offspring>();
-    if (island.keeps_books(seat)) std::ranges::copy(offspring, island.offspring(teller));
-    seat.replica->apply({message.get_array<Relink>(), message.get_array<Recount>()});
+  const auto unpack = [](Island& island, Shard& shard, Range sender, ByteReader message) {
+    const std::vector<PairResult> results = message.get_array<PairResult>();
+    if (island.is_primary(shard)) std::ranges::copy(results, island.results(sender));
+    Edits edits;
+    edits.neighbours = message.get_array<NeighbourEdit>();
+    edits.frequencies = message.get_array<FrequencyEdit>();
+    shard.replica->apply(edits);
   };
-  confer(tell, hear);
+  exchange_messages(pack, unpack);
 }
 
-void Eax::confer(const Tell& tell, const Hear& hear) {
-  ByteWriter parcel;
-  std::mutex turn;
-  for_each_seat({[&](Island& island, Island::Seat& seat) {
-    if (!island.is_shared() || seat.owned.size() == 0) return;
+void Eax::exchange_messages(const Pack& pack, const Unpack& unpack) {
+  // A rank sends one buffer, with a record (island, sender, message) for each of its shards.
+  ByteWriter records;
+  std::mutex records_mutex;
+  for_each_shard({[&](Island& island, Shard& shard) {
+    if (!island.is_distributed() || shard.owned.size() == 0) return;
     ByteWriter message;
-    tell(island, seat, message);
-    const std::lock_guard lock(turn);
-    parcel.put(island.index()).put(seat.owned).put_array(message.take());
+    pack(island, shard, message);
+    const std::lock_guard lock(records_mutex);
+    records.put(island.index()).put(shard.owned).put_array(message.take());
   }});
 
-  const Bytes mine = parcel.take();
+  const Bytes sent = records.take();
   const bool spans_ranks = context_.archipelago.islands() < context_.communicator.size();
-  const std::vector<ByteView> parcels =
-      spans_ranks ? context_.communicator.all_gather_into(heard_, mine) : std::vector{ByteView(mine)};
+  const std::vector<ByteView> received = spans_ranks
+                                             ? context_.communicator.all_gather_into(receive_buffer_, sent)
+                                             : std::vector{ByteView(sent)};
 
-  for_each_seat({[&](Island& island, Island::Seat& seat) {
-    for (const ByteView each : parcels) {
-      for (ByteReader reader(each); !reader.done();) {
+  for_each_shard({[&](Island& island, Shard& shard) {
+    for (const ByteView buffer : received) {
+      ByteReader reader(buffer);
+      while (!reader.done()) {
         const auto index = reader.get<int>();
-        const auto teller = reader.get<Range>();
+        const auto sender = reader.get<Range>();
         const ByteReader message(reader.get_view());
-        if (index == island.index() && !seat.owned.contains(teller.begin))
-          hear(island, seat, teller, message);
+        const bool from_itself = shard.owned.contains(sender.begin);
+        if (index == island.index() && !from_itself) unpack(island, shard, sender, message);
       }
     }
   }});
 }
 
-void Eax::for_each_seat(std::initializer_list<SeatTask> tasks) {
-  const auto work = [&](int worker) {
-    for (const SeatTask& task : tasks) {
+void Eax::for_each_shard(std::initializer_list<ShardTask> tasks) {
+  const auto run_worker = [&](int worker) {
+    for (const ShardTask& task : tasks) {
       for (Island& island : islands_) {
-        for (Island::Seat& seat : island.seats()) {
-          if (seat.worker == worker) task(island, seat);
+        for (Shard& shard : island.shards()) {
+          if (shard.worker == worker) task(island, shard);
         }
       }
     }
   };
-  context_.placement.on_gpu() ? on_each_gpu(context_.placement.gpus, work) : work(0);
+  if (context_.placement.on_gpu()) {
+    on_each_gpu(context_.placement.gpus, run_worker);
+  } else {
+    run_worker(0);
+  }
 }
 
 std::vector<Individual> Eax::emigrants(int index, int count) {
   Island& home = island(index);
-  std::vector<Individual> leavers;
-  for (const int member : fittest(home.lengths(), count))
-    leavers.push_back({home.lengths()[member], to_bytes(home.tour(member))});
-  return leavers;
+  std::vector<Individual> migrants;
+  for (const int individual : fittest(home.lengths(), count))
+    migrants.push_back({home.lengths()[individual], to_bytes(home.tour(individual))});
+  return migrants;
 }
 
-void Eax::immigrants(int index, const std::vector<Individual>& arrivals) {
+void Eax::immigrants(int index, const std::vector<Individual>& migrants) {
   Island& home = island(index);
-  const std::vector<int> replaced = least_fit(home.lengths(), static_cast<int>(arrivals.size()));
+  const std::vector<int> replaced = least_fit(home.lengths(), static_cast<int>(migrants.size()));
   for (std::size_t i = 0; i < replaced.size(); ++i)
-    home.replace(replaced[i], from_bytes<int>(arrivals[i].genome));
+    home.replace(replaced[i], from_bytes<int>(migrants[i].genome));
 }
 
 }  // namespace Atoll::tsp

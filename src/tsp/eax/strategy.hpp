@@ -1,5 +1,6 @@
-// Edge assembly crossover as a strategy of the run loop. Every worker of an island holds a replica of it and
-// breeds its own share of the pairs; only the winners' edits travel.
+// Edge assembly crossover (EAX) as a strategy of the run loop; docs/eax.md is a guide to the code. Each
+// worker of an island holds a replica of the population and breeds some of the pairs. Only edits pass between
+// them.
 #pragma once
 
 #include <deque>
@@ -11,14 +12,14 @@
 namespace Atoll::tsp {
 
 struct EaxSettings {
-  int children = 30;
-  double adoption = 0;
-  Tour warm_start = {};  // becomes the first member, unless it is empty
+  int children = 30;     // for each pair, up to kMaxChildren
+  double adoption = 0;   // see GenerationPlan
+  Tour warm_start = {};  // becomes the first individual, unless it is empty
 };
 
 class Eax : public Strategy {
  public:
-  // The route must outlive the strategy.
+  // The context and the route must outlive the strategy.
   Eax(const Context& context, const Route& route, EaxSettings settings);
 
   double unit() const override { return 1 / reduction_.graph().metric.scale; }
@@ -30,31 +31,36 @@ class Eax : public Strategy {
   Individual champion(int index) override { return emigrants(index, 1).front(); }
   std::uint64_t hash(int index) override { return island(index).hash(); }
   Bytes save(int index) override { return island(index).save(); }
-  void immigrants(int index, const std::vector<Individual>& arrivals) override;
+  void immigrants(int index, const std::vector<Individual>& migrants) override;
   void load(int index, ByteView saved) override { island(index).load(saved); }
 
   const Reduction& reduction() const { return reduction_; }
   Island& island(int index) { return islands_.at(index - islands_.front().index()); }
 
  private:
-  using SeatTask = std::function<void(Island&, Island::Seat&)>;
-  using Tell = std::function<void(Island&, Island::Seat&, ByteWriter&)>;
-  using Hear = std::function<void(Island&, Island::Seat&, Range teller, ByteReader)>;
+  using ShardTask = std::function<void(Island&, Shard&)>;
+  using Pack = std::function<void(Island&, Shard&, ByteWriter& message)>;
+  // A sender is identified by the individuals that it owns.
+  using Unpack = std::function<void(Island&, Shard&, Range sender, ByteReader message)>;
 
+  void add_shards(Island& island) const;
   void make_replicas();
-  // Each GPU's thread runs one task after the other for all of that GPU's seats.
-  void for_each_seat(std::initializer_list<SeatTask> tasks);
-  // Collective. Each seat of a shared island tells a message, and hears those of the island's other seats, on
-  // any rank. A teller is known by the members that it owns.
-  void confer(const Tell& tell, const Hear& hear);
-  void start_batch(int batch, int batch_size);
-  void share_winners();
+  // Collective. Gives tours to one batch of each shard's individuals, and copies them to the other replicas.
+  void initialise_batch(int batch, int batch_size);
+  // Collective. Gives every shard the other shards' results and edits.
+  void exchange_edits();
+
+  // Collective. Each shard of a distributed island packs one message, and unpacks those of the island's other
+  // shards, on any rank.
+  void exchange_messages(const Pack& pack, const Unpack& unpack);
+  // Each worker's thread runs the first task for all of its shards, then the second, and so on.
+  void for_each_shard(std::initializer_list<ShardTask> tasks);
 
   const Context& context_;
   Reduction reduction_;
   EaxSettings settings_;
-  std::deque<Island> islands_;
-  Bytes heard_;  // kept, so that a generation needs no fresh pages
+  std::deque<Island> islands_;  // those that this rank holds
+  Bytes receive_buffer_;        // reused, so that a generation touches no fresh pages
 };
 
 }  // namespace Atoll::tsp

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
 #include <numeric>
-#include <tuple>
 
 #include "cluster/threads.hpp"
 #include "kernels/common/random.hpp"
@@ -11,80 +11,112 @@
 namespace Atoll::tsp {
 namespace {
 
-constexpr int kByDirection = 8;  // two a quadrant, or one an octant
-constexpr int kCitiesPerTask = 64;
+constexpr int kOrthantCandidates = 8;                      // two for each quadrant, or one for each octant
+constexpr int kCitiesPerTask = 64;                         // enough to pay for a finder's buffers
+constexpr std::uint32_t kCityHashMultiplier = 0x7FEB352D;  // any odd number with well-mixed bits would do
 
-class Finder {
+class CandidateFinder {
  public:
-  Finder(const Graph& graph, const KdTree* tree) : graph_(graph), tree_(tree) {}
+  CandidateFinder(const Graph& graph, const KdTree* tree) : graph_(graph), tree_(tree) {}
 
+  // Writes one city's list.
   void find(int city, Candidates& candidates) {
     chosen_.clear();
     if (tree_ == nullptr) {
       chosen_.resize(graph_.cities);
       std::iota(chosen_.begin(), chosen_.end(), 0);
-    } else if (city != graph_.metric.hub) {
+    } else if (city != graph_.metric.dummy_city) {
       search_tree(city);
     }
+    rank_chosen(city);
+    for (int rank = 0; rank < kCandidates; ++rank) {
+      const int slot = graph_.candidate_slot(city, rank);
+      candidates.cities[slot] = ranked_[rank].city;
+      candidates.distances[slot] = ranked_[rank].distance;
+    }
+  }
+
+ private:
+  struct Ranked {
+    Cost distance;
+    // Differs from list to list. Otherwise, in a matrix of few values, all cities would choose the same few.
+    std::uint32_t tie_break;
+    int city;
+    auto operator<=>(const Ranked&) const = default;
+  };
+
+  // An edge cannot be added if it is fixed already, or if both edges of the other city are.
+  bool can_add_edge(int city, int other) const {
+    if (other == city) return false;
+    return graph_.fixed == nullptr || (graph_.fixed[other].low == kNoCity && !graph_.is_fixed(city, other));
+  }
+
+  // Leaves exactly kCandidates entries in ranked_: the nearest usable cities of chosen_, and then padding.
+  void rank_chosen(int city) {
     ranked_.clear();
     for (const int other : chosen_) {
-      const bool taken =
-          graph_.fixed != nullptr && (graph_.fixed[other].low != kNoCity || graph_.is_fixed(city, other));
-      const Cost distance = other == city || taken ? kForbidden : graph_.metric(city, other);
-      // Ties fall differently for each city, or in a matrix of few values all would choose the same.
-      if (distance < kForbidden) ranked_.emplace_back(distance, bits_for(other, city * 0x7FEB352DU), other);
+      const Cost distance = can_add_edge(city, other) ? graph_.metric(city, other) : kForbidden;
+      if (distance < kForbidden)
+        ranked_.push_back({distance, bits_for(other, city * kCityHashMultiplier), other});
     }
     const auto kept = std::min<std::size_t>(kCandidates, ranked_.size());
     std::partial_sort(ranked_.begin(), ranked_.begin() + static_cast<int>(kept), ranked_.end());
     ranked_.resize(kept);
     ranked_.resize(kCandidates, {kForbidden, 0, city});
-    for (int rank = 0; rank < kCandidates; ++rank) {
-      const int slot = graph_.slot_of(city, rank);
-      std::tie(candidates.distances[slot], std::ignore, candidates.cities[slot]) = ranked_[rank];
-    }
   }
 
- private:
+  // An orthant's number has a bit for each axis, which is set on the side of the greater coordinates.
+  static int orthant_of(const Position& point, const Position& origin, int axes) {
+    int orthant = 0;
+    for (int axis = 0; axis < axes; ++axis) orthant |= int{point[axis] >= origin[axis]} << axis;
+    return orthant;
+  }
+
+  static Box box_of(int orthant, const Position& origin, int axes) {
+    Box box;
+    for (int axis = 0; axis < axes; ++axis) {
+      if (((orthant >> axis) & 1) != 0) {
+        box.low[axis] = origin[axis];
+      } else {
+        box.high[axis] = std::nextafter(origin[axis], -Box::kInfinity);
+      }
+    }
+    return box;
+  }
+
   void search_tree(int city) {
     const int axes = graph_.metric.heights != nullptr ? 3 : 2;
-    const int quota = kByDirection >> axes;
-    const Position& from = tree_->sites()[city].position;
-    tree_->nearest(city, {}, kCandidates, nearest_);
+    const int orthants = 1 << axes;
+    const int quota = kOrthantCandidates / orthants;
+    const Position& origin = tree_->sites()[city].position;
+    tree_->nearest(city, Box(), kCandidates, nearest_);
 
-    std::array<int, kByDirection> served{};
-    for (const KdTree::Found& near : nearest_) {
-      int direction = 0;
-      for (int axis = 0; axis < axes; ++axis)
-        direction |= int{tree_->sites()[near.site].position[axis] >= from[axis]} << axis;
-      if (served[direction]++ < quota) choose(near.site);
+    // The nearest cities fill most orthants' quotas. Only the other orthants need searches of their own.
+    std::array<int, kOrthantCandidates> counts{};
+    for (const KdTree::Match& match : nearest_) {
+      const int orthant = orthant_of(tree_->sites()[match.site].position, origin, axes);
+      if (counts[orthant]++ < quota) choose(match.site);
     }
-    for (int direction = 0; direction < 1 << axes; ++direction) {
-      if (served[direction] >= quota) continue;
-      Box box;
-      for (int axis = 0; axis < axes; ++axis) {
-        if ((direction >> axis & 1) != 0) {
-          box.low[axis] = from[axis];
-        } else {
-          box.high[axis] = std::nextafter(from[axis], -Box::kFar);
-        }
-      }
-      tree_->nearest(city, box, quota, farther_);
-      for (const KdTree::Found& far : farther_) choose(far.site);
+    for (int orthant = 0; orthant < orthants; ++orthant) {
+      if (counts[orthant] >= quota) continue;
+      tree_->nearest(city, box_of(orthant, origin, axes), quota, nearest_in_orthant_);
+      for (const KdTree::Match& match : nearest_in_orthant_) choose(match.site);
     }
-    if (graph_.metric.hub != kNoCity) choose(graph_.metric.hub);
-    for (const KdTree::Found& near : nearest_) choose(near.site);
+    if (graph_.metric.dummy_city != kNoCity) choose(graph_.metric.dummy_city);
+    for (const KdTree::Match& match : nearest_) choose(match.site);
   }
 
+  // Adds a city unless the list is full or has it already.
   void choose(int city) {
     if (chosen_.size() < kCandidates && std::ranges::count(chosen_, city) == 0) chosen_.push_back(city);
   }
 
   const Graph& graph_;
   const KdTree* tree_;
-  std::vector<KdTree::Found> nearest_;
-  std::vector<KdTree::Found> farther_;
+  std::vector<KdTree::Match> nearest_;
+  std::vector<KdTree::Match> nearest_in_orthant_;
   std::vector<int> chosen_;
-  std::vector<std::tuple<Cost, std::uint32_t, int>> ranked_;
+  std::vector<Ranked> ranked_;
 };
 
 }  // namespace
@@ -94,9 +126,9 @@ Candidates find_candidates(const Graph& graph, const KdTree* tree, int threads) 
   Candidates candidates{std::vector<int>(slots), std::vector<Cost>(slots)};
   const int tasks = divide_up(graph.cities, kCitiesPerTask);
   parallel_for(threads, tasks, [&](std::int64_t task, int) {
-    Finder finder(graph, tree);
-    const Range share = block_range(graph.cities, tasks, static_cast<int>(task));
-    for (int city = share.begin; city < share.end; ++city) finder.find(city, candidates);
+    CandidateFinder finder(graph, tree);
+    const Range cities = block_range(graph.cities, tasks, static_cast<int>(task));
+    for (int city = cities.begin; city < cities.end; ++city) finder.find(city, candidates);
   });
   return candidates;
 }

@@ -10,30 +10,34 @@ namespace Atoll::tsp {
 
 using Position = std::array<double, 3>;
 
+// Closed, and unbounded by default.
 struct Box {
-  static constexpr double kFar = std::numeric_limits<double>::infinity();
-  Position low{-kFar, -kFar, -kFar};
-  Position high{kFar, kFar, kFar};
+  static constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  Position low{-kInfinity, -kInfinity, -kInfinity};
+  Position high{kInfinity, kInfinity, kInfinity};
 };
 
 class KdTree {
  public:
+  // A point of the tree. Its number is its index in sites().
   struct Site {
     Position position;
     int original;  // its index among the given points
   };
-  struct Found {
-    double square;  // of the distance
+  struct Match {
+    double squared_distance;
     int site;
   };
 
+  // There must be at least one point.
   explicit KdTree(const std::vector<Position>& points);
 
   // In the order of the leaves, so that close numbers are mostly close in space.
   const std::vector<Site>& sites() const { return sites_; }
 
-  // Up to `count` other sites within the box, nearest first.
-  void nearest(int site, const Box& within, int count, std::vector<Found>& found) const;
+  // Sets `matches` to the `count` other sites within the box that are nearest to `site`, nearest first, or to
+  // all of them if there are fewer.
+  void nearest(int site, const Box& within, int count, std::vector<Match>& matches) const;
 
  private:
   struct Search;
@@ -41,7 +45,9 @@ class KdTree {
   void visit(Search& search, int node, int begin, int end) const;
 
   std::vector<Site> sites_;
-  std::vector<Box> boxes_;  // node k has the children 2k and 2k + 1, which halve its sites
+  // The bounding box of each node. The root is 1, and node k has the children 2k and 2k + 1, which halve its
+  // sites.
+  std::vector<Box> boxes_;
 };
 
 }  // namespace Atoll::tsp

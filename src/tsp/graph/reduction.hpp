@@ -1,4 +1,8 @@
-// Any route as the symmetric problem with fixed edges that EAX solves, and tours to and from it.
+// Reduces any route to the problem that EAX solves, a symmetric TSP with fixed edges, and converts tours both
+// ways. There are three steps, each taken where it applies:
+//   1. Cities with coordinates are renumbered in the order of a k-d tree.
+//   2. An open route gets a dummy city, whose neighbours are the route's ends.
+//   3. With asymmetric distances, city p is split into 2p and 2p + 1, which a fixed edge joins.
 #pragma once
 
 #include <vector>
@@ -17,9 +21,10 @@ class Reduction {
 
   const Route& route() const { return route_; }
   const Graph& graph() const { return graph_; }
-  // The cities and the hub, however the graph splits them.
-  int places() const { return static_cast<int>(city_of_.size()); }
+  // The number of cities after step 2.
+  int unsplit_cities() const { return static_cast<int>(original_.size()); }
 
+  // A tour of the instance as an order of the graph's cities, and back.
   std::vector<int> to_graph(const Tour& tour) const;
   Tour from_graph(std::vector<int> order) const;
 
@@ -28,12 +33,12 @@ class Reduction {
   void fix_edges();
 
   const Route& route_;
-  Graph graph_;
-  std::vector<int> city_of_;   // each place's city in the instance
-  std::vector<int> place_of_;  // and back
+  Graph graph_;                  // a view of the arrays below, which is why there are no copies
+  std::vector<int> original_;    // the instance's number for each renumbered city
+  std::vector<int> renumbered_;  // the inverse
   std::vector<Point> points_;
   std::vector<double> heights_;
-  std::vector<Links> fixed_;
+  std::vector<Neighbours> fixed_;
   Candidates candidates_;
 };
 

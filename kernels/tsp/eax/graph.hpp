@@ -1,0 +1,55 @@
+// The symmetric problem that EAX solves: distances, candidate lists and fixed edges. Reduction
+// (src/tsp/graph) makes one from any route. A Graph is a view, whose arrays are the host's or a device's.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/tsp/metric.hpp"
+
+namespace Atoll::tsp {
+
+// The two cities next to a city, in ascending order. One of these for each city is a tour's adjacency
+// representation, which has neither a start nor a direction.
+struct alignas(8) Neighbours {
+  int low;
+  int high;
+
+  ATOLL_HD static Neighbours sorted(int one, int other) {
+    return {std::min(one, other), std::max(one, other)};
+  }
+  // Evaluates both sides, to avoid a branch.
+  ATOLL_HD bool contains(int city) const { return (low == city) | (high == city); }
+};
+
+// The length of a city's candidate list.
+inline constexpr int kCandidates = 24;
+// The list is stored and searched in groups of this many, which fill one 32-byte memory sector. Most searches
+// read only the first group.
+inline constexpr int kCandidateGroup = 8;
+
+// Unless the distances come from a matrix, cities with close numbers tend to be close in space.
+struct Graph {
+  Metric metric;
+  int cities = 0;
+  // For each city, the cities that a new edge may lead to, nearest first, and their distances; see
+  // candidate_slot. A short list is padded with the city itself, at the distance kForbidden.
+  const int* candidates = nullptr;
+  const Cost* candidate_distances = nullptr;
+  // For each city, the neighbours that every tour must give it. An absent one is kNoCity, which sorts low.
+  // Null if no edge is fixed.
+  const Neighbours* fixed = nullptr;
+
+  // The index of a city's rank-th candidate. The layout is [group][city][rank in the group], so that all the
+  // first groups lie together in the cache.
+  ATOLL_HD int candidate_slot(int city, int rank) const {
+    const int group = rank / kCandidateGroup;
+    return (group * cities + city) * kCandidateGroup + rank % kCandidateGroup;
+  }
+  ATOLL_HD bool is_fixed(int one, int other) const { return fixed != nullptr && fixed[one].contains(other); }
+
+  // Cyclic steps through 0 .. cities - 1.
+  ATOLL_HD int after(int position) const { return position + 1 == cities ? 0 : position + 1; }
+  ATOLL_HD int before(int position) const { return position == 0 ? cities - 1 : position - 1; }
+};
+
+}  // namespace Atoll::tsp

@@ -1,0 +1,81 @@
+// Replaces parent A by a child whose subtours are merged: first list_edits, then rewrite_order. Both are
+// collective.
+//
+// Other pairs are still reading A's neighbours and the edge frequencies, so changes to those are only listed.
+// No other pair reads A's ArrayTour, which is changed in place.
+#pragma once
+
+#include "kernels/tsp/eax/child.hpp"
+#include "kernels/tsp/eax/edits.hpp"
+
+namespace Atoll::tsp {
+
+// Lists the edits that turn `individual`, which is A, into the child, and updates its longest_edge.
+template <class Team>
+ATOLL_HD void list_edits(const Child<Team>& child, const Population& population, int individual,
+                         const EditLists& edits) {
+  // Only the first and the last city of a segment can have new neighbours.
+  for (int index = child.team.lane(); index < 2 * child.cut_count; index += child.team.size()) {
+    const int segment = index / 2;
+    const bool is_last = index % 2 == 1;
+    if (is_last && child.first_position(segment) == child.last_position(segment)) continue;
+    const int position = is_last ? child.last_position(segment) : child.first_position(segment);
+    const int city = child.a.order[position];
+    const Neighbours after = Neighbours::sorted(child.neighbour(position, segment, false),
+                                                child.neighbour(position, segment, true));
+    const Neighbours before = population.neighbours_of(individual)[city];
+    if (after.low == before.low && after.high == before.high) continue;
+
+    edits.neighbours.append({individual, city, after});
+    population.for_each_changed_edge(city, before, after, [&](int counter, int change) {
+      edits.frequencies.append(FrequencyEdit::of(counter, change));
+    });
+    child.a.longest_edge[city] =
+        std::max(child.graph.metric(city, after.low), child.graph.metric(city, after.high));
+  }
+}
+
+// Rewrites A's order and positions to be the child's, after which the child must not be used. Only the
+// segments that move are copied, by way of `scratch`, which has room for a tour.
+template <class Team>
+ATOLL_HD void rewrite_order(const Child<Team>& child, int* __restrict__ scratch) {
+  const Team& team = child.team;
+  int* __restrict__ const order = child.a.order;
+  int* __restrict__ const position = child.a.position;
+  const int first_segment = child.segment_at(0);
+  // The traversal leaves city 0 forward, but an ArrayTour leaves it for its lower neighbour. If those differ,
+  // the order is filled from its end.
+  const bool mirrored = child.neighbour(0, first_segment, true) > child.neighbour(0, first_segment, false);
+
+  // Calls copy(source, step, target, length) for each segment that moves: the city at source + step * i goes
+  // to target + i.
+  const auto for_each_moved_segment = [&](auto copy) {
+    int traversed = 0;
+    child.for_each_segment(first_segment, [&](int segment, bool forward) {
+      const int skipped = int{traversed == 0};  // city 0 stays at position 0
+      const int source = child.first_position(segment) + skipped;
+      const int length = child.last_position(segment) + 1 - source;
+      traversed += skipped + length;
+      const int target = mirrored ? child.graph.cities + 1 - traversed : traversed - length;
+      const bool reversed = forward == mirrored;
+      if (reversed) {
+        copy(source + length - 1, -1, target, length);
+      } else if (source != target) {
+        copy(source, 1, target, length);
+      }
+    });
+    team.sync();
+  };
+  for_each_moved_segment([&](int source, int step, int target, int length) {
+    for (int i = team.lane(); i < length; i += team.size()) scratch[target + i] = order[source + step * i];
+  });
+  for_each_moved_segment([&](int /*source*/, int /*step*/, int target, int length) {
+    for (int i = target + team.lane(); i < target + length; i += team.size()) {
+      const int city = scratch[i];
+      order[i] = city;
+      position[city] = i;
+    }
+  });
+}
+
+}  // namespace Atoll::tsp
