@@ -7,12 +7,24 @@ install(TARGETS atoll)
 
 set_target_properties(atoll_options PROPERTIES EXPORT_NAME options)
 install(TARGETS atoll_library atoll_options EXPORT AtollTargets)
-set(headers ${CMAKE_INSTALL_INCLUDEDIR}/atoll)
-install(FILES src/library/atoll.hpp DESTINATION ${headers})
-install(FILES src/support/errors.hpp DESTINATION ${headers}/support)
-install(FILES kernels/custom/score.hpp DESTINATION ${headers}/kernels/custom)
-install(FILES kernels/common/check.cuh kernels/common/gpu.hpp kernels/common/portable.hpp
-  DESTINATION ${headers}/kernels/common)
+
+# The public headers and all that they include. These are C++17.
+set(headers
+  include/atoll.hpp include/atoll_solver.hpp
+  src/api/custom.hpp src/api/options.hpp src/api/rank.hpp src/api/run_summary.hpp src/api/tsp.hpp
+  src/cluster/device_kind.hpp src/custom/definition.hpp src/engine/settings.hpp src/engine/timing.hpp
+  src/rank/dataset.hpp src/rank/empty_queries.hpp src/rank/model.hpp src/support/errors.hpp
+  src/support/observer.hpp src/tsp/instance.hpp
+  kernels/common/check.cuh kernels/common/gpu.hpp kernels/common/portable.hpp kernels/custom/score.hpp
+  kernels/tsp/metric.hpp)
+if(ATOLL_HAS_MPI)
+  list(APPEND headers include/atoll_mpi.hpp src/cluster/mpi.hpp)
+endif()
+foreach(header ${headers})
+  cmake_path(GET header PARENT_PATH folder)
+  string(REGEX REPLACE "^(include|src/)" "" folder ${folder})
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/atoll/${folder})
+endforeach()
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Atoll)
 configure_file(cmake/AtollConfig.cmake.in AtollConfig.cmake @ONLY)

@@ -23,6 +23,8 @@ check clang-format clang-format --dry-run --Werror < <(files '*.cpp' '*.hpp' '*.
 # Debian's fmt lets this pass; conda's does not.
 say "checking: that files with fmt::join include fmt/ranges.h"
 if files '*.cpp' '*.hpp' | xargs -0 grep -lZ fmt::join | xargs -0 -r grep -L fmt/ranges.h | grep .; then status=1; fi
+say "checking: the direction of includes"
+python3 scripts/check_includes.py || status=1
 check shellcheck shellcheck -x < <(files '*.sh' '*.pbs' '*.sbatch' .ci/run)
 check "ruff format" ruff format --check < <(files '*.py')
 check ruff ruff check < <(files '*.py')

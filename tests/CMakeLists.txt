@@ -18,16 +18,23 @@ endfunction()
 add_subdirectory(rank)
 add_subdirectory(tsp)
 
+atoll_test(api_tests SOURCES api/calling_test.cpp api/problems_test.cpp LIBRARIES atoll_api)
 atoll_test(engine_tests
-  SOURCES cluster/cluster_test.cpp engine/config_test.cpp engine/parts_test.cpp engine/run_loop_test.cpp
-          support/support_test.cpp
-  LIBRARIES atoll_app)
+  SOURCES cluster/cluster_test.cpp config/config_test.cpp engine/parts_test.cpp engine/run_loop_test.cpp
+          run/run_folder_test.cpp support/support_test.cpp
+  LIBRARIES atoll_run)
 
 # Programs that the tests in cli/ run.
 atoll_add_program(assignment ${PROJECT_SOURCE_DIR}/examples/assignment/assignment.cpp)
 atoll_add_program(rastrigin library/rastrigin.cpp)
+add_executable(in_memory ${PROJECT_SOURCE_DIR}/examples/in_memory/in_memory.cpp)
+target_link_libraries(in_memory PRIVATE Atoll::atoll)
 add_executable(communicator_check cluster/communicator_check.cpp)
-target_link_libraries(communicator_check PRIVATE atoll_app)
+target_link_libraries(communicator_check PRIVATE atoll_cli)
+if(ATOLL_HAS_MPI)
+  add_executable(adopted_ranks api/adopted_ranks.cpp)
+  target_link_libraries(adopted_ranks PRIVATE Atoll::atoll MPI::MPI_CXX)
+endif()
 
 if(ATOLL_SANITIZE)
   add_subdirectory(fuzz)

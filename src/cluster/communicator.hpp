@@ -1,50 +1,50 @@
-// The ranks of a job and the messages between them. Only the main thread may call these.
+// The ranks of a job and the messages between them: either one process alone, or several over MPI. Only one
+// thread may use a communicator.
 //
-// Every collective call opens with the same roll call. A rank that has failed answers its next one through
-// fail(), so the others learn of it wherever they are, and nobody is left waiting.
+// Every collective call opens with a status exchange. A rank that has failed takes part in the next one
+// through fail(), so the others learn of the failure wherever they are, and none is left waiting.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "cluster/transport.hpp"
 #include "support/bytes.hpp"
 
 namespace Atoll {
 
+// Whether a rank failed with an InputError or with any other exception.
+enum class FailureKind { kRun = 1, kInput = 2 };
+
 // The failure that all ranks have agreed on: that of the lowest rank that failed.
 struct JobFailure : std::runtime_error {
-  JobFailure(int status, const std::string& message) : std::runtime_error(message), exit_status(status) {}
-  int exit_status;
+  JobFailure(FailureKind failure_kind, const std::string& message)
+      : std::runtime_error(message), kind(failure_kind) {}
+  FailureKind kind;
 };
 
 class Communicator {
  public:
-  // MPI counts are ints, so longer messages travel in pieces.
-  static constexpr std::size_t kLargestPiece = std::size_t{1} << 30;
+  // Without a transport, this process is the only rank.
+  explicit Communicator(std::unique_ptr<Transport> transport = nullptr) : transport_(std::move(transport)) {}
 
-  // Starts MPI when a launcher started this process. Otherwise the process is a world of one and needs none.
-  explicit Communicator(std::size_t largest_piece = kLargestPiece);
-  Communicator(const Communicator&) = delete;
-  Communicator& operator=(const Communicator&) = delete;
-  ~Communicator();
-
-  int rank() const { return rank_; }
-  int size() const { return size_; }
-  bool is_root() const { return rank_ == 0; }
-  bool launched() const { return launched_; }
+  int rank() const { return transport_ ? transport_->rank() : 0; }
+  int size() const { return transport_ ? transport_->size() : 1; }
+  bool is_root() const { return rank() == 0; }
+  bool uses_mpi() const { return transport_ != nullptr; }
   // The lowest rank on this rank's node: equal for ranks that share cores and GPUs.
-  int node() const { return node_; }
+  int node() const { return transport_ ? transport_->node() : 0; }
   // All that has reached this rank from the others.
   std::uint64_t bytes_received() const { return bytes_received_; }
 
-  // The collective calls throw JobFailure when another rank has failed.
+  // The collective calls. They throw JobFailure when another rank has failed.
   void barrier();
   // Every rank's message, by rank.
   std::vector<Bytes> all_gather(ByteView mine);
-  // The same as views of a buffer, which spares large and frequent messages a copy and fresh pages.
+  // The same as views of a reusable buffer, which spares large and frequent messages a copy and page faults.
   std::vector<ByteView> all_gather_into(Bytes& buffer, ByteView mine);
   // Sends outgoing[r] to rank r, and returns what each rank sent here.
   std::vector<Bytes> exchange(std::vector<Bytes> outgoing);
@@ -60,19 +60,18 @@ class Communicator {
     return values;
   }
 
-  // Tells the others that this rank cannot go on. No collective call may follow.
-  JobFailure fail(int exit_status, const std::string& message);
+  // Takes the place of this rank's next collective call, and makes that call throw on the other ranks.
+  JobFailure fail(const std::exception& error);
+
+  // Ends every rank's process, which is all that is left to do after a TransportError.
+  void abort(int exit_status);
 
  private:
-  std::vector<std::int64_t> roll_call(std::int64_t size);
-  JobFailure agree_on_failure(const std::vector<std::int64_t>& answers, std::string message) const;
-  void broadcast_in_pieces(void* data, std::size_t size, int sender) const;
+  // Returns every rank's message size.
+  std::vector<std::int64_t> exchange_status(std::int64_t message_size);
+  JobFailure agree_on_failure(const std::vector<std::int64_t>& statuses, std::string message);
 
-  std::size_t largest_piece_;
-  bool launched_;
-  int rank_ = 0;
-  int size_ = 1;
-  int node_ = 0;
+  std::unique_ptr<Transport> transport_;
   std::uint64_t bytes_received_ = 0;
 };
 

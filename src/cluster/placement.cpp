@@ -15,18 +15,23 @@
 namespace Atoll {
 namespace {
 
-struct Seat {
+constexpr std::size_t kThreadsPerCore = 2;
+constexpr double kRoundingSlack = 1e-6;  // so that three thirds of a core count as one
+
+// What a rank finds on its node.
+struct RankInfo {
   CpuSet cpus;
   int node = 0;
   int devices = 0;
 };
 
+// What a rank takes of it.
 struct Allotment {
   std::size_t host_memory = 0;
   std::size_t gpu_memory = 0;
   int threads = 0;
   int workers = 0;
-  int cores_forgone = 0;
+  int idle_cores = 0;
 };
 
 CpuSet cpus_of(pid_t process) {
@@ -41,30 +46,30 @@ double physical_memory() {
   return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(getpagesize());
 }
 
-// Cores that the launcher has and this rank could have had, if it was bound to one core (two hardware
-// threads).
-int cores_forgone(const Communicator& communicator, const CpuSet& mine, int ranks_on_node) {
+// If the launcher has bound this rank to one core: how many more of the launcher's cores it could have had.
+int idle_cores(const Communicator& communicator, const CpuSet& mine, int ranks_on_node) {
   const auto fair = static_cast<int>(cpus_of(getppid()).count()) / ranks_on_node;
-  return communicator.launched() && mine.count() <= 2 ? std::max(0, fair - static_cast<int>(mine.count()))
-                                                      : 0;
+  return communicator.uses_mpi() && mine.count() <= kThreadsPerCore
+             ? std::max(0, fair - static_cast<int>(mine.count()))
+             : 0;
 }
 
 // Returns whether the job runs on GPUs. All ranks use the same kind of device, so that they agree exactly.
-bool choose_device(const PlacementRequest& request, const std::vector<Seat>& seats, std::string& reason) {
-  if (request.device == DeviceChoice::kCpu) {
+bool choose_device(const PlacementRequest& request, const std::vector<RankInfo>& ranks, std::string& reason) {
+  if (request.device == DeviceKind::kCpu) {
     reason = "device=cpu";
     return false;
   }
-  const auto lacking = std::ranges::find(seats, 0, &Seat::devices);
-  if (lacking == seats.end()) {
-    reason = request.device == DeviceChoice::kGpu ? "device=gpu" : "a GPU was found";
+  const auto lacking = std::ranges::find(ranks, 0, &RankInfo::devices);
+  if (lacking == ranks.end()) {
+    reason = request.device == DeviceKind::kGpu ? "device=gpu" : "a GPU was found";
     return true;
   }
   reason = gpu::survey().devices.empty() ? gpu::survey().why_none
-                                         : fmt::format("rank {} sees no GPU", lacking - seats.begin());
-  if (request.device == DeviceChoice::kGpu || !request.gpus.empty()) {
+                                         : fmt::format("rank {} sees no GPU", lacking - ranks.begin());
+  if (request.device == DeviceKind::kGpu || !request.gpus.empty()) {
     throw InputError(fmt::format("{} asks for a GPU, but {}; run on a GPU node or set device=cpu",
-                                 request.device == DeviceChoice::kGpu ? "device=gpu" : "gpus", reason));
+                                 request.device == DeviceKind::kGpu ? "device=gpu" : "gpus", reason));
   }
   return false;
 }
@@ -82,7 +87,7 @@ std::size_t memory_per_worker(const std::vector<int>& gpus, int ranks_per_device
   return least;
 }
 
-void total_up(Placement& placement, const std::vector<Allotment>& ranks) {
+void add_totals(Placement& placement, const std::vector<Allotment>& ranks) {
   placement.total_threads = placement.total_workers = 0;
   for (const Allotment& rank : ranks) {
     placement.total_threads += rank.threads;
@@ -90,7 +95,7 @@ void total_up(Placement& placement, const std::vector<Allotment>& ranks) {
   }
   placement.host_memory = std::ranges::min(ranks, {}, &Allotment::host_memory).host_memory;
   placement.gpu_memory = std::ranges::min(ranks, {}, &Allotment::gpu_memory).gpu_memory;
-  if (std::ranges::any_of(ranks, [](const Allotment& rank) { return rank.cores_forgone > 0; })) {
+  if (std::ranges::any_of(ranks, [](const Allotment& rank) { return rank.idle_cores > 0; })) {
     placement.warnings.emplace_back(
         "mpirun has bound each rank to one core while others stand idle; add `--bind-to none`");
   }
@@ -103,7 +108,7 @@ int share_cores(const CpuSet& mine, const std::vector<CpuSet>& node) {
   for (std::size_t cpu = 0; cpu < mine.size(); ++cpu) {
     if (mine[cpu]) share += 1.0 / std::ranges::count_if(node, [&](const CpuSet& rank) { return rank[cpu]; });
   }
-  return std::max(1, static_cast<int>(share + 1e-6));
+  return std::max(1, static_cast<int>(share + kRoundingSlack));
 }
 
 std::vector<int> share_gpus(int devices, int ranks_on_node, int rank_on_node) {
@@ -115,15 +120,14 @@ std::vector<int> share_gpus(int devices, int ranks_on_node, int rank_on_node) {
 }
 
 Placement place(Communicator& communicator, const PlacementRequest& request) {
-  const int devices =
-      request.device == DeviceChoice::kCpu ? 0 : static_cast<int>(gpu::survey().devices.size());
-  const Seat mine{cpus_of(0), communicator.node(), devices};
-  const std::vector<Seat> seats = communicator.all_gather_values(mine);
+  const int devices = request.device == DeviceKind::kCpu ? 0 : static_cast<int>(gpu::survey().devices.size());
+  const RankInfo mine{cpus_of(0), communicator.node(), devices};
+  const std::vector<RankInfo> ranks = communicator.all_gather_values(mine);
   std::vector<CpuSet> node;
   int rank_on_node = 0;
   for (int rank = 0; rank < communicator.size(); ++rank) {
     if (rank == communicator.rank()) rank_on_node = static_cast<int>(node.size());
-    if (seats[rank].node == mine.node) node.push_back(seats[rank].cpus);
+    if (ranks[rank].node == mine.node) node.push_back(ranks[rank].cpus);
   }
   const auto ranks_on_node = static_cast<int>(node.size());
 
@@ -132,7 +136,7 @@ Placement place(Communicator& communicator, const PlacementRequest& request) {
 
   Placement placement;
   Allotment allotment{.host_memory = static_cast<std::size_t>(memory / ranks_on_node), .workers = 1};
-  if (choose_device(request, seats, placement.reason)) {
+  if (choose_device(request, ranks, placement.reason)) {
     placement.gpus = request.gpus.empty() ? share_gpus(devices, ranks_on_node, rank_on_node) : request.gpus;
     allotment.workers = static_cast<int>(placement.gpus.size());
     allotment.gpu_memory = memory_per_worker(placement.gpus, (ranks_on_node + devices - 1) / devices);
@@ -140,13 +144,12 @@ Placement place(Communicator& communicator, const PlacementRequest& request) {
   }
   const auto cores = static_cast<int>(
       std::min<double>(share_cores(mine.cpus, node), std::max(1.0, limits.cores / ranks_on_node)));
-  allotment.threads = placement.threads =
-      std::max(request.threads > 0 ? request.threads : cores, allotment.workers);
-  allotment.cores_forgone = request.threads == 1 ? 0 : cores_forgone(communicator, mine.cpus, ranks_on_node);
-  total_up(placement, communicator.all_gather_values(allotment));
+  allotment.threads = placement.threads = std::max(request.threads.value_or(cores), allotment.workers);
+  allotment.idle_cores = request.threads == 1 ? 0 : idle_cores(communicator, mine.cpus, ranks_on_node);
+  add_totals(placement, communicator.all_gather_values(allotment));
   if (request.threads > cores) {
     placement.warnings.push_back(fmt::format(
-        "threads={} is more than this rank's {} core(s); expect it to be slow", request.threads, cores));
+        "threads={} is more than this rank's {} core(s); expect it to be slow", *request.threads, cores));
   }
   return placement;
 }

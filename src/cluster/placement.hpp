@@ -3,19 +3,19 @@
 
 #include <bitset>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cluster/communicator.hpp"
+#include "cluster/device_kind.hpp"
 
 namespace Atoll {
 
-enum class DeviceChoice { kAuto, kGpu, kCpu };
-
 struct PlacementRequest {
-  DeviceChoice device = DeviceChoice::kAuto;
-  std::vector<int> gpus;  // empty: the node's GPUs shared out
-  int threads = 0;        // 0: this rank's share of the cores
+  std::optional<DeviceKind> device = {};  // unset: GPUs if every rank has one
+  std::vector<int> gpus = {};             // empty: the node's GPUs shared out
+  std::optional<int> threads = {};        // unset: this rank's share of the cores
 };
 
 struct Placement {

@@ -17,7 +17,7 @@ void parallel_for(int threads, std::int64_t count,
 // Runs body(worker) on one thread per GPU, with that GPU current.
 void on_each_gpu(const std::vector<int>& gpus, const std::function<void(int worker)>& body);
 
-// Part `part` of `count` items cut into `parts` runs that differ in size by one at most.
+// The integers from `begin` up to, but not including, `end`.
 struct Range {
   int begin = 0;
   int end = 0;
@@ -25,6 +25,7 @@ struct Range {
   bool contains(int item) const { return begin <= item && item < end; }
 };
 
+// Cuts `count` items into `parts` consecutive blocks whose sizes differ by one at most, and returns one.
 inline Range block_range(std::int64_t count, int parts, int part) {
   return {static_cast<int>(count * part / parts), static_cast<int>(count * (part + 1) / parts)};
 }

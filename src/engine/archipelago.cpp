@@ -3,7 +3,7 @@
 namespace Atoll {
 namespace {
 
-// The inverse of share_of.
+// The inverse of block_range.
 int part_holding(int item, int count, int parts) {
   return static_cast<int>(((item + std::int64_t{1}) * parts - 1) / count);
 }

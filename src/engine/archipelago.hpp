@@ -16,7 +16,7 @@ class Archipelago {
 
   // The ranks that hold an island: one, unless ranks outnumber islands.
   Range ranks_of(int island) const;
-  // The rank that speaks for an island.
+  // The one of them that reports, saves and sends migrants for the island.
   int leader(int island) const { return ranks_of(island).begin; }
   bool leads(int island) const { return leader(island) == rank_; }
 

@@ -1,12 +1,11 @@
-// The checkpoint file. docs/checkpoints.md gives the format.
+// The checkpoint format, which docs/checkpoints.md gives. Where the bytes are kept is the caller's business.
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
+#include <istream>
+#include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "engine/progress.hpp"
 #include "engine/strategy.hpp"
@@ -22,30 +21,37 @@ struct CheckpointHeader {
   Timing timing;
 };
 
-// Collective. The root rank writes, taking one island at a time; the old file becomes the previous one.
-void write_checkpoint(const Context& context, Strategy& strategy, const CheckpointHeader& header,
-                      const std::filesystem::path& folder);
+// Receives checkpoints, one after another, on the root rank.
+class CheckpointSink {
+ public:
+  virtual ~CheckpointSink() = default;
+  // Appends to the checkpoint that is being written.
+  virtual void write(ByteView bytes) = 0;
+  // Marks it complete.
+  virtual void commit() = 0;
+};
 
-bool has_checkpoint(const std::filesystem::path& folder);
+// Collective. The root rank fetches and writes one island at a time.
+void write_checkpoint(const Context& context, Strategy& strategy, const CheckpointHeader& header,
+                      CheckpointSink& sink);
+
+// Checks a whole checkpoint and returns its header. Throws RunError if it is damaged, and InputError if it is
+// of a later format.
+CheckpointHeader verify_checkpoint(std::istream& stream);
 
 class CheckpointReader {
  public:
-  // Collective. Opens the newest whole checkpoint in the root rank's folder, if there is any checkpoint.
-  // A damaged newest one adds a warning; InputError is thrown when none is whole.
-  static std::optional<CheckpointReader> open(Communicator& communicator, const std::filesystem::path& folder,
-                                              std::vector<std::string>& warnings);
-
-  // Checks a whole file and returns its header. Throws RunError if it is damaged, and InputError if it is of
-  // a later format.
-  static CheckpointHeader verify(std::istream& file);
+  // Collective. Reads the header from the root rank's stream. Returns nothing if that stream is null.
+  static std::optional<CheckpointReader> open(Communicator& communicator,
+                                              std::unique_ptr<std::istream> stream);
 
   const CheckpointHeader& header() const { return header_; }
 
-  // Collective. Hands each island to its crew.
+  // Collective. Hands each island to the ranks that hold it.
   void load(const Context& context, Strategy& strategy);
 
  private:
-  std::ifstream file_;
+  std::unique_ptr<std::istream> stream_;
   CheckpointHeader header_;
 };
 

@@ -14,11 +14,13 @@
 namespace Atoll {
 namespace {
 
+// Enough batches that a GPU scores one while the next is bred, and enough slices to balance the threads.
 constexpr int kBatchesPerWorker = 4;
 constexpr int kSlicesPerThread = 8;
-constexpr int kDiversitySamples = 4;
+constexpr int kMaxSliceSize = 64;
+constexpr int kDiversitySamples = 4;  // pairs of individuals
 // Below this, a batch's launches cost more than its overlap saves.
-constexpr std::size_t kSmallestBatchBytes = 1 << 19;
+constexpr std::size_t kMinBatchBytes = 1 << 19;
 // Selection subtracts one cost from another.
 constexpr Cost kCostLimit = std::numeric_limits<Cost>::max() / 2;
 
@@ -45,12 +47,12 @@ Generational::Generational(const Context& context, AnyProblem& problem, const Br
   for (Generation* generation : {&current_, &next_}) {
     *generation = {{genome_bytes_ * size(), placement.on_gpu()}, {std::size_t(size()), placement.on_gpu()}};
   }
-  slice_size_ = std::clamp(size() / (placement.threads * kSlicesPerThread), 1, 64);
+  slice_size_ = std::clamp(size() / (placement.threads * kSlicesPerThread), 1, kMaxSliceSize);
   if (!placement.on_gpu()) return;
 
   const auto workers = static_cast<int>(placement.gpus.size());
   const int worthwhile = std::max(divide_up(size(), workers * kBatchesPerWorker),
-                                  static_cast<int>(kSmallestBatchBytes / genome_bytes_));
+                                  static_cast<int>(kMinBatchBytes / genome_bytes_));
   batch_size_ = round_up(std::min(worthwhile, divide_up(size(), workers)), problem.batch_step());
   pipelines_.resize(workers);
   on_each_gpu(placement.gpus, [&](int worker) {
@@ -61,7 +63,7 @@ Generational::Generational(const Context& context, AnyProblem& problem, const Br
 
 bool Generational::initialise(const Interrupted& /*interrupted*/) {
   for (int island = islands_.begin; island < islands_.end; ++island) draw(island);
-  const Timing before = context_.timing;  // the loop books all of this as initialisation
+  const Timing before = context_.timing;  // the run loop counts all of this as initialisation
   fill_next([](Range) {}, 0);
   context_.timing = before;
   return true;
@@ -115,7 +117,11 @@ void Generational::breed(Range children, std::int64_t generation) const {
 // Fills the next generation slice by slice, scores it, and makes it the current one.
 void Generational::fill_next(const std::function<void(Range)>& fill, std::int64_t generation) {
   if (size() == 0) return;
-  pipelines_.empty() ? fill_on_cpu(fill, generation) : fill_on_gpus(fill, generation);
+  if (pipelines_.empty()) {
+    fill_on_cpu(fill, generation);
+  } else {
+    fill_on_gpus(fill, generation);
+  }
   std::swap(current_, next_);
 }
 
@@ -190,12 +196,12 @@ IslandStatistics Generational::report(int island) {
 }
 
 std::vector<Individual> Generational::emigrants(int island, int count) {
-  std::vector<Individual> leavers;
+  std::vector<Individual> chosen;
   for (const int member : fittest(costs(island), count)) {
-    leavers.push_back(
+    chosen.push_back(
         {costs(island)[member], to_bytes(genomes_of(island).subspan(member * genome_bytes_, genome_bytes_))});
   }
-  return leavers;
+  return chosen;
 }
 
 void Generational::immigrants(int island, const std::vector<Individual>& arrivals) {

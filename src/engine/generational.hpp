@@ -17,9 +17,9 @@
 namespace Atoll {
 
 struct BreedingSettings {
-  Selection selection = Selection::kTournament;
-  int tournament_size = 3;
-  int elites = 2;  // per island, and never more than half of it
+  Selection selection{};
+  int tournament_size = 1;
+  int elites = 0;  // per island, and never more than half of it
 };
 
 class Generational : public Strategy {

@@ -21,24 +21,24 @@ std::vector<int> destinations(Topology topology, int islands, const RandomKey& s
 void migrate(const Context& context, Strategy& strategy, const MigrationSettings& settings,
              std::int64_t generation) {
   const Archipelago& archipelago = context.archipelago;
-  std::vector<ByteWriter> parcels(context.communicator.size());
+  std::vector<ByteWriter> messages(context.communicator.size());
   for (int island = archipelago.led().begin; island < archipelago.led().end; ++island) {
-    const std::vector<Individual> leavers = strategy.emigrants(island, settings.migrants);
+    const std::vector<Individual> emigrants = strategy.emigrants(island, settings.migrants);
     for (const int to :
          destinations(settings.topology, archipelago.islands(), {context.seed, island, generation})) {
       for (int rank = archipelago.ranks_of(to).begin; rank < archipelago.ranks_of(to).end; ++rank) {
-        for (const Individual& leaver : leavers)
-          parcels[rank].put(to).put(leaver.cost).put_array(leaver.genome);
+        for (const Individual& emigrant : emigrants)
+          messages[rank].put(to).put(emigrant.cost).put_array(emigrant.genome);
       }
     }
   }
-  std::vector<Bytes> outgoing(parcels.size());
-  std::ranges::transform(parcels, outgoing.begin(), &ByteWriter::take);
+  std::vector<Bytes> outgoing(messages.size());
+  std::ranges::transform(messages, outgoing.begin(), &ByteWriter::take);
 
   // Ranks hold islands in order, so offers arrive ordered by sender whatever the layout.
   std::map<int, std::vector<Individual>> offers;
-  for (const Bytes& parcel : context.communicator.exchange(std::move(outgoing))) {
-    for (ByteReader reader(parcel); !reader.done();) {
+  for (const Bytes& message : context.communicator.exchange(std::move(outgoing))) {
+    for (ByteReader reader(message); !reader.done();) {
       const int to = reader.get<int>();
       offers[to].push_back({reader.get<Cost>(), reader.get_array<std::byte>()});
     }

@@ -1,20 +1,20 @@
-// Who sends to whom. Who leaves and who is replaced are the strategy's choices.
+// Migration between islands. This file decides which island sends to which; the strategy chooses the
+// emigrants and the individuals that they replace.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "engine/settings.hpp"
 #include "engine/strategy.hpp"
 #include "kernels/common/random.hpp"
 
 namespace Atoll {
 
-enum class Topology { kRing, kFull, kRandom };
-
 struct MigrationSettings {
-  Topology topology = Topology::kRing;
-  std::int64_t interval = 50;
-  int migrants = 2;  // how many each island takes in, and never more than half of it
+  Topology topology{};
+  std::int64_t interval = 0;  // in generations
+  int migrants = 0;           // how many each island takes in, and never more than half of it
 };
 
 // The islands to which an island offers its emigrants in a generation.

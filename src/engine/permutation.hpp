@@ -26,13 +26,13 @@ bool is_permutation(const Gene* genes, int size) {
 }
 
 // A random non-empty range [first, second).
-inline std::pair<int, int> random_stretch(int size, Random& random) {
+inline std::pair<int, int> random_segment(int size, Random& random) {
   const int one = random.below(size);
   const int other = random.below(size);
   return {std::min(one, other), std::max(one, other) + 1};
 }
 
-// The child keeps the mother's stretch [begin, end) in place. The other genes follow it round, in the order
+// The child keeps the mother's segment [begin, end) in place. The other genes follow it round, in the order
 // that they have in the father from `from` on.
 template <class Gene>
 void order_crossover(const Gene* mother, const Gene* father, Gene* child, int size, int begin, int end,
@@ -57,20 +57,20 @@ void order_crossover(const Gene* mother, const Gene* father, Gene* child, int si
   std::copy(rest, rest + size - end, child + end);
 }
 
-// Order crossover, then the inversion of a stretch. In a cycle only neighbours matter and places do not, so
-// the father's order is taken up at the stretch's last gene.
+// Order crossover, then the inversion of a segment. In a cycle only neighbours matter and places do not, so
+// the father's order is taken up at the segment's last gene.
 template <class Gene>
 void breed_permutation(const Gene* mother, const Gene* father, Gene* child, int size,
                        const PermutationRates& rates, Random& random, bool cyclic = false) {
   if (random.chance(rates.crossover)) {
-    const auto [begin, end] = random_stretch(size, random);
+    const auto [begin, end] = random_segment(size, random);
     const auto from = cyclic ? std::find(father, father + size, mother[end - 1]) - father : end;
     order_crossover(mother, father, child, size, begin, end, static_cast<int>(from));
   } else {
     std::copy_n(mother, size, child);
   }
   if (random.chance(rates.mutation)) {
-    const auto [begin, end] = random_stretch(size, random);
+    const auto [begin, end] = random_segment(size, random);
     std::reverse(child + begin, child + end);
   }
 }

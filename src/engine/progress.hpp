@@ -6,29 +6,22 @@
 #include <vector>
 
 #include "kernels/common/portable.hpp"
+#include "support/observer.hpp"
 
 namespace Atoll {
 
-// One generation, in the user's units.
-struct HistoryRow {
-  std::int64_t generation = 0;
-  double seconds = 0;
-  double best = 0;
-  double mean = 0;
-  double diversity = 0;
-};
-
 struct Progress {
-  HistoryRow now;
+  GenerationSummary latest;
   std::int64_t evaluations = 0;
-  Cost record = std::numeric_limits<Cost>::max();  // the least cost yet
-  std::int64_t record_generation = 0;
-  std::vector<HistoryRow> history;
+  Cost best_cost = std::numeric_limits<Cost>::max();  // over all generations
+  std::int64_t best_generation = 0;                   // the first to reach it
+  std::vector<GenerationSummary> history;
 };
 
 // History holds every generation up to 100,000, every tenth up to a million, and so on.
 inline bool belongs_in_history(std::int64_t generation) {
-  for (; generation > 100'000; generation /= 10) {
+  constexpr std::int64_t kLastUnthinned = 100'000;
+  for (; generation > kLastUnthinned; generation /= 10) {
     if (generation % 10 != 0) return false;
   }
   return true;

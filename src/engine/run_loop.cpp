@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <optional>
 #include <utility>
 
 #include "support/hash.hpp"
@@ -10,236 +9,278 @@
 namespace Atoll {
 namespace {
 
-constexpr double kSecondsBetweenKeeps = 2;
-// How long ranks may go without hearing from each other, and so how long a signal may wait.
-constexpr double kSecondsOfAStint = 0.2;
+// The least time between two calls of on_new_best, which may write a file.
+constexpr double kPublishIntervalSeconds = 2;
+// How long ranks may go without synchronising, and so how long a cancellation may wait.
+constexpr double kMaxSyncIntervalSeconds = 0.2;
 
-// What a rank's clock and surroundings ask for. Every rank acts on the strongest stop and on the root's
-// chores.
-struct Wishes {
+// What the clocks and the caller ask for. Ranks may disagree, so all follow the root rank, except that any
+// rank may ask for a stop.
+struct ControlFlags {
   StopReason stop = StopReason::kNone;
-  bool checkpoint = false;
-  bool keep = false;
+  bool save_checkpoint = false;
+  bool publish_best = false;
 };
 
-// A generation as some of the islands, or all of them, have seen it.
-struct Stock {
+// One generation: of this rank's islands before synchronising, and of all islands after.
+struct GenerationStatistics {
   double seconds = 0;
-  std::vector<IslandStatistics> reports;
+  std::vector<IslandStatistics> islands;
 };
 
 class RunLoop {
  public:
   RunLoop(const Context& context, Strategy& strategy, const RunPlan& plan)
       : context_(context),
+        communicator_(context.communicator),
         strategy_(strategy),
         plan_(plan),
-        watcher_(plan.stop, plan.job,
-                 context.communicator.is_root() && !plan.folder.empty() ? plan.folder / "STOP" : "") {}
+        watcher_(plan.stop, plan.since_launch, plan.cancelled) {}
 
-  Outcome run(CheckpointReader* checkpoint) {
-    const bool whole = checkpoint ? resume(*checkpoint) : begin();
-    const std::int64_t resumed_from = progress_.now.generation;
-    while (stop_ == StopReason::kNone) {
-      if (wishes_.keep) keep();
-      if (wishes_.checkpoint) save();
-      const std::int64_t first = progress_.now.generation + 1;
-      const std::int64_t end = first + stint();
-      std::vector<Stock> stocks;
-      for (std::int64_t generation = first; generation < end; ++generation) {
-        strategy_.step(generation);
-        if (migrates() && generation % plan_.migration.interval == 0) migrate_now(generation);
-        stocks.push_back(take_stock());
-      }
-      record(first, confer(stocks));
+  Outcome run() {
+    bool initialised = true;
+    if (plan_.checkpoints && plan_.checkpoints->resume_from != nullptr) {
+      resume(*plan_.checkpoints->resume_from);
+    } else {
+      initialised = initialise();
     }
-    if (whole) save();
-    if (!belongs_in_history(progress_.now.generation)) progress_.history.push_back(progress_.now);
+    const std::int64_t resumed_from = generation();
+    while (stop_ == StopReason::kNone) {
+      if (flags_.publish_best) publish_best();
+      if (flags_.save_checkpoint) save_checkpoint();
+      advance(generations_until_sync());
+    }
+    if (initialised) save_checkpoint();
+    if (!belongs_in_history(generation())) progress_.history.push_back(progress_.latest);
     return {progress_, stop_, champion(), population_hash(), resumed_from};
   }
 
  private:
-  bool begin() {
+  // Makes generation 0. Returns false if a stop left it incomplete.
+  bool initialise() {
     const Stopwatch watch;
     StopReason interruption = StopReason::kNone;
-    const bool whole = strategy_.initialise([&] {
-      interruption = std::ranges::max(context_.communicator.all_gather_values(wish(seconds()).stop));
+    const bool complete = strategy_.initialise([&] {
+      const StopReason mine = poll(elapsed_seconds()).stop;
+      interruption = std::ranges::max(communicator_.all_gather_values(mine));
       return interruption != StopReason::kNone;
     });
     context_.timing.init += watch.seconds();
-    record(0, confer({take_stock()}));
-    if (!whole) stop_ = interruption;
-    return whole;
+    record(0, synchronise({local_statistics()}));
+    if (!complete) stop_ = interruption;
+    return complete;
   }
 
-  bool resume(CheckpointReader& checkpoint) {
+  void resume(CheckpointReader& checkpoint) {
     const Stopwatch watch;
     const CheckpointHeader& header = checkpoint.header();
     progress_ = header.progress;
-    saved_ = progress_.now.generation;
-    earlier_seconds_ = progress_.now.seconds;
+    saved_generation_ = generation();
+    earlier_jobs_seconds_ = progress_.latest.seconds;
     Timing& timing = context_.timing;
     const Timing this_job = std::exchange(timing, header.timing);
     timing.start_up += this_job.start_up;
     timing.load += this_job.load;
+
     checkpoint.load(context_, strategy_);
-    timing.checkpoint += saving_seconds_ = watch.seconds();
-    decide(confer({take_stock()}).back());
-    return true;
+    checkpoint_seconds_ = watch.seconds();  // loading is the first estimate of what saving takes
+    timing.checkpoint += checkpoint_seconds_;
+    decide_stop(synchronise({local_statistics()}).back());
   }
 
-  // The budget is held against the very reading that the result will report, which is the root's.
-  Wishes wish(double spent) {
-    return {watcher_.poll(context_.communicator.is_root() ? spent : 0, saving_seconds_),
-            since_save_.seconds() >= plan_.checkpoint_seconds,
-            !kept_ || since_keep_.seconds() >= kSecondsBetweenKeeps};
+  // Makes `count` generations, then synchronises once for all of them.
+  void advance(std::int64_t count) {
+    const std::int64_t first = generation() + 1;
+    std::vector<GenerationStatistics> statistics;
+    for (std::int64_t next = first; next < first + count; ++next) {
+      strategy_.step(next);
+      if (migrates() && next % plan_.migration.interval == 0) migrate_islands(next);
+      statistics.push_back(local_statistics());
+    }
+    record(first, synchronise(statistics));
   }
 
-  // How many generations the ranks can make before they confer, so that one that falls behind for a moment
-  // holds nobody up. No stop is ever passed, so the length changes no result.
-  std::int64_t stint() const {
-    if (plan_.may_converge || !(pace_ > 0)) return 1;
-    const std::int64_t interval = plan_.migration.interval;
-    std::int64_t most = generations_to_stop(plan_.stop, progress_);
-    if (migrates()) most = std::min(most, interval - progress_.now.generation % interval);
-    double time = std::min(kSecondsOfAStint, plan_.checkpoint_seconds);
-    if (plan_.stop.seconds) time = std::min(time, (*plan_.stop.seconds - progress_.now.seconds) / 2);
-    return static_cast<std::int64_t>(std::clamp(time / pace_, 1.0, static_cast<double>(most)));
+  // Synchronising seldom keeps a rank that falls behind for a moment from holding up the others. The interval
+  // never passes a generation at which the run could stop, so it changes no result.
+  std::int64_t generations_until_sync() const {
+    if (plan_.may_converge || !(seconds_per_generation_ > 0)) return 1;
+    std::int64_t max_generations = generations_to_stop(plan_.stop, progress_);
+    if (migrates()) {
+      const std::int64_t until_migration = plan_.migration.interval - generation() % plan_.migration.interval;
+      max_generations = std::min(max_generations, until_migration);
+    }
+    double max_seconds = kMaxSyncIntervalSeconds;
+    if (plan_.checkpoints) max_seconds = std::min(max_seconds, plan_.checkpoints->interval_seconds);
+    if (plan_.stop.seconds) {
+      const double seconds_left = *plan_.stop.seconds - progress_.latest.seconds;
+      max_seconds = std::min(max_seconds, seconds_left / 2);
+    }
+    const double affordable = max_seconds / seconds_per_generation_;
+    return static_cast<std::int64_t>(std::clamp(affordable, 1.0, static_cast<double>(max_generations)));
   }
 
-  Stock take_stock() {
-    Stock stock{seconds(), {}};
-    for (int island = led().begin; island < led().end; ++island)
-      stock.reports.push_back(strategy_.report(island));
-    return stock;
+  // Only the root rank checks stop.seconds, so that the reading that ends a run is the one that it reports.
+  ControlFlags poll(double run_seconds) {
+    return {
+        .stop = watcher_.poll(communicator_.is_root() ? run_seconds : 0, checkpoint_seconds_),
+        .save_checkpoint = plan_.checkpoints && since_save_.seconds() >= plan_.checkpoints->interval_seconds,
+        .publish_best = !published_cost_ || since_publish_.seconds() >= kPublishIntervalSeconds};
   }
 
-  // The one exchange of a stint: every rank's wishes, and every island's reports, timed by the root's clock.
-  std::vector<Stock> confer(const std::vector<Stock>& mine) {
+  GenerationStatistics local_statistics() {
+    GenerationStatistics statistics{elapsed_seconds(), {}};
+    for (int island = led().begin; island < led().end; ++island) {
+      statistics.islands.push_back(strategy_.report(island));
+    }
+    return statistics;
+  }
+
+  // Collective. Agrees on the control flags, and returns the given generations for all islands, with the root
+  // rank's times.
+  std::vector<GenerationStatistics> synchronise(const std::vector<GenerationStatistics>& local) {
     ByteWriter message;
-    message.put(wish(mine.back().seconds));
-    for (const Stock& stock : mine) message.put(stock.seconds).put_array(stock.reports);
-    const std::vector<Bytes> parts = context_.communicator.all_gather(message.take());
+    message.put(poll(local.back().seconds));
+    for (const GenerationStatistics& statistics : local) {
+      message.put(statistics.seconds).put_array(statistics.islands);
+    }
+    const std::vector<Bytes> by_rank = communicator_.all_gather(message.take());
 
-    wishes_ = ByteReader(parts.front()).get<Wishes>();
-    std::vector<Stock> all(mine.size());
-    for (const Bytes& part : parts) {
-      ByteReader reader(part);
-      wishes_.stop = std::max(wishes_.stop, reader.get<Wishes>().stop);
-      for (Stock& stock : all) {
-        if (const auto clock = reader.get<double>(); &part == &parts.front()) stock.seconds = clock;
-        for (const IslandStatistics& report : reader.get_array<IslandStatistics>())
-          stock.reports.push_back(report);
+    std::vector<GenerationStatistics> global(local.size());
+    for (int rank = 0; rank < communicator_.size(); ++rank) {
+      ByteReader reader(by_rank[rank]);
+      const auto flags = reader.get<ControlFlags>();
+      if (rank == 0) flags_ = flags;
+      flags_.stop = std::max(flags_.stop, flags.stop);
+      for (GenerationStatistics& statistics : global) {
+        const auto seconds = reader.get<double>();
+        if (rank == 0) statistics.seconds = seconds;
+        std::ranges::copy(reader.get_array<IslandStatistics>(), std::back_inserter(statistics.islands));
       }
     }
-    return all;
+    return global;
   }
 
-  void record(std::int64_t generation, const std::vector<Stock>& stocks) {
-    pace_ = (stocks.back().seconds - progress_.now.seconds) / static_cast<double>(stocks.size());
-    for (const Stock& stock : stocks) note(generation++, stock);
-    if (context_.communicator.is_root()) plan_.show(progress_);
-    decide(stocks.back());
+  void record(std::int64_t first, const std::vector<GenerationStatistics>& generations) {
+    const double seconds = generations.back().seconds - progress_.latest.seconds;
+    seconds_per_generation_ = seconds / static_cast<double>(generations.size());
+    for (std::int64_t i = 0; i < std::ssize(generations); ++i) add_to_progress(first + i, generations[i]);
+    plan_.on_progress(progress_.latest);
+    decide_stop(generations.back());
   }
 
-  void note(std::int64_t generation, const Stock& stock) {
-    const std::vector<IslandStatistics>& reports = stock.reports;
-    const Cost best = std::ranges::min(reports, {}, &IslandStatistics::best).best;
-    double mean = 0;
+  void add_to_progress(std::int64_t number, const GenerationStatistics& statistics) {
+    const std::vector<IslandStatistics>& islands = statistics.islands;
+    const Cost best = std::ranges::min(islands, {}, &IslandStatistics::best).best;
+    double total_cost = 0;
     double diversity = 0;
-    for (int island = 0; island < std::ssize(reports); ++island) {
-      mean += reports[island].mean * context_.archipelago.size_of(island);
-      diversity += reports[island].diversity / static_cast<double>(reports.size());
-      progress_.evaluations += reports[island].evaluations;
+    for (int island = 0; island < std::ssize(islands); ++island) {
+      total_cost += islands[island].mean * context_.archipelago.size_of(island);
+      diversity += islands[island].diversity / static_cast<double>(islands.size());
+      progress_.evaluations += islands[island].evaluations;
     }
-    progress_.now = {generation, stock.seconds, static_cast<double>(best) * strategy_.unit(),
-                     mean / context_.archipelago.population() * strategy_.unit(), diversity};
-    if (best < progress_.record) {
-      progress_.record = best;
-      progress_.record_generation = generation;
+    progress_.latest = {.generation = number,
+                        .seconds = statistics.seconds,
+                        .best = static_cast<double>(best) * strategy_.unit(),
+                        .mean = total_cost / context_.archipelago.population() * strategy_.unit(),
+                        .diversity = diversity};
+    if (best < progress_.best_cost) {
+      progress_.best_cost = best;
+      progress_.best_generation = number;
     }
-    if (belongs_in_history(generation)) progress_.history.push_back(progress_.now);
+    if (belongs_in_history(number)) progress_.history.push_back(progress_.latest);
   }
 
-  void decide(const Stock& stock) {
-    const bool converged = std::ranges::all_of(stock.reports, &IslandStatistics::converged);
-    stop_ = std::max(wishes_.stop, stop_by_progress(plan_.stop, progress_, strategy_.unit() < 0, converged));
+  void decide_stop(const GenerationStatistics& latest) {
+    const bool converged = std::ranges::all_of(latest.islands, &IslandStatistics::converged);
+    const bool maximising = strategy_.unit() < 0;
+    stop_ = std::max(flags_.stop, stop_by_progress(plan_.stop, progress_, maximising, converged));
   }
 
   bool migrates() const { return context_.archipelago.islands() > 1 && plan_.migration.migrants > 0; }
 
-  void migrate_now(std::int64_t generation) {
+  void migrate_islands(std::int64_t number) {
     const Stopwatch watch;
-    migrate(context_, strategy_, plan_.migration, generation);
+    migrate(context_, strategy_, plan_.migration, number);
     context_.timing.migrate += watch.seconds();
   }
 
-  void keep() {
+  void publish_best() {
+    if (!plan_.on_new_best) return;
     const Individual best = champion();
-    if (context_.communicator.is_root() && kept_ != best.cost) plan_.keep(best);
-    kept_ = best.cost;
-    since_keep_.lap();
+    if (communicator_.is_root() && published_cost_ != best.cost) plan_.on_new_best(best);
+    published_cost_ = best.cost;
+    since_publish_.lap();
   }
 
-  void save() {
-    // Saving a generation twice would push the previous checkpoint out, and look like progress to a chain.
-    if (plan_.folder.empty() || saved_ == progress_.now.generation) return;
+  // Saving a generation twice would push out the previous checkpoint, and look like progress to a job chain.
+  void save_checkpoint() {
+    if (!plan_.checkpoints || saved_generation_ == generation()) return;
     const Stopwatch watch;
-    write_checkpoint(
-        context_, strategy_,
-        {plan_.settings, plan_.fingerprint, context_.archipelago.islands(), progress_, context_.timing},
-        plan_.folder);
-    context_.timing.checkpoint += saving_seconds_ = watch.seconds();
-    saved_ = progress_.now.generation;
+    const CheckpointHeader header{.settings = plan_.checkpoints->settings,
+                                  .fingerprint = plan_.checkpoints->fingerprint,
+                                  .islands = context_.archipelago.islands(),
+                                  .progress = progress_,
+                                  .timing = context_.timing};
+    write_checkpoint(context_, strategy_, header, *plan_.checkpoints->sink);
+    checkpoint_seconds_ = watch.seconds();
+    context_.timing.checkpoint += checkpoint_seconds_;
+    saved_generation_ = generation();
     since_save_.lap();
   }
 
+  // Collective. The best of all islands' champions; of equals, that of the lowest island.
   Individual champion() {
     std::optional<Individual> best;
     for (int island = led().begin; island < led().end; ++island) {
       Individual candidate = strategy_.champion(island);
       if (!best || candidate.cost < best->cost) best = std::move(candidate);
     }
-    const std::vector<Cost> costs =
-        context_.communicator.all_gather_values(best ? best->cost : std::numeric_limits<Cost>::max());
+    Individual mine = std::move(best).value_or(Individual{std::numeric_limits<Cost>::max(), {}});
+    const std::vector<Cost> costs = communicator_.all_gather_values(mine.cost);
     const auto holder = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
-    return {costs[holder], context_.communicator.broadcast(best ? std::move(best->genome) : Bytes(), holder)};
+    return {costs[holder], communicator_.broadcast(std::move(mine.genome), holder)};
   }
 
+  // Collective.
   std::uint64_t population_hash() {
     std::vector<std::uint64_t> mine;
     for (int island = led().begin; island < led().end; ++island) mine.push_back(strategy_.hash(island));
     Hash hash;
-    for (const Bytes& part : context_.communicator.all_gather(bytes_of(mine))) {
+    for (const Bytes& part : communicator_.all_gather(bytes_of(mine))) {
       for (const std::uint64_t island : from_bytes<std::uint64_t>(part)) hash.add(island);
     }
     return hash.value();
   }
 
-  double seconds() const { return earlier_seconds_ + plan_.run.seconds(); }
+  std::int64_t generation() const { return progress_.latest.generation; }
+  double elapsed_seconds() const { return earlier_jobs_seconds_ + plan_.since_loading.seconds(); }
   Range led() const { return context_.archipelago.led(); }
 
   const Context& context_;
+  Communicator& communicator_;
   Strategy& strategy_;
   const RunPlan& plan_;
   StopWatcher watcher_;
+
+  // The same on every rank.
   Progress progress_;
-  Wishes wishes_;
+  ControlFlags flags_;
   StopReason stop_ = StopReason::kNone;
-  double earlier_seconds_ = 0;  // spent by the jobs before this one
-  double saving_seconds_ = 0;
-  double pace_ = 0;  // seconds a generation, by the root's clock
+  double earlier_jobs_seconds_ = 0;
+  double seconds_per_generation_ = 0;
+  std::optional<std::int64_t> saved_generation_;
+  std::optional<Cost> published_cost_;
+
+  // By this rank's clock.
+  double checkpoint_seconds_ = 0;  // what the latest one took
   Stopwatch since_save_;
-  Stopwatch since_keep_;
-  std::optional<std::int64_t> saved_;  // the generation on disk
-  std::optional<Cost> kept_;
+  Stopwatch since_publish_;
 };
 
 }  // namespace
 
-Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan,
-               CheckpointReader* checkpoint) {
-  return RunLoop(context, strategy, plan).run(checkpoint);
+Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan) {
+  return RunLoop(context, strategy, plan).run();
 }
 
 }  // namespace Atoll

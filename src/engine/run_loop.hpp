@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "engine/checkpoint.hpp"
@@ -15,22 +15,29 @@
 
 namespace Atoll {
 
-struct RunPlan {
-  StopSettings stop;
-  MigrationSettings migration;
-  bool may_converge = true;  // if not, ranks need not confer after every generation
-
-  std::filesystem::path folder;  // for checkpoints and the STOP file; empty for a run that keeps nothing
-  double checkpoint_seconds = 300;
-  std::string settings;  // stored in checkpoints, with the fingerprint of the data
+struct CheckpointPlan {
+  CheckpointSink* sink = nullptr;
+  double interval_seconds = 0;
+  std::string settings;  // these two go into the header
   std::uint64_t fingerprint = 0;
+  CheckpointReader* resume_from = nullptr;
+};
 
-  Stopwatch job;  // since the process began
-  Stopwatch run;  // since loading began
+struct RunPlan {
+  StopConditions stop;
+  MigrationSettings migration;
+  bool may_converge = true;  // if not, ranks need not synchronise after every generation
+  std::optional<CheckpointPlan> checkpoints;
 
-  // Called on the root rank: whenever the ranks have conferred, and now and then with the best answer so far.
-  std::function<void(const Progress&)> show = [](const Progress&) {};
-  std::function<void(const Individual&)> keep = [](const Individual&) {};
+  Stopwatch since_launch;   // for stop.walltime
+  Stopwatch since_loading;  // for stop.seconds and the history
+
+  // Called on every rank whenever the ranks synchronise.
+  std::function<bool()> cancelled = [] { return false; };
+  std::function<void(const GenerationSummary&)> on_progress = [](const GenerationSummary&) {};
+  // Called on the root rank every few seconds, if the best answer has changed. Either every rank sets it or
+  // none does.
+  std::function<void(const Individual&)> on_new_best;
 };
 
 // The same on every rank.
@@ -42,8 +49,7 @@ struct Outcome {
   std::int64_t resumed_from = 0;
 };
 
-// Collective. Starts from the checkpoint if there is one.
-Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan,
-               CheckpointReader* checkpoint = nullptr);
+// Collective.
+Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan);
 
 }  // namespace Atoll

@@ -38,7 +38,7 @@ double mean_of(std::span<const Cost> costs) {
 Selector::Selector(std::span<const Cost> costs, Selection method, int tournament_size)
     : costs_(costs), tournament_size_(tournament_size) {
   if (method != Selection::kRoulette) return;
-  // Fitness is the lead over the worst individual, so that the pressure survives as costs draw together.
+  // Windowing: fitness is measured from the worst individual, which keeps up the pressure as costs converge.
   const Cost worst = std::ranges::max(costs);
   double total = 0;
   wheel_.reserve(costs.size());

@@ -4,11 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "engine/settings.hpp"
 #include "kernels/common/random.hpp"
 
 namespace Atoll {
-
-enum class Selection { kTournament, kRoulette };
 
 // The indices of the `count` lowest costs, best first, and of the highest, worst first.
 std::vector<int> fittest(std::span<const Cost> costs, int count);

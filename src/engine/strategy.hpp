@@ -53,7 +53,7 @@ class Strategy {
   // Makes the given generation from the one before. Collective.
   virtual void step(std::int64_t generation) = 0;
 
-  // These are asked of an island's leader.
+  // These are called on the rank that leads the island.
   virtual IslandStatistics report(int island) = 0;
   virtual std::vector<Individual> emigrants(int island, int count) = 0;
   // The island's answer to the problem. The run's answer is the one of least cost.
@@ -62,7 +62,7 @@ class Strategy {
   // All that the island needs to go on, in a form that depends on neither ranks nor devices.
   virtual Bytes save(int island) = 0;
 
-  // These are told to every rank of an island's crew. Loading takes the place of initialising.
+  // These are called on every rank that holds the island. Loading takes the place of initialising.
   virtual void immigrants(int island, const std::vector<Individual>& arrivals) = 0;
   virtual void load(int island, ByteView saved) = 0;
 };

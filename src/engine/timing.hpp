@@ -1,5 +1,5 @@
 // Seconds by phase. On a GPU, breeding, transfer and evaluation overlap, so they may add up to more than the
-// run.
+// run. This header is installed, and so C++17.
 #pragma once
 
 namespace Atoll {

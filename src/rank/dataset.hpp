@@ -10,6 +10,9 @@
 
 namespace Atoll::rank {
 
+inline constexpr int kHighestFeatureId = 100'000;
+inline constexpr float kHighestLabel = 1000;  // its gain still fits a double
+
 struct Document {
   const float* features = nullptr;  // by id; a file that counts from 1 leaves feature 0 at zero
   float label = 0;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "rank/dataset.hpp"
+#include "rank/empty_queries.hpp"
 
 namespace Atoll::rank {
 
@@ -31,9 +32,6 @@ std::string name_of(const Metric& metric);
 // NDCG, ERR, MAP, MRR and precision.
 std::vector<Metric> ranking_metrics(int depth);
 
-// How NDCG and MAP count a query with nothing relevant. The other metrics count it as 0 unless it is
-// skipped.
-enum class EmptyQueries { kZero, kOne, kSkip };
 enum class Ties { kFileOrder, kWorstFirst };
 
 // `zero`, `one` or `skip`.

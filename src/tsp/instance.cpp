@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <numbers>
 #include <utility>
 
@@ -14,9 +15,14 @@
 namespace Atoll::tsp {
 namespace {
 
+constexpr double kEarthRadius = 6371.0088;  // the mean, in kilometres
+// Integers up to here are exact in a double, with a bit to spare.
 constexpr double kLongestRealTour = 0x1p52;
-constexpr double kFarBeyondTheRest = 1e6;
-static_assert(kFarBeyondTheRest > kMaxMatrixCities);
+// A matrix of larger integers is treated as real, or a tour over missing roads could overflow.
+constexpr double kMaxIntegerDistance = 1e8;
+// A distance this many times the next longest stands for a missing road.
+constexpr double kOutlierRatio = 1e6;
+static_assert(kOutlierRatio > kMaxMatrixCities);
 
 template <class Items, class Projection = std::identity>
 double extent(const Items& items, Projection coordinate = {}) {
@@ -25,7 +31,7 @@ double extent(const Items& items, Projection coordinate = {}) {
   return std::invoke(coordinate, most) - std::invoke(coordinate, least);
 }
 
-// At least any leg. A missing road counts as more than any tour that avoids it.
+// An upper bound on any leg. A missing road counts as more than any tour that avoids it.
 double longest_leg(const Instance& instance) {
   if (instance.norm == Norm::kSphere) return std::numbers::pi * instance.radius + 1;
   if (instance.norm != Norm::kMatrix) {
@@ -45,7 +51,7 @@ double longest_leg(const Instance& instance) {
   }
   // People also write a huge number for a missing road. Taken as it is, it would leave no precision for the
   // rest.
-  if (!instance.rounded && next > 0 && longest > kFarBeyondTheRest * next) {
+  if (!instance.rounded && next > 0 && longest > kOutlierRatio * next) {
     longest = next;
     roads_missing = true;
   }
@@ -109,6 +115,43 @@ Metric Instance::metric() const {
   }
   if (norm == Norm::kMatrix) metric.max_cost = longest * metric.scale;
   return metric;
+}
+
+Instance instance_from_points(std::vector<Point> points) {
+  Instance instance;
+  instance.size = static_cast<int>(std::min<std::size_t>(points.size(), std::numeric_limits<int>::max()));
+  instance.rounded = false;
+  instance.shown = points;
+  instance.points = std::move(points);
+  return instance;
+}
+
+Instance instance_from_latlon(std::vector<Point> places) {
+  for (std::size_t city = 0; city < places.size(); ++city) {
+    const auto [latitude, longitude] = places[city];
+    if (std::abs(latitude) <= kMaxLatitude && std::abs(longitude) <= kMaxLongitude) continue;
+    throw InputError(
+        fmt::format("city {} lies at latitude {} and longitude {}; give degrees within {} and {} of 0", city,
+                    latitude, longitude, kMaxLatitude, kMaxLongitude));
+  }
+  Instance instance = instance_from_points(std::move(places));
+  instance.wrap_round_sphere(kEarthRadius, std::numbers::pi);
+  return instance;
+}
+
+Instance instance_from_matrix(int cities, std::vector<double> distances) {
+  Instance instance;
+  instance.size = cities;
+  instance.norm = Norm::kMatrix;
+  instance.matrix = std::move(distances);
+  const std::size_t diagonal_step = std::max(cities, 0) + std::size_t{1};
+  for (std::size_t at = 0; at < instance.matrix.size(); at += diagonal_step) instance.matrix[at] = 0;
+  for (double& distance : instance.matrix) {
+    distance = std::min(distance, kNoRoad);
+    instance.rounded &=
+        distance == kNoRoad || (distance == std::trunc(distance) && distance <= kMaxIntegerDistance);
+  }
+  return instance;
 }
 
 }  // namespace Atoll::tsp

@@ -1,4 +1,5 @@
-// A problem as its file states it. Cities are numbered from 0 in the file's order.
+// The cities of a tour and the distances between them. Cities are numbered from 0. This header is installed,
+// and so C++17.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +14,8 @@ namespace Atoll::tsp {
 inline constexpr int kMaxCities = 20'000'000;
 inline constexpr int kMaxMatrixCities = 30'000;
 inline constexpr double kLargestCoordinate = 1e100;
+inline constexpr double kMaxLatitude = 90;
+inline constexpr double kMaxLongitude = 360;  // some sources count from 0 to 360
 // A matrix entry from here up, infinity too, means that there is no road.
 inline constexpr double kNoRoad = 1e15;
 
@@ -24,26 +27,38 @@ struct Instance {
   int size = 0;
   Norm norm = Norm::kEuclidean;
   Rounding rounding = Rounding::kNearest;
-  bool rounded = true;  // whether legs are whole numbers of the user's unit
+  bool rounded = true;  // whether legs are rounded to integers in the user's unit
   double radius = 1;
   std::vector<Point> points;
-  std::vector<double> heights;
-  std::vector<double> matrix;
-  std::vector<Edge> fixed_edges;
+  std::vector<double> heights;    // third coordinates, if there are any
+  std::vector<double> matrix;     // for Norm::kMatrix, in place of points
+  std::vector<Edge> fixed_edges;  // that every tour must have
 
-  // For the user's eyes only; either may be empty. On a sphere, x is the latitude and y the longitude.
+  // For drawing and labelling; either may be empty. On a sphere, x is the latitude and y the longitude.
   std::vector<Point> shown;
   std::vector<std::string> names;
 
   // Puts the cities on a sphere. Their latitudes and longitudes, in degrees, are in `shown`.
   void wrap_round_sphere(double sphere_radius, double pi);
 
+  // Whether any distance differs from the way back.
   bool directed() const;
   std::uint64_t fingerprint() const;
 
   // A view of this instance. Real distances get the finest fixed point at which every tour's length is exact
-  // in a double. Throws InputError if whole distances could overflow.
+  // in a double. Throws InputError if integer distances could overflow.
   Metric metric() const;
 };
+
+// Points in the plane, with exact Euclidean distances.
+Instance instance_from_points(std::vector<Point> points);
+
+// Places on Earth, with great-circle distances in kilometres: x is the latitude and y the longitude, in
+// degrees. Throws InputError for one that is out of range.
+Instance instance_from_latlon(std::vector<Point> places);
+
+// Distances from row to column, row after row. They may be one-way, infinity means that there is no road, and
+// the diagonal is ignored.
+Instance instance_from_matrix(int cities, std::vector<double> distances);
 
 }  // namespace Atoll::tsp

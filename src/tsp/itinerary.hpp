@@ -15,7 +15,8 @@ class Itinerary {
 
   const Route& route() const { return route_; }
   const Tour& tour() const { return tour_; }
-  // The way to each stop, beginning with 0. A closed route has one stop more: its first city again.
+  // The length of the leg to each stop, beginning with 0. A closed route has one stop more: its first city
+  // again.
   const std::vector<double>& legs() const { return legs_; }
   int city_at(std::size_t stop) const { return tour_[stop == tour_.size() ? 0 : stop]; }
 

@@ -60,7 +60,7 @@ std::string Route::describe(const Edge& edge) const {
   return fmt::format("the fixed edge {} {}", edge.first + 1, edge.second + 1);
 }
 
-std::optional<std::string> Route::fault_of(const Tour& tour) const {
+std::optional<std::string> Route::violation_in(const Tour& tour) const {
   Tour cycle = tour;
   if (open_) cycle.push_back(hub());
   std::vector<int> next(cycle.size());
@@ -72,7 +72,7 @@ std::optional<std::string> Route::fault_of(const Tour& tour) const {
   return std::nullopt;
 }
 
-Tour Route::present(Tour cycle) const {
+Tour Route::canonical(Tour cycle) const {
   if (open_ && std::ssize(cycle) == instance_.size) cycle.push_back(hub());
   std::rotate(cycle.begin(), std::ranges::find(cycle, open_ ? hub() : std::max(start_, 0)), cycle.end());
   if (!directed_ && cycle.size() > 2) {

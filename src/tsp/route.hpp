@@ -10,10 +10,10 @@
 namespace Atoll::tsp {
 
 // An open route is a tour through one more city, the hub, that is no distance from any other; its ends are
-// the hub's neighbours. So every demand comes down to fixed edges.
+// the hub's neighbours. So every constraint becomes a fixed edge.
 class Route {
  public:
-  // The instance must outlive the route. Throws InputError if no tour can meet the demands.
+  // The instance must outlive the route. Throws InputError if no tour can meet the constraints.
   explicit Route(const Instance& instance, bool open = false, int start = kNoCity, int end = kNoCity);
 
   const Instance& instance() const { return instance_; }
@@ -21,14 +21,14 @@ class Route {
   bool directed() const { return directed_; }
   bool open() const { return open_; }
   int hub() const { return open_ ? instance_.size : kNoCity; }
-  // The hub's among them.
+  // Including those at the hub.
   const std::vector<Edge>& fixed_edges() const { return fixed_edges_; }
 
-  // Says in words what a tour fails to do, if anything.
-  std::optional<std::string> fault_of(const Tour& tour) const;
+  // Names a fixed edge or end that the tour lacks, if there is one.
+  std::optional<std::string> violation_in(const Tour& tour) const;
 
-  // Turns a tour, with or without its hub, to begin and run as the user will see it.
-  Tour present(Tour cycle) const;
+  // Rotates and reflects a tour, with or without its hub, to the start and direction that the user will see.
+  Tour canonical(Tour cycle) const;
 
  private:
   void check_fixed_edges() const;

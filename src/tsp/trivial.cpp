@@ -24,7 +24,7 @@ Tour try_every_order(const Route& route) {
   long double shortest = 0;
   do {
     const long double length = Itinerary(route, tour).length();
-    if ((best.empty() || length < shortest) && !route.fault_of(tour)) {
+    if ((best.empty() || length < shortest) && !route.violation_in(tour)) {
       best = tour;
       shortest = length;
     }
@@ -84,7 +84,7 @@ class Solved : public Strategy {
 std::optional<Tour> trivial_tour(const Route& route) {
   std::optional<Tour> tour =
       route.instance().size <= kMaxToEnumerate ? try_every_order(route) : along_a_line(route);
-  return tour ? std::optional(route.present(*tour)) : std::nullopt;
+  return tour ? std::optional(route.canonical(*tour)) : std::nullopt;
 }
 
 std::unique_ptr<Strategy> make_solved(const Route& route, const Tour& tour) {

@@ -9,7 +9,7 @@
 
 namespace Atoll::tsp {
 
-// An optimal tour, if one is to be had at once.
+// An optimal tour, if it can be found without a search.
 std::optional<Tour> trivial_tour(const Route& route);
 
 // A strategy that has converged on the tour from the outset. A genome is a Tour's bytes.

@@ -119,6 +119,20 @@ class Atoll:
         assert status in (None, process.returncode), f"exit status {process.returncode}\n{stdout}{stderr}"
         return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
+    def tool(self, *command):
+        """Runs another program in the folder, and returns what it prints."""
+        return self.wait(self.spawn(command, self.folder, os.environ)).stdout
+
+    def build_example(self, prefix, name):
+        """Builds an installed example against the installed package, and returns the program."""
+        cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
+        kept = ("CMAKE_CUDA_ARCHITECTURES:", "CMAKE_GENERATOR:")
+        same = [f"-D{line}" for line in cache if line.startswith(kept)]
+        source = prefix / "share/atoll/examples" / name
+        self.tool("cmake", "-S", source, "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}", *same)
+        self.tool("cmake", "--build", "example")
+        return self.folder / "example" / name
+
     def end_all(self):
         for process in self._started:
             if process.poll() is None:

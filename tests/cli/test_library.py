@@ -1,7 +1,6 @@
 """Programs built on the library, in the build tree and against the installed package."""
 
 import json
-import os
 import shutil
 
 import pytest
@@ -84,10 +83,6 @@ def test_faults_are_named(tmp_path, name, arguments, status, words):
     assert words in Atoll(tmp_path, BUILD / name).refuse("solve", *arguments, status=status)
 
 
-def tool(atoll, *command):
-    return atoll.wait(atoll.spawn(command, atoll.folder, os.environ)).stdout
-
-
 def assert_both_problems_run(atoll, prefix):
     installed = Atoll(atoll.folder, prefix / "bin/atoll")
     for name in ("tsp.toml", "rank.toml"):
@@ -97,19 +92,12 @@ def assert_both_problems_run(atoll, prefix):
 
 def test_the_example_builds_against_the_installed_package(atoll):
     prefix = atoll.folder / "a prefix"
-    tool(atoll, "cmake", "--install", BUILD, "--prefix", prefix)
+    atoll.tool("cmake", "--install", BUILD, "--prefix", prefix)
     assert_both_problems_run(atoll, prefix)
     submit = [prefix / "share/atoll/scripts/submit.sh", prefix / "share/atoll/configs/tsp.toml"]
-    assert r"a\ prefix/bin/atoll" in tool(atoll, *submit, "--scheduler", "torque", "--dry-run")
+    assert r"a\ prefix/bin/atoll" in atoll.tool(*submit, "--scheduler", "torque", "--dry-run")
 
-    cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
-    same = [
-        f"-D{line}" for line in cache if line.startswith(("CMAKE_CUDA_ARCHITECTURES:", "CMAKE_GENERATOR:"))
-    ]
-    example = prefix / "share/atoll/examples/assignment"
-    tool(atoll, "cmake", "-S", example, "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}", *same)
-    tool(atoll, "cmake", "--build", "example")
-    assert_optimal(Atoll(atoll.folder, atoll.folder / "example/assignment"))
+    assert_optimal(Atoll(atoll.folder, atoll.build_example(prefix, "assignment")))
 
 
 def test_a_build_that_cannot_install_names_what_is_missing(atoll):
@@ -125,9 +113,9 @@ def test_a_build_that_cannot_install_names_what_is_missing(atoll):
 def test_the_debian_package_holds_a_working_program(atoll):
     if not all(shutil.which(name) for name in ("dpkg-shlibdeps", "file")):
         pytest.skip("needs the packages dpkg-dev and file")
-    tool(atoll, "cpack", "--config", BUILD / "CPackConfig.cmake")
+    atoll.tool("cpack", "--config", BUILD / "CPackConfig.cmake")
     (package,) = atoll.folder.glob("atoll_*.deb")
-    depends = tool(atoll, "dpkg-deb", "--field", package, "Depends")
+    depends = atoll.tool("dpkg-deb", "--field", package, "Depends")
     assert "libopenmpi" in depends and not any(name in depends for name in ("fmt", "toml", "hwy", "cuda"))
-    tool(atoll, "dpkg-deb", "--extract", package, "unpacked")
+    atoll.tool("dpkg-deb", "--extract", package, "unpacked")
     assert_both_problems_run(atoll, atoll.folder / "unpacked/usr")

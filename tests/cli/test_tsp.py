@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 import math
+import os
 import random
 
 import pytest
@@ -125,15 +126,41 @@ def test_places_on_earth_give_kilometres_and_a_map(atoll):
     assert [stop["properties"]["name"] for stop in stops] == names_on(run)[:-1]
 
 
-@pytest.mark.parametrize("crossover", ["eax", "order"])
-def test_a_warm_start_is_never_worsened(atoll, crossover):
+@pytest.fixture
+def warm_start(atoll):
+    """A command that solves briefly from a good tour, and that tour's length."""
     cities = write_cities(atoll.folder / "cities.tsp", 300)
     good = atoll.solve("tsp", cities, "ga.population=40")
-    brief = [f"ga.crossover={crossover}", "ga.population=8", "stop.generations=2"]
-    assert atoll.solve("tsp", cities, *brief)["best"] > good["best"]
-    assert (
-        atoll.solve("tsp", cities, *brief, f"tsp.initial={good.folder / 'best.tour'}")["best"] <= good["best"]
-    )
+    brief = ["tsp", cities, "ga.population=8", "stop.generations=2"]
+    return [*brief, f"tsp.initial={good.folder / 'best.tour'}"], good["best"]
+
+
+def population_bests(run):
+    return [float(row["best"]) for row in run.rows("history.csv")]
+
+
+@pytest.mark.parametrize("crossover", ["eax", "order"])
+def test_a_warm_start_joins_the_population_and_is_not_lost(atoll, warm_start, crossover):
+    command, length = warm_start
+    cold = population_bests(atoll.solve(*command, f"ga.crossover={crossover}", "tsp.initial=none"))
+    warm = population_bests(atoll.solve(*command, f"ga.crossover={crossover}"))
+    assert min(cold) > length == warm[0] >= warm[-1]
+
+
+def test_a_warm_start_that_the_population_loses_is_still_the_answer(atoll, warm_start):
+    command, length = warm_start
+    run = atoll.solve(*command, "ga.crossover=order", "ga.elites=0", "ga.mutation_rate=1")
+    assert population_bests(run)[-1] > length == run["best"]
+
+
+def test_a_file_name_that_is_not_utf8_is_rerun_and_resumed(atoll):
+    cities = write_cities(atoll.folder / os.fsdecode(b"caf\xe9 100%41.tsp"), 50)
+    first = atoll.solve("tsp", cities, "ga.population=8", "stop.generations=1", output="first")
+    assert "/caf%E9%20100%2541.tsp" in first.text("config.toml")
+    again = atoll.solve("run", "first/config.toml")
+    assert again["population_hash"] == first["population_hash"]
+    resumed = atoll.solve("run", "first/config.toml", "stop.generations=2", "--resume", output="first")
+    assert resumed["resumed_from"] == 1
 
 
 def test_a_stop_during_the_start_gives_a_tour(atoll):

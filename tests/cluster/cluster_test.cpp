@@ -1,4 +1,4 @@
-// Cores, GPUs and threads. Messages between ranks are tested by world_check.cpp.
+// Cores, GPUs and threads. Messages between ranks are tested by communicator_check.cpp.
 #include "cluster/limits.hpp"
 #include "cluster/placement.hpp"
 #include "cluster/threads.hpp"

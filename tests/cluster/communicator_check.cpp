@@ -2,7 +2,7 @@
 // Otherwise they are short and travel in pieces of seven, which tries many more cases.
 #include <fmt/core.h>
 
-#include "app/guard.hpp"
+#include "cli/guard.hpp"
 #include "kernels/common/gpu.hpp"
 #include "support/text.hpp"
 
@@ -75,11 +75,11 @@ void pass_huge_message(Communicator& communicator) {
 
 int main(int argc, char** argv) {
   const std::string_view argument = argc > 1 ? argv[1] : "";
-  Atoll::Communicator communicator(argument == "huge" ? Atoll::Communicator::kLargestPiece : Atoll::kPiece);
-  return Atoll::guarded(communicator, [&] {
+  const auto check = [&](Atoll::Communicator& communicator) {
     argument == "huge" ? Atoll::pass_huge_message(communicator)
                        : Atoll::pass_messages(communicator, Atoll::parse_integer(argument).value_or(-1));
     fmt::print("rank {} has every message whole\n", communicator.rank());
     return 0;
-  });
+  };
+  return Atoll::run_guarded(check, argument == "huge" ? Atoll::kMaxPieceBytes : Atoll::kPiece);
 }

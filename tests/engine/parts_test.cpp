@@ -109,17 +109,17 @@ TEST(Selection, TheRouletteGoesByTheLeadOverTheWorst) {
 
 TEST(Stopping, ATargetIsReachedFromEitherSide) {
   Progress progress;
-  progress.now.best = 10;
-  StopSettings settings;
+  progress.latest.best = 10;
+  StopConditions settings;
   settings.target = 11;
   EXPECT_EQ(stop_by_progress(settings, progress, false, false), StopReason::kTarget);
   EXPECT_EQ(stop_by_progress(settings, progress, true, false), StopReason::kNone);
 }
 
 TEST(Stopping, TheWalltimeLeavesRoomForACheckpoint) {
-  StopSettings settings;
+  StopConditions settings;
   settings.walltime = 3600;
-  StopWatcher watcher(settings, Stopwatch(), "");
+  StopWatcher watcher(settings, Stopwatch(), [] { return false; });
   EXPECT_EQ(watcher.poll(1e6, 10), StopReason::kNone);
   EXPECT_EQ(watcher.poll(0, 1800), StopReason::kWalltime);
 }

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "engine/generational.hpp"
+#include "run/checkpoint_files.hpp"
 #include "tests/common/testing.hpp"
 
 namespace Atoll {
@@ -51,17 +52,24 @@ class Digits : public Problem<int> {
 constexpr int kIslands = 3;
 constexpr int kPopulation = 50;
 
+struct WarningCollector : Observer {
+  void warn(const std::string& message) override { warnings.push_back(message); }
+  std::vector<std::string> warnings;
+};
+
 struct Islands {
   explicit Islands(int threads = 1, std::size_t memory = 1 << 20)
       : placement{threads, {}, threads, 1, memory, 0, "", {}} {}
 
   Outcome evolve_to(std::int64_t generation, const std::filesystem::path& folder = {}) {
     plan.stop.generations = generation;
-    plan.folder = folder;
-    plan.migration.interval = interval;
-    std::optional<CheckpointReader> checkpoint;
-    if (!folder.empty()) checkpoint = CheckpointReader::open(communicator, folder, warnings);
-    return evolve(context, ga, plan, checkpoint ? &*checkpoint : nullptr);
+    plan.migration = {Topology::kRing, interval, 2};
+    if (folder.empty()) return evolve(context, ga, plan);
+    CheckpointFiles files(folder);
+    std::optional<CheckpointReader> earlier =
+        CheckpointReader::open(communicator, files.open_newest(observer));
+    plan.checkpoints = CheckpointPlan{&files, 300, "", 0, earlier ? &*earlier : nullptr};
+    return evolve(context, ga, plan);
   }
 
   std::vector<Cost> sorted_costs(int island) const {
@@ -75,10 +83,10 @@ struct Islands {
   Timing timing;
   Context context{communicator, placement, {kIslands, kPopulation, 1, 0}, 1, timing};
   Digits problem;
-  Generational ga{context, problem, {}};
+  Generational ga{context, problem, {Selection::kTournament, 3, 2}};
   RunPlan plan;
   int interval = 2;
-  std::vector<std::string> warnings;
+  WarningCollector observer;
 };
 
 std::string content_of(const std::filesystem::path& file) {
@@ -91,7 +99,7 @@ TEST(Generational, ReachesTheTargetAndNeverLosesItsBest) {
   const Outcome outcome = islands.evolve_to(1000);
   EXPECT_EQ(outcome.stopped_by, StopReason::kTarget);
   EXPECT_EQ(from_bytes<int>(outcome.champion.genome), std::vector<int>(12));
-  EXPECT_TRUE(std::ranges::is_sorted(outcome.progress.history, std::greater(), &HistoryRow::best));
+  EXPECT_TRUE(std::ranges::is_sorted(outcome.progress.history, std::greater(), &GenerationSummary::best));
   EXPECT_EQ(outcome.progress.evaluations, kPopulation * std::ssize(outcome.progress.history));
 }
 
@@ -100,29 +108,29 @@ TEST(Generational, StallsAfterTheGivenGenerationsWithoutARecord) {
   islands.plan.stop.stall = 7;
   const Outcome outcome = islands.evolve_to(1000);
   EXPECT_EQ(outcome.stopped_by, StopReason::kStall);
-  const std::vector<HistoryRow>& history = outcome.progress.history;
+  const std::vector<GenerationSummary>& history = outcome.progress.history;
   EXPECT_EQ(history.rbegin()[7].best, history.back().best);
   EXPECT_GT(history.rbegin()[8].best, history.back().best);
 }
 
-TEST(Generational, ConferringSeldomChangesNeitherTheStopNorTheHistory) {
-  const auto run = [](bool seldom, const StopSettings& stop) {
+TEST(Generational, SynchronisingSeldomChangesNeitherTheStopNorTheHistory) {
+  const auto run = [](bool seldom, const StopConditions& stop) {
     Islands islands;
-    int conferences = 0;
+    int synchronisations = 0;
     islands.interval = 20;
     islands.plan.may_converge = !seldom;
     islands.plan.stop = stop;
-    islands.plan.show = [&](const Progress&) { ++conferences; };
+    islands.plan.on_progress = [&](const GenerationSummary&) { ++synchronisations; };
     const Outcome outcome = islands.evolve_to(333);
     std::vector<double> means;
-    for (const HistoryRow& row : outcome.progress.history) means.push_back(row.mean);
-    return std::pair(conferences, std::tuple(outcome.stopped_by, outcome.population_hash, means));
+    for (const GenerationSummary& row : outcome.progress.history) means.push_back(row.mean);
+    return std::pair(synchronisations, std::tuple(outcome.stopped_by, outcome.population_hash, means));
   };
-  StopSettings stall;
-  StopSettings target;
+  StopConditions stall;
+  StopConditions target;
   stall.stall = 7;
   target.target = 3;
-  for (const StopSettings& stop : {StopSettings(), stall, target}) {
+  for (const StopConditions& stop : {StopConditions(), stall, target}) {
     EXPECT_EQ(run(true, stop).second, run(false, stop).second);
   }
   EXPECT_LT(run(true, {}).first, run(false, {}).first);
@@ -140,17 +148,17 @@ TEST(Generational, RefusesAPopulationBeyondTheMemory) {
 TEST(Migration, ANeighboursBestReplaceTheWorst) {
   Islands islands;
   islands.evolve_to(0);
-  const std::vector<Individual> leavers = islands.ga.emigrants(2, 2);
+  const std::vector<Individual> emigrants = islands.ga.emigrants(2, 2);
   std::vector<Cost> expected = islands.sorted_costs(0);
-  ASSERT_LT(leavers[1].cost, expected.rbegin()[1]);
-  expected.rbegin()[0] = leavers[0].cost;
-  expected.rbegin()[1] = leavers[1].cost;
+  ASSERT_LT(emigrants[1].cost, expected.rbegin()[1]);
+  expected.rbegin()[0] = emigrants[0].cost;
+  expected.rbegin()[1] = emigrants[1].cost;
   std::ranges::sort(expected);
 
   migrate(islands.context, islands.ga, {Topology::kRing, 1, 2}, 1);
   EXPECT_EQ(islands.sorted_costs(0), expected);
   EXPECT_THAT(islands.ga.emigrants(0, kPopulation),
-              testing::Contains(testing::Field(&Individual::genome, leavers[0].genome)));
+              testing::Contains(testing::Field(&Individual::genome, emigrants[0].genome)));
 }
 
 TEST(Migration, AFullTopologySpreadsTheBestToAll) {
@@ -171,7 +179,7 @@ TEST(Checkpoint, AResumeEndsAsTheUnbrokenRunDoes) {
   EXPECT_EQ(resumed.progress.history.size(), 8);
 }
 
-// Resuming a finished run used to save it again, which left two copies of one generation and no older one.
+// Saving again would leave two copies of one generation and no older one.
 TEST(Checkpoint, AJobThatGetsNoFurtherWritesNone) {
   const TemporaryFolder folder;
   Islands().evolve_to(3, folder.path());
@@ -185,9 +193,9 @@ TEST(Checkpoint, EveryFlippedByteAndEveryCutIsFound) {
   const std::string whole = content_of(folder.path() / "checkpoint");
   const auto verify = [](const std::string& content) {
     std::istringstream file(content);
-    return CheckpointReader::verify(file);
+    return verify_checkpoint(file);
   };
-  EXPECT_EQ(verify(whole).progress.now.generation, 1);
+  EXPECT_EQ(verify(whole).progress.latest.generation, 1);
   EXPECT_THROW(verify(whole + "x"), RunError);
   for (std::size_t at = 0; at < whole.size(); ++at) {
     std::string flipped = whole;
@@ -208,7 +216,7 @@ TEST(Checkpoint, ADamagedOneGivesWayToThePreviousWhichIsKept) {
   const Outcome outcome = islands.evolve_to(6, folder.path());
   EXPECT_EQ(outcome.resumed_from, 2);
   EXPECT_EQ(outcome.population_hash, Islands().evolve_to(6).population_hash);
-  EXPECT_THAT(islands.warnings, ElementsAre(HasSubstr("resuming from the previous checkpoint")));
+  EXPECT_THAT(islands.observer.warnings, ElementsAre(HasSubstr("resuming from the previous checkpoint")));
   EXPECT_EQ(content_of(folder.path() / "checkpoint.previous"), previous);
 }
 

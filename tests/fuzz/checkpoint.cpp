@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const std::string& content : {raw, Atoll::with_true_checksums(raw)}) {
     std::istringstream file(content);
     try {
-      Atoll::CheckpointReader::verify(file);
+      Atoll::verify_checkpoint(file);
     } catch (const Atoll::RunError&) {
     } catch (const Atoll::InputError&) {
     }

@@ -1,5 +1,5 @@
 // Any text is either refused as a config, or stored in a form that reads back the same.
-#include "app/config.hpp"
+#include "config/config.hpp"
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -22,5 +22,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Config again;
   again.read_toml(stored, "/fuzz/checkpoint");
   config.continue_from(again);
+  static_cast<void>(again.settings());
   return 0;
 }

@@ -2,8 +2,8 @@
 // each strategy's own reader. Run it from the root of the checkout.
 #include <fstream>
 
-#include "app/run.hpp"
 #include "io/input_file.hpp"
+#include "run/run.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 #include "tests/fuzz/true_checksums.hpp"
 
@@ -34,8 +34,8 @@ void resume(const std::string& checkpoint) {
   Config config = config_for(checkpoint);
   config.override_with("output=" + folder.string());
   try {
-    run_job(communicator, config, Reuse::kResume,
-            config.text("problem") == "tsp" ? make_tsp_job : make_rank_job, {});
+    run_job(config.text("problem") == "tsp" ? tsp_job() : rank_job(), config, Reuse::kResume, communicator,
+            Observer::none(), {});
   } catch (const RunError&) {
   } catch (const InputError&) {
   }

@@ -77,7 +77,7 @@ void expect_consistent(EaxRun& run) {
     const std::vector<Neighbours> neighbours = run.replica().neighbours(individual);
     ASSERT_TRUE(is_permutation(order.data(), graph.cities));
     ASSERT_EQ(island.lengths()[individual], cost_of(graph.metric, order));
-    ASSERT_EQ(run.eax.reduction().route().fault_of(island.tour(individual)), std::nullopt);
+    ASSERT_EQ(run.eax.reduction().route().violation_in(island.tour(individual)), std::nullopt);
     for (int at = 0; at < graph.cities; ++at) {
       ASSERT_TRUE(neighbours[order[at]].contains(order[graph.before(at)]) &&
                   neighbours[order[at]].contains(order[graph.after(at)]));
@@ -168,7 +168,7 @@ long double shortest_of_all_orders(const Route& route) {
   long double shortest = kForbidden;
   do {
     const long double length = Itinerary(route, tour).length();
-    if (length < shortest && !route.fault_of(tour)) shortest = length;
+    if (length < shortest && !route.violation_in(tour)) shortest = length;
   } while (std::next_permutation(tour.begin() + int{!route.open()}, tour.end()));
   return shortest;
 }

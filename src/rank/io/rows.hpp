@@ -11,10 +11,9 @@
 #include <string_view>
 #include <vector>
 
-namespace Atoll::rank {
+#include "rank/dataset.hpp"
 
-inline constexpr int kHighestFeatureId = 100'000;
-inline constexpr float kHighestLabel = 1000;  // its gain still fits a double
+namespace Atoll::rank {
 
 // A parser's complaint. The reader adds the file and the line.
 struct BadLine : std::runtime_error {

@@ -8,6 +8,7 @@
 
 #include "cluster/threads.hpp"
 #include "kernels/common/random.hpp"
+#include "support/errors.hpp"
 
 namespace Atoll::rank {
 namespace {
@@ -113,6 +114,22 @@ std::string as_text(const Generator& generator, int query, const Notation& notat
 }
 
 }  // namespace
+
+Shape complete_shape(Shape given, const Shape& like) {
+  const auto scaled = [](std::int64_t count, int from, int to) {
+    constexpr std::int64_t kMaxCount = 1 << 30;
+    return static_cast<int>(std::clamp<std::int64_t>(count * to / from, 1, kMaxCount));
+  };
+  if (given.features == 0) given.features = like.features;
+  if (given.rows == 0)
+    given.rows = given.queries == 0 ? like.rows : scaled(given.queries, like.queries, like.rows);
+  if (given.queries == 0) given.queries = scaled(given.rows, like.rows, like.queries);
+  if (given.rows < 2 * given.queries) {
+    throw InputError(
+        fmt::format("{} rows cannot give each of {} queries two; raise --rows", given.rows, given.queries));
+  }
+  return given;
+}
 
 Dataset synthesise(const Shape& shape, std::uint64_t seed, int threads) {
   const Generator generator(shape, seed, Notation{}.decimals);

@@ -20,6 +20,10 @@ struct Shape {
 inline constexpr Shape kYahooShape{473'134, 19'944, 700};
 inline constexpr Shape kWeb30kShape{2'270'296, 18'919, 136};
 
+// Fills in the fields of `given` that are 0 from `like`, keeping its rows per query. Throws InputError if
+// that leaves a query fewer than two rows.
+Shape complete_shape(Shape given, const Shape& like);
+
 // Features have four decimals in [0, 1) and labels run from 0 to 4; every query has two different ones. The
 // hidden model depends on the number of features alone, so another seed gives a test set.
 Dataset synthesise(const Shape& shape, std::uint64_t seed, int threads);

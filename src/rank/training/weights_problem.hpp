@@ -5,12 +5,11 @@
 #include <vector>
 
 #include "engine/problem.hpp"
+#include "engine/settings.hpp"
 #include "kernels/rank/initial_population.hpp"
 #include "rank/scoring/cpu_scorer.hpp"
 
 namespace Atoll::rank {
-
-enum class Crossover { kBlend, kUniform };
 
 // Limits overfitting. The defaults apply no penalty.
 struct Regularisation {

@@ -147,7 +147,7 @@ void Island::load(ByteView saved) {
   for (int individual = 0; individual < size(); ++individual) {
     const Tour stored = reader.get_array<int>();
     if (std::ssize(stored) != route.instance().size ||
-        !is_permutation(stored.data(), route.instance().size) || route.fault_of(stored)) {
+        !is_permutation(stored.data(), route.instance().size) || route.violation_in(stored)) {
       throw RunError("the checkpoint holds something that is not a tour of this problem");
     }
     replace(individual, stored);

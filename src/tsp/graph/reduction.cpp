@@ -99,7 +99,7 @@ Tour Reduction::from_graph(std::vector<int> order) const {
     std::erase_if(order, is_departure);
   }
   for (int& city : order) city = original_[route_.directed() ? city / 2 : city];
-  return route_.present(std::move(order));
+  return route_.canonical(std::move(order));
 }
 
 }  // namespace Atoll::tsp

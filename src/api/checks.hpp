@@ -1,0 +1,19 @@
+// The checks of options that need no data. Each throws OptionError. The solvers make them, and a caller may
+// make them earlier, before it spends time on loading.
+#pragma once
+
+#include "api/options.hpp"
+
+namespace Atoll {
+
+// Of the options that all problems share.
+void check_common_options(const Options& options);
+
+// These include the common checks.
+void check_tsp_options(const Options& options);
+void check_rank_options(const Options& options);
+
+// For a fitness function that nvcc did not compile: sets the device, and refuses a request for GPUs.
+void restrict_to_cpu(Options& options);
+
+}  // namespace Atoll

@@ -1,0 +1,201 @@
+#include "api/rank.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "api/checks.hpp"
+#include "api/rank_session.hpp"
+#include "api/rank_split.hpp"
+#include "rank/scoring/gpu_scorer.hpp"
+#include "rank/training/baselines.hpp"
+#include "rank/training/ridge.hpp"
+#include "rank/training/validated_ga.hpp"
+#include "support/hash.hpp"
+
+namespace Atoll {
+namespace {
+
+// A worker's population. A GPU could afford a large one on any data, but on few queries that would only fit
+// their noise.
+constexpr int kMinRankersPerWorker = 128;
+constexpr int kMaxRankersPerWorker = 4096;
+constexpr int kQueriesPerRanker = 3;
+
+constexpr int kRankTournament = 4;
+constexpr std::int64_t kRankPatience = 100;
+constexpr std::int64_t kRankStall = 100;
+constexpr double kMinProgress = 1e-4;  // in the validation metric, to restart the count of rank.patience
+constexpr int kSideBatch = 512;        // genomes that a GPU scores at once outside the generation loop
+constexpr int kReportedDepth = 10;
+
+int rankers_per_worker(const Placement& placement, const rank::Dataset& train) {
+  if (!placement.on_gpu()) return kMinRankersPerWorker;
+  const auto supported = static_cast<int>(std::bit_floor(train.queries.size() / kQueriesPerRanker));
+  return std::clamp(supported, kMinRankersPerWorker, kMaxRankersPerWorker);
+}
+
+class RankSolver {
+ public:
+  RankSolver(const RankingData& data, Options options, Session& session)
+      : options_(std::move(options)),
+        session_(session),
+        fitness_(rank::parse_metric(options_.rank.fitness).value()),
+        data_(split_ranking_data(data, fitness_, options_, session.observer())),
+        held_out_(data_.valid && !data.valid),
+        labels_(label_range(data_.train)),
+        basis_(data_.train, options_.rank.model, fitness_.ranks(), threads()),
+        training_(data_.train, basis_, fitness_, options_.rank.empty_queries, labels_, threads()) {
+    if (basis_.size() == 0 || training_.query_blocks().empty()) {
+      throw InputError(
+          data_.train.path,
+          "there is nothing to learn: no query has documents that differ both in relevance "
+          "and in the first seven digits of a feature; check which column is the label and which the query");
+    }
+    if (data_.valid && options_.rank.choose == ChooseOn::kValid) {
+      validation_.emplace(*data_.valid, basis_, fitness_, options_.rank.empty_queries, labels_, threads());
+    }
+  }
+
+  RankResult solve(const std::function<void(const rank::Model&)>& on_new_best) {
+    if (options_.rank.start == RankStart::kRidge) {
+      session_.observer().activity("fitting the ridge seed", std::nullopt);
+      seed_ = rank::ridge(training_, options_.rank.ridge, threads());
+    }
+    // Before the workers take their device memory, and not after a stop, when time may be short.
+    const bool is_root = session_.communicator().is_root();
+    if (is_root && fitness_.ranks()) best_feature_ = best_single_feature(basis_, *scorer_for(training_));
+
+    rank::WeightsProblem problem(training_, seed_, resolve_variation());
+    Search search = search_for(problem);
+    if (on_new_best) search.on_new_best = [&](const Individual& best) { on_new_best(model_from(best)); };
+    SearchResult found = session_.evolve(options_, search);
+
+    RankResult result;
+    static_cast<EvaluatedModel&>(result) = evaluated(model_from(found.champion));
+    if (is_root) evaluate_baselines(result);
+    result.held_out = held_out_;
+    result.convention = describe(convention(), labels_.highest);
+    result.run = std::move(found.summary);
+    return result;
+  }
+
+ private:
+  int threads() const { return session_.placement().threads; }
+  rank::Convention convention() const { return {options_.rank.empty_queries}; }
+
+  rank::Variation resolve_variation() {
+    const auto queries = static_cast<int>(training_.query_blocks().size());
+    const rank::Regularisation usual =
+        fitness_.ranks() && validation_ ? rank::regularisation_for(queries) : rank::Regularisation{};
+    return {resolve(options_.ga.crossover, Crossover::kBlend),
+            resolve(options_.ga.crossover_rate, 1),
+            resolve(options_.ga.mutation_rate, 1),
+            options_.rank.step,
+            {resolve(options_.rank.step_lengths, usual.step_lengths),
+             resolve(options_.rank.pull, usual.prior_weight),
+             resolve(options_.rank.shrink, usual.soft_threshold)}};
+  }
+
+  Search search_for(rank::WeightsProblem& problem) {
+    resolve_islands(options_, session_.placement(), rankers_per_worker(session_.placement(), data_.train));
+    const BreedingSettings breeding = resolve_breeding(options_.ga, kRankTournament);
+    if (validation_ && !options_.stop.generations && !options_.stop.seconds) {
+      resolve(options_.rank.patience, kRankPatience);
+    }
+    const std::int64_t patience = options_.rank.patience.value_or(0);
+
+    Search search;
+    const std::uint64_t of_valid = data_.valid ? fingerprint(*data_.valid, threads()) : 0;
+    search.fingerprint = Hash().add(fingerprint(data_.train, threads())).add(of_valid).value();
+    if (!validation_ || patience == 0) search.default_stall = kRankStall;
+    search.make_strategy = [this, &problem, breeding,
+                            patience](const Context& context) -> std::unique_ptr<Strategy> {
+      if (!validation_) return std::make_unique<Generational>(context, problem, breeding);
+      const Cost min_progress = std::max<Cost>(std::llround(kMinProgress / -validation_->unit()), 1);
+      return std::make_unique<rank::ValidatedGa>(context, problem, breeding, scorer_for(*validation_),
+                                                 rank::Validation{patience, min_progress});
+    };
+    return search;
+  }
+
+  std::unique_ptr<rank::Scorer> scorer_for(const rank::ScoringData& data) const {
+    const Placement& placement = session_.placement();
+    if (!placement.on_gpu()) return std::make_unique<rank::CpuScorer>(data, threads());
+    return std::make_unique<rank::GpuScorer>(data, placement.gpus.front(), kSideBatch);
+  }
+
+  rank::Model model_from(const Individual& best) const {
+    rank::Model model = finished_model(training_, from_bytes<float>(best.genome), threads());
+    if (held_out_) {  // those rows came as training data too
+      const double lowest = min_score(predict(model, *data_.valid, threads()), *data_.valid);
+      model.lowest_score = std::min(model.lowest_score, lowest);
+    }
+    model.fitness = name_of(fitness_);
+    return model;
+  }
+
+  void evaluate_baselines(RankResult& result) const {
+    if (seed_) result.ridge_seed = evaluated(basis_.to_model(*seed_));
+    if (best_feature_) result.best_feature = evaluated(*best_feature_);
+    if (!fitness_.ranks()) {
+      rank::Model constant;
+      constant.bias = majority_label(data_.train);
+      result.majority_label = evaluated(constant);
+    }
+  }
+
+  EvaluatedModel evaluated(rank::Model model) const {
+    std::vector<PartMetrics> parts{measure(model, "train", data_.train)};
+    if (data_.valid) parts.push_back(measure(model, "valid", *data_.valid));
+    if (data_.test) parts.push_back(measure(model, "test", *data_.test));
+    return {std::move(model), std::move(parts)};
+  }
+
+  PartMetrics measure(const rank::Model& model, const char* name, const rank::Dataset& data) const {
+    std::vector<rank::Metric> metrics = rank::ranking_metrics(kReportedDepth);
+    if (std::ranges::count(metrics, fitness_) == 0) metrics.push_back(fitness_);
+    const std::vector<double> values =
+        evaluate(data, predict(model, data, threads()), metrics, convention(), labels_);
+    PartMetrics part{name, data.size(), static_cast<int>(data.queries.size()), 0, {}};
+    for (std::size_t index = 0; index < metrics.size(); ++index) {
+      part.metrics.push_back({name_of(metrics[index]), values[index]});
+      if (metrics[index] == fitness_) part.fitness = values[index];
+    }
+    return part;
+  }
+
+  Options options_;
+  Session& session_;
+  rank::Metric fitness_;
+  RankingData data_;
+  bool held_out_;
+  rank::LabelRange labels_;
+  rank::Basis basis_;
+  rank::ScoringData training_;
+  std::optional<rank::ScoringData> validation_;  // if it chooses the model
+  std::optional<std::vector<float>> seed_;
+  std::optional<rank::Model> best_feature_;
+};
+
+}  // namespace
+
+RankResult solve(const RankingData& data, const Options& options, Session& session,
+                 const std::function<void(const rank::Model&)>& on_new_best) {
+  check_rank_options(options);
+  return RankSolver(data, options, session).solve(on_new_best);
+}
+
+RankResult solve(const RankingData& data, const Options& options, Observer& observer,
+                 Communicator* communicator) {
+  RankResult result;
+  run_collectively(communicator, [&](Communicator& ranks) {
+    check_rank_options(options);
+    Session session(options, observer, ranks);
+    result = solve(data, options, session);
+  });
+  return result;
+}
+
+}  // namespace Atoll

@@ -1,0 +1,80 @@
+#include "api/rank_split.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/session.hpp"
+
+namespace Atoll {
+namespace {
+
+// Fewer validation queries than this would choose by chance.
+constexpr int kMinHeldOut = 5;
+
+void check_shape(const char* name, const rank::Dataset& part, const rank::Dataset& train) {
+  if (part.documents.empty()) throw InputError(fmt::format("the {} data is empty", name));
+  if (part.width == train.width) return;
+  throw InputError(fmt::format("the {} data has {} features, and the training data {}; give both the same",
+                               name, part.width - part.first_id, train.width - train.first_id));
+}
+
+void check_labels(const rank::Dataset& data, const rank::Metric& fitness) {
+  if (fitness.ranks()) {
+    if (rank::is_relevant(rank::label_range(data).highest)) return;
+    throw InputError(data.path,
+                     "no label reaches 1, so no document is relevant; scale the labels up, as to 0 .. 4");
+  }
+  const auto fraction = std::ranges::find_if(data.documents, [](const rank::Document& document) {
+    return document.label != std::floor(document.label);
+  });
+  if (fraction == data.documents.end()) return;
+  throw InputError(data.path,
+                   fmt::format("row {} has the label {}, and accuracy needs whole ones; round them, or "
+                               "use rank.fitness=ndcg@10",
+                               fraction->row + 1, fraction->label));
+}
+
+void hold_out_queries(RankingData& data, const rank::Metric& fitness, Options& options, Observer& observer) {
+  const auto queries = static_cast<int>(data.train.queries.size());
+  const auto count = static_cast<int>(options.rank.holdout * queries);
+  if (!options.rank.choose && fitness.ranks() && count < kMinHeldOut) {
+    observer.warn(
+        fmt::format("{} queries are too few to hold any out, so the model is the fittest on "
+                    "them and may not generalise",
+                    queries));
+  }
+  const ChooseOn automatic = fitness.ranks() && count >= kMinHeldOut ? ChooseOn::kValid : ChooseOn::kTrain;
+  if (resolve(options.rank.choose, automatic) == ChooseOn::kTrain) return;
+  if (count == 0) {
+    throw OptionError("rank.choose",
+                      fmt::format("rank.holdout leaves none of the {} queries to choose on; give "
+                                  "rank.valid, or use rank.choose=train",
+                                  queries));
+  }
+  std::tie(data.train, data.valid) = rank::hold_out(data.train, count, options.seed);
+  observer.note(
+      fmt::format("there is no rank.valid, so {} of the {} training queries are held out to choose the model",
+                  count, queries));
+}
+
+}  // namespace
+
+RankingData split_ranking_data(RankingData data, const rank::Metric& fitness, Options& options,
+                               Observer& observer) {
+  check_shape("training", data.train, data.train);
+  if (data.valid) check_shape("validation", *data.valid, data.train);
+  if (data.test) check_shape("test", *data.test, data.train);
+
+  check_labels(data.train, fitness);
+  if (data.valid) {
+    check_labels(*data.valid, fitness);
+    resolve(options.rank.choose, ChooseOn::kValid);
+  } else {
+    hold_out_queries(data, fitness, options, observer);
+  }
+  return data;
+}
+
+}  // namespace Atoll

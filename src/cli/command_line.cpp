@@ -1,0 +1,126 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <sysexits.h>
+
+#include "cli/console.hpp"
+#include "cli/guard.hpp"
+#include "cli/signals.hpp"
+#include "config/key_help.hpp"
+#include "io/input_file.hpp"
+
+namespace Atoll {
+namespace {
+
+constexpr std::size_t kMaxConfigBytes = 1 << 20;
+
+struct Arguments {
+  std::string file;
+  std::vector<std::string> settings;
+  bool resume = false;
+  bool overwrite = false;
+  bool check = false;
+
+  Reuse reuse() const { return resume ? Reuse::kResume : overwrite ? Reuse::kOverwrite : Reuse::kRefuse; }
+};
+
+// Starts a config from the command's first argument.
+using ConfigOpener = std::function<void(Config&, const std::string& file)>;
+
+// What a login node can find out before a job waits hours in a queue.
+void check_only(const Communicator& communicator, const Config& config) {
+  for (const std::string& key : config.inputs()) const InputFile readable(config.text(key));
+  if (communicator.is_root() && config.has("output")) fmt::print("output={}\n", config.text("output"));
+}
+
+void run_and_print(const Job& job, const Config& config, Reuse reuse, Invocation& invocation) {
+  Console console(invocation.communicator.is_root());
+  const JobEnd end = run_job(job, config, reuse, invocation.communicator, console, invocation.since_launch);
+  fmt::print("{}", end.text);
+  invocation.exit_status = end.interrupted ? EX_TEMPFAIL : 0;
+}
+
+// Returns the first argument's option.
+CLI::Option* add_run_options(CLI::App& command, const std::string& first_argument, const ConfigOpener& open,
+                             const JobChooser& choose_job, Invocation& invocation) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::Option* const file = command.add_option(first_argument, arguments->file);
+  command.add_option("SETTINGS", arguments->settings, "KEY=VALUE words that override the config");
+  CLI::Option* const resume =
+      command.add_flag("--resume", arguments->resume, "Continue from the folder's checkpoint, if it has one");
+  command.add_flag("--overwrite", arguments->overwrite, "Replace the run in the folder")->excludes(resume);
+  command.add_flag("--check", arguments->check, "Only check the keys, and that the files can be opened");
+  command.footer([] { return "Keys:\n" + keys_as_text(); });
+  command.callback([arguments, open, choose_job, &invocation] {
+    catch_stop_signals();
+    Config config;
+    open(config, arguments->file);
+    for (const std::string& setting : arguments->settings) config.override_with(setting);
+    const Job job = choose_job(config);
+    checked_options(config, job);
+    if (arguments->check) return check_only(invocation.communicator, config);
+    run_and_print(job, config, arguments->reuse(), invocation);
+  });
+  return file;
+}
+
+void add_common_commands(CLI::App& app, Communicator& communicator) {
+  app.add_subcommand("doctor", "Show and test each rank's cores and GPUs")->callback([&] {
+    doctor(communicator);
+  });
+  CLI::App* const keys = app.add_subcommand("keys", "List the config keys");
+  const CLI::Option* const markdown = keys->add_flag("--markdown")->description("As a Markdown page");
+  keys->callback([&communicator, markdown] {
+    if (communicator.is_root()) fmt::print("{}", *markdown ? keys_as_markdown() : keys_as_text());
+  });
+}
+
+}  // namespace
+
+void add_config_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation) {
+  const ConfigOpener open = [](Config& config, const std::string& file) {
+    config.read_toml(read_text(file, kMaxConfigBytes), file);
+  };
+  add_run_options(*app.add_subcommand("run", "Solve the problem that a config file describes"), "CONFIG",
+                  open, choose_job, invocation)
+      ->required();
+}
+
+void add_file_command(CLI::App& app, const FileCommand& command, const JobChooser& choose_job,
+                      Invocation& invocation) {
+  const ConfigOpener open = [command](Config& config, const std::string& file) {
+    config.override_with("problem=" + command.problem);
+    if (command.optional && file.empty()) return;
+    const bool is_setting = command.optional && file.find('=') != std::string::npos;
+    config.override_with(is_setting ? file : command.key + "=" + file);
+  };
+  add_run_options(*app.add_subcommand(command.name, command.help), command.argument, open, choose_job,
+                  invocation)
+      ->required(!command.optional);
+}
+
+int run_program(int argc, char** argv, const std::string& description,
+                const std::function<void(CLI::App&, Invocation&)>& add_commands) {
+  const Stopwatch since_launch;
+  return run_guarded([&](Communicator& communicator) {
+    Invocation invocation{communicator, since_launch};
+    const std::string name = std::filesystem::path(argv[0]).filename();
+    CLI::App app(description, name);
+    app.set_version_flag("--version", "atoll " ATOLL_VERSION);
+    app.require_subcommand(0, 1);
+    add_commands(app, invocation);
+    add_common_commands(app, communicator);
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      return communicator.is_root() ? app.exit(request) : 0;
+    } catch (const CLI::ParseError& error) {
+      throw InputError(fmt::format("{}; see `{} --help`", error.what(), name));
+    }
+    if (app.get_subcommands().empty()) throw InputError(fmt::format("name a command; see `{} --help`", name));
+    return invocation.exit_status;
+  });
+}
+
+}  // namespace Atoll

@@ -1,0 +1,176 @@
+#include "config/config.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/file_uri.hpp"
+#include "config/key_help.hpp"
+#include "config/toml.hpp"
+#include "config/value.hpp"
+#include "support/text.hpp"
+
+namespace Atoll {
+namespace {
+
+constexpr const char* kCommandLine = "command line";
+// In UTF-8. Short enough that, however it is escaped, a stored config can be read again.
+constexpr std::size_t kMaxTextBytes = 1024;
+// The search for a similar key takes time in proportion to the name's length.
+constexpr std::size_t kMaxComparedBytes = 100;
+
+// A key in the wrong section, or in none, is likelier than a misspelling.
+std::string suggestion_for(const std::string& name) {
+  const auto last_part = [](const std::string& key) { return key.substr(key.rfind('.') + 1); };
+  std::vector<std::string> names;
+  for (const Key& key : all_keys()) {
+    if (to_upper(last_part(key.name)) == to_upper(last_part(name))) return key.name;
+    names.push_back(key.name);
+  }
+  return nearest(name.substr(0, kMaxComparedBytes), names);
+}
+
+// Pipes, as from `<(zcat ...)`, have no canonical path.
+std::string absolute_path(const std::filesystem::path& path) {
+  std::error_code failed;
+  const std::filesystem::path canonical = std::filesystem::canonical(path, failed);
+  return failed ? std::filesystem::absolute(path) : canonical;
+}
+
+// Measured as it will be stored, or a run could write a checkpoint that it cannot open.
+void check_length(const Key& key, const std::string& text, const std::string& origin) {
+  const std::string stored = to_utf8(key.field.type() == Type::kPath ? absolute_path(text) : text);
+  if (stored.size() <= kMaxTextBytes) return;
+  throw InputError(fmt::format("{}: {} is {}, which in full is over the limit of {} bytes; shorten it",
+                               origin, key.name, quote(stored), kMaxTextBytes));
+}
+
+// For messages.
+std::string shown(const Value& value) {
+  const auto* const text = std::get_if<std::string>(&value);
+  return format_toml_value(text != nullptr ? Value(to_utf8(*text)) : value);
+}
+
+}  // namespace
+
+Config::Config() {
+  for (const Key& key : all_keys()) entries_[key.name].value = key.field.get();
+}
+
+void Config::read_toml(std::string_view text, const std::filesystem::path& file) {
+  for (const TomlEntry& entry : parse_toml(text, file)) {
+    set(entry.name, entry.value, fmt::format("{}:{}", file.string(), entry.line), file.parent_path());
+  }
+}
+
+void Config::override_with(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw InputError(fmt::format("{}: {} is not a setting; write KEY=VALUE, as in seed=2", kCommandLine,
+                                 quote(assignment)));
+  }
+  std::string_view text = assignment.substr(equals + 1);
+  if (text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'')) {
+    text = text.substr(1, text.size() - 2);
+  }
+  set(std::string(trim(assignment.substr(0, equals))), text, kCommandLine, {});
+}
+
+void Config::set(const std::string& name, std::string_view text, const std::string& origin,
+                 const std::filesystem::path& base) {
+  const Key* const key = find_key(name);
+  if (key == nullptr) {
+    throw InputError(
+        fmt::format("{}: unknown key {}; did you mean '{}'?", origin, quote(name), suggestion_for(name)));
+  }
+  std::optional<Value> parsed = parse_value(*key, text);
+  if (!parsed) {
+    throw InputError(fmt::format("{}: {} cannot be {}; give {}{}", origin, name, quote(text),
+                                 accepted_values(*key), key->automatic ? ", or auto" : ""));
+  }
+  if (auto* const words = std::get_if<std::string>(&*parsed)) {
+    if (key->field.type() == Type::kPath) *words = base / *words;
+    check_length(*key, *words, origin);
+  }
+  entries_[name] = {*parsed, origin};
+}
+
+Settings Config::settings() const {
+  Settings settings;
+  for (const Key& key : keys_of(settings)) {
+    if (has(key.name)) key.field.set(value(key.name));
+  }
+  return settings;
+}
+
+void Config::resolve(const Options& resolved) {
+  Settings settings;
+  settings.options = resolved;
+  for (const Key& key : keys_of(settings)) {
+    if (key.automatic && !has(key.name)) entries_[key.name] = {key.field.get(), ""};
+  }
+}
+
+void Config::continue_from(const Config& earlier) {
+  for (const Key& key : all_keys()) {
+    if (key.role != Role::kAlgorithm) continue;
+    const Value& before = earlier.value(key.name);
+    if (key.automatic && !has(key.name)) entries_[key.name] = {before, ""};
+    if (value(key.name) != before) {
+      reject(key.name,
+             fmt::format("the run being resumed has {}; restore that, or start again with --overwrite",
+                         shown(before)));
+    }
+  }
+}
+
+std::string Config::to_toml() const {
+  std::vector<std::pair<std::string, Value>> stored;
+  for (const Key& key : all_keys()) {
+    if (key.role == Role::kLocal || !applies(key) || !has(key.name)) continue;
+    const bool is_path = key.field.type() == Type::kPath;
+    stored.emplace_back(key.name,
+                        is_path ? Value(encode_path(absolute_path(text(key.name)))) : value(key.name));
+  }
+  return format_toml(stored);
+}
+
+const std::string& Config::text(const std::string& name) const {
+  if (!has(name)) {
+    throw InputError(fmt::format("{0} is not set; add it to the config or pass {0}=VALUE, where VALUE is {1}",
+                                 name, accepted_values(*find_key(name))));
+  }
+  return std::get<std::string>(value(name));
+}
+
+std::vector<std::string> Config::inputs() const {
+  std::vector<std::string> names;
+  for (const Key& key : all_keys()) {
+    if (key.field.type() == Type::kPath && key.role != Role::kLocal && has(key.name))
+      names.push_back(key.name);
+  }
+  return names;
+}
+
+bool Config::applies(const Key& key) const {
+  const std::string section = key.name.substr(0, key.name.find('.'));
+  const bool of_one_problem = std::ranges::count(find_key("problem")->field.choices(), section) > 0;
+  return section == text("problem") || !of_one_problem;
+}
+
+void Config::check_problem() const {
+  for (const Key& key : all_keys()) {
+    if (!applies(key) && has(key.name) && !entries_.at(key.name).origin.empty()) {
+      reject(key.name, fmt::format("this key does not apply to problem = {}; remove it", text("problem")));
+    }
+  }
+}
+
+void Config::reject(const std::string& name, const std::string& complaint) const {
+  const std::string& origin = entries_.at(name).origin;
+  throw InputError(fmt::format("{}{} = {}: {}", origin.empty() ? "" : origin + ": ", name,
+                               !has(name) && find_key(name)->automatic ? "auto" : shown(value(name)),
+                               complaint));
+}
+
+}  // namespace Atoll

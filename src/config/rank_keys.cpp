@@ -1,0 +1,92 @@
+#include "config/keys.hpp"
+
+namespace Atoll {
+
+std::vector<Key> rank_keys(Settings& settings) {
+  const Choices<rank::ModelKind> models{{"linear", rank::ModelKind::kLinear},
+                                        {"additive", rank::ModelKind::kAdditive}};
+  const Choices<rank::EmptyQueries> empties{{"zero", rank::EmptyQueries::kZero},
+                                            {"one", rank::EmptyQueries::kOne},
+                                            {"skip", rank::EmptyQueries::kSkip}};
+  const Choices<RankStart> starts{{"ridge", RankStart::kRidge}, {"random", RankStart::kRandom}};
+  const Choices<ChooseOn> parts{{"valid", ChooseOn::kValid}, {"train", ChooseOn::kTrain}};
+  RankInput& input = settings.rank;
+  RankOptions& options = settings.options.rank;
+  return {
+      {.name = "rank.train", .field = Field(input.train), .role = Role::kData, .help = "The training data."},
+      {.name = "rank.valid",
+       .field = Field(input.valid),
+       .role = Role::kData,
+       .help = "Queries on which the model is chosen. Without them, some are held out of training."},
+      {.name = "rank.test",
+       .field = Field(input.test),
+       .role = Role::kChangeable,
+       .help = "Queries that are only reported on."},
+      {.name = "rank.model",
+       .field = Field(options.model, models),
+       .help = "A weight for each feature, or a piecewise-linear curve."},
+      {.name = "rank.fitness",
+       .field = Field(options.fitness),
+       .help = "`ndcg@K`, `err@K`, `p@K`, `map`, `mrr` or `accuracy`."},
+      {.name = "rank.empty_queries",
+       .field = Field(options.empty_queries, empties),
+       .help = "What NDCG and MAP make of a query with nothing relevant."},
+      {.name = "rank.start",
+       .field = Field(options.start, starts),
+       .help = "Where the first generation lies: around a ridge regression, or anywhere."},
+      {.name = "rank.choose",
+       .field = Field(options.choose, parts),
+       .automatic = true,
+       .help = "The model: the averaged elite that does best on validation queries, or the fittest "
+               "individual. Auto: `valid`, unless there is no `rank.valid` and the fitness is `accuracy` or "
+               "under 5 queries would be held out."},
+      {.name = "rank.holdout",
+       .field = Field(options.holdout),
+       .bounds = bounds::kHoldout,
+       .help = "The share of the training queries that stands in for `rank.valid`."},
+      {.name = "rank.patience",
+       .field = Field(options.patience),
+       .bounds = bounds::kGenerations,
+       .automatic = true,
+       .role = Role::kChangeable,
+       .help = "Finish after this many generations without progress on the validation queries; 0 for never. "
+               "Auto: 100, unless `stop.generations` or `stop.seconds` is set."},
+      {.name = "rank.ridge",
+       .field = Field(options.ridge),
+       .bounds = bounds::kRidge,
+       .help = "The seed's penalty, in units of columns per query."},
+      {.name = "rank.step",
+       .field = Field(options.step),
+       .bounds = bounds::kStep,
+       .help = "The longest mutation, against weights of length one."},
+      {.name = "rank.step_lengths",
+       .field = Field(options.step_lengths),
+       .bounds = bounds::kStepLengths,
+       .automatic = true,
+       .help = "How many lengths of mutation there are, each half the last. Auto: 1 for 300 queries and one "
+               "more for each fourfold; 4 for `accuracy` or `rank.choose=train`."},
+      {.name = "rank.pull",
+       .field = Field(options.pull),
+       .bounds = bounds::kFraction,
+       .automatic = true,
+       .help = "The share of the way back to the seed that a child goes. Auto: 0.05, falling past 300 "
+               "queries; 0 for `accuracy` or `rank.choose=train`."},
+      {.name = "rank.shrink",
+       .field = Field(options.shrink),
+       .bounds = bounds::kFraction,
+       .automatic = true,
+       .help = "How far a child's weights move towards zero, against a typical weight. Auto: three times the "
+               "automatic `rank.pull`."},
+      {.name = "rank.label_column",
+       .field = Field(input.label_column),
+       .help = "The header of the labels' column, where it is not a usual one."},
+      {.name = "rank.query_column",
+       .field = Field(input.query_column),
+       .help = "The header of the queries' column, where it is not a usual one."},
+      {.name = "rank.ignore_columns",
+       .field = Field(input.ignore_columns),
+       .help = "Headers of columns that are not features, separated by commas."},
+  };
+}
+
+}  // namespace Atoll

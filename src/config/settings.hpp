@@ -1,0 +1,46 @@
+// All that a config can say, in typed form: the API's options, and the keys about files.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "api/options.hpp"
+#include "tsp/io/reader.hpp"
+
+namespace Atoll {
+
+enum class ProblemKind { kTsp, kRank, kCustom };
+
+struct TspInput {
+  std::optional<std::filesystem::path> file;
+  std::optional<tsp::TableFormat> format;
+  std::optional<std::string> columns;
+  std::optional<char> decimal_mark;
+  std::optional<bool> exact;
+  // These become options once the instance is read. The cities are names, or numbers from 1.
+  std::optional<std::string> start;
+  std::optional<std::string> end;
+  std::optional<std::filesystem::path> initial;
+};
+
+struct RankInput {
+  std::optional<std::filesystem::path> train;
+  std::optional<std::filesystem::path> valid;
+  std::optional<std::filesystem::path> test;
+  std::optional<std::string> label_column;
+  std::optional<std::string> query_column;
+  std::optional<std::string> ignore_columns;
+};
+
+struct Settings {
+  std::optional<ProblemKind> problem;
+  Options options;
+  std::optional<std::filesystem::path> output;
+  double checkpoint_seconds = 300;
+  TspInput tsp;
+  RankInput rank;
+  std::optional<std::filesystem::path> custom_file;
+};
+
+}  // namespace Atoll

@@ -1,0 +1,61 @@
+#include "config/keys.hpp"
+
+namespace Atoll {
+
+std::vector<Key> tsp_keys(Settings& settings) {
+  const Choices<tsp::TableFormat> formats{{"xy", tsp::TableFormat::kPlane},
+                                          {"latlon", tsp::TableFormat::kGlobe},
+                                          {"matrix", tsp::TableFormat::kMatrix}};
+  const Choices<char> decimal_marks{{"point", '.'}, {"comma", ','}};
+  const Choices<bool> distances{{"exact", true}};
+  const Choices<RouteKind> routes{{"closed", RouteKind::kClosed}, {"open", RouteKind::kOpen}};
+  TspInput& input = settings.tsp;
+  TspOptions& options = settings.options.tsp;
+  return {
+      {.name = "tsp.file",
+       .field = Field(input.file),
+       .role = Role::kData,
+       .help = "A TSPLIB file, a table of points, or a distance matrix; plain or gzipped."},
+      {.name = "tsp.format",
+       .field = Field(input.format, formats),
+       .automatic = true,
+       .help = "What a table holds, where that is not plain to see."},
+      {.name = "tsp.columns",
+       .field = Field(input.columns),
+       .automatic = true,
+       .help = "A table's coordinate columns, by name or 1-based number, as in `x,y` or `3,2`. With "
+               "`tsp.format=latlon`, latitude comes first."},
+      {.name = "tsp.decimal",
+       .field = Field(input.decimal_mark, decimal_marks),
+       .automatic = true,
+       .help = "A table's decimal mark. The other mark may then separate thousands."},
+      {.name = "tsp.distance",
+       .field = Field(input.exact, distances),
+       .automatic = true,
+       .help = "Auto keeps a TSPLIB file's rounding; `exact` drops it."},
+      {.name = "tsp.route",
+       .field = Field(options.route, routes),
+       .help = "An open route does not return to its start."},
+      {.name = "tsp.start",
+       .field = Field(input.start),
+       .help = "The route's first city, by name or 1-based number."},
+      {.name = "tsp.end", .field = Field(input.end), .help = "An open route's last city."},
+      {.name = "tsp.initial",
+       .field = Field(input.initial),
+       .role = Role::kData,
+       .help = "A tour to start from. The result is never longer."},
+      {.name = "tsp.children",
+       .field = Field(options.children),
+       .bounds = bounds::kChildren,
+       .automatic = true,
+       .help = "Children that EAX tries for each pair of parents."},
+      {.name = "tsp.adoption",
+       .field = Field(options.adoption),
+       .bounds = bounds::kFraction,
+       .automatic = true,
+       .help = "The share of a pair's improving children that are adopted together; 0 adopts the best alone. "
+               "More converges sooner, on slightly longer tours."},
+  };
+}
+
+}  // namespace Atoll

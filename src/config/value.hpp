@@ -1,0 +1,15 @@
+// A key's value from text.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "config/keys.hpp"
+
+namespace Atoll {
+
+// Reads a value as it is written on the command line. `auto` unsets an automatic key, and `none` any other
+// key without a default. Returns nothing when the key does not accept the text.
+std::optional<Value> parse_value(const Key& key, std::string_view text);
+
+}  // namespace Atoll

@@ -1,0 +1,2 @@
+add_library(atoll_custom STATIC operators.cpp)
+target_link_libraries(atoll_custom PUBLIC atoll_engine atoll_custom_kernels)

@@ -1,0 +1,52 @@
+// A run's folder, held against other runs for as long as this object lives.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "io/descriptor.hpp"
+#include "support/stopwatch.hpp"
+
+namespace Atoll {
+
+enum class Reuse { kRefuse, kResume, kOverwrite };
+
+class RunFolder {
+ public:
+  // Creates and locks the folder, or a new one under runs/ named after `label`. Throws InputError if it
+  // cannot be written, is in use, or holds a run that may not be reused.
+  RunFolder(const std::optional<std::filesystem::path>& path, const std::string& label, Reuse reuse);
+  RunFolder(const RunFolder&) = delete;
+  RunFolder& operator=(const RunFolder&) = delete;
+  ~RunFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // Whether the run will write over this file.
+  bool would_replace(const std::filesystem::path& file) const;
+
+  // Moves the results of a job that has stopped, if there are any, to a new folder in this one, and returns
+  // it.
+  std::optional<std::filesystem::path> set_results_aside() const;
+
+  // Removes what an earlier job left and this one outdates, and writes config.toml. Called once the input has
+  // proved good, so that a mistyped command destroys nothing.
+  void begin(const std::string& settings);
+
+  // Whether a file named STOP has appeared in the folder. Cheap to call often.
+  bool poll_stop_file();
+
+ private:
+  void lock() const;
+
+  std::filesystem::path path_;
+  Reuse reuse_;
+  bool created_ = false;     // by this object, and still empty
+  bool stale_stop_ = false;  // whether a STOP file is left from an earlier job
+  FileDescriptor lock_;
+  bool stop_file_seen_ = false;
+  std::optional<Stopwatch> since_stop_poll_;
+};
+
+}  // namespace Atoll

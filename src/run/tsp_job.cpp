@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "api/checks.hpp"
+#include "api/tsp_session.hpp"
+#include "io/output_file.hpp"
+#include "run/job.hpp"
+#include "run/tsp_input.hpp"
+#include "tsp/io/route_files.hpp"
+#include "tsp/io/tour_file.hpp"
+
+namespace Atoll {
+namespace {
+
+void check_tsp(const Config& config, const Options& options) {
+  Options with_ends = options;
+  if (config.has("tsp.end")) with_ends.tsp.end = 0;  // which city it is takes the data to tell
+  check_tsp_options(with_ends);
+}
+
+void write_tour(const tsp::Itinerary& itinerary, const std::filesystem::path& folder) {
+  write_file(folder / "best.tour", tsp::format_tour(itinerary));
+}
+
+void write_route(const tsp::Itinerary& itinerary, const std::filesystem::path& folder, int threads) {
+  write_file(folder / "route.csv", tsp::route_csv(itinerary, threads));
+  if (itinerary.route().instance().norm == tsp::Norm::kSphere) {
+    write_file(folder / "route.geojson", tsp::route_geojson(itinerary));
+  }
+}
+
+Json tsp_fields(const tsp::Itinerary& itinerary) {
+  const tsp::Instance& instance = itinerary.route().instance();
+  const Json length = itinerary.is_whole() ? Json(static_cast<Cost>(itinerary.length()))
+                                           : Json(static_cast<double>(itinerary.length()));
+  return {{"best", length},
+          {"instance", instance.name},
+          {"cities", instance.size},
+          {"passable", itinerary.is_passable()}};
+}
+
+JobOutput run_tsp(const Config& config, Options options, Session& session,
+                  const std::filesystem::path& folder) {
+  const tsp::ParseResult parsed = read_instance(config, session.observer());
+  const tsp::Instance& instance = parsed.instance;
+  const tsp::Route route = read_route(config, instance, options);
+  session.observer().note(fmt::format("read {} cities as {}{}", instance.size, parsed.as,
+                                      route.directed() ? ", with one-way distances" : ""));
+  if (config.has("tsp.initial"))
+    options.tsp.initial = tsp::read_tour(config.text("tsp.initial"), instance.size).tour;
+
+  TspResult result =
+      solve(route, options, session, [&](const tsp::Itinerary& best) { write_tour(best, folder); });
+  if (!session.communicator().is_root()) return {std::move(result.run)};
+
+  const tsp::Itinerary itinerary(route, std::move(result.order));
+  write_tour(itinerary, folder);
+  write_route(itinerary, folder, session.placement().threads);
+  return {std::move(result.run), tsp_fields(itinerary), itinerary.length_text() + "\n"};
+}
+
+}  // namespace
+
+Job tsp_job() { return {check_tsp, run_tsp}; }
+
+}  // namespace Atoll
