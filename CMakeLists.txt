@@ -3,6 +3,7 @@ project(Atoll VERSION 0.1.0 DESCRIPTION "A genetic-algorithm solver for GPU clus
 
 set(ATOLL_CUDA AUTO CACHE STRING "Build the GPU path: ON, OFF, or AUTO (when nvcc is found)")
 set(ATOLL_MPI AUTO CACHE STRING "Build with MPI: ON, OFF, or AUTO (when it is found)")
+set(ATOLL_LOCAL_GPUS "" CACHE STRING "Build for these compute capabilities only, as in 80;90, or for none")
 option(ATOLL_TESTS "Build the tests" OFF)
 option(ATOLL_BENCHMARKS "Build the kernel benchmarks" OFF)
 option(ATOLL_WERROR "Treat warnings as errors" OFF)

@@ -1,6 +1,6 @@
 # Finds nvcc and sets ATOLL_HAS_CUDA.
 set(ATOLL_HAS_CUDA OFF)
-if(ATOLL_CUDA)
+if(ATOLL_CUDA AND NOT ATOLL_LOCAL_GPUS STREQUAL "none")
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
@@ -14,9 +14,10 @@ if(NOT ATOLL_HAS_CUDA)
   return()
 endif()
 
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known_gpus)
+
 # One binary per GPU generation from Volta on, as far as this toolkit knows them, and PTX for later ones.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known_gpus)
   foreach(generation 70 75 80 90 100 120)
     if(known_gpus MATCHES "sm_${generation}\n")
       list(APPEND architectures ${generation}-real)
@@ -28,4 +29,16 @@ endif()
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
+
+# Outside the cache, so that a later build for all machines gets the whole list back. A toolkit that is older than
+# the GPU builds the whole list too, and its PTX serves.
+if(ATOLL_LOCAL_GPUS)
+  set(local_architectures ${ATOLL_LOCAL_GPUS})
+  foreach(generation ${ATOLL_LOCAL_GPUS})
+    if(NOT known_gpus MATCHES "sm_${generation}\n")
+      set(local_architectures ${CMAKE_CUDA_ARCHITECTURES})
+    endif()
+  endforeach()
+  set(CMAKE_CUDA_ARCHITECTURES ${local_architectures})
+endif()
 find_package(CUDAToolkit REQUIRED)

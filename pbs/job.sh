@@ -141,6 +141,11 @@ run_job() {
 ATOLL_HOME=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 if [[ -z ${ATOLL:-} ]]; then
   ATOLL=$ATOLL_HOME/build/atoll
+  # scripts/run.sh built it for another machine, which may have had no GPU. The lock is for array jobs.
+  if [[ -e $ATOLL_HOME/build/.this-machine-only ]]; then
+    ATOLL_BUILD_DIR=$ATOLL_HOME/build flock "$ATOLL_HOME/build/.lock" "$ATOLL_HOME/scripts/build.sh" ||
+      { say "error: atoll was built for one machine only; run scripts/build.sh on the login node" && exit 2; }
+  fi
   [[ -x $ATOLL ]] || ATOLL=$(command -v atoll) || { say "error: there is no atoll; run scripts/build.sh" && exit 2; }
 fi
 scratch=$(mktemp -d) || exit 1

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sets up what is missing and builds build/atoll.
+# Sets up what is missing and builds build/atoll and the library for every GPU generation, as a login node must.
 # Usage: scripts/build.sh [CMAKE_OPTION...]
 set -euo pipefail
 # shellcheck source=scripts/setup.sh

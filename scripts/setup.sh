@@ -3,6 +3,10 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${ATOLL_BUILD_DIR:-$root/build}
+# Empty for a build that serves any machine; otherwise what gpus_here printed. The mark stands beside a program
+# that may have been built for one machine only.
+local_gpus=
+local_mark=.this-machine-only
 
 say() { printf 'atoll: %s\n' "$*" >&2; }
 
@@ -71,6 +75,10 @@ provide() {
     "${as_root[@]}" apt-get update -qq >&2 || true
     "${as_root[@]}" apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=120 "$@" >&2 && return
   fi
+  if [[ $* == libopenmpi-dev ]]; then
+    say "warning: there is no MPI, so Atoll will run as one process only; for more, load the site's and build again"
+    return
+  fi
   cat >&2 <<END
 atoll: error: these are missing (by their Debian names): $*
   On a cluster, load the site's compiler, MPI and CUDA (see \`module avail\`), and get the rest without root:
@@ -91,22 +99,36 @@ find_cuda() {
   fi
 }
 
+# Prints the compute capabilities of this machine's GPUs, as in "80;90", or "none".
+gpus_here() {
+  local found
+  if ! nvidia-smi -L >/dev/null 2>&1; then
+    echo none
+  elif found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader) && [[ $found =~ ^[0-9.[:space:]]+$ ]]; then
+    sort -u <<<"${found//./}" | paste -sd ';'
+  fi
+}
+
 # configure [CMAKE_OPTION...]: does nothing when the build is configured and there is nothing new to tell it.
 configure() {
   find_cuda
-  local options=("$@")
-  if [[ ! -e $build/CMakeCache.txt ]]; then
+  local options=("$@") cache=$build/CMakeCache.txt
+  if [[ ! -e $cache ]]; then
     if has_command ninja; then options+=(-G Ninja); fi
     # Only an environment made for Atoll; another could shadow the system's libraries with some of its own.
     if [[ -n ${CONDA_PREFIX:-} && -e $CONDA_PREFIX/include/toml++ ]]; then
       options=(-DCMAKE_PREFIX_PATH="$CONDA_PREFIX" "${options[@]}")
     fi
-  elif has_command nvcc && grep -q '^CMAKE_CUDA_COMPILER:.*NOTFOUND' "$build/CMakeCache.txt"; then
-    options+=(-UCMAKE_CUDA_COMPILER)
-  elif ((${#options[@]} == 0)) && [[ -e $build/build.ninja || -e $build/Makefile ]]; then
-    return
+  else
+    # CMake does not look again for a compiler that it once missed.
+    if has_command nvcc && grep -q '^CMAKE_CUDA_COMPILER:.*NOTFOUND' "$cache"; then options+=(-UCMAKE_CUDA_COMPILER); fi
+    if has_command mpicxx && grep -q '^MPI_CXX_COMPILER:.*NOTFOUND' "$cache"; then options+=('-UMPI_*'); fi
+    if ((${#options[@]} == 0)) && [[ -e $build/build.ninja || -e $build/Makefile ]] &&
+      grep -qxF "ATOLL_LOCAL_GPUS:STRING=$local_gpus" "$cache"; then
+      return
+    fi
   fi
-  cmake -S "$root" -B "$build" "${options[@]}" >&2
+  cmake -S "$root" -B "$build" -DATOLL_LOCAL_GPUS="$local_gpus" "${options[@]}" >&2
 }
 
 # compile TARGET...: at most eight jobs by default, since login nodes are shared.
@@ -115,4 +137,5 @@ compile() {
   cores=$(nproc)
   cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 8 ? cores : 8))}" \
     --target "$@" >&2
+  [[ -n $local_gpus ]] || rm -f "$build/$local_mark"
 }

@@ -42,7 +42,7 @@ find_scheduler() {
 find_atoll() {
   if [[ -x $home/scripts/build.sh && -z ${ATOLL:-} ]]; then
     ATOLL=${ATOLL_BUILD_DIR:-$home/build}/atoll
-    [[ -x $ATOLL ]] || "$home/scripts/build.sh" || exit
+    [[ -x $ATOLL && ! -e ${ATOLL%/*}/.this-machine-only ]] || "$home/scripts/build.sh" || exit
   elif [[ -z ${ATOLL:-} ]]; then
     ATOLL=$home/../../bin/atoll # as installed
   fi

@@ -33,7 +33,12 @@ add_executable(communicator_check cluster/communicator_check.cpp)
 target_link_libraries(communicator_check PRIVATE atoll_cli)
 if(ATOLL_HAS_MPI)
   add_executable(adopted_ranks api/adopted_ranks.cpp)
+  set_target_properties(adopted_ranks PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(adopted_ranks PRIVATE Atoll::atoll MPI::MPI_CXX)
+else()
+  add_test(NAME WithoutMpi.SeveralRanksAreRefused COMMAND atoll doctor)
+  set_tests_properties(WithoutMpi.SeveralRanksAreRefused PROPERTIES
+    ENVIRONMENT OMPI_COMM_WORLD_SIZE=2 PASS_REGULAR_EXPRESSION "error: this build has no MPI")
 endif()
 
 if(ATOLL_SANITIZE)

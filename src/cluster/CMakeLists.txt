@@ -2,6 +2,7 @@ add_library(atoll_cluster STATIC communicator.cpp limits.cpp placement.cpp threa
 target_link_libraries(atoll_cluster PUBLIC atoll_support atoll_gpu OpenMP::OpenMP_CXX)
 if(ATOLL_HAS_MPI)
   target_sources(atoll_cluster PRIVATE mpi.cpp)
+  set_source_files_properties(mpi.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # mpi.h stays in this file
   target_link_libraries(atoll_cluster PRIVATE MPI::MPI_CXX)
 else()
   target_sources(atoll_cluster PRIVATE mpi_absent.cpp)

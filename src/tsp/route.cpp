@@ -22,8 +22,8 @@ Route::Route(const Instance& instance, bool open, int start, int end)
   }
   std::ranges::sort(fixed_edges_);
   fixed_edges_.erase(std::unique(fixed_edges_.begin(), fixed_edges_.end()), fixed_edges_.end());
-  if (open && start != kNoCity) fixed_edges_.emplace_back(hub(), start);
-  if (open && end != kNoCity) fixed_edges_.emplace_back(end, hub());
+  if (open && start != kNoCity) fixed_edges_.emplace_back(dummy_city(), start);
+  if (open && end != kNoCity) fixed_edges_.emplace_back(end, dummy_city());
   check_fixed_edges();
 }
 
@@ -55,14 +55,14 @@ void Route::check_fixed_edges() const {
 }
 
 std::string Route::describe(const Edge& edge) const {
-  if (edge.first == hub()) return fmt::format("the start at city {}", edge.second + 1);
-  if (edge.second == hub()) return fmt::format("the end at city {}", edge.first + 1);
+  if (edge.first == dummy_city()) return fmt::format("the start at city {}", edge.second + 1);
+  if (edge.second == dummy_city()) return fmt::format("the end at city {}", edge.first + 1);
   return fmt::format("the fixed edge {} {}", edge.first + 1, edge.second + 1);
 }
 
 std::optional<std::string> Route::violation_in(const Tour& tour) const {
   Tour cycle = tour;
-  if (open_) cycle.push_back(hub());
+  if (open_) cycle.push_back(dummy_city());
   std::vector<int> next(cycle.size());
   for (std::size_t i = 0; i < cycle.size(); ++i) next[cycle[i]] = cycle[(i + 1) % cycle.size()];
   for (const Edge& edge : fixed_edges_) {
@@ -73,8 +73,9 @@ std::optional<std::string> Route::violation_in(const Tour& tour) const {
 }
 
 Tour Route::canonical(Tour cycle) const {
-  if (open_ && std::ssize(cycle) == instance_.size) cycle.push_back(hub());
-  std::rotate(cycle.begin(), std::ranges::find(cycle, open_ ? hub() : std::max(start_, 0)), cycle.end());
+  if (open_ && std::ssize(cycle) == instance_.size) cycle.push_back(dummy_city());
+  std::rotate(cycle.begin(), std::ranges::find(cycle, open_ ? dummy_city() : std::max(start_, 0)),
+              cycle.end());
   if (!directed_ && cycle.size() > 2) {
     const bool backwards = open_ && start_ != kNoCity ? cycle[1] != start_
                            : end_ != kNoCity          ? cycle.back() != end_

@@ -9,8 +9,8 @@
 
 namespace Atoll::tsp {
 
-// An open route is a tour through one more city, the hub, that is no distance from any other; its ends are
-// the hub's neighbours. So every constraint becomes a fixed edge.
+// An open route is a tour through a dummy city that is no distance from any other; its ends are
+// that city's neighbours. So every constraint becomes a fixed edge.
 class Route {
  public:
   // The instance must outlive the route. Throws InputError if no tour can meet the constraints.
@@ -20,14 +20,15 @@ class Route {
   const Metric& metric() const { return metric_; }
   bool directed() const { return directed_; }
   bool open() const { return open_; }
-  int hub() const { return open_ ? instance_.size : kNoCity; }
-  // Including those at the hub.
+  int dummy_city() const { return open_ ? instance_.size : kNoCity; }
+  // Including those at the dummy city.
   const std::vector<Edge>& fixed_edges() const { return fixed_edges_; }
 
   // Names a fixed edge or end that the tour lacks, if there is one.
   std::optional<std::string> violation_in(const Tour& tour) const;
 
-  // Rotates and reflects a tour, with or without its hub, to the start and direction that the user will see.
+  // Rotates and reflects a tour, with or without the dummy city, to the start and direction that the user
+  // will see.
   Tour canonical(Tour cycle) const;
 
  private:

@@ -25,7 +25,7 @@ std::vector<Position> positions_of(const Instance& instance) {
 
 Reduction::Reduction(const Route& route, int threads)
     : route_(route), graph_{route.metric()}, original_(route.instance().size + int{route.open()}) {
-  graph_.metric.dummy_city = route.hub();
+  graph_.metric.dummy_city = route.dummy_city();
   graph_.metric.split_cities = route.directed();
   graph_.cities = static_cast<int>(original_.size()) * (route.directed() ? 2 : 1);
   std::iota(original_.begin(), original_.end(), 0);
@@ -86,7 +86,7 @@ std::vector<int> Reduction::to_graph(const Tour& tour) const {
     }
   };
   std::ranges::for_each(tour, visit);
-  if (route_.open()) visit(route_.hub());
+  if (route_.open()) visit(route_.dummy_city());
   return order;
 }
 
