@@ -1,27 +1,16 @@
 #include "tsp/eax/island.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "engine/permutation.hpp"
 #include "engine/selection.hpp"
 #include "kernels/common/gpu.hpp"
+#include "kernels/tsp/eax/generation.hpp"
 #include "support/hash.hpp"
+#include "tsp/eax/entropy_table.hpp"
 
 namespace Atoll::tsp {
 namespace {
-
-// Entropies are in fixed point, so that their sums do not depend on the order. It is coarse enough that maths
-// libraries agree on the table.
-constexpr double kEntropyScale = 0x1p20;
-
-// For each frequency f, a value proportional to -(f / size) log(f / size).
-std::vector<Cost> entropy_table(int size) {
-  std::vector<Cost> table(size + 1);
-  for (int frequency = 1; frequency < size; ++frequency)
-    table[frequency] = std::llround(kEntropyScale * frequency * std::log(1.0 * size / frequency));
-  return table;
-}
 
 // The order that the tour would have as an ArrayTour.
 std::vector<int> order_of(const std::vector<Neighbours>& tour) {
@@ -89,12 +78,7 @@ void Island::finish_initialisation() {
 
 void Island::pair_parents(const RandomKey& random_key) {
   std::vector<int> ring(size());
-  Random(random_key, 0, Purpose::kPairing).permutation(ring.data(), size());
-  for (int i = 0; i < size(); ++i) {
-    const int parent_a = ring[i];
-    const int parent_b = ring[(i + 1) % size()];
-    pairings_[parent_a] = {parent_b, lengths_[parent_a] - lengths_[parent_b]};
-  }
+  pair_in_ring(SerialTeam(), random_key, size(), lengths_.data(), ring.data(), pairings_.data());
 }
 
 void Island::finish_generation() {

@@ -8,7 +8,7 @@
 #include "cluster/threads.hpp"
 #include "engine/strategy.hpp"
 #include "kernels/tsp/eax/replica.hpp"
-#include "tsp/eax/stage.hpp"
+#include "kernels/tsp/eax/stage.hpp"
 #include "tsp/graph/reduction.hpp"
 
 namespace Atoll::tsp {

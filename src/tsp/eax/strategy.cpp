@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "engine/selection.hpp"
+#include "kernels/tsp/eax/generation.hpp"
 #include "support/stopwatch.hpp"
 #include "tsp/eax/cpu_replica.hpp"
 
@@ -13,8 +14,6 @@ namespace {
 // The initial tours are made in batches, between which the run can be stopped.
 constexpr int kCitiesPerThreadAndBatch = 200'000;
 constexpr int kIndividualsPerGpuBatch = 1024;
-// Stage 2 adopts one child a pair, so more would only slow it.
-constexpr int kMaxBlock2Children = 30;
 
 // One of `parts` nearly equal parts of a range.
 Range subrange(Range range, int parts, int part) {
@@ -120,12 +119,8 @@ void Eax::step(std::int64_t generation) {
   context_.timing.breed += watch.lap();
 
   const auto breed = [&](Island& island, Shard& shard) {
-    const bool block2 = island.stage().uses_block2();
-    const GenerationPlan plan{
-        .random_key = {context_.seed, island.index(), generation},
-        .block2 = block2,
-        .children = block2 ? std::min(settings_.children, kMaxBlock2Children) : settings_.children,
-        .adoption = settings_.adoption};
+    const GenerationPlan plan = plan_generation({context_.seed, island.index(), generation}, island.stage(),
+                                                settings_.children, settings_.adoption);
     shard.replica->breed(plan, island.pairings(shard.owned));
   };
   const auto collect = [](Island& island, Shard& shard) {

@@ -11,18 +11,18 @@ namespace Atoll::tsp {
 
 class Stage {
  public:
-  bool has_begun() const { return generations_ > 0; }
-  bool uses_block2() const { return number_ >= kBlock2; }
-  bool is_finished() const { return number_ >= kFinished; }
+  ATOLL_HD bool has_begun() const { return generations_ > 0; }
+  ATOLL_HD bool uses_block2() const { return number_ >= kBlock2; }
+  ATOLL_HD bool is_finished() const { return number_ >= kFinished; }
   // For bytes read from a checkpoint.
-  bool is_valid() const {
+  ATOLL_HD bool is_valid() const {
     return within(number_, kSingle, kFinished) && within(generations_, 0, kMaxGenerations) &&
            within(stalled_, 0, kMaxGenerations);
   }
 
   // A generation is stalled if it finds no new best length and few individuals improve. A stage ends when
   // enough have stalled since the last new best.
-  void record_generation(Cost best, int improved, int population_size) {
+  ATOLL_HD void record_generation(Cost best, int improved, int population_size) {
     if (is_finished()) return;
     ++generations_;
     if (best < best_) {
@@ -45,7 +45,7 @@ class Stage {
   static constexpr int kStallLimit = 10;        // generations in stage 1; stage 2 allows twice as many
   static constexpr std::int64_t kMaxGenerations = std::int64_t{1} << 60;  // leaves room to count on
 
-  static bool within(std::int64_t value, std::int64_t min, std::int64_t max) {
+  ATOLL_HD static bool within(std::int64_t value, std::int64_t min, std::int64_t max) {
     return min <= value && value <= max;
   }
 
