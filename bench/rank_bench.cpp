@@ -16,6 +16,7 @@
 #include "rank/io/synthetic.hpp"
 #include "rank/scoring/cpu_scorer.hpp"
 #include "rank/scoring/gpu_scorer.hpp"
+#include "rank/training/best_feature.hpp"
 #include "rank/training/weights_problem.hpp"
 
 namespace Atoll::rank {
@@ -97,6 +98,13 @@ void cpu_scoring(benchmark::State& state, Shape shape, const char* metric) {
   state.SetLabel(cpu_kernels().front().name);
 }
 
+void best_feature(benchmark::State& state, Shape shape) {
+  const Workload& work = Workload::of(shape, "ndcg@10");
+  for ([[maybe_unused]] const auto iteration : state) {
+    benchmark::DoNotOptimize(best_single_feature(work.scoring, static_cast<int>(state.range())));
+  }
+}
+
 #ifdef ATOLL_OPENBLAS
 // The product alone: the reference for the CPU kernel's speed. OpenBLAS takes a processor that it does not
 // know for a Prescott, which makes it slow; the label shows that, and OPENBLAS_CORETYPE overrules it.
@@ -105,7 +113,7 @@ void sgemm(benchmark::State& state, Shape shape) {
   const int stride = work.basis.stride();
   std::vector<float> rows(std::size_t(shape.rows) * stride);
   for (int row = 0; row < shape.rows; ++row)
-    work.basis.expand(work.data.documents[row].features, &rows[std::size_t(row) * stride]);
+    work.basis.expand(work.data, work.data.documents[row], &rows[std::size_t(row) * stride]);
   std::vector<float> scores(std::size_t(shape.rows) * kCpuCandidates);
   openblas_set_num_threads(static_cast<int>(state.range()));
   for ([[maybe_unused]] const auto iteration : state) {
@@ -155,6 +163,7 @@ void add_shape(const std::string& name, const Shape& shape) {
 #ifdef ATOLL_OPENBLAS
   on_one_core_and_all(add("sgemm/" + name, sgemm, shape));
 #endif
+  on_one_core_and_all(add("best_feature/" + name, best_feature, shape));
   on_one_core_and_all(add("load/" + name, loading, shape));
 }
 

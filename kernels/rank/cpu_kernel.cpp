@@ -58,6 +58,30 @@ void micro_kernel(const float* rows, const Real* weights, int stride, Scores& sc
   }
 }
 
+// A sparse row's weights are scattered over a panel that exceeds the cache, so they are fetched this many
+// entries ahead.
+constexpr std::size_t kPrefetchDistance = 32;
+
+// As micro_kernel(), for `chunks` chunks of sparse rows, from `first_chunk` on.
+void sparse_micro_kernel(const CsrRows& rows, int first_chunk, int chunks, const Real* weights,
+                         Scores& scores) {
+  const std::size_t* const offsets = rows.offsets + std::ptrdiff_t{first_chunk} * kChunkRows;
+  ATOLL_UNROLL
+  for (int row = 0; row < kMicroChunks * kChunkRows; ++row) {
+    if (row == chunks * kChunkRows) break;
+    for (std::size_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
+      const std::size_t ahead = lane_min(entry + kPrefetchDistance, rows.entries - 1);
+      __builtin_prefetch(weights + std::ptrdiff_t{rows.columns[ahead]} * kVectorsPerPanel);
+      const Real* const column = weights + std::ptrdiff_t{rows.columns[entry]} * kVectorsPerPanel;
+      ATOLL_UNROLL
+      for (int vector = 0; vector < kMicroVectors; ++vector) {
+        Real& score = scores[vector][row / kChunkRows][row % kChunkRows];
+        score = multiply_add(rows.values[entry], column[vector], score);
+      }
+    }
+  }
+}
+
 template <class Accumulator>
 void accumulate(const CpuTask& task, const RowChunk& chunk, const Real (&scores)[kChunkRows],
                 Accumulator& accumulator, std::int64_t* sums) {
@@ -67,16 +91,22 @@ void accumulate(const CpuTask& task, const RowChunk& chunk, const Real (&scores)
   for (int lane = 0; lane < kLanes; ++lane) sums[lane] += values[lane];
 }
 
-// Scores the block of rows in task.rows for kMicroVectors vectors of candidates, from `first_vector` on.
-template <class Accumulator>
-void score_block(const CpuTask& task, const RowChunk* chunks, int count, int first_vector,
+// Scores a block of `count` chunks for kMicroVectors vectors of candidates. Dense rows must be in task.rows.
+template <bool IsSparse, class Accumulator>
+void score_block(const CpuTask& task, int first_chunk, int count, int first_vector,
                  Accumulator* accumulators) {
+  const RowChunk* const chunks = task.chunks + first_chunk;
   const std::ptrdiff_t panel = first_vector / kVectorsPerPanel;
   const Real* const weights = reinterpret_cast<const Real*>(task.panels) +
                               panel * kVectorsPerPanel * task.stride + first_vector % kVectorsPerPanel;
   for (int first = 0; first < count; first += kMicroChunks) {
     Scores scores = {};
-    micro_kernel(task.rows + std::ptrdiff_t{first} * kChunkRows * task.stride, weights, task.stride, scores);
+    if constexpr (IsSparse) {
+      sparse_micro_kernel(task.sparse, first_chunk + first, count - first, weights, scores);
+    } else {
+      micro_kernel(task.rows + std::ptrdiff_t{first} * kChunkRows * task.stride, weights, task.stride,
+                   scores);
+    }
     ATOLL_UNROLL
     for (int chunk = 0; chunk < kMicroChunks; ++chunk) {
       if (first + chunk == count) break;
@@ -89,7 +119,7 @@ void score_block(const CpuTask& task, const RowChunk* chunks, int count, int fir
   }
 }
 
-template <class Accumulator>
+template <bool IsSparse, class Accumulator>
 [[gnu::flatten]] void score(const CpuTask& task) {
   const int vectors = task.panel_count * kVectorsPerPanel;
   alignas(Accumulator) unsigned char storage[sizeof(Accumulator) * kMaxPanelsPerTask * kVectorsPerPanel];
@@ -100,9 +130,9 @@ template <class Accumulator>
   }
   for (int first = 0; first < task.chunk_count; first += task.block_chunks) {
     const int count = lane_min(task.block_chunks, task.chunk_count - first);
-    task.source.write(task.source.context, first, count, task.rows);
+    if constexpr (!IsSparse) task.source.write(task.source.context, first, count, task.rows);
     for (int vector = 0; vector < vectors; vector += kMicroVectors) {
-      score_block(task, task.chunks + first, count, vector, accumulators);
+      score_block<IsSparse>(task, first, count, vector, accumulators);
     }
   }
 }
@@ -110,8 +140,14 @@ template <class Accumulator>
 }  // namespace
 
 void ATOLL_CPU_KERNEL(const CpuTask& task) {
-  dispatch_accumulator<Real, Key>(task.metric.algorithm,
-                                  [&](auto tag) { score<typename decltype(tag)::Type>(task); });
+  dispatch_accumulator<Real, Key>(task.metric.algorithm, [&](auto tag) {
+    using Accumulator = typename decltype(tag)::Type;
+    if (task.sparse.offsets != nullptr) {
+      score<true, Accumulator>(task);
+    } else {
+      score<false, Accumulator>(task);
+    }
+  });
 }
 
 }  // namespace Atoll::rank

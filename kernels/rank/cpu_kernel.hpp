@@ -22,12 +22,21 @@ struct RowSource {
   const void* context = nullptr;
 };
 
+// A task's rows in compressed sparse row form. Row r has the entries from offsets[r] to offsets[r + 1].
+struct CsrRows {
+  const std::size_t* offsets = nullptr;
+  const int* columns = nullptr;
+  const float* values = nullptr;
+  std::size_t entries = 0;  // the length of `columns` and `values`
+};
+
 // Scores a run of complete queries for the candidates of some panels.
 struct CpuTask {
   MetricSpec metric;
   const RowChunk* chunks = nullptr;
   int chunk_count = 0;
   RowSource source;
+  CsrRows sparse;                 // replaces `source` and `rows`, unless its offsets are null
   int stride = 0;                 // columns in a row and in a panel
   const float* panels = nullptr;  // aligned to 64 bytes
   int panel_count = 0;            // at most kMaxPanelsPerTask

@@ -1,15 +1,20 @@
 #include "api/rank.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <new>
 #include <utility>
 
 #include "api/checks.hpp"
 #include "api/rank_session.hpp"
 #include "api/rank_split.hpp"
+#include "rank/feature_blocks.hpp"
 #include "rank/scoring/gpu_scorer.hpp"
-#include "rank/training/baselines.hpp"
+#include "rank/training/model_selection.hpp"
 #include "rank/training/ridge.hpp"
 #include "rank/training/validated_ga.hpp"
 #include "support/hash.hpp"
@@ -34,6 +39,22 @@ int rankers_per_worker(const Placement& placement, const rank::Dataset& train) {
   if (!placement.on_gpu()) return kMinRankersPerWorker;
   const auto supported = static_cast<int>(std::bit_floor(train.queries.size() / kQueriesPerRanker));
   return std::clamp(supported, kMinRankersPerWorker, kMaxRankersPerWorker);
+}
+
+// How each kind of baseline is reported.
+struct BaselineField {
+  const char* name;
+  const char* title;
+  std::optional<EvaluatedModel> RankResult::*member;
+};
+
+const BaselineField& field_of(rank::BaselineKind kind) {
+  static constexpr std::array<BaselineField, 3> kFields{{
+      {"ridge_seed", "ridge seed", &RankResult::ridge_seed},
+      {"best_feature", "best feature", &RankResult::best_feature},
+      {"majority_label", "majority label", &RankResult::majority_label},
+  }};
+  return kFields.at(static_cast<std::size_t>(kind));
 }
 
 class RankSolver {
@@ -63,27 +84,31 @@ class RankSolver {
       session_.observer().activity("fitting the ridge seed", std::nullopt);
       seed_ = rank::ridge(training_, options_.rank.ridge, threads());
     }
-    // Before the workers take their device memory, and not after a stop, when time may be short.
-    const bool is_root = session_.communicator().is_root();
-    if (is_root && fitness_.ranks()) best_feature_ = best_single_feature(basis_, *scorer_for(training_));
+    // Before the search, since time may be short after a stop.
+    session_.observer().activity("evaluating the baselines", std::nullopt);
+    const rank::ModelSelector selector(training_, validation_ ? *data_.valid : data_.train, fitness_,
+                                       options_.rank.empty_queries, seed_, threads());
 
     rank::WeightsProblem problem(training_, seed_, resolve_variation());
     Search search = search_for(problem);
-    if (on_new_best) search.on_new_best = [&](const Individual& best) { on_new_best(model_from(best)); };
-    SearchResult found = session_.evolve(options_, search);
+    if (on_new_best) {
+      search.on_new_best = [&](const Individual& best) { on_new_best(model_from(best, selector).model); };
+    }
+    SearchResult found = evolve(search);
 
+    const rank::SelectedModel selected = model_from(found.champion, selector);
     RankResult result;
-    static_cast<EvaluatedModel&>(result) = evaluated(model_from(found.champion));
-    if (is_root) evaluate_baselines(result);
+    static_cast<EvaluatedModel&>(result) = evaluated(selected.model, rank::Ties::kFileOrder);
+    if (session_.communicator().is_root()) add_baselines(selector, selected, result);
+    if (selected.baseline) add_blend(field_of(*selected.baseline), selected.baseline_weight, result);
     result.held_out = held_out_;
-    result.convention = describe(convention(), labels_.highest);
+    result.convention = describe({options_.rank.empty_queries}, data_.train);
     result.run = std::move(found.summary);
     return result;
   }
 
  private:
   int threads() const { return session_.placement().threads; }
-  rank::Convention convention() const { return {options_.rank.empty_queries}; }
 
   rank::Variation resolve_variation() {
     const auto queries = static_cast<int>(training_.query_blocks().size());
@@ -126,38 +151,62 @@ class RankSolver {
     return std::make_unique<rank::GpuScorer>(data, placement.gpus.front(), kSideBatch);
   }
 
-  rank::Model model_from(const Individual& best) const {
-    rank::Model model = finished_model(training_, from_bytes<float>(best.genome), threads());
+  // Blames a lack of memory on the population if that is larger than the data.
+  SearchResult evolve(const Search& search) {
+    try {
+      return session_.evolve(options_, search);
+    } catch (const std::bad_alloc&) {
+      constexpr std::size_t kCopies = 3;  // parents, children and the scorer's panels
+      const int population = options_.ga.population.value();
+      const std::size_t bytes = kCopies * population * basis_.stride() * sizeof(float);
+      if (bytes / session_.communicator().size() < feature_bytes(data_.train)) throw;
+      throw RunError(
+          fmt::format("out of memory for a population of {} with {} weights each; lower ga.population",
+                      population, basis_.size()));
+    }
+  }
+
+  rank::SelectedModel model_from(const Individual& best, const rank::ModelSelector& selector) const {
+    rank::SelectedModel selected = selector.select(from_bytes<float>(best.genome));
     if (held_out_) {  // those rows came as training data too
+      rank::Model& model = selected.model;
       const double lowest = min_score(predict(model, *data_.valid, threads()), *data_.valid);
       model.lowest_score = std::min(model.lowest_score, lowest);
     }
-    model.fitness = name_of(fitness_);
-    return model;
+    return selected;
   }
 
-  void evaluate_baselines(RankResult& result) const {
-    if (seed_) result.ridge_seed = evaluated(basis_.to_model(*seed_));
-    if (best_feature_) result.best_feature = evaluated(*best_feature_);
-    if (!fitness_.ranks()) {
-      rank::Model constant;
-      constant.bias = majority_label(data_.train);
-      result.majority_label = evaluated(constant);
+  void add_baselines(const rank::ModelSelector& selector, const rank::SelectedModel& selected,
+                     RankResult& result) const {
+    for (const rank::Baseline& baseline : selector.baselines()) {
+      // The selected model reaches the required value, so any lead that remains comes from ties.
+      const rank::Ties ties =
+          baseline.value > selected.value ? rank::Ties::kBothOrders : rank::Ties::kFileOrder;
+      result.*field_of(baseline.kind).member = evaluated(baseline.model, ties);
     }
   }
 
-  EvaluatedModel evaluated(rank::Model model) const {
-    std::vector<PartMetrics> parts{measure(model, "train", data_.train)};
-    if (data_.valid) parts.push_back(measure(model, "valid", *data_.valid));
-    if (data_.test) parts.push_back(measure(model, "test", *data_.test));
-    return {std::move(model), std::move(parts)};
+  void add_blend(const BaselineField& baseline, double weight, RankResult& result) const {
+    result.blend = {baseline.name, weight};
+    const std::string remedy = weight == 1 ? "that is saved instead"
+                                           : fmt::format("it was moved {:g}% of the way there", 100 * weight);
+    session_.observer().note(fmt::format("the evolved model fell short of the {} on the {} data, so {}",
+                                         baseline.title, validation_ ? "validation" : "training", remedy));
   }
 
-  PartMetrics measure(const rank::Model& model, const char* name, const rank::Dataset& data) const {
+  EvaluatedModel evaluated(rank::Model model, rank::Ties ties) const {
+    std::vector<PartMetrics> parts{measure(model, ties, "train", data_.train)};
+    if (data_.valid) parts.push_back(measure(model, ties, "valid", *data_.valid));
+    if (data_.test) parts.push_back(measure(model, ties, "test", *data_.test));
+    return {std::move(model), std::move(parts), ties == rank::Ties::kBothOrders};
+  }
+
+  PartMetrics measure(const rank::Model& model, rank::Ties ties, const char* name,
+                      const rank::Dataset& data) const {
     std::vector<rank::Metric> metrics = rank::ranking_metrics(kReportedDepth);
     if (std::ranges::count(metrics, fitness_) == 0) metrics.push_back(fitness_);
-    const std::vector<double> values =
-        evaluate(data, predict(model, data, threads()), metrics, convention(), labels_);
+    const std::vector<double> values = evaluate(data, predict(model, data, threads()), metrics,
+                                                {options_.rank.empty_queries, ties}, labels_);
     PartMetrics part{name, data.size(), static_cast<int>(data.queries.size()), 0, {}};
     for (std::size_t index = 0; index < metrics.size(); ++index) {
       part.metrics.push_back({name_of(metrics[index]), values[index]});
@@ -176,7 +225,6 @@ class RankSolver {
   rank::ScoringData training_;
   std::optional<rank::ScoringData> validation_;  // if it chooses the model
   std::optional<std::vector<float>> seed_;
-  std::optional<rank::Model> best_feature_;
 };
 
 }  // namespace
@@ -184,7 +232,14 @@ class RankSolver {
 RankResult solve(const RankingData& data, const Options& options, Session& session,
                  const std::function<void(const rank::Model&)>& on_new_best) {
   check_rank_options(options);
-  return RankSolver(data, options, session).solve(on_new_best);
+  try {
+    return RankSolver(data, options, session).solve(on_new_best);
+  } catch (const std::bad_alloc&) {
+    throw RunError(
+        fmt::format("out of memory for training data of {} rows and {} features; use fewer rows or "
+                    "features, or fewer ranks on a node",
+                    data.train.size(), data.train.width - data.train.first_id));
+  }
 }
 
 RankResult solve(const RankingData& data, const Options& options, Observer& observer,

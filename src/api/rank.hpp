@@ -45,13 +45,24 @@ struct PartMetrics {
 struct EvaluatedModel {
   rank::Model model;
   std::vector<PartMetrics> parts;
+  // Set for a baseline that would lead the model only through the order of its tied scores. Its metrics are
+  // then the means over ties in the data's order and in reverse.
+  bool ties_averaged = false;
 };
 
+// How an evolved model that fell short of a baseline was made to reach it.
+struct BaselineBlend {
+  std::string baseline;  // "ridge_seed", "best_feature" or "majority_label"
+  double weight = 0;     // of the baseline; at 1, the model is the baseline
+};
+
+// On the part that chose it, the model's fitness is at least that of every baseline.
 struct RankResult : EvaluatedModel {
   // The simple models to compare with, on the first rank only.
   std::optional<EvaluatedModel> ridge_seed;      // unless rank.start is random
   std::optional<EvaluatedModel> best_feature;    // for a ranking metric
   std::optional<EvaluatedModel> majority_label;  // for accuracy
+  std::optional<BaselineBlend> blend;
 
   bool held_out = false;   // whether the "valid" part was taken from the training data
   std::string convention;  // how the metrics treat gains, ties and empty queries, in words

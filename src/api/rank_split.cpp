@@ -22,16 +22,23 @@ void check_shape(const char* name, const rank::Dataset& part, const rank::Datase
 
 void check_labels(const rank::Dataset& data, const rank::Metric& fitness) {
   if (fitness.ranks()) {
-    if (rank::is_relevant(rank::label_range(data).highest)) return;
-    throw InputError(data.path,
-                     "no label reaches 1, so no document is relevant; scale the labels up, as to 0 .. 4");
+    const float highest = rank::label_range(data).highest;
+    if (highest == 0) {
+      throw InputError(data.path,
+                       "every label is 0, so no document is relevant; check which column is the label");
+    }
+    if (fitness.is_graded() || rank::is_relevant(highest)) return;
+    throw InputError(
+        data.path, fmt::format("no label reaches 1, so {} finds no document relevant; use "
+                               "rank.fitness=ndcg@10, which counts any label above 0, or scale the labels up",
+                               name_of(fitness)));
   }
   const auto fraction = std::ranges::find_if(data.documents, [](const rank::Document& document) {
     return document.label != std::floor(document.label);
   });
   if (fraction == data.documents.end()) return;
   throw InputError(data.path,
-                   fmt::format("row {} has the label {}, and accuracy needs whole ones; round them, or "
+                   fmt::format("row {} has the label {}, and accuracy needs integers; round them, or "
                                "use rank.fitness=ndcg@10",
                                fraction->row + 1, fraction->label));
 }

@@ -102,7 +102,7 @@ struct Metrics {
     const rank::LabelRange labels = label_range(data);
     const std::vector<double> values =
         evaluate(data, rank::read_scores(scores_path, data.rows), metrics, convention, labels);
-    Console(true).note(describe(convention, labels.highest));
+    Console(true).note(describe(convention, data));
     for (std::size_t index = 0; index < metrics.size(); ++index) {
       print(fmt::format("{} {:.6f}\n", name_of(metrics[index]), values[index]));
     }

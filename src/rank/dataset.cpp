@@ -7,9 +7,20 @@
 #include "cluster/threads.hpp"
 #include "kernels/common/random.hpp"
 #include "rank/documents.hpp"
+#include "rank/sparse_matrix.hpp"
 #include "support/hash.hpp"
 
 namespace Atoll::rank {
+namespace {
+
+// `zeros` has a zero for each feature, and is left so.
+void hash_as_dense(const SparseRow& row, std::vector<float>& zeros, Hash& hash) {
+  for (int i = 0; i < row.size(); ++i) zeros[row.indices[i]] = row.values[i];
+  hash.add(bytes_of(zeros));
+  for (const int id : row.indices) zeros[id] = 0;
+}
+
+}  // namespace
 
 LabelRange label_range(const Dataset& data) {
   const auto [lowest, highest] = std::ranges::minmax(data.documents, {}, &Document::label);
@@ -26,9 +37,14 @@ std::uint64_t fingerprint(const Dataset& data, int threads) {
   std::vector<std::uint64_t> by_query(data.queries.size());
   parallel_for(threads, std::ssize(by_query), [&](std::int64_t query, int) {
     Hash hash;
+    std::vector<float> zeros(data.is_sparse() ? data.width : 0);
     for (const Document& document : documents_of(data, data.queries[query])) {
       hash.add(std::bit_cast<std::uint32_t>(document.label));
-      hash.add(bytes_of(std::span(document.features, data.width)));
+      if (data.is_sparse()) {
+        hash_as_dense(sparse_features_of(data, document), zeros, hash);
+      } else {
+        hash.add(bytes_of(std::span(document.features, data.width)));
+      }
     }
     by_query[query] = hash.value();
   });
@@ -46,6 +62,7 @@ std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64
   empty.rows = data.rows;
   empty.feature_names = data.feature_names;
   empty.storage = data.storage;
+  empty.sparse_features = data.sparse_features;
   std::pair parts(empty, empty);
   for (std::size_t index = 0; index < shuffled.size(); ++index) {
     const Query& query = data.queries[index];

@@ -14,7 +14,8 @@ inline constexpr int kHighestFeatureId = 100'000;
 inline constexpr float kHighestLabel = 1000;  // its gain still fits a double
 
 struct Document {
-  const float* features = nullptr;  // by id; a file that counts from 1 leaves feature 0 at zero
+  // By id; a file that counts from 1 leaves feature 0 at zero. Null if the data set is_sparse().
+  const float* features = nullptr;
   float label = 0;
   int row = 0;  // its index among the rows of the file
 };
@@ -27,7 +28,10 @@ struct Query {
   int size() const { return end - begin; }
 };
 
-// Copies and subsets share the feature values, which `storage` keeps alive.
+struct SparseMatrix;
+
+// Copies and subsets share the feature values. These lie in `storage` or, for wide data that is nearly all
+// zeros, in `sparse_features`.
 struct Dataset {
   std::filesystem::path path;
   int width = 1;                    // one more than the highest feature id
@@ -38,9 +42,11 @@ struct Dataset {
   std::vector<std::string> feature_names;   // by id, if the file has a header
   std::vector<std::string> document_names;  // by row, if they were asked for
   std::shared_ptr<const std::vector<std::vector<float>>> storage;
-  std::string label_name = {};  // if the file has a header
+  std::string label_name = {};                               // if the file has a header
+  std::shared_ptr<const SparseMatrix> sparse_features = {};  // indexed [Document::row][id]
 
   int size() const { return static_cast<int>(documents.size()); }
+  bool is_sparse() const { return sparse_features != nullptr; }
 };
 
 struct LabelRange {
@@ -53,7 +59,8 @@ LabelRange label_range(const Dataset& data);
 // The most frequent label; of several, the lowest.
 float majority_label(const Dataset& data);
 
-// A hash of the features, labels and grouping, by which a checkpoint recognises its data.
+// A hash of the features, labels and grouping, by which a checkpoint recognises its data. It is the same
+// for dense and sparse storage.
 std::uint64_t fingerprint(const Dataset& data, int threads);
 
 // Holds out `count` randomly chosen queries. Returns the remaining queries, then the held-out ones.

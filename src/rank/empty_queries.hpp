@@ -3,7 +3,7 @@
 
 namespace Atoll::rank {
 
-// How NDCG and MAP count a query with nothing relevant. The other metrics count it as 0 unless it is
+// How NDCG and MAP count a query whose labels are all 0. The other metrics count it as 0 unless it is
 // skipped.
 enum class EmptyQueries { kZero, kOne, kSkip };
 

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <numbers>
+#include <tuple>
 
 #include "rank/documents.hpp"
 #include "support/text.hpp"
@@ -53,7 +55,12 @@ double average_precision(std::span<const float> all) {
   for (int rank = 0; rank < std::ssize(all); ++rank) {
     if (is_relevant(all[rank])) sum += ++found / (rank + 1);
   }
-  return sum / found;
+  return found > 0 ? sum / found : 0;
+}
+
+double reciprocal_rank(std::span<const float> all) {
+  const auto first_relevant = std::ranges::find_if(all, is_relevant);
+  return first_relevant == all.end() ? 0 : 1 / static_cast<double>(first_relevant - all.begin() + 1);
 }
 
 }  // namespace
@@ -84,16 +91,25 @@ EmptyQueries empty_queries_named(std::string_view name) {
   return name == "one" ? EmptyQueries::kOne : name == "skip" ? EmptyQueries::kSkip : EmptyQueries::kZero;
 }
 
-std::string describe(const Convention& convention, float max_label) {
+std::string describe(const Convention& convention, const Dataset& data) {
   constexpr std::array kEmpty{"counts 0", "counts 1 in NDCG and MAP", "is skipped"};
-  return fmt::format(
-      "gain 2^label - 1; ERR stops with gain / {:g}; relevant from label 1; a query with nothing "
-      "relevant {}; tied scores {}",
-      err_divisor(max_label), kEmpty.at(static_cast<std::size_t>(convention.empty)),
-      convention.ties == Ties::kFileOrder ? "keep the file's order" : "put the worst label first");
+  constexpr std::array kTies{"keep the file's order", "put the worst label first", "reverse the file's order",
+                             "count in the file's order and in reverse"};
+  const bool has_fractions = std::ranges::any_of(
+      data.documents, [](const Document& document) { return 0 < document.label && document.label < 1; });
+  const char* const relevance = has_fractions
+                                    ? "MAP, MRR and P count labels from 1; a query whose labels are all 0"
+                                    : "relevant from label 1; a query with nothing relevant";
+  return fmt::format("gain 2^label - 1; ERR stops with gain / {:g}; {} {}; tied scores {}",
+                     err_divisor(label_range(data).highest), relevance,
+                     kEmpty.at(static_cast<std::size_t>(convention.empty)),
+                     kTies.at(static_cast<std::size_t>(convention.ties)));
 }
 
-double gain(float label) { return std::exp2(double{label}) - 1; }
+// exp2 is exact for integer labels, and expm1 keeps the gain of a tiny label from cancelling to 0.
+double gain(float label) {
+  return label < 1 ? std::expm1(label * std::numbers::ln2) : std::exp2(double{label}) - 1;
+}
 
 double discount(int rank) { return 1 / std::log2(rank + 2.0); }
 
@@ -101,8 +117,7 @@ double stop_probability(float label, float max_label) { return gain(label) / err
 
 std::optional<double> query_metric(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
                                    float max_label) {
-  const auto first_relevant = std::ranges::find_if(ranked, is_relevant);
-  if (first_relevant == ranked.end()) {
+  if (std::ranges::all_of(ranked, [](float label) { return label == 0; })) {
     if (empty == EmptyQueries::kSkip) return std::nullopt;
     return empty == EmptyQueries::kOne &&
            (metric.measure == Measure::kNdcg || metric.measure == Measure::kMap);
@@ -116,7 +131,7 @@ std::optional<double> query_metric(const Metric& metric, std::span<const float> 
     case Measure::kMap:
       return average_precision(ranked);
     case Measure::kMrr:
-      return 1 / static_cast<double>(first_relevant - ranked.begin() + 1);
+      return reciprocal_rank(ranked);
     case Measure::kPrecision:
       return static_cast<double>(std::ranges::count_if(top, is_relevant)) / metric.depth;
     case Measure::kAccuracy:
@@ -132,7 +147,9 @@ double predicted_label(double score, LabelRange labels) {
 std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores, Ties ties) {
   std::vector<Document> order(documents.begin(), documents.end());
   std::ranges::sort(order, {}, [&](const Document& document) {
-    return std::tuple(-scores[document.row], ties == Ties::kWorstFirst ? document.label : 0, document.row);
+    const float label = ties == Ties::kWorstFirst ? document.label : 0;
+    const int position = ties == Ties::kReverseFileOrder ? -document.row : document.row;
+    return std::tuple(-scores[document.row], label, position);
   });
   return order;
 }
@@ -140,6 +157,15 @@ std::vector<Document> ranked(std::span<const Document> documents, std::span<cons
 std::vector<double> evaluate(const Dataset& data, std::span<const double> scores,
                              std::span<const Metric> metrics, const Convention& convention,
                              LabelRange predictable) {
+  if (convention.ties == Ties::kBothOrders) {
+    const auto with = [&](Ties ties) {
+      return evaluate(data, scores, metrics, {convention.empty, ties}, predictable);
+    };
+    std::vector<double> means = with(Ties::kFileOrder);
+    std::ranges::transform(means, with(Ties::kReverseFileOrder), means.begin(),
+                           [](double forward, double reverse) { return (forward + reverse) / 2; });
+    return means;
+  }
   const float max_label = label_range(data).highest;
   std::vector<double> sums(metrics.size());
   std::vector<double> counts(metrics.size());

@@ -1,6 +1,7 @@
 // Ranking metrics in double precision: what is reported, and what the kernels are tested against.
 //
-// The gain is 2^label - 1 and the discount 1 / log2(1 + rank). A document is relevant from label 1.
+// The gain is 2^label - 1 and the discount 1 / log2(1 + rank). NDCG and ERR count every label above 0;
+// MAP, MRR and precision count a document as relevant from label 1. A query is empty if all its labels are 0.
 #pragma once
 
 #include <optional>
@@ -22,6 +23,8 @@ struct Metric {
 
   // False for accuracy, which judges each score by itself.
   bool ranks() const { return measure != Measure::kAccuracy; }
+  // Whether labels between 0 and 1 count.
+  bool is_graded() const { return measure == Measure::kNdcg || measure == Measure::kErr; }
   bool operator==(const Metric&) const = default;
 };
 
@@ -32,7 +35,13 @@ std::string name_of(const Metric& metric);
 // NDCG, ERR, MAP, MRR and precision.
 std::vector<Metric> ranking_metrics(int depth);
 
-enum class Ties { kFileOrder, kWorstFirst };
+// The order of documents with equal scores.
+enum class Ties {
+  kFileOrder,
+  kWorstFirst,
+  kReverseFileOrder,
+  kBothOrders,  // for evaluate() only: the mean of its values in the file's order and in reverse
+};
 
 // `zero`, `one` or `skip`.
 EmptyQueries empty_queries_named(std::string_view name);
@@ -42,8 +51,8 @@ struct Convention {
   Ties ties = Ties::kFileOrder;
 };
 
-// States the convention in one sentence, for the user.
-std::string describe(const Convention& convention, float max_label);
+// States the convention as it applies to these labels, in one sentence for the user.
+std::string describe(const Convention& convention, const Dataset& data);
 
 inline bool is_relevant(float label) { return label >= 1; }
 double gain(float label);

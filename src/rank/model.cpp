@@ -4,8 +4,54 @@
 #include <span>
 
 #include "cluster/threads.hpp"
+#include "rank/sparse_matrix.hpp"
 
 namespace Atoll::rank {
+namespace {
+
+template <class ScoreOf>
+std::vector<double> score_documents(const Dataset& data, int threads, const ScoreOf& score_of) {
+  std::vector<double> scores(data.rows);
+  in_parallel(threads, [&](int thread) {
+    const Range range = block_range(data.size(), threads, thread);
+    for (const Document& document : std::span(data.documents).subspan(range.begin, range.size())) {
+      scores[document.row] = score_of(document);
+    }
+  });
+  return scores;
+}
+
+std::vector<double> predict_dense(const Model& model, const Dataset& data, int threads) {
+  return score_documents(data, threads, [&](const Document& document) {
+    double score = model.bias;
+    for (const Term& term : model.terms) {
+      score += term.at(term.feature < data.width ? document.features[term.feature] : 0);
+    }
+    return score;
+  });
+}
+
+// Starts from the score of a row of zeros, and corrects it for each stored value.
+std::vector<double> predict_sparse(const Model& model, const Dataset& data, int threads) {
+  double score_of_zeros = model.bias;
+  std::vector<const Term*> term_of(data.width);
+  for (const Term& term : model.terms) {
+    score_of_zeros += term.at(0);
+    if (term.feature < data.width) term_of[term.feature] = &term;
+  }
+  return score_documents(data, threads, [&](const Document& document) {
+    const SparseRow features = sparse_features_of(data, document);
+    double score = score_of_zeros;
+    for (int i = 0; i < features.size(); ++i) {
+      if (const Term* const term = term_of[features.indices[i]]) {
+        score += term->at(features.values[i]) - term->at(0);
+      }
+    }
+    return score;
+  });
+}
+
+}  // namespace
 
 double Term::at(double value) const {
   if (knots.empty()) return weight * value;
@@ -27,18 +73,7 @@ void Model::rescale(double factor, double offset) {
 }
 
 std::vector<double> predict(const Model& model, const Dataset& data, int threads) {
-  std::vector<double> scores(data.rows);
-  in_parallel(threads, [&](int thread) {
-    const Range range = block_range(data.size(), threads, thread);
-    for (const Document& document : std::span(data.documents).subspan(range.begin, range.size())) {
-      double score = model.bias;
-      for (const Term& term : model.terms) {
-        score += term.at(term.feature < data.width ? document.features[term.feature] : 0);
-      }
-      scores[document.row] = score;
-    }
-  });
-  return scores;
+  return data.is_sparse() ? predict_sparse(model, data, threads) : predict_dense(model, data, threads);
 }
 
 }  // namespace Atoll::rank

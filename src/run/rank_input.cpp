@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <new>
 
+#include "rank/feature_blocks.hpp"
 #include "rank/io/reader.hpp"
 #include "support/text.hpp"
 
@@ -28,7 +30,7 @@ RankingData read_ranking_data(const Config& config, const Session& session) {
     session.observer().note(
         fmt::format("{} has {} rows in {} queries{}", key, part.size(), part.queries.size(),
                     part.label_name.empty() ? "" : ", labelled by " + quote(part.label_name)));
-    options.memory -= std::min(options.memory, sizeof(float) * part.size() * part.width);
+    options.memory -= std::min(options.memory, feature_bytes(part));
     return part;
   };
 
@@ -46,7 +48,12 @@ rank::Dataset read_with_progress(const std::filesystem::path& path, rank::ReadOp
     observer.activity("reading " + path.filename().string(), fraction);
   };
   options.warn = [&](const std::string& message) { observer.warn(message); };
-  return rank::read_dataset(path, options);
+  try {
+    return rank::read_dataset(path, options);
+  } catch (const std::bad_alloc&) {
+    throw RunError(path.string() +
+                   ": out of memory while reading it; use fewer rows or features, or fewer ranks on a node");
+  }
 }
 
 }  // namespace Atoll

@@ -25,6 +25,7 @@ std::string feature_name(const rank::Model& model, int feature) {
 std::string table_row(const std::string& title, const EvaluatedModel& evaluated) {
   std::string row = fmt::format("{:<28.27}", title);
   for (const PartMetrics& part : evaluated.parts) row += fmt::format("{:>10.6f}", part.fitness);
+  if (evaluated.ties_averaged) row += "  (mean of ties in the file's order and in reverse)";
   return row + '\n';
 }
 
@@ -33,16 +34,20 @@ std::string table_row(const std::string& title, const EvaluatedModel& evaluated)
 Json ranking_fields(const RankResult& result) {
   Json fields{{"best", result.parts.front().fitness}};
   Json baselines = Json::object();
-  if (result.ridge_seed) baselines["ridge_seed"] = metrics_by_part(*result.ridge_seed);
+  const auto add_baseline = [&](const char* name, const EvaluatedModel& baseline) {
+    baselines[name] = metrics_by_part(baseline);
+    if (baseline.ties_averaged) fields["ties_averaged"].push_back(name);
+  };
+  if (result.ridge_seed) add_baseline("ridge_seed", *result.ridge_seed);
   if (result.best_feature) {
     const rank::Term& term = best_feature_of(result);
-    baselines["best_feature"] = metrics_by_part(*result.best_feature);
+    add_baseline("best_feature", *result.best_feature);
     fields["best_feature"] = {{"id", term.feature},
                               {"name", feature_name(result.model, term.feature)},
                               {"negated", term.weight < 0}};
   }
   if (result.majority_label) {
-    baselines["majority_label"] = metrics_by_part(*result.majority_label);
+    add_baseline("majority_label", *result.majority_label);
     fields["majority_label"] = result.majority_label->model.bias;
   }
   fields["fitness"] = result.model.fitness;
@@ -53,6 +58,8 @@ Json ranking_fields(const RankResult& result) {
   fields["held_out"] = result.held_out;
   fields["metrics"] = metrics_by_part(result);
   fields["baselines"] = baselines;
+  if (result.blend)
+    fields["blend"] = {{"baseline", result.blend->baseline}, {"weight", result.blend->weight}};
   return fields;
 }
 

@@ -135,7 +135,7 @@ def test_tied_scores_earn_nothing_from_a_sorted_file(atoll: Atoll) -> None:
     ("rows", "keys", "complaint"),
     [
         ("1 qid:1 1:1\n0 qid:1 1:NaN\n", [], "rows:2: feature 1 is 'NaN'"),
-        ("0 qid:1 1:1\n0.5 qid:1 1:2\n", [], "no label reaches 1"),
+        ("0 qid:1 1:1\n0 qid:1 1:2\n", [], "every label is 0"),
         ("1 qid:1 1:1\n0 qid:2 1:2\n", [], "there is nothing to learn"),
         ("1 qid:1 1:1\n0.5 qid:1 1:2\n", ["rank.fitness=accuracy"], "row 2 has the label 0.5"),
         ("1 qid:1 1:1\n0 qid:1 1:2\n", ["rank.fitness=ndcg"], "write ndcg@K"),

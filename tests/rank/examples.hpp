@@ -6,6 +6,7 @@
 
 #include "kernels/common/random.hpp"
 #include "rank/dataset.hpp"
+#include "rank/sparse_matrix.hpp"
 
 namespace Atoll::rank {
 
@@ -32,6 +33,26 @@ inline Dataset random_dataset(const std::vector<int>& sizes, int features, const
   }
   data.rows = data.size();
   data.storage = storage;
+  return data;
+}
+
+// Mostly 0, and otherwise of either sign.
+inline float rarely_nonzero(Random& random) {
+  return random.chance(0.1) ? static_cast<float>(random.below(9) - 3) : 0;
+}
+
+// The same data in sparse storage. Its documents must be in the order of their rows.
+inline Dataset as_sparse(Dataset data) {
+  const auto features = std::make_shared<SparseMatrix>();
+  for (Document& document : data.documents) {
+    for (int id = 0; id < data.width; ++id) {
+      if (document.features[id] != 0) features->add(id, document.features[id]);
+    }
+    features->end_row();
+    document.features = nullptr;
+  }
+  data.storage = nullptr;
+  data.sparse_features = features;
   return data;
 }
 

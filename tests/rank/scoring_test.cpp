@@ -215,7 +215,7 @@ TEST_P(Scoring, FollowsTheConventionForEmptyQueries) {
 }
 
 TEST_P(Scoring, RoundsTheGainsOfFractionalAndLargeLabels) {
-  for (const float top : {4.0F, 30.0F}) {
+  for (const float top : {1e-20F, 0.9F, 4.0F, 30.0F}) {
     const Dataset data = random_dataset(awkward_sizes(), 3, integer_below(2),
                                         [&](Random& random) { return top * random.unit(); });
     for (const char* const metric : {"ndcg@10", "err@10", "map"}) {
@@ -261,6 +261,19 @@ TEST_P(Scoring, AgreesOverManyTilesOfWideRows) {
   }
 }
 
+TEST_P(Scoring, AgreesOnSparseData) {
+  const Dataset ties = as_sparse(random_dataset(awkward_sizes(), 3, integer_below(2), integer_below(5)));
+  const Dataset wide = as_sparse(random_dataset(awkward_sizes(), 100, rarely_nonzero, integer_below(5)));
+  for (const char* const metric : {"ndcg@10", "err@20", "map"}) {
+    Trial exact(ties, metric);
+    expect_exact(exact, 2e-6);
+    for (const ModelKind kind : {ModelKind::kLinear, ModelKind::kAdditive}) {
+      Trial trial(wide, metric, EmptyQueries::kZero, kind);
+      expect_within_resolution(trial, 3, 0.05);
+    }
+  }
+}
+
 TEST_P(Scoring, AgreesOnPublicData) {
   SKIP_WITHOUT_DATA();
   for (const char* const file :
@@ -276,16 +289,18 @@ TEST_P(Scoring, AgreesOnPublicData) {
 }
 
 TEST_P(Scoring, CountsExactLabels) {
-  const Dataset data = random_dataset({1, 700, 64, 3, 1500}, 40, &Random::unit, integer_below(5));
-  Trial trial(data, "accuracy");
-  trial.add_random_genomes(10);
-  for (int index = 0; index < trial.count(); ++index) {
-    trial.genomes[index * trial.basis.stride() + trial.basis.size() - 1] =
-        static_cast<float>(index - 3);  // the bias
-  }
-  const std::vector<double> values = fitness(trial);
-  for (int index = 0; index < trial.count(); ++index) {
-    EXPECT_NEAR(values[index], trial.reference(trial.scores(index)), (on_gpu() ? 4.5 : 1.5) / data.size());
+  const std::vector sizes{1, 700, 64, 3, 1501};
+  for (const Dataset& data : {random_dataset(sizes, 40, &Random::unit, integer_below(5)),
+                              as_sparse(random_dataset(sizes, 40, rarely_nonzero, integer_below(5)))}) {
+    Trial trial(data, "accuracy");
+    trial.add_random_genomes(10);
+    for (int index = 0; index < trial.count(); ++index) {
+      trial.genomes[index * trial.basis.stride() + trial.basis.bias_column()] = static_cast<float>(index - 3);
+    }
+    const std::vector<double> values = fitness(trial);
+    for (int index = 0; index < trial.count(); ++index) {
+      EXPECT_NEAR(values[index], trial.reference(trial.scores(index)), (on_gpu() ? 4.5 : 1.5) / data.size());
+    }
   }
 }
 

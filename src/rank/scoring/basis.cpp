@@ -2,128 +2,50 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <numeric>
 
-#include "cluster/threads.hpp"
 #include "kernels/common/portable.hpp"
 #include "kernels/rank/metric_spec.hpp"
-#include "rank/documents.hpp"
+#include "rank/scoring/feature_statistics.hpp"
 
 namespace Atoll::rank {
 namespace {
 
-constexpr int kRamps = 4;                // for each feature of an additive model
-constexpr int kMaxKnotSample = 1 << 16;  // rows; more would barely move a quartile
-constexpr int kColumnsPerRun = 16;       // a cache line of each row
-
-// Bounds that keep every value and every product finite in single precision.
-constexpr float kMaxValue = 1e37F;
+// Bounds that keep every standardised value and every product finite in single precision.
 constexpr double kMinDeviation = 1e-30;
 constexpr double kMaxDeviations = 1e6;
 
-// The minimum, the quartiles of the values above it, and the maximum. Many features are at their minimum in
-// most rows, where plain quartiles would coincide.
-std::vector<float> knots_of(std::vector<float>& sample, float minimum, float maximum) {
-  std::erase(sample, minimum);
-  std::ranges::sort(sample);
-  std::vector<float> knots{minimum};
-  for (std::size_t ramp = 1; ramp < kRamps && !sample.empty(); ++ramp) {
-    knots.push_back(sample[(sample.size() - 1) * ramp / kRamps]);
-  }
-  knots.push_back(maximum);
-  knots.erase(std::unique(knots.begin(), knots.end()), knots.end());
-  return knots;
-}
-
-// Sums are taken about the first value, which avoids cancellation when the mean is far above the deviation.
-struct Moments {
-  double origin = 0;
-  double sum = 0;
-  double squares = 0;
-  bool varies_in_a_query = false;
-};
-
-// Calls body(first, count) in parallel for short runs of columns. One thread sums a column over all rows, so
-// the result does not depend on the number of threads.
-void for_column_runs(int columns, int threads, const std::function<void(int first, int count)>& body) {
-  parallel_for(threads, divide_up(columns, kColumnsPerRun), [&](std::int64_t run, int) {
-    const int first = static_cast<int>(run) * kColumnsPerRun;
-    body(first, std::min(kColumnsPerRun, columns - first));
-  });
+std::vector<Ramp> unclamped_features(int width) {
+  std::vector<Ramp> ramps(width);
+  for (int id = 0; id < width; ++id) ramps[id].feature = id;
+  return ramps;
 }
 
 }  // namespace
 
-Basis::Basis(const Dataset& train, ModelKind kind, bool ranking, int threads) : kind_(kind) {
-  std::vector<Column> columns;
-  if (kind == ModelKind::kAdditive) {
-    columns = ramps(train, threads);
-  } else {
-    for (int id = 0; id < train.width; ++id) columns.push_back({id, -kMaxValue, kMaxValue});
-  }
-  standardise(train, columns, ranking, threads);
-  if (!ranking) add({0, 1, 1});
-}
-
-std::vector<Basis::Column> Basis::ramps(const Dataset& train, int threads) {
-  const int sampling_interval = divide_up(train.size(), kMaxKnotSample);
-  std::vector<std::vector<float>> knots(train.width);
-  for_column_runs(train.width, threads, [&](int first, int count) {
-    std::vector<std::vector<float>> samples(count);
-    std::vector<float> minimum(count, kMaxValue);
-    std::vector<float> maximum(count, -kMaxValue);
-    for (int row = 0; row < train.size(); ++row) {
-      for (int i = 0; i < count; ++i) {
-        const float value = std::clamp(train.documents[row].features[first + i], -kMaxValue, kMaxValue);
-        minimum[i] = std::min(minimum[i], value);
-        maximum[i] = std::max(maximum[i], value);
-        if (row % sampling_interval == 0) samples[i].push_back(value);
-      }
-    }
-    for (int i = 0; i < count; ++i) knots[first + i] = knots_of(samples[i], minimum[i], maximum[i]);
-  });
-  std::vector<Column> columns;
-  for (int id = 0; id < train.width; ++id) {
-    for (std::size_t knot = 1; knot < knots[id].size(); ++knot)
-      columns.push_back({id, knots[id][knot - 1], knots[id][knot]});
-  }
-  return columns;
-}
-
-void Basis::standardise(const Dataset& train, const std::vector<Column>& columns, bool ranking, int threads) {
-  const auto value = [&](const Document& document, int index) {
-    const Column& column = columns[index];
-    return std::min(std::max(document.features[column.feature], column.low), column.high);
-  };
-  std::vector<Moments> all(columns.size());
-  for_column_runs(static_cast<int>(columns.size()), threads, [&](int first, int count) {
-    Moments moments[kColumnsPerRun];
-    for (int i = 0; i < count; ++i) moments[i].origin = value(train.documents.front(), first + i);
-    for (const Query& query : train.queries) {
-      for (const Document& document : documents_of(train, query)) {
-        for (int i = 0; i < count; ++i) {
-          const double distance = value(document, first + i) - moments[i].origin;
-          moments[i].sum += distance;
-          moments[i].squares += distance * distance;
-          moments[i].varies_in_a_query =
-              moments[i].varies_in_a_query ||
-              value(document, first + i) != value(train.documents[query.begin], first + i);
-        }
-      }
-    }
-    std::copy_n(moments, count, all.begin() + first);
-  });
-
-  for (std::size_t index = 0; index < columns.size(); ++index) {
-    const double shift = all[index].sum / train.size();
-    const double deviation = std::sqrt(std::max(all[index].squares / train.size() - shift * shift, 0.0));
-    if (deviation < kMinDeviation || (ranking && !all[index].varies_in_a_query)) continue;
-    const double mean = all[index].origin + shift;
+Basis::Basis(const Dataset& train, ModelKind kind, bool ranking, int threads)
+    : kind_(kind), first_columns_(train.width + 1) {
+  const std::vector<Ramp> ramps =
+      kind == ModelKind::kAdditive ? quartile_ramps(train, threads) : unclamped_features(train.width);
+  const std::vector<RampStatistics> statistics = ramp_statistics(train, ramps, threads);
+  for (std::size_t index = 0; index < ramps.size(); ++index) {
+    const Ramp& ramp = ramps[index];
+    const auto [mean, deviation, varies_in_a_query] = statistics[index];
+    if (deviation < kMinDeviation || (ranking && !varies_in_a_query)) continue;
     const double max_distance = kMaxDeviations * deviation;
-    add({columns[index].feature,
-         static_cast<float>(std::max<double>(columns[index].low, mean - max_distance)),
-         static_cast<float>(std::min<double>(columns[index].high, mean + max_distance)),
-         static_cast<float>(mean), static_cast<float>(1 / deviation)});
+    add({.feature = ramp.feature,
+         .low = static_cast<float>(std::max<double>(ramp.low, mean - max_distance)),
+         .high = static_cast<float>(std::min<double>(ramp.high, mean + max_distance)),
+         .centre = static_cast<float>(mean),
+         .scale = static_cast<float>(1 / deviation)});
+    ++first_columns_[ramp.feature + 1];
   }
+  std::partial_sum(first_columns_.begin(), first_columns_.end(), first_columns_.begin());
+  if (!ranking) add({.low = 1, .high = 1});
+
+  row_of_zeros_.resize(stride());
+  for (int column = 0; column < size(); ++column) row_of_zeros_[column] = value_of(column, 0);
 }
 
 void Basis::add(const Column& column) {
@@ -136,14 +58,42 @@ void Basis::add(const Column& column) {
 
 int Basis::stride() const { return round_up(size(), kColumnAlignment); }
 
-void Basis::expand(const float* features, float* row) const {
+void Basis::expand(const Dataset& data, const Document& document, float* row) const {
+  if (data.is_sparse()) {
+    std::ranges::copy(row_of_zeros_, row);
+    const SparseRow stored = sparse_features_of(data, document);
+    for (int i = 0; i < stored.size(); ++i) {
+      const int id = stored.indices[i];
+      for (int column = first_columns_[id]; column < first_columns_[id + 1]; ++column) {
+        row[column] = value_of(column, stored.values[i]);
+      }
+    }
+    return;
+  }
+  const float* const features = document.features;
   const int columns = size();
 #pragma omp simd
-  for (int i = 0; i < columns; ++i) {
-    const float value = features[features_[i]];
-    row[i] = (std::min(std::max(value, lows_[i]), highs_[i]) - centres_[i]) * scales_[i];
-  }
+  for (int column = 0; column < columns; ++column)
+    row[column] = value_of(column, features[features_[column]]);
   std::fill(row + columns, row + stride(), 0.0F);
+}
+
+// Merges the two lists of features.
+void Basis::expand_difference(const SparseRow& row, const SparseRow& pivot, SparseMatrix& output) const {
+  const auto id_at = [](const SparseRow& features, int index) {
+    return index < features.size() ? features.indices[index] : std::numeric_limits<int>::max();
+  };
+  int in_row = 0;
+  int in_pivot = 0;
+  while (in_row < row.size() || in_pivot < pivot.size()) {
+    const int id = std::min(id_at(row, in_row), id_at(pivot, in_pivot));
+    const float row_value = id_at(row, in_row) == id ? row.values[in_row++] : 0;
+    const float pivot_value = id_at(pivot, in_pivot) == id ? pivot.values[in_pivot++] : 0;
+    for (int column = first_columns_[id]; column < first_columns_[id + 1]; ++column) {
+      const float difference = value_of(column, row_value) - value_of(column, pivot_value);
+      if (difference != 0) output.add(column, difference);
+    }
+  }
 }
 
 std::vector<int> Basis::used_features() const {

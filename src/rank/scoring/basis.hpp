@@ -4,11 +4,13 @@
 // feature, or in an additive model a standardised ramp: the feature clamped between two adjacent knots.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
 #include "rank/dataset.hpp"
 #include "rank/model.hpp"
+#include "rank/sparse_matrix.hpp"
 
 namespace Atoll::rank {
 
@@ -21,9 +23,14 @@ class Basis {
   int size() const { return static_cast<int>(features_.size()); }
   // Floats from one row or genome to the next.
   int stride() const;
+  // Only when not ranking.
+  int bias_column() const { return size() - 1; }
 
-  // Writes the row of stride() values for a document's features.
-  void expand(const float* features, float* row) const;
+  // Writes the document's row of stride() values.
+  void expand(const Dataset& data, const Document& document, float* row) const;
+  // Appends to the open row of `output` the columns in which two documents' rows differ: `row`'s minus
+  // `pivot`'s. Both are given by their raw features.
+  void expand_difference(const SparseRow& row, const SparseRow& pivot, SparseMatrix& output) const;
 
   // The ids of the features that have a column, ascending.
   std::vector<int> used_features() const;
@@ -43,9 +50,11 @@ class Basis {
     float scale = 1;
   };
 
-  static std::vector<Column> ramps(const Dataset& train, int threads);
-  void standardise(const Dataset& train, const std::vector<Column>& columns, bool ranking, int threads);
   void add(const Column& column);
+  float value_of(int column, float feature_value) const {
+    return (std::min(std::max(feature_value, lows_[column]), highs_[column]) - centres_[column]) *
+           scales_[column];
+  }
   bool is_bias(int column) const { return lows_[column] == highs_[column]; }
 
   ModelKind kind_;
@@ -55,6 +64,8 @@ class Basis {
   std::vector<float> highs_;
   std::vector<float> centres_;
   std::vector<float> scales_;
+  std::vector<int> first_columns_;   // of each feature id, and the end
+  std::vector<float> row_of_zeros_;  // the row of a document whose features are all 0
 };
 
 }  // namespace Atoll::rank

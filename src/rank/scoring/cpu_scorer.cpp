@@ -31,16 +31,14 @@ CpuScorer::CpuScorer(const ScoringData& scoring, int threads, const CpuKernel& k
       kernel_(kernel),
       stride_(scoring.basis().stride()),
       block_chunks_(chunks_per_block(stride_)),
-      chunk_offsets_{0},
       workspaces_(threads) {
-  for (const QueryBlock& block : scoring.query_blocks()) {
-    chunk_offsets_.push_back(chunk_offsets_.back() + block.chunks());
-  }
-  chunks_.reserve(chunk_offsets_.back());
-  const int partition_chunks = divide_up(chunk_offsets_.back(), threads * kPartitionsPerThread);
-  for (const QueryBlock& block : scoring.query_blocks()) {
+  const std::vector<QueryBlock>& blocks = scoring.query_blocks();
+  const int total_chunks = blocks.empty() ? 0 : blocks.back().first_chunk + blocks.back().chunks();
+  chunks_.reserve(total_chunks);
+  const int partition_chunks = divide_up(total_chunks, threads * kPartitionsPerThread);
+  for (const QueryBlock& block : blocks) {
     if (partitions_.empty() || partitions_.back().chunks >= partition_chunks) {
-      partitions_.push_back({this, static_cast<int>(chunks_.size())});
+      partitions_.push_back({this, block.first_chunk});
     }
     Partition& partition = partitions_.back();
     partition.chunks += block.chunks();
@@ -72,26 +70,52 @@ void CpuScorer::score(const float* genomes, int count, Cost* costs) {
 
 // Transposes the panel's genomes, normalised unless the metric is accuracy. Lanes past `count` get zeros.
 void CpuScorer::pack_panel(const float* genomes, int count, int panel) {
-  using Panel = Eigen::Matrix<float, kPanelWidth, Eigen::Dynamic>;
-  Eigen::Map<Panel> weights(panels_[std::size_t(panel) * stride_].values, kPanelWidth, stride_);
   const int lanes = std::min(kPanelWidth, count - panel * kPanelWidth);
-  weights.bottomRows(kPanelWidth - lanes).setZero();
+  const float* const first = genomes + std::size_t(panel) * kPanelWidth * stride_;
+  const auto genome = [&](int lane) {
+    return Eigen::Map<const Eigen::RowVectorXf>(first + std::size_t(lane) * stride_, stride_);
+  };
+  float scales[kPanelWidth];
   for (int lane = 0; lane < lanes; ++lane) {
-    const std::size_t candidate = panel * kPanelWidth + lane;
-    const Eigen::Map<const Eigen::RowVectorXf> genome(genomes + candidate * stride_, stride_);
-    const float norm = scoring_.ranks() ? genome.norm() : 1;
-    weights.row(lane) = genome * (norm > 0 ? 1 / norm : 0);
+    const float norm = scoring_.ranks() ? genome(lane).norm() : 1;
+    scales[lane] = norm > 0 ? 1 / norm : 0;
   }
+
+  // A cache line of each genome at a time, since a panel of wide genomes is larger than the cache.
+  PanelColumn* const columns = &panels_[std::size_t(panel) * stride_];
+  for (int begin = 0; begin < stride_; begin += kColumnAlignment) {
+    if (lanes < kPanelWidth) std::fill_n(columns + begin, kColumnAlignment, PanelColumn{});
+    for (int lane = 0; lane < lanes; ++lane) {
+      const float* const genes = genome(lane).data() + begin;
+      for (int i = 0; i < kColumnAlignment; ++i) columns[begin + i].values[lane] = genes[i] * scales[lane];
+    }
+  }
+
+  // The part that sparse rows leave out is the same in every row, and so joins the bias.
+  const std::vector<float>& offset = scoring_.sparse_offset();
+  if (offset.empty()) return;
+  for (int lane = 0; lane < lanes; ++lane) {
+    columns[scoring_.basis().bias_column()].values[lane] +=
+        genome(lane).dot(Eigen::Map<const Eigen::RowVectorXf>(offset.data(), stride_));
+  }
+}
+
+CsrRows CpuScorer::sparse_rows_of(const Partition& partition) const {
+  if (!scoring_.data().is_sparse()) return {};
+  const SparseMatrix& rows = scoring_.sparse_rows();
+  return {&rows.offsets[std::size_t(partition.first_chunk) * kChunkRows], rows.indices.data(),
+          rows.values.data(), rows.values.size()};
 }
 
 void CpuScorer::run_task(const Partition& partition, Range panels, Workspace& workspace) const {
   const std::size_t keys = scratch_keys(scoring_.spec().algorithm, partition.max_query_chunks);
-  workspace.rows.resize(std::size_t(block_chunks_) * kChunkRows * stride_);
+  if (!scoring_.data().is_sparse()) workspace.rows.resize(std::size_t(block_chunks_) * kChunkRows * stride_);
   workspace.scratch.resize(std::max(workspace.scratch.size(), keys * panels.size()));
   kernel_.run({.metric = scoring_.spec(),
                .chunks = &chunks_[partition.first_chunk],
                .chunk_count = partition.chunks,
                .source = {write_rows, &partition},
+               .sparse = sparse_rows_of(partition),
                .stride = stride_,
                .panels = panels_[std::size_t(panels.begin) * stride_].values,
                .panel_count = panels.size(),
@@ -105,12 +129,13 @@ void CpuScorer::run_task(const Partition& partition, Range panels, Workspace& wo
 void CpuScorer::write_rows(const void* context, int first, int count, float* rows) {
   const auto& partition = *static_cast<const Partition*>(context);
   const CpuScorer& scorer = *partition.scorer;
-  const std::vector<int>& offsets = scorer.chunk_offsets_;
   first += partition.first_chunk;
-  for (auto block = std::ranges::upper_bound(offsets, first) - offsets.begin() - 1; count > 0; ++block) {
-    const int chunks = std::min(count, offsets[block + 1] - first);
-    const int first_row = (first - offsets[block]) * kChunkRows;
-    scorer.scoring_.write_rows(scorer.scoring_.query_blocks()[block], first_row, chunks * kChunkRows, rows);
+  auto block =
+      std::ranges::upper_bound(scorer.scoring_.query_blocks(), first, {}, &QueryBlock::first_chunk) - 1;
+  for (; count > 0; ++block) {
+    const int skipped = first - block->first_chunk;
+    const int chunks = std::min(count, block->chunks() - skipped);
+    scorer.scoring_.write_rows(*block, skipped * kChunkRows, chunks * kChunkRows, rows);
     rows += std::size_t(chunks) * kChunkRows * scorer.stride_;
     first += chunks;
     count -= chunks;

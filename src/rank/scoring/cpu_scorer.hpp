@@ -39,6 +39,7 @@ class CpuScorer : public Scorer {
   };
 
   void pack_panel(const float* genomes, int count, int panel);
+  CsrRows sparse_rows_of(const Partition& partition) const;
   void run_task(const Partition& partition, Range panels, Workspace& workspace) const;
   // A RowSource whose context is a Partition.
   static void write_rows(const void* context, int first, int count, float* rows);
@@ -49,7 +50,6 @@ class CpuScorer : public Scorer {
   int stride_;
   int block_chunks_;
   std::vector<RowChunk> chunks_;
-  std::vector<int> chunk_offsets_;  // of each query block, and of the end
   std::vector<Partition> partitions_;
   std::vector<PanelColumn> panels_;
   std::vector<Workspace> workspaces_;

@@ -52,6 +52,14 @@ double metric_divisor(const Metric& metric, std::span<const std::uint16_t> gains
   return ideal_dcg;
 }
 
+// As a pivot, this document at most doubles the stored values of the rows that it is subtracted from.
+int sparsest_document(const Dataset& data, std::span<const Document> documents) {
+  const auto stored_values = [&](const Document& document) {
+    return sparse_features_of(data, document).size();
+  };
+  return static_cast<int>(std::ranges::min_element(documents, {}, stored_values) - documents.begin());
+}
+
 }  // namespace
 
 ScoringData::ScoringData(const Dataset& data, const Basis& basis, const Metric& metric, EmptyQueries empty,
@@ -59,12 +67,23 @@ ScoringData::ScoringData(const Dataset& data, const Basis& basis, const Metric& 
     : data_(data), basis_(basis) {
   if (!metric.ranks()) {
     prepare_accuracy(predictable);
+    if (data.is_sparse()) store_sparse_accuracy_rows();
     return;
   }
   set_ranking_spec(metric);
   make_query_blocks(metric, empty);
+  if (data.is_sparse()) {
+    store_sparse_ranking_rows();
+    return;
+  }
   parallel_for(threads, std::ssize(query_blocks_),
                [&](std::int64_t block, int) { choose_pivot_and_scale(query_blocks_[block]); });
+}
+
+void ScoringData::add_block(int begin, int size) {
+  const int first_chunk =
+      query_blocks_.empty() ? 0 : query_blocks_.back().first_chunk + query_blocks_.back().chunks();
+  query_blocks_.push_back({.begin = begin, .size = size, .first_chunk = first_chunk});
 }
 
 void ScoringData::prepare_accuracy(LabelRange predictable) {
@@ -72,7 +91,7 @@ void ScoringData::prepare_accuracy(LabelRange predictable) {
   spec_.min_label = std::round(predictable.lowest);
   spec_.max_label = std::round(predictable.highest);
   for (int begin = 0; begin < data_.size(); begin += kAccuracyBlockRows) {
-    query_blocks_.push_back({begin, std::min(kAccuracyBlockRows, data_.size() - begin)});
+    add_block(begin, std::min(kAccuracyBlockRows, data_.size() - begin));
   }
   unit_ = -1.0 / data_.size();
 }
@@ -104,10 +123,10 @@ void ScoringData::make_query_blocks(const Metric& metric, EmptyQueries empty) {
     if (!value_in_file_order) continue;
     ++counted_queries;
     const auto [worst, best] = std::ranges::minmax(labels);
-    if (!is_relevant(best) || gain_of(worst) == gain_of(best)) {
+    if (gain_of(worst) == gain_of(best)) {
       constant_cost_ -= std::llround(*value_in_file_order * kFixedPointOne);
     } else {
-      query_blocks_.push_back({query.begin, query.size()});
+      add_block(query.begin, query.size());
       quantise_gains(metric, max_label, query_blocks_.back());
     }
   }
@@ -141,7 +160,7 @@ void ScoringData::quantise_gains(const Metric& metric, float max_label, QueryBlo
 void ScoringData::choose_pivot_and_scale(QueryBlock& block) const {
   Eigen::VectorXf row(basis_.stride());
   const auto row_of = [&](int document) -> const Eigen::VectorXf& {
-    basis_.expand(data_.documents[block.begin + document].features, row.data());
+    basis_.expand(data_, data_.documents[block.begin + document], row.data());
     return row;
   };
   Eigen::VectorXf mean = Eigen::VectorXf::Zero(row.size());
@@ -156,12 +175,50 @@ void ScoringData::choose_pivot_and_scale(QueryBlock& block) const {
   }
 
   Eigen::VectorXf pivot(row.size());
-  basis_.expand(data_.documents[block.begin + block.pivot].features, pivot.data());
+  basis_.expand(data_, data_.documents[block.begin + block.pivot], pivot.data());
   double radius = kMinRadius;
   for (int document = 0; document < block.size; ++document) {
     radius = std::max<double>(radius, (row_of(document) - pivot).norm());
   }
   block.row_scale = static_cast<float>(kMaxRowNorm / radius);
+}
+
+void ScoringData::store_sparse_ranking_rows() {
+  for (QueryBlock& block : query_blocks_) {
+    const auto documents = std::span(data_.documents).subspan(block.begin, block.size);
+    block.pivot = sparsest_document(data_, documents);
+    const SparseRow pivot = sparse_features_of(data_, documents[block.pivot]);
+    const std::size_t first_row = std::size_t(block.first_chunk) * kChunkRows;
+    double radius = kMinRadius;
+    for (int row = 0; row < block.chunks() * kChunkRows; ++row) {
+      if (row < block.size)
+        basis_.expand_difference(sparse_features_of(data_, documents[row]), pivot, sparse_rows_);
+      sparse_rows_.end_row();
+      double squares = 0;
+      for (const double value : sparse_rows_[first_row + row].values) squares += value * value;
+      radius = std::max(radius, std::sqrt(squares));
+    }
+    block.row_scale = static_cast<float>(kMaxRowNorm / radius);
+    for (float& value : std::span(sparse_rows_.values).subspan(sparse_rows_.offsets[first_row])) {
+      value *= block.row_scale;
+    }
+  }
+}
+
+// Standardised rows are dense, but differ from one another in few columns. The bias stays in the sparse part.
+void ScoringData::store_sparse_accuracy_rows() {
+  const Document& origin = data_.documents[sparsest_document(data_, data_.documents)];
+  sparse_offset_.resize(basis_.stride());
+  basis_.expand(data_, origin, sparse_offset_.data());
+  sparse_offset_[basis_.bias_column()] = 0;
+  for (const Document& document : data_.documents) {
+    basis_.expand_difference(sparse_features_of(data_, document), sparse_features_of(data_, origin),
+                             sparse_rows_);
+    sparse_rows_.add(basis_.bias_column(), 1);
+    sparse_rows_.end_row();
+  }
+  static_assert(kAccuracyBlockRows % kChunkRows == 0, "only the last block has padding");
+  for (int row = data_.size(); row % kChunkRows != 0; ++row) sparse_rows_.end_row();
 }
 
 RowChunk ScoringData::chunk(const QueryBlock& block, int index) const {
@@ -187,16 +244,16 @@ void ScoringData::write_rows(const QueryBlock& block, int first, int count, floa
   output.rightCols(count - documents).setZero();
   if (documents == 0) return;
   Eigen::VectorXf pivot(basis_.stride());
-  if (ranks()) basis_.expand(data_.documents[block.begin + block.pivot].features, pivot.data());
+  if (ranks()) basis_.expand(data_, data_.documents[block.begin + block.pivot], pivot.data());
   for (int row = 0; row < documents; ++row) {
-    basis_.expand(data_.documents[block.begin + first + row].features, output.col(row).data());
+    basis_.expand(data_, data_.documents[block.begin + first + row], output.col(row).data());
     if (ranks()) output.col(row) = (output.col(row) - pivot) * block.row_scale;
   }
 }
 
 float ScoringData::regression_target(const QueryBlock& block, int document) const {
   if (!ranks()) return data_.documents[block.begin + document].label;
-  const double document_gain = quantised_gains_[block.begin + document] * double{block.gain_scale};
+  const double document_gain = quantised_gain(block, document) * double{block.gain_scale};
   return static_cast<float>(document_gain * block.normaliser / kFixedPointOne);
 }
 

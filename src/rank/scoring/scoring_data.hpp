@@ -1,9 +1,9 @@
 // A data set prepared for the scoring kernels: the queries whose order affects the metric, their quantised
 // gains, and the metric's parameters.
 //
-// Rows are generated from the basis on demand and never stored. Shifting or scaling all of a query's rows
-// does not change its ranking, so each query is centred and scaled to the range that the kernels resolve
-// best.
+// Shifting or scaling all of a query's rows does not change its ranking, so each query is centred and scaled
+// to the range that the kernels resolve best. Dense rows are generated from the basis on demand and never
+// stored.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,7 @@ struct QueryBlock {
   float row_scale = 1;   // multiplies those differences
   float gain_scale = 0;  // as in RowChunk
   float normaliser = 0;  // as in RowChunk
+  int first_chunk = 0;   // the chunks in all earlier blocks
 
   int chunks() const { return divide_up(size, kChunkRows); }
 };
@@ -53,6 +54,15 @@ class ScoringData {
   RowChunk chunk(const QueryBlock& block, int index) const;
   void write_rows(const QueryBlock& block, int first, int count, float* rows) const;
 
+  // Only for sparse data: the rows of write_rows(), padding included, from row kChunkRows * block.first_chunk
+  // on. For accuracy they are given less sparse_offset(), which is empty for a ranking metric.
+  const SparseMatrix& sparse_rows() const { return sparse_rows_; }
+  const std::vector<float>& sparse_offset() const { return sparse_offset_; }
+
+  // Only for a ranking metric.
+  std::uint32_t quantised_gain(const QueryBlock& block, int document) const {
+    return quantised_gains_[block.begin + document];
+  }
   // What the document would add to its query's metric in first place, from 0 to 1; for accuracy, its label.
   float regression_target(const QueryBlock& block, int document) const;
 
@@ -62,12 +72,17 @@ class ScoringData {
   void make_query_blocks(const Metric& metric, EmptyQueries empty);
   void quantise_gains(const Metric& metric, float max_label, QueryBlock& block);
   void choose_pivot_and_scale(QueryBlock& block) const;
+  void add_block(int begin, int size);
+  void store_sparse_ranking_rows();
+  void store_sparse_accuracy_rows();
 
   const Dataset& data_;
   const Basis& basis_;
   std::vector<QueryBlock> query_blocks_;
   std::vector<std::uint16_t> quantised_gains_;  // by document
   std::vector<float> discounts_;
+  SparseMatrix sparse_rows_;
+  std::vector<float> sparse_offset_;
   MetricSpec spec_;
   Cost constant_cost_ = 0;
   double unit_ = 0;

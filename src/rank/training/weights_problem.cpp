@@ -128,9 +128,10 @@ void WeightsProblem::mutate(float* child, float step_scale, Random& random) cons
   const std::uint32_t word = random.bits();
   for (int gene = 0; gene < genes_; ++gene) {
     const std::uint32_t bits = bits_for(gene, word);
-    const bool mutates = static_cast<int>(bits % kLevels) < rate_threshold;
+    // All ones if the gene mutates. GCC does not vectorise the loop with a conditional instead.
+    const int mask = (static_cast<int>(bits % kLevels) - rate_threshold) >> 31;
     const int quanta = 2 * static_cast<int>(bits / kLevels) + 1 - kLevels;  // odd, so symmetric about 0
-    child[gene] += quantum * static_cast<float>(mutates ? quanta : 0);
+    child[gene] += quantum * static_cast<float>(quanta & mask);
   }
 }
 

@@ -1,0 +1,14 @@
+// The baseline of ranking by one raw feature.
+#pragma once
+
+#include "rank/model.hpp"
+#include "rank/scoring/scoring_data.hpp"
+
+namespace Atoll::rank {
+
+// The feature of the basis, with weight 1 or -1, that has the best fitness on its own; of several, the lowest
+// id. As in the fitness, tied documents rank worst first, so the file's order earns a feature nothing.
+// `scoring` must be for a ranking metric. The time is linear in the stored values, up to sorting.
+Term best_single_feature(const ScoringData& scoring, int threads);
+
+}  // namespace Atoll::rank

@@ -1,0 +1,141 @@
+#include "rank/training/model_selection.hpp"
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+
+#include "rank/training/best_feature.hpp"
+
+namespace Atoll::rank {
+namespace {
+
+// Blends are tried at multiples of 1 / kBlendSteps. A baseline often leads by the noise of a few validation
+// queries, and then a small step towards it keeps most of what evolution learnt.
+constexpr int kBlendSteps = 8;
+
+// Up to this much of a baseline's figure may come from the order of its ties, as it does by chance in
+// shuffled data.
+constexpr double kMaxGainFromTies = 0.005;
+
+// Of a model's scores over a data set.
+struct ScoreMoments {
+  double mean = 0;
+  double mean_label = 0;
+  double squares = 0;   // of the centred scores, summed
+  double products = 0;  // of the centred scores and labels, summed
+};
+
+ScoreMoments score_moments(std::span<const double> scores, const Dataset& data) {
+  ScoreMoments moments;
+  for (const Document& document : data.documents) {
+    moments.mean += scores[document.row] / data.size();
+    moments.mean_label += double{document.label} / data.size();
+  }
+  for (const Document& document : data.documents) {
+    const double distance = scores[document.row] - moments.mean;
+    moments.products += distance * (document.label - moments.mean_label);
+    moments.squares += distance * distance;
+  }
+  return moments;
+}
+
+// Puts the scores on the scale of the labels by least squares, but never reverses their order.
+void calibrate_to_labels(Model& model, const ScoreMoments& moments) {
+  const double factor = moments.products > 0 ? moments.products / moments.squares : 1;
+  model.rescale(factor, moments.mean_label - factor * moments.mean);
+}
+
+Eigen::VectorXf to_vector(std::span<const float> genome, bool normalise) {
+  Eigen::VectorXf genes = Eigen::Map<const Eigen::VectorXf>(genome.data(), std::ssize(genome));
+  if (normalise) genes.normalize();
+  return genes;
+}
+
+}  // namespace
+
+ModelSelector::ModelSelector(const ScoringData& training, const Dataset& selection_data,
+                             const Metric& fitness, EmptyQueries empty,
+                             const std::optional<std::vector<float>>& ridge_seed, int threads)
+    : training_(training),
+      selection_data_(selection_data),
+      fitness_(fitness),
+      empty_(empty),
+      labels_(label_range(training.data())),
+      threads_(threads) {
+  const Dataset& data = training.data();
+  const Basis& basis = training.basis();
+  if (ridge_seed) add_baseline(BaselineKind::kRidgeSeed, basis.to_model(*ridge_seed), *ridge_seed);
+
+  Model model;
+  std::vector<float> genome(basis.stride());
+  if (fitness.ranks()) {
+    Term& term = model.terms.emplace_back(best_single_feature(training, threads));
+    term.influence = std::sqrt(score_moments(predict(model, data, threads), data).squares / data.size());
+    basis.isolate(term.feature, static_cast<float>(term.weight), genome.data());
+    add_baseline(BaselineKind::kBestFeature, std::move(model), std::move(genome));
+  } else {
+    genome[basis.bias_column()] = majority_label(data);
+    model.bias = genome[basis.bias_column()];
+    add_baseline(BaselineKind::kMajorityLabel, std::move(model), std::move(genome));
+  }
+}
+
+void ModelSelector::add_baseline(BaselineKind kind, Model model, std::vector<float> genome) {
+  const double value = value_of(model, Ties::kFileOrder);
+  const double in_both_orders = value_of(model, Ties::kBothOrders);
+  const double required_value = value - in_both_orders > kMaxGainFromTies ? in_both_orders : value;
+  baselines_.push_back({kind, std::move(model), std::move(genome), value, required_value});
+}
+
+SelectedModel ModelSelector::select(std::span<const float> genome) const {
+  const Basis& basis = training_.basis();
+  const bool ranks = fitness_.ranks();
+  const Baseline& best = *std::ranges::max_element(baselines_, {}, &Baseline::required_value);
+  Model model = finish(basis.to_model(genome), ranks);
+  if (const double value = value_of(model, Ties::kFileOrder); value >= best.required_value) {
+    return {std::move(model), value};
+  }
+
+  const Eigen::VectorXf from = to_vector(genome, ranks);
+  const Eigen::VectorXf to = to_vector(best.genome, ranks);
+  for (int step = 1; step < kBlendSteps; ++step) {
+    const float weight = static_cast<float>(step) / kBlendSteps;
+    const Eigen::VectorXf blend = from + weight * (to - from);
+    model = finish(basis.to_model(std::span(blend.data(), blend.size())), ranks);
+    // Opposite weights cancel in a blend, and the ties that result must earn nothing.
+    if (value_of(model, Ties::kWorstFirst) < best.required_value) continue;
+    const double value = value_of(model, Ties::kFileOrder);
+    return {std::move(model), value, best.kind, weight};
+  }
+
+  model = finish(best.model, ranks);
+  // Calibration adds a bias, which can round scores of very different magnitudes into ties.
+  if (value_of(model, Ties::kFileOrder) != best.value) model = finish(best.model, false);
+  return {std::move(model), best.value, best.kind, 1};
+}
+
+Model ModelSelector::finish(Model model, bool calibrate) const {
+  const Dataset& data = training_.data();
+  model.fitness = name_of(fitness_);
+  model.first_id = data.first_id;
+  model.width = data.width;
+  model.feature_names = data.feature_names;
+  model.labels = labels_;
+  const std::vector<double> scores = predict(model, data, threads_);
+  model.lowest_score = min_score(scores, data);
+  if (calibrate) calibrate_to_labels(model, score_moments(scores, data));
+  return model;
+}
+
+double ModelSelector::value_of(const Model& model, Ties ties) const {
+  const std::vector<double> scores = predict(model, selection_data_, threads_);
+  return evaluate(selection_data_, scores, {&fitness_, 1}, {empty_, ties}, labels_).front();
+}
+
+double min_score(std::span<const double> scores, const Dataset& data) {
+  const auto score = [&](const Document& document) { return scores[document.row]; };
+  return score(std::ranges::min(data.documents, {}, score));
+}
+
+}  // namespace Atoll::rank

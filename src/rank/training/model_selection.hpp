@@ -1,0 +1,65 @@
+// Turns the genome that evolution found into the model to save. That model is never worse than a baseline on
+// the selection data: the validation queries if they choose the model, and otherwise the training data.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "rank/scoring/scoring_data.hpp"
+
+namespace Atoll::rank {
+
+enum class BaselineKind { kRidgeSeed, kBestFeature, kMajorityLabel };
+
+// Values are the reported figures: the fitness on the selection data, in double precision.
+struct Baseline {
+  BaselineKind kind{};
+  Model model;
+  std::vector<float> genome;  // scores the training data as the model does, up to scale
+  double value = 0;           // with tied scores in the file's order
+  // What the saved model must reach: `value`, or the value with Ties::kBothOrders if that is clearly lower. A
+  // baseline with many ties therefore gains nothing from a file that lists relevant documents first.
+  double required_value = 0;
+};
+
+struct SelectedModel {
+  Model model;
+  double value = 0;
+  // If the evolved model fell short: the baseline that it was blended with, and that baseline's weight. At
+  // weight 1 the model is the baseline, which for a feature is linear even in an additive run.
+  std::optional<BaselineKind> baseline = {};
+  double baseline_weight = 0;
+};
+
+class ModelSelector {
+ public:
+  // Fits and evaluates the baselines. `training` and `selection_data` must outlive it.
+  ModelSelector(const ScoringData& training, const Dataset& selection_data, const Metric& fitness,
+                EmptyQueries empty, const std::optional<std::vector<float>>& ridge_seed, int threads);
+
+  const std::vector<Baseline>& baselines() const { return baselines_; }
+
+  // The genome's model if it reaches every required_value; else its nearest blend with the best baseline that
+  // does. The model records its training data, and scores on the scale of the labels.
+  SelectedModel select(std::span<const float> genome) const;
+
+ private:
+  void add_baseline(BaselineKind kind, Model model, std::vector<float> genome);
+  double value_of(const Model& model, Ties ties) const;
+  // Fills in the fields that describe the training data.
+  Model finish(Model model, bool calibrate) const;
+
+  const ScoringData& training_;
+  const Dataset& selection_data_;
+  Metric fitness_;
+  EmptyQueries empty_;
+  LabelRange labels_;
+  int threads_;
+  std::vector<Baseline> baselines_;
+};
+
+// Scores are indexed by Document::row.
+double min_score(std::span<const double> scores, const Dataset& data);
+
+}  // namespace Atoll::rank
