@@ -13,6 +13,7 @@ dependencies:
   - fmt
   - nlohmann_json
   - tomlplusplus
+  - wxwidgets
   - zlib
   # For scripts/test.sh only.
   - benchmark

@@ -18,6 +18,16 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
+# wxBase, the part of wxWidgets that has no GUI, decodes text. It is linked by its full path, so that programs
+# find it at run time without the environment that they were built in.
+find_package(wxWidgets 3.2 REQUIRED COMPONENTS base)
+string(REGEX MATCH "wx_base[^;]*" wxbase_name "${wxWidgets_LIBRARIES}")
+find_library(ATOLL_WXBASE_LIBRARY ${wxbase_name} HINTS ${wxWidgets_LIBRARY_DIRS} REQUIRED)
+add_library(atoll_wxbase INTERFACE)
+target_include_directories(atoll_wxbase SYSTEM INTERFACE ${wxWidgets_INCLUDE_DIRS})
+target_compile_definitions(atoll_wxbase INTERFACE ${wxWidgets_DEFINITIONS})
+target_link_libraries(atoll_wxbase INTERFACE ${ATOLL_WXBASE_LIBRARY})
+
 # These are used as plain headers, so that the binary needs no library of theirs on a compute node.
 add_library(atoll_headers INTERFACE)
 foreach(header toml++/toml.h CLI/CLI.hpp fast_float/fast_float.h)

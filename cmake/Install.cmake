@@ -1,7 +1,7 @@
 # `cmake --install`, and `cpack` for a Debian package.
 include(CMakePackageConfigHelpers)
 
-# Compute nodes then find the MPI and zlib of the build without its modules or environment.
+# Compute nodes then find the MPI, wxBase and zlib of the build without its modules or environment.
 set_target_properties(atoll PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS atoll)
 
@@ -50,5 +50,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openmpi-bin)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libopenmpi-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libopenmpi-dev, libwxgtk3.2-dev, zlib1g-dev")
 include(CPack)

@@ -25,7 +25,8 @@ set_target_properties(atoll_library PROPERTIES OUTPUT_NAME atoll EXPORT_NAME ato
 target_include_directories(atoll_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/atoll>)
 target_compile_features(atoll_library INTERFACE cxx_std_17)
-target_link_libraries(atoll_library PUBLIC atoll_options PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)
+target_link_libraries(atoll_library PUBLIC atoll_options PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB
+  ${ATOLL_WXBASE_LIBRARY})
 if(ATOLL_HAS_MPI)
   target_link_libraries(atoll_library PRIVATE MPI::MPI_CXX)
 endif()

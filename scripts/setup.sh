@@ -43,6 +43,7 @@ missing_for_build() {
   has_header fmt/core.h || echo libfmt-dev
   has_header nlohmann/json.hpp || echo nlohmann-json3-dev
   has_header toml++/toml.h || echo libtomlplusplus-dev
+  has_command wx-config || echo libwxgtk3.2-dev
   has_header zlib.h || echo zlib1g-dev
 }
 

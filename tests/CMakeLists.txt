@@ -15,6 +15,7 @@ function(atoll_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+add_subdirectory(io)
 add_subdirectory(rank)
 add_subdirectory(tsp)
 

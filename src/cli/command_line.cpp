@@ -28,6 +28,14 @@ struct Arguments {
 // Starts a config from the command's first argument.
 using ConfigOpener = std::function<void(Config&, const std::string& file)>;
 
+// Collective. Only the root rank has standard input.
+std::string read_config(const std::string& file, Communicator& communicator) {
+  if (!is_standard_input(file)) return read_text(file, kMaxConfigBytes);
+  const std::string text = communicator.is_root() ? read_text(file, kMaxConfigBytes) : "";
+  const std::vector<char> letters = from_bytes<char>(communicator.broadcast(to_bytes(text)));
+  return {letters.begin(), letters.end()};
+}
+
 // What a login node can find out before a job waits hours in a queue.
 void check_only(const Communicator& communicator, const Config& config) {
   for (const std::string& key : config.inputs()) const InputFile readable(config.text(key));
@@ -79,8 +87,8 @@ void add_common_commands(CLI::App& app, Communicator& communicator) {
 }  // namespace
 
 void add_config_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation) {
-  const ConfigOpener open = [](Config& config, const std::string& file) {
-    config.read_toml(read_text(file, kMaxConfigBytes), file);
+  const ConfigOpener open = [&invocation](Config& config, const std::string& file) {
+    config.read_toml(read_config(file, invocation.communicator), file);
   };
   add_run_options(*app.add_subcommand("run", "Solve the problem that a config file describes"), "CONFIG",
                   open, choose_job, invocation)

@@ -7,6 +7,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "rank/io/exports.hpp"
+#include "rank/io/feature_names.hpp"
+#include "rank/io/label_order.hpp"
 #include "rank/io/model_file.hpp"
 #include "rank/io/rows.hpp"
 #include "rank/io/scores.hpp"
@@ -31,8 +33,8 @@ rank::Dataset read_data(const std::string& path, rank::ReadOptions options, cons
 }
 
 void declare_columns(CLI::App& command, rank::ColumnNames& columns) {
-  command.add_option("--label-column", columns.label, "The header of the labels' column");
-  command.add_option("--query-column", columns.query, "The header of the queries' column");
+  command.add_option("--label-column", columns.label, "The name or number of the labels' column");
+  command.add_option("--query-column", columns.query, "The name or number of the queries' column");
 }
 
 struct Predict {
@@ -100,8 +102,12 @@ struct Metrics {
                                       ties == "file" ? rank::Ties::kFileOrder : rank::Ties::kWorstFirst};
     const std::vector<rank::Metric> metrics = rank::ranking_metrics(depth);
     const rank::LabelRange labels = label_range(data);
-    const std::vector<double> values =
-        evaluate(data, rank::read_scores(scores_path, data.rows), metrics, convention, labels);
+    const std::vector<double> scores = rank::read_scores(scores_path, data.rows);
+    const std::vector<double> values = evaluate(data, scores, metrics, convention, labels);
+    if (convention.ties == rank::Ties::kFileOrder && is_sorted_by_label(data)) {
+      if (const auto warning = label_order_warning(data, scores, metrics.front(), convention.empty))
+        Console(true).warn(*warning);
+    }
     Console(true).note(describe(convention, data));
     for (std::size_t index = 0; index < metrics.size(); ++index) {
       print(fmt::format("{} {:.6f}\n", name_of(metrics[index]), values[index]));
@@ -120,7 +126,8 @@ struct Export {
     command.add_option("--format", format)
         ->required()
         ->check(CLI::IsMember({"ranklib", "elasticsearch", "opensearch", "solr"}));
-    command.add_option("--names", names_path, "A file of feature names: one a line, or lines of `id name`");
+    command.add_option("--names", names_path,
+                       "A file of feature names: one a line, lines of `id name`, or XGBoost's feature map");
     command.add_option("--name", options.name, "The model's name in the search engine")
         ->capture_default_str();
     command.add_flag("--non-negative", options.non_negative,

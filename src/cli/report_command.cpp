@@ -14,7 +14,7 @@ void write_report(const std::vector<std::string>& folders, std::filesystem::path
     runs.push_back(read_run_files(folder));
   }
   if (page.empty()) page = runs.size() == 1 ? runs[0].folder / "report.html" : "comparison.html";
-  write_file(page, runs.size() == 1 ? run_report(runs[0]) : comparison_report(runs));
+  write_file(page, runs.size() == 1 ? run_report(runs[0]).page : comparison_report(runs));
   fmt::print("{}\n", page.string());
 }
 

@@ -17,7 +17,10 @@ void add_tsp_commands(CLI::App& app, Invocation& invocation) {
   const auto arguments = std::make_shared<Arguments>();
   CLI::App& command = *app.add_subcommand("length", "Print the length of a tour");
   command.add_option("INSTANCE", arguments->instance, "Any file that `atoll tsp` reads")->required();
-  command.add_option("TOUR", arguments->tour, "A TSPLIB tour, or just its 1-based numbers")->required();
+  command
+      .add_option("TOUR", arguments->tour,
+                  "A tour of TSPLIB, Concorde or linkern, a list of cities, or route.csv")
+      ->required();
   command.add_option("SETTINGS", arguments->settings, "tsp keys as KEY=VALUE, such as tsp.route=open");
   command.callback([arguments, &invocation] {
     if (!invocation.communicator.is_root()) return;

@@ -8,6 +8,7 @@
 #include "config/key_help.hpp"
 #include "config/toml.hpp"
 #include "config/value.hpp"
+#include "io/input_file.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {
@@ -76,6 +77,12 @@ void Config::override_with(std::string_view assignment) {
   set(std::string(trim(assignment.substr(0, equals))), text, kCommandLine, {});
 }
 
+void Config::relocate(const std::string& name, const std::filesystem::path& file) {
+  Entry& entry = entries_.at(name);
+  check_length(*find_key(name), file, entry.origin);
+  entry.value = file.string();
+}
+
 void Config::set(const std::string& name, std::string_view text, const std::string& origin,
                  const std::filesystem::path& base) {
   const Key* const key = find_key(name);
@@ -89,7 +96,7 @@ void Config::set(const std::string& name, std::string_view text, const std::stri
                                  accepted_values(*key), key->automatic ? ", or auto" : ""));
   }
   if (auto* const words = std::get_if<std::string>(&*parsed)) {
-    if (key->field.type() == Type::kPath) *words = base / *words;
+    if (key->field.type() == Type::kPath && !is_standard_input(*words)) *words = base / *words;
     check_length(*key, *words, origin);
   }
   entries_[name] = {*parsed, origin};

@@ -21,6 +21,8 @@ class Config {
   void read_toml(std::string_view text, const std::filesystem::path& file);
   // Paths are relative to the working directory.
   void override_with(std::string_view assignment);
+  // Points a key at a copy of its file.
+  void relocate(const std::string& name, const std::filesystem::path& file);
 
   Settings settings() const;
 

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "support/text.hpp"
+#include "io/encoding.hpp"
 
 namespace Atoll {
 namespace {

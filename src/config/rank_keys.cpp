@@ -79,13 +79,13 @@ std::vector<Key> rank_keys(Settings& settings) {
                "automatic `rank.pull`."},
       {.name = "rank.label_column",
        .field = Field(input.label_column),
-       .help = "The header of the labels' column, where it is not a usual one."},
+       .help = "The name or 1-based number of the labels' column, where it is not a usual one."},
       {.name = "rank.query_column",
        .field = Field(input.query_column),
-       .help = "The header of the queries' column, where it is not a usual one."},
+       .help = "The name or 1-based number of the queries' column, where it is not a usual one."},
       {.name = "rank.ignore_columns",
        .field = Field(input.ignore_columns),
-       .help = "Headers of columns that are not features, separated by commas."},
+       .help = "Names or numbers of columns that are not features, separated by commas."},
   };
 }
 

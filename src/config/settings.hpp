@@ -11,13 +11,14 @@
 namespace Atoll {
 
 enum class ProblemKind { kTsp, kRank, kCustom };
+enum class DistanceKind { kExact, kManhattan, kMaximum };
 
 struct TspInput {
   std::optional<std::filesystem::path> file;
   std::optional<tsp::TableFormat> format;
   std::optional<std::string> columns;
   std::optional<char> decimal_mark;
-  std::optional<bool> exact;
+  std::optional<DistanceKind> distance;
   // These become options once the instance is read. The cities are names, or numbers from 1.
   std::optional<std::string> start;
   std::optional<std::string> end;

@@ -5,9 +5,12 @@ namespace Atoll {
 std::vector<Key> tsp_keys(Settings& settings) {
   const Choices<tsp::TableFormat> formats{{"xy", tsp::TableFormat::kPlane},
                                           {"latlon", tsp::TableFormat::kGlobe},
-                                          {"matrix", tsp::TableFormat::kMatrix}};
+                                          {"matrix", tsp::TableFormat::kMatrix},
+                                          {"pairs", tsp::TableFormat::kPairs}};
   const Choices<char> decimal_marks{{"point", '.'}, {"comma", ','}};
-  const Choices<bool> distances{{"exact", true}};
+  const Choices<DistanceKind> distances{{"exact", DistanceKind::kExact},
+                                        {"manhattan", DistanceKind::kManhattan},
+                                        {"maximum", DistanceKind::kMaximum}};
   const Choices<RouteKind> routes{{"closed", RouteKind::kClosed}, {"open", RouteKind::kOpen}};
   TspInput& input = settings.tsp;
   TspOptions& options = settings.options.tsp;
@@ -15,7 +18,8 @@ std::vector<Key> tsp_keys(Settings& settings) {
       {.name = "tsp.file",
        .field = Field(input.file),
        .role = Role::kData,
-       .help = "A TSPLIB file, a table of points, or a distance matrix; plain or gzipped."},
+       .help = "Points or distances, as TSPLIB, a table, JSON, GeoJSON or .npy; plain or gzipped. `-` is "
+               "standard input."},
       {.name = "tsp.format",
        .field = Field(input.format, formats),
        .automatic = true,
@@ -24,15 +28,17 @@ std::vector<Key> tsp_keys(Settings& settings) {
        .field = Field(input.columns),
        .automatic = true,
        .help = "A table's coordinate columns, by name or 1-based number, as in `x,y` or `3,2`. With "
-               "`tsp.format=latlon`, latitude comes first."},
+               "`tsp.format=latlon`, latitude comes first. Also the cost in a list of pairs, or the matrix "
+               "in JSON."},
       {.name = "tsp.decimal",
        .field = Field(input.decimal_mark, decimal_marks),
        .automatic = true,
        .help = "A table's decimal mark. The other mark may then separate thousands."},
       {.name = "tsp.distance",
-       .field = Field(input.exact, distances),
+       .field = Field(input.distance, distances),
        .automatic = true,
-       .help = "Auto keeps a TSPLIB file's rounding; `exact` drops it."},
+       .help = "Auto keeps a TSPLIB file's rounding; `exact` drops it. `manhattan` and `maximum` replace the "
+               "Euclidean distance between points of other files."},
       {.name = "tsp.route",
        .field = Field(options.route, routes),
        .help = "An open route does not return to its start."},

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "config/file_uri.hpp"
+#include "io/encoding.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {
@@ -69,7 +70,7 @@ std::optional<Value> parse_value(const Key& key, std::string_view text) {
     case Type::kIntegerList:
       return parse_list(key, text);
     case Type::kText:
-      return parse_text(key, to_utf8(std::string(text)));
+      return parse_text(key, to_utf8(text));
     case Type::kPath:
       return parse_text(key, decode_path(text));
   }

@@ -1,52 +1,104 @@
 #include "io/input_file.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 
+#include "io/signature.hpp"
 #include "support/errors.hpp"
-#include "support/text.hpp"
 
 namespace Atoll {
+namespace {
 
-InputFile::InputFile(std::filesystem::path path)
-    : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose) {
-  if (!file_)
-    throw InputError(path_, fmt::format("cannot open it ({}); check the path", std::strerror(errno)));
-  if (std::filesystem::is_directory(path_)) throw InputError(path_, "this is a folder; name a file");
-  gzbuffer(file_.get(), 1 << 18);
+constexpr unsigned kGzipBufferBytes = 1 << 18;
+constexpr std::size_t kMinReadBytes = 1 << 16;
+constexpr std::size_t kMaxReadBytes = 1 << 26;
+
+gzFile open_stream(const std::filesystem::path& path) {
+  return is_standard_input(path) ? gzdopen(::dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb");
 }
 
-std::size_t InputFile::read(char* buffer, std::size_t size) {
-  const std::size_t count = gzfread(buffer, 1, size, file_.get());
+// Turns CRLF and a lone CR into LF.
+void normalise_line_ends(std::string& text) {
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t at = kept; at < text.size(); ++at) {
+    if (text[at] != '\r') {
+      text[kept++] = text[at];
+    } else if (text[at + 1] != '\n') {
+      text[kept++] = '\n';
+    }
+  }
+  text.resize(kept);
+}
+
+}  // namespace
+
+InputFile::InputFile(std::filesystem::path path)
+    : path_(std::move(path)), file_(open_stream(path_), gzclose) {
+  if (!file_)
+    throw InputError(path_, fmt::format("cannot open it ({}); check the path", std::strerror(errno)));
+  gzbuffer(file_.get(), kGzipBufferBytes);
+  if (is_standard_input(path_)) return;
+  if (std::filesystem::is_directory(path_)) throw InputError(path_, "this is a folder; name a file");
+  if (std::filesystem::is_regular_file(path_)) size_on_disk_ = std::filesystem::file_size(path_);
+}
+
+bool InputFile::append_to(std::string& content, std::size_t size) {
+  const std::size_t before = content.size();
+  content.resize(before + size);
+  const std::size_t count = gzfread(content.data() + before, 1, size, file_.get());
+  content.resize(before + count);
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) throw InputError(path_, fmt::format("cannot read it ({})", std::strerror(errno)));
   if (status != Z_OK) throw InputError(path_, "the gzip stream is damaged or cut short; copy the file again");
-  return count;
+  return count == size;
+}
+
+void InputFile::append_rest_to(std::string& content, std::size_t limit) {
+  const auto check_size = [&](std::size_t size) {
+    if (size <= limit) return;
+    refuse_foreign_format(content, path_);
+    throw InputError(path_, fmt::format("it holds more than the limit of {} MiB; check that it is the right "
+                                        "file, or give a smaller one",
+                                        limit >> 20));
+  };
+  for (bool more = true; more;) {
+    more = append_to(content, std::clamp(content.size(), kMinReadBytes, kMaxReadBytes));
+    check_size(std::max(content.size(), size_on_disk_));
+  }
 }
 
 double InputFile::progress() const {
-  std::error_code unknown;
-  const auto size = std::filesystem::file_size(path_, unknown);
-  return unknown || size == 0 ? 0 : static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size);
+  if (size_on_disk_ == 0) return 0;
+  return static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size_on_disk_);
+}
+
+std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
+  std::string bytes;
+  InputFile(path).append_rest_to(bytes, limit);
+  return bytes;
+}
+
+Text decode_file(std::string bytes, const std::filesystem::path& path) {
+  refuse_foreign_format(bytes, path);
+  std::optional<Text> text = decode(std::move(bytes));
+  if (!text || text->utf8.find('\0') != std::string::npos) {
+    throw InputError(path,
+                     "this is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark; save it as "
+                     "UTF-8 text or CSV");
+  }
+  refuse_foreign_format(text->utf8, path);  // markup may have been behind a byte-order mark
+  normalise_line_ends(text->utf8);
+  return std::move(*text);
 }
 
 std::string read_text(const std::filesystem::path& path, std::size_t limit) {
-  InputFile file(path);
-  std::string content;
-  for (std::size_t piece = 1 << 16;; piece = std::min(2 * piece, std::size_t{1} << 26)) {
-    const std::size_t before = content.size();
-    content.resize(before + piece);
-    content.resize(before + file.read(content.data() + before, piece));
-    if (content.size() > limit) {
-      throw InputError(path, fmt::format("it holds more than the limit of {} MiB", limit >> 20));
-    }
-    if (content.size() < before + piece) return normalise_text(std::move(content));
-  }
+  return decode_file(read_bytes(path, limit), path).utf8;
 }
 
 }  // namespace Atoll

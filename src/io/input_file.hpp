@@ -1,4 +1,5 @@
-// Reading of users' files, plain or gzipped; the content decides, not the name.
+// Reads users' files, plain or gzipped; the content decides, not the name. The path "-" is standard input.
+// Every fault is an InputError that names the file.
 #pragma once
 
 #include <cstddef>
@@ -6,28 +7,42 @@
 #include <memory>
 #include <string>
 
+#include "io/encoding.hpp"
+
 struct gzFile_s;
 
 namespace Atoll {
 
-// Throws InputError, naming the file, when it cannot be opened or its compressed stream is damaged.
+// The limit for a file that is held in memory whole.
+inline constexpr std::size_t kMaxFileBytes = std::size_t{4} << 30;
+
+inline bool is_standard_input(const std::filesystem::path& path) { return path == "-"; }
+
 class InputFile {
  public:
   explicit InputFile(std::filesystem::path path);
 
-  // Fills the buffer unless the file ends first. Returns the bytes read.
-  std::size_t read(char* buffer, std::size_t size);
+  // Appends `size` bytes to `content`. Returns false if the file ended first.
+  bool append_to(std::string& content, std::size_t size);
 
-  // The share of the file on disk that has been consumed, from 0 to 1.
+  // Appends all that is left. A file of more than `limit` bytes is refused, if possible before it is read.
+  void append_rest_to(std::string& content, std::size_t limit = kMaxFileBytes);
+
+  // The share of the file on disk that has been consumed, from 0 to 1. A pipe stays at 0.
   double progress() const;
 
  private:
   std::filesystem::path path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::size_t size_on_disk_ = 0;  // 0 if unknown
 };
 
-// A whole file as UTF-8 with '\n' line ends, whether it was saved with a BOM, as UTF-16, or with CR or CRLF.
-// Refuses more than `limit` bytes of content.
-std::string read_text(const std::filesystem::path& path, std::size_t limit = std::size_t{4} << 30);
+std::string read_bytes(const std::filesystem::path& path, std::size_t limit = kMaxFileBytes);
+
+// A file's bytes as UTF-8 with '\n' line ends. Refuses what is not text, by its format's name if known.
+Text decode_file(std::string bytes, const std::filesystem::path& path);
+
+// Both of the above.
+std::string read_text(const std::filesystem::path& path, std::size_t limit = kMaxFileBytes);
 
 }  // namespace Atoll

@@ -4,19 +4,46 @@
 
 #include <stdexcept>
 
+#include "support/text.hpp"
+
 namespace Atoll {
+namespace {
+
+constexpr int kMaxDepth = 16;  // the library copies nested values recursively
+
+// The library's parser callback could tell, but it makes a list of objects take quadratic time.
+bool is_nested_too_deeply(std::string_view text) {
+  std::int64_t depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size() && depth <= kMaxDepth; ++at) {
+    const char letter = text[at];
+    if (letter == '"') in_string = !in_string;
+    if (in_string && letter == '\\') ++at;
+    if (!in_string && (letter == '[' || letter == '{')) ++depth;
+    if (!in_string && (letter == ']' || letter == '}')) --depth;
+  }
+  return depth > kMaxDepth;
+}
+
+}  // namespace
+
+bool looks_like_json(std::string_view text) {
+  text = trim(text);
+  const std::string_view inside = text.empty() ? text : trim(text.substr(1));
+  if (text.starts_with('{')) return inside.starts_with('"') || inside.starts_with('}');
+  return text.starts_with('[') && (inside.starts_with('[') || inside.starts_with('{') || inside == "]");
+}
 
 std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string replace_invalid_utf8(std::string_view text) { return Json::parse(json_text(text)); }
+
 std::optional<std::string> read_json(std::string_view text, const std::function<void(const Json&)>& read) {
-  constexpr int kDeepest = 16;  // the library copies nested values recursively
+  if (is_nested_too_deeply(text)) return "it is nested too deeply";
   try {
-    read(Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-      if (depth > kDeepest) throw std::invalid_argument("it is nested too deeply");
-      return true;
-    }));
+    read(Json::parse(text));
     return std::nullopt;
   } catch (const Json::exception& error) {
     const std::string fault = error.what();

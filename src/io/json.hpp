@@ -12,8 +12,14 @@ namespace Atoll {
 
 using Json = nlohmann::ordered_json;
 
+// Whether a text opens as an object or a nested list does. A title such as "[Depots]" does not.
+bool looks_like_json(std::string_view text);
+
 // On one line unless it is indented. Bytes that are not UTF-8 are replaced.
 std::string json_text(const Json& json, int indent = -1);
+
+// Puts U+FFFD in the place of bytes that are not UTF-8, as json_text does.
+std::string replace_invalid_utf8(std::string_view text);
 
 // Calls read(document), and returns what was wrong, if anything: the syntax, a field that `read` missed or
 // found mistyped, or the std::invalid_argument that it threw.

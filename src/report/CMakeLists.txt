@@ -1,4 +1,5 @@
-add_library(atoll_report STATIC chart.cpp html.cpp model_view.cpp report.cpp route_view.cpp run_record.cpp)
+add_library(atoll_report STATIC
+  chart.cpp html.cpp model_view.cpp report.cpp route_drawing.cpp route_view.cpp run_record.cpp)
 target_link_libraries(atoll_report PUBLIC atoll_io)
 
 # The style sheet and the script are embedded, so that the program is one file and so is each report.

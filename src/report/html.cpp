@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/encoding.hpp"
 #include "report/assets.hpp"
-#include "support/text.hpp"
 
 namespace Atoll::html {
 namespace {
@@ -24,7 +24,7 @@ constexpr std::string_view kHead = R"(<!DOCTYPE html>
 
 std::string escape(std::string_view text) {
   std::string escaped;
-  for (const char letter : to_utf8(std::string(text))) {
+  for (const char letter : to_utf8(text)) {
     if (std::string_view("<>&\"'").find(letter) != std::string_view::npos) {
       escaped += fmt::format("&#{};", static_cast<int>(letter));
     } else {

@@ -98,7 +98,7 @@ std::string spread_of(const RunRecord& kind, std::vector<double> values) {
 
 }  // namespace
 
-std::string run_report(const RunFiles& files) {
+RunReport run_report(const RunFiles& files) {
   const RunRecord run = parse_run(files);
   std::vector<std::pair<std::string, std::string>> headlines{{measure_of(run), measured(run, run.best)},
                                                              {"Seconds", number(run.seconds, 3)},
@@ -107,17 +107,20 @@ std::string run_report(const RunFiles& files) {
                                                              {"Stopped by", run.stopped_by}};
   if (run.test) headlines.insert(headlines.begin(), {"Test " + run.fitness, measured(run, *run.test)});
   std::string body = html::figures(headlines);
-  if (run.problem == "tsp" && !files.route.empty()) body += route_view(files);
+  const RouteRecord route = run.problem == "tsp" && !files.route.empty() ? parse_route(files) : RouteRecord();
+  body += route_view(route);
   if (run.problem == "rank" && !files.model.empty()) body += model_view(files);
   body += html::card("Convergence", line_chart({{"best", run.bests}, {"mean", run.means}}, "generation",
                                                Scale::kLogarithmicIfWide));
   body += html::card("Diversity", line_chart({{"diversity", run.diversities}}, "generation"));
   body += time_card(run) + repeat_card(files, run);
-  return html::page(subject_of(files),
-                    fmt::format("Atoll {} · seed {:.0f} · {} on {} · {} · {}", run.version, run.seed,
-                                counted(run.population, "individual"), counted(run.islands, "island"),
-                                counted(run.ranks, "rank"), hardware_of(run)),
-                    body);
+  std::string page =
+      html::page(subject_of(files),
+                 fmt::format("Atoll {} · seed {:.0f} · {} on {} · {} · {}", run.version, run.seed,
+                             counted(run.population, "individual"), counted(run.islands, "island"),
+                             counted(run.ranks, "rank"), hardware_of(run)),
+                 body);
+  return {std::move(page), route_svg(route)};
 }
 
 std::string comparison_report(const std::vector<RunFiles>& runs) {

@@ -17,9 +17,14 @@ struct RunFiles {
   std::string model;
 };
 
+struct RunReport {
+  std::string page;
+  std::string drawing;  // the tour as plain SVG, if it has coordinates
+};
+
 // These throw InputError, naming the file, when one is missing or is not what a run writes.
 RunFiles read_run_files(const std::filesystem::path& folder);
-std::string run_report(const RunFiles& files);
+RunReport run_report(const RunFiles& files);
 std::string comparison_report(const std::vector<RunFiles>& runs);
 
 // The folders themselves, or for one that is not a run, such as a sweep's, the runs in it.

@@ -4,8 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "io/cells.hpp"
+#include "io/headings.hpp"
 #include "io/input_file.hpp"
+#include "io/row_reader.hpp"
 #include "report/json_file.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -15,56 +16,44 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Walks the rows of a CSV file as Atoll writes them: a header, commas, and quotes where a cell needs them.
+// Walks the rows of a table that a run has written, under its header.
 class CsvRows {
  public:
-  CsvRows(std::string_view text, fs::path file) : rest_(text), file_(std::move(file)) {
-    split_row();
-    header_ = cells_;
+  CsvRows(std::string_view text, fs::path file) : reader_(text, ','), file_(std::move(file)) {
+    reader_.next(header_);
   }
 
-  bool has(std::string_view name) const { return std::ranges::count(header_, name) > 0; }
+  bool has(std::string_view name) const { return std::ranges::count(header_.cells, name) > 0; }
 
-  std::size_t column(const std::string& name) const {
-    if (!has(name)) throw InputError(file_, 1, "there is no column " + quote(name) + kRemedy);
-    return std::ranges::find(header_, name) - header_.begin();
+  std::size_t column(std::string_view name) const {
+    if (const auto found = find_column(header_, name, 0)) return *found;
+    fail(1, "there is no column " + quote(name));
   }
 
   bool next() {
-    if (rest_.empty()) return false;
-    split_row();
-    if (cells_.size() != header_.size()) fail("this row does not match the header");
-    return true;
+    const bool found = reader_.next(row_);
+    if (reader_.unclosed_quote() != 0) fail(row_.line, "a quote is never closed");
+    if (found && row_.cells.size() != header_.cells.size())
+      fail(row_.line, "this row does not match the header");
+    return found;
   }
 
-  std::string text(std::size_t column) const { return std::string(cells_[column]); }
+  std::string text(std::size_t column) const { return std::string(row_[column]); }
 
   double number(std::size_t column) const {
-    const std::optional<double> value = parse_real(cells_[column]);
-    if (!value) fail(quote(cells_[column]) + " is not a number");
-    return *value;
+    if (const auto value = parse_real(row_[column])) return *value;
+    fail(row_.line, quote(row_[column]) + " is not a number");
   }
 
  private:
-  [[noreturn]] void fail(const std::string& fault) const { throw InputError(file_, row_, fault + kRemedy); }
-
-  void split_row() {
-    ++row_;
-    cells_.clear();
-    for (bool ended = false; !ended;) {
-      const std::optional<Cell> cell = take_cell(rest_, ',', store_);
-      if (!cell) fail("a quote is never closed");
-      cells_.push_back(cell->text);
-      ended = cell->ends_row;
-    }
+  [[noreturn]] void fail(std::int64_t line, const std::string& fault) const {
+    throw InputError(file_, line, fault + kRemedy);
   }
 
-  std::string_view rest_;
+  RowReader reader_;
   fs::path file_;
-  CellStore store_;
-  std::vector<std::string_view> header_;
-  std::vector<std::string_view> cells_;
-  std::int64_t row_ = 0;
+  Row header_;
+  Row row_;
 };
 
 // Undoes the apostrophe that keeps a spreadsheet from running a name as a formula.

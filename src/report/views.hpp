@@ -3,12 +3,15 @@
 
 #include <string>
 
-#include "report/report.hpp"
+#include "report/run_record.hpp"
 
 namespace Atoll {
 
-// The route as a map that pans and zooms, and as a table.
-std::string route_view(const RunFiles& files);
+// The route as a map that pans and zooms, and as a table. Empty for a route without visits.
+std::string route_view(const RouteRecord& route);
+
+// The document route.svg. Empty for a route without coordinates.
+std::string route_svg(const RouteRecord& route);
 
 // A ranking model's metrics beside the baselines', and its weights or curves.
 std::string model_view(const RunFiles& files);

@@ -2,12 +2,25 @@
 
 #include "api/checks.hpp"
 #include "io/output_file.hpp"
+#include "rank/io/label_order.hpp"
 #include "run/job.hpp"
 #include "run/rank_input.hpp"
 #include "run/rank_results.hpp"
 
 namespace Atoll {
 namespace {
+
+void warn_of_label_order(const RankingData& data, const rank::Model& model, const Options& options,
+                         const Session& session) {
+  const std::optional<rank::Metric> fitness = rank::parse_metric(model.fitness);
+  for (const rank::Dataset* part :
+       {&data.train, data.valid ? &*data.valid : nullptr, data.test ? &*data.test : nullptr}) {
+    if (!fitness || part == nullptr || !is_sorted_by_label(*part)) continue;
+    const std::vector<double> scores = predict(model, *part, session.placement().threads);
+    if (const auto warning = label_order_warning(*part, scores, *fitness, options.rank.empty_queries))
+      session.observer().warn(*warning);
+  }
+}
 
 JobOutput run_rank(const Config& config, const Options& options, Session& session,
                    const std::filesystem::path& folder) {
@@ -16,10 +29,12 @@ JobOutput run_rank(const Config& config, const Options& options, Session& sessio
     model.columns = columns;
     write_file(folder / "model.json", format_model(model));
   };
-  const RankResult result = solve(read_ranking_data(config, session), options, session, write_model);
+  const RankingData data = read_ranking_data(config, session);
+  const RankResult result = solve(data, options, session, write_model);
   if (!session.communicator().is_root()) return {result.run};
 
   write_model(result.model);
+  warn_of_label_order(data, result.model, options, session);
   return {result.run, ranking_fields(result), ranking_table(result)};
 }
 

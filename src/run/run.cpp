@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "io/input_file.hpp"
 #include "io/output_file.hpp"
 #include "report/report.hpp"
 #include "run/checkpoint_files.hpp"
@@ -33,6 +34,7 @@ class Run : public RunStore {
 
   JobEnd execute(const Job& job, const Stopwatch& since_launch) {
     Session session(checked_options(config_, job), observer_, communicator_, this, since_launch);
+    save_standard_input();
     if (reuse_ == Reuse::kResume) {
       open_checkpoint();
       session.restart_clock();
@@ -68,7 +70,6 @@ class Run : public RunStore {
     if (reuse_ == Reuse::kResume && !config_.has("output")) {
       throw InputError("--resume needs to know the run's folder; add output=FOLDER");
     }
-    Bytes name;
     if (communicator_.is_root()) {
       const RunFolder& folder = folder_.emplace(config_.settings().output, config_.text("problem"), reuse_);
       for (const std::string& key : config_.inputs()) {
@@ -76,9 +77,23 @@ class Run : public RunStore {
         config_.reject(key,
                        "the run would replace this file; copy it elsewhere, or set output to another folder");
       }
-      name = to_bytes(folder.path().native());
     }
-    const std::vector<char> letters = from_bytes<char>(communicator_.broadcast(name));
+    return broadcast_path(folder_ ? folder_->path() : "");
+  }
+
+  // Collective. Only the root rank has standard input, and only once, so the run reads a copy in its folder.
+  // config.toml then names that copy, which lets the run be repeated and resumed.
+  void save_standard_input() {
+    std::vector<std::string> keys = config_.inputs();
+    std::erase_if(keys, [&](const std::string& key) { return !is_standard_input(config_.text(key)); });
+    if (keys.empty()) return;
+    if (keys.size() > 1) config_.reject(keys[1], "standard input already holds " + keys[0] + "; name a file");
+    config_.relocate(keys[0], broadcast_path(folder_ ? folder_->save_standard_input() : ""));
+  }
+
+  // Collective. Returns the root rank's path.
+  std::filesystem::path broadcast_path(const std::filesystem::path& path) {
+    const std::vector<char> letters = from_bytes<char>(communicator_.broadcast(to_bytes(path.native())));
     return {letters.begin(), letters.end()};
   }
 
@@ -125,7 +140,9 @@ class Run : public RunStore {
     result.update(output.fields);
     write_history(path_ / "history.csv", run.history);
     write_json(path_ / "result.json", result);
-    write_file(path_ / "report.html", run_report(read_run_files(path_)));
+    const RunReport report = run_report(read_run_files(path_));
+    write_file(path_ / "report.html", report.page);
+    if (!report.drawing.empty()) write_file(path_ / "route.svg", report.drawing);
     observer_.note(fmt::format("stopped by {} after {} generations and {:.2f} s; results are in {}{}",
                                stopped_by, run.generations, run.seconds, path_.string(),
                                is_interruption(run.stopped_by) ? "; --resume continues" : ""));

@@ -12,8 +12,10 @@
 #include <ctime>
 #include <fstream>
 
+#include "io/input_file.hpp"
 #include "io/output_file.hpp"
 #include "support/errors.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {
@@ -24,12 +26,13 @@ namespace fs = std::filesystem;
 constexpr const char* kLock = ".lock";
 constexpr const char* kStop = "STOP";
 constexpr double kStopPollSeconds = 0.2;  // spares a shared file system
+constexpr std::size_t kCopyBytes = 1 << 20;
 constexpr const char* kConfig = "config.toml";
 constexpr std::string_view kConfigHeading =
     "# The settings of this run, as Atoll resolved them. `atoll run` on this file repeats it.\n";
-constexpr std::array kResults{"result.json", "history.csv",         "report.html",       "best.tour",
-                              "route.csv",   "route.geojson",       "model.json",        "best.json",
-                              "checkpoint",  "checkpoint.previous", "checkpoint.damaged"};
+constexpr std::array kResults{"result.json", "history.csv",   "report.html",         "best.tour",
+                              "route.csv",   "route.geojson", "route.svg",           "model.json",
+                              "best.json",   "checkpoint",    "checkpoint.previous", "checkpoint.damaged"};
 
 [[noreturn]] void refuse(const fs::path& folder, const std::string& reason) {
   throw InputError(folder, "cannot write to this folder (" + reason + "); set output to another");
@@ -79,6 +82,7 @@ RunFolder::RunFolder(const std::optional<fs::path>& path, const std::string& lab
 // process, however that ends.
 RunFolder::~RunFolder() {
   std::error_code ignored;
+  if (!new_input_.empty()) fs::remove(new_input_, ignored);
   if (created_) {
     fs::remove(path_ / kLock, ignored);
     fs::remove(path_, ignored);
@@ -98,6 +102,24 @@ bool RunFolder::would_replace(const fs::path& file) const {
   return std::ranges::any_of(kResults, [&](auto name) { return fs::equivalent(path_ / name, file, absent); });
 }
 
+fs::path RunFolder::save_standard_input() {
+  const fs::path draft = path_ / "stdin.copying";
+  InputFile input("-");
+  OutputFile copy(draft);
+  Hash hash;
+  std::string piece;
+  for (bool more = true; more; piece.clear()) {
+    more = input.append_to(piece, kCopyBytes);
+    hash.add(bytes_of(piece));
+    copy.write(bytes_of(piece));
+  }
+  copy.commit();
+  fs::path file = path_ / fmt::format("stdin.{:016x}", hash.value());
+  if (!fs::exists(file)) new_input_ = file;
+  fs::rename(draft, file);
+  return file;
+}
+
 std::optional<fs::path> RunFolder::set_results_aside() const {
   if (!fs::exists(path_ / "result.json")) return std::nullopt;
   const fs::path aside = create_new(path_, "before");
@@ -110,6 +132,7 @@ std::optional<fs::path> RunFolder::set_results_aside() const {
 
 void RunFolder::begin(const std::string& settings) {
   created_ = false;
+  new_input_.clear();
   if (stale_stop_) fs::remove(path_ / kStop);
   fs::remove(path_ / "result.json");
   if (reuse_ == Reuse::kOverwrite) {

@@ -26,6 +26,10 @@ class RunFolder {
   // Whether the run will write over this file.
   bool would_replace(const std::filesystem::path& file) const;
 
+  // Copies standard input to a file that is named after its content, so that it replaces no other, and
+  // returns that. The copy goes again unless the run begins.
+  std::filesystem::path save_standard_input();
+
   // Moves the results of a job that has stopped, if there are any, to a new folder in this one, and returns
   // it.
   std::optional<std::filesystem::path> set_results_aside() const;
@@ -42,8 +46,9 @@ class RunFolder {
 
   std::filesystem::path path_;
   Reuse reuse_;
-  bool created_ = false;     // by this object, and still empty
-  bool stale_stop_ = false;  // whether a STOP file is left from an earlier job
+  bool created_ = false;             // by this object, and still empty
+  bool stale_stop_ = false;          // whether a STOP file is left from an earlier job
+  std::filesystem::path new_input_;  // the copy of standard input, until the run begins
   FileDescriptor lock_;
   bool stop_file_seen_ = false;
   std::optional<Stopwatch> since_stop_poll_;

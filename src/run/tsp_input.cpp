@@ -38,6 +38,12 @@ std::optional<int> city_named_by(const Config& config, const std::string& key,
   throw OptionError(key, complaint);
 }
 
+std::optional<tsp::Norm> norm_for(std::optional<DistanceKind> distance) {
+  if (distance == DistanceKind::kManhattan) return tsp::Norm::kManhattan;
+  if (distance == DistanceKind::kMaximum) return tsp::Norm::kMaximum;
+  return std::nullopt;
+}
+
 }  // namespace
 
 tsp::ParseResult read_instance(const Config& config, Observer& observer) {
@@ -45,8 +51,9 @@ tsp::ParseResult read_instance(const Config& config, Observer& observer) {
   tsp::ParseResult parsed =
       tsp::read_instance(config.text("tsp.file"), {.format = input.format.value_or(tsp::TableFormat::kAuto),
                                                    .columns = input.columns.value_or(""),
-                                                   .exact = input.exact.value_or(false),
-                                                   .decimal_mark = input.decimal_mark.value_or('\0')});
+                                                   .exact = input.distance == DistanceKind::kExact,
+                                                   .decimal_mark = input.decimal_mark.value_or('\0'),
+                                                   .norm = norm_for(input.distance)});
   for (const std::string& warning : parsed.warnings) observer.warn(warning);
   return parsed;
 }

@@ -22,8 +22,9 @@ void write_tour(const tsp::Itinerary& itinerary, const std::filesystem::path& fo
   write_file(folder / "best.tour", tsp::format_tour(itinerary));
 }
 
-void write_route(const tsp::Itinerary& itinerary, const std::filesystem::path& folder, int threads) {
-  write_file(folder / "route.csv", tsp::route_csv(itinerary, threads));
+void write_route(const tsp::Itinerary& itinerary, const std::vector<tsp::ExtraColumn>& extra_columns,
+                 const std::filesystem::path& folder, int threads) {
+  write_file(folder / "route.csv", tsp::route_csv(itinerary, threads, extra_columns));
   if (itinerary.route().instance().norm == tsp::Norm::kSphere) {
     write_file(folder / "route.geojson", tsp::route_geojson(itinerary));
   }
@@ -55,7 +56,7 @@ JobOutput run_tsp(const Config& config, Options options, Session& session,
 
   const tsp::Itinerary itinerary(route, std::move(result.order));
   write_tour(itinerary, folder);
-  write_route(itinerary, folder, session.placement().threads);
+  write_route(itinerary, parsed.extra_columns, folder, session.placement().threads);
   return {std::move(result.run), tsp_fields(itinerary), itinerary.length_text() + "\n"};
 }
 

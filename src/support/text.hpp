@@ -9,12 +9,6 @@
 
 namespace Atoll {
 
-// Bytes that are not UTF-8 are read as Windows-1252, which is what a spreadsheet saves by default.
-std::string to_utf8(std::string raw);
-
-// UTF-8 without a byte-order mark and with '\n' line ends, from the same or UTF-16, with any line ends.
-std::string normalise_text(std::string raw);
-
 // White space within a line.
 inline bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
 
@@ -28,9 +22,6 @@ std::string_view take_word(std::string_view& text);
 // The whole text must be the number. Reals must be finite.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
-
-// Whether the digits are in threes, as in "-12,345,678", with this mark between them.
-bool is_grouped(std::string_view cell, char mark);
 
 std::string replace_control_characters(std::string text, char replacement);
 

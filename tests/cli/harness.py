@@ -93,18 +93,18 @@ class Atoll:
         """Runs a command that must fail with exactly one error message, and returns that."""
         return only_error(self(*arguments, status=status, **options))
 
-    def start(self, *arguments, ranks=None, launcher=(), env=None):
+    def start(self, *arguments, ranks=None, launcher=(), env=None, stdin=None):
         launcher = [*MPIRUN, "-np", ranks] if ranks else launcher
         environment = {**os.environ, **mpi_environment(self.folder), **(env or {})}
-        return self.spawn([*launcher, self.binary, *arguments], self.folder, environment)
+        return self.spawn([*launcher, self.binary, *arguments], self.folder, environment, stdin)
 
-    def spawn(self, command, folder, environment):
+    def spawn(self, command, folder, environment, stdin=None):
         """Starts any command in a session of its own, which ends with the test at the latest."""
         process = subprocess.Popen(
             [str(word) for word in command],
             cwd=folder,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin or subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",

@@ -4,6 +4,7 @@ import html.parser
 import json
 import re
 import shlex
+from xml.etree import ElementTree
 
 import pytest
 from harness import CONFIGS, Run
@@ -57,6 +58,16 @@ def test_a_tour_is_drawn_to_scale_beside_its_figures(atoll):
         assert (across * 20, -down * 20) == pytest.approx((x - 500_000, y - 500_000), abs=1500)
 
 
+def test_the_drawing_is_one_plain_path_that_the_page_offers(atoll):
+    run = atoll.solve(*workload("eax", atoll.folder), "stop.generations=1")
+    svg = ElementTree.fromstring(run.text("route.svg"))
+    assert [element.tag for element in svg] == ["{http://www.w3.org/2000/svg}path"]
+    assert "200.000mm" in (svg.get("width"), svg.get("height")) and svg[0].get("fill") == "none"
+    page = page_of(run)
+    assert Page(run.folder / "route.svg").route() == page.route() and len(page.route()) == 4001
+    assert ("a", {"download": "route.svg"}) in page.tags and ("section", {"class": "full"}) in page.tags
+
+
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_its_command_repeats_a_run_that_the_clock_ended(atoll, strategy):
     command = workload(strategy, atoll.folder)
@@ -79,7 +90,9 @@ def test_names_stay_text(atoll, columns):
 
 def test_a_matrix_gets_an_itinerary_and_no_map(atoll):
     (atoll.folder / "times.csv").write_text(",A,B,C,D\nA,0,1,9,4\nB,1,0,2,9\nC,9,2,0,3\nD,4,9,3,0\n")
-    page = page_of(atoll.solve("tsp", "times.csv"))
+    run = atoll.solve("tsp", "times.csv")
+    assert not (run.folder / "route.svg").exists()
+    page = page_of(run)
     assert page.after("Length") == "10" and {"A", "B", "C", "D"} <= set(page.texts) and not page.route()
 
 

@@ -1,7 +1,7 @@
 #include "config/config.hpp"
 
 #include "api/checks.hpp"
-#include "support/text.hpp"
+#include "io/input_file.hpp"
 #include "tests/common/testing.hpp"
 
 namespace Atoll {
@@ -9,7 +9,7 @@ namespace {
 
 Config from_toml(const std::string& text) {
   Config config;
-  config.read_toml(normalise_text("problem = \"tsp\"\n" + text), "/jobs/a.toml");
+  config.read_toml(decode_file("problem = \"tsp\"\n" + text, "a.toml").utf8, "/jobs/a.toml");
   config.check_problem();
   return config;
 }

@@ -1,6 +1,7 @@
 // Any text is either refused as a config, or stored in a form that reads back the same.
 #include "config/config.hpp"
 
+#include "io/input_file.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
@@ -12,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Config config;
   std::string stored;
   try {
-    config.read_toml(normalise_text(std::string(parts[0])), "/fuzz/config.toml");
+    config.read_toml(decode_file(std::string(parts[0]), "config.toml").utf8, "/fuzz/config.toml");
     if (parts.size() > 1) config.override_with(parts[1]);
     config.check_problem();
     stored = config.to_toml();

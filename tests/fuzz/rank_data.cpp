@@ -38,6 +38,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   options.chunk_bytes = 16;
   if (rank::fingerprint_of(file, options) != whole) std::abort();
 
+  options.columns = {"2", "1", {"3"}};
+  rank::fingerprint_of(file, options);
+  options.columns = {};
+
   // As `predict` reads it.
   options.width = 3;
   options.feature_names = {"", "a", "b"};

@@ -1,5 +1,5 @@
 // Any text is either refused or taken whole by each reader of a list: group sizes, scores and feature names.
-#include "rank/io/exports.hpp"
+#include "rank/io/feature_names.hpp"
 #include "rank/io/groups.hpp"
 #include "rank/io/scores.hpp"
 #include "support/errors.hpp"

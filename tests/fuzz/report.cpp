@@ -12,7 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   texts.resize(5);
   const Atoll::RunFiles files{"run", texts[0], texts[1], texts[2], texts[3], texts[4]};
   try {
-    const std::string pages = Atoll::run_report(files) + Atoll::comparison_report({files, files});
+    const Atoll::RunReport report = Atoll::run_report(files);
+    const std::string pages = report.page + report.drawing + Atoll::comparison_report({files, files});
     if (pages.find("<img") != std::string::npos) std::abort();
   } catch (const Atoll::InputError&) {
   }

@@ -1,1 +1,4 @@
-atoll_test(tsp_tests SOURCES eax_test.cpp files_test.cpp lengths_test.cpp LIBRARIES atoll_tsp_io)
+atoll_test(tsp_tests SOURCES eax_test.cpp lengths_test.cpp LIBRARIES atoll_tsp_io)
+atoll_test(tsp_file_tests
+  SOURCES distance_tables_test.cpp json_and_npy_test.cpp point_tables_test.cpp route_files_test.cpp tsplib_test.cpp
+  LIBRARIES atoll_tsp_io)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/signature.hpp"
 #include "support/errors.hpp"
 
 namespace Atoll::rank {
@@ -12,9 +13,10 @@ namespace {
 constexpr std::size_t kOpeningBytes = 1 << 16;
 constexpr int kOpeningLines = 64;
 
-// UTF-16, or lines that end in a lone CR: rare, and found only in files small enough to convert at once.
-bool needs_converting(std::string_view head) {
-  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return true;
+// Whether the lines cannot be cut at '\n' bytes: in UTF-16, or if they end in a lone CR. Such files are rare,
+// and small enough to decode at once.
+bool needs_decoding(std::string_view head) {
+  if (head.find('\0') != std::string_view::npos) return true;
   const std::size_t next = head.find_first_not_of('\r', head.find_first_of("\r\n"));
   return next != std::string_view::npos ? head[next] != '\n' : head.ends_with('\r');
 }
@@ -27,8 +29,10 @@ Chunks::Chunks(const std::filesystem::path& path, std::size_t chunk_bytes)
   do {
     append_to(head, std::max(kOpeningBytes, head.size()));
   } while (!exhausted_ && head.size() < kLongestLine && std::ranges::count(head, '\n') < kOpeningLines);
-  if (needs_converting(head)) {
-    head = read_text(path);
+  refuse_foreign_format(head, path);
+  if (needs_decoding(head)) {
+    file_.append_rest_to(head);
+    head = decode_file(std::move(head), path).utf8;
     exhausted_ = true;
   }
   head_ = std::move(head);
@@ -39,6 +43,10 @@ std::string_view Chunks::opening() const {
   const std::string_view text = std::string_view(head_).substr(taken_);
   const std::size_t last_break = text.rfind('\n');
   return exhausted_ || last_break == std::string_view::npos ? text : text.substr(0, last_break + 1);
+}
+
+void Chunks::skip_lines(std::int64_t count) {
+  for (; count > 0; --count) taken_ = head_.find('\n', taken_) + 1;
 }
 
 bool Chunks::next(std::string& chunk) {
@@ -68,10 +76,7 @@ void Chunks::append_to(std::string& text, std::size_t bytes) {
     taken_ = std::min(taken_ + bytes, head_.size());
     return;
   }
-  const std::size_t before = text.size();
-  text.resize(before + bytes);
-  text.resize(before + file_.read(text.data() + before, bytes));
-  exhausted_ = text.size() < before + bytes;
+  exhausted_ = !file_.append_to(text, bytes);
 }
 
 }  // namespace Atoll::rank

@@ -1,6 +1,7 @@
 // A text file of any size, handed out in pieces that end with a whole line.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -11,7 +12,8 @@ namespace Atoll::rank {
 
 inline constexpr std::size_t kLongestLine = std::size_t{64} << 20;
 
-// Pieces are UTF-8, and their lines end in LF or CRLF, however the file was saved.
+// Lines end in LF or CRLF, however the file was saved. Numbers are alike in UTF-8 and Windows-1252, so pieces
+// stay in either, and the few names that a parser keeps go through to_utf8().
 class Chunks {
  public:
   Chunks(const std::filesystem::path& path, std::size_t chunk_bytes);
@@ -19,8 +21,8 @@ class Chunks {
   // The first lines of the file. Valid until the first call of next().
   std::string_view opening() const;
 
-  // Leaves out some of the opening.
-  void skip(std::size_t bytes) { taken_ += bytes; }
+  // Leaves out some lines of the opening.
+  void skip_lines(std::int64_t count);
 
   // Returns false at the end of the file.
   bool next(std::string& chunk);

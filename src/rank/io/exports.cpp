@@ -6,11 +6,8 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <unordered_set>
 
-#include "io/input_file.hpp"
 #include "io/json.hpp"
-#include "rank/io/rows.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -19,7 +16,6 @@ namespace {
 
 // Engines add in single precision; this share of the constant covers their rounding.
 constexpr double kMargin = 1e-3;
-constexpr std::size_t kLargestNamesFile = std::size_t{64} << 20;
 
 // Something that an engine multiplies by a weight: a feature, or one ramp of it.
 struct Input {
@@ -143,41 +139,6 @@ std::string to_solr(const Model& model, const ExportOptions& options) {
                      {"features", features},
                      {"params", {{"weights", weights_of(inputs)}}}};
   return json_text(request, 2) + "\n";
-}
-
-std::vector<std::string> read_feature_names(const std::filesystem::path& path, const Model& model) {
-  const std::string text = read_text(path, kLargestNamesFile);
-  std::vector<std::string> names(model.width);
-  std::unordered_set<std::string_view> seen;
-  std::int64_t id = model.first_id - 1;
-  Lines lines(text);
-  while (const std::optional<std::string_view> line = lines.next()) {
-    std::string_view name = trim(*line);
-    if (name.empty() || name.starts_with('#')) continue;
-    const std::size_t gap = name.find_first_of(" \t:,;=");
-    const std::optional<std::int64_t> given =
-        gap == name.npos ? std::nullopt : parse_integer(name.substr(0, gap));
-    if (given) name = trim(name.substr(gap + 1));
-    id = given.value_or(id + 1);
-    if (id < 0 || id > kHighestFeatureId) {
-      throw InputError(path, lines.number(),
-                       fmt::format("there is no feature {}; number them as the data does", id));
-    }
-    if (id >= model.width) continue;
-    if (!names[id].empty() || !seen.insert(name).second) {
-      throw InputError(
-          path, lines.number(),
-          fmt::format("feature {} or the name {} comes twice; give each feature one name of its own", id,
-                      quote(name)));
-    }
-    names[id] = name;
-  }
-  for (const Term& term : model.terms) {
-    if (!names[term.feature].empty()) continue;
-    throw InputError(path, fmt::format("feature {} has no name; write one name a line, or lines of `id name`",
-                                       term.feature));
-  }
-  return names;
 }
 
 }  // namespace Atoll::rank

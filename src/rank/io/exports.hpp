@@ -1,7 +1,6 @@
 // A model in the formats of search engines. None of them needs the bias, which changes no ranking.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -21,9 +20,5 @@ struct ExportOptions {
 std::string to_ranklib(const Model& model, const ExportOptions& options);
 std::string to_elasticsearch(const Model& model, const ExportOptions& options);
 std::string to_solr(const Model& model, const ExportOptions& options);
-
-// One name a line in the features' order, or lines of `id name`. Throws InputError unless every feature of
-// the model has a name of its own.
-std::vector<std::string> read_feature_names(const std::filesystem::path& path, const Model& model);
 
 }  // namespace Atoll::rank

@@ -15,6 +15,7 @@
 namespace Atoll::rank {
 
 std::optional<std::filesystem::path> find_group_file(const std::filesystem::path& data) {
+  if (is_standard_input(data)) return std::nullopt;
   const std::filesystem::path plain = data.extension() == ".gz" ? data.parent_path() / data.stem() : data;
   for (const std::filesystem::path& base : {data, plain}) {
     for (const char* const ending : {".query", ".group", ".query.gz", ".group.gz"}) {

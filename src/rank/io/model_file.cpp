@@ -68,7 +68,8 @@ void read_training(const Json& json, Model& model) {
           "the labels are not a range");
   model.labels = {static_cast<float>(labels[0]), static_cast<float>(labels[1])};
   model.lowest_score = real(json.at("lowest_score"));
-  model.columns = {json.value("label_column", ""), json.value("query_column", ""), {}};
+  model.columns = {json.value("label_column", ""), json.value("query_column", ""),
+                   json.value("ignore_columns", std::vector<std::string>())};
   if (!json.contains("columns")) return;
   model.feature_names = json.at("columns").get<std::vector<std::string>>();
   model.feature_names.insert(model.feature_names.begin(), "");
@@ -100,6 +101,9 @@ std::string model_to_json(const Model& model) {
   }
   if (!model.columns.label.empty()) training["label_column"] = model.columns.label;
   if (!model.columns.query.empty()) training["query_column"] = model.columns.query;
+  // With a header, the features' names say as much.
+  if (model.feature_names.empty() && !model.columns.ignored.empty())
+    training["ignore_columns"] = model.columns.ignored;
 
   // One line a feature keeps 700 of them readable.
   std::string features;

@@ -10,9 +10,11 @@
 #include <utility>
 
 #include "cluster/threads.hpp"
+#include "io/json.hpp"
 #include "rank/io/chunks.hpp"
 #include "rank/io/groups.hpp"
 #include "rank/io/sparse_rows.hpp"
+#include "rank/io/table_checks.hpp"
 #include "rank/io/table_rows.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -33,6 +35,7 @@ struct Block {
   bool uses_id_zero = false;
 
   std::int64_t lines = 0;
+  std::int64_t last_row_line = 0;
   std::int64_t first_without_query = 0;
   std::int64_t first_ragged = 0;
   std::string error;  // in the last of its lines
@@ -57,27 +60,34 @@ class Reader {
         options_(options),
         chunks_(path, options.chunk_bytes),
         group_file_(find_group_file(path)) {
-    if (looks_sparse(chunks_.opening())) return;
-    table_ = find_layout(path, chunks_.opening(), group_file_.has_value(), options);
-    chunks_.skip(table_->title_bytes);
+    if (!looks_sparse(chunks_.opening())) {
+      find_table();
+    } else if (options.is_training() && !options.columns.empty()) {
+      throw InputError(path_,
+                       "columns are named in the config, but this file has no header and no columns; remove "
+                       "rank.label_column, rank.query_column and rank.ignore_columns");
+    }
   }
 
   Dataset read() {
-    if (options_.is_training() && !options_.columns.empty() && !has_header()) {
-      throw InputError(path_,
-                       "columns are named in the config, but this file has no header; add one, or remove "
-                       "rank.label_column, rank.query_column and rank.ignore_columns");
-    }
     in_parallel(options_.threads, [&](int thread) { work(thread); });
     if (const auto line =
             first_line([](const Block& block) { return block.error.empty() ? 0 : block.lines; })) {
       const auto failed =
           std::ranges::find_if(blocks_, [](const Block& block) { return !block.error.empty(); });
-      throw InputError(path_, *line, failed->error);
+      throw InputError(path_, *line, to_utf8(failed->error));
     }
     if (rows_ == 0) throw InputError(path_, "there is no document in it; give one row for each");
+    if (options_.is_training() && highest_id_ == 0 && std::ranges::none_of(blocks_, &Block::uses_id_zero)) {
+      throw InputError(path_,
+                       "these are judgments without features, so there is nothing to rank by; add each "
+                       "document's feature values to its row");
+    }
     warn_of_oddities();
-    return assemble();
+    Dataset data = assemble();
+    if (table_) refuse_totals(data, last_row_line());
+    if (table_ && options_.is_training()) check_blanks(data, *table_, has_blanks_, options_);
+    return data;
   }
 
  private:
@@ -87,14 +97,43 @@ class Reader {
     std::vector<std::size_t> ends;
   };
 
+  void find_table() {
+    if (looks_like_json(chunks_.opening()))
+      throw InputError(path_,
+                       "this is JSON, which Atoll does not read here; save the rows as CSV or LETOR text");
+    const Table table(chunks_.opening(), path_,
+                      [&](const Row& row) { return count_headings(row, options_); });
+    if (table.body().empty()) {
+      table.fail(
+          table.header(),
+          "found no document; write rows of `label qid:Q index:value ...` or `label qid f1 f2 ...`, or a "
+          "table whose header has label and qid");
+    }
+    table_ = find_layout(table, group_file_.has_value(), options_);
+    check_columns(table, *table_, path_, options_);
+    has_blanks_.resize(table_->roles.size());
+    lines_skipped_ = table.body().front().line - 1;
+    chunks_.skip_lines(lines_skipped_);
+  }
+
   void work(int thread) {
-    std::unique_ptr<RowParser> parser = std::make_unique<SparseParser>();
-    if (table_) parser = std::make_unique<TableParser>(*table_, options_);
+    if (!table_) {
+      SparseParser parser;
+      return parse_chunks(parser, thread);
+    }
+    TableParser parser(*table_, options_);
+    parse_chunks(parser, thread);
+    const std::lock_guard lock(mutex_);
+    std::transform(has_blanks_.begin(), has_blanks_.end(), parser.has_blanks().begin(), has_blanks_.begin(),
+                   std::logical_or());
+  }
+
+  void parse_chunks(RowParser& parser, int thread) {
     std::string chunk;
     Draft draft;
     while (Block* const block = take(chunk, thread)) {
       try {
-        parse(chunk, *parser, draft, *block);
+        parse(chunk, parser, draft, *block);
         densify(draft, *block);
       } catch (const BadLine& error) {
         block->error = error.what();
@@ -117,7 +156,7 @@ class Reader {
     draft.entries.clear();
     draft.ends.clear();
     Lines lines(chunk);
-    Row row;
+    ParsedRow row;
     while (const std::optional<std::string_view> line = lines.next()) {
       block.lines = lines.number();
       if (!parser.parse(*line, row, draft.entries)) continue;
@@ -127,6 +166,7 @@ class Reader {
       if (row.query.empty() && block.first_without_query == 0) block.first_without_query = block.lines;
       if (row.ragged && block.first_ragged == 0) block.first_ragged = block.lines;
       if (options_.keep_document_names) block.names.emplace_back(row.name);
+      block.last_row_line = block.lines;
       block.labels.push_back(row.label);
       block.runs.back().end = block.rows();
       draft.ends.push_back(draft.entries.size());
@@ -174,12 +214,18 @@ class Reader {
   // The first of the lines that blocks have noted, as a line of the file.
   template <class Noted>
   std::optional<std::int64_t> first_line(const Noted& noted) const {
-    std::int64_t before = table_ ? table_->title_lines : 0;
+    std::int64_t before = lines_skipped_;
     for (const Block& block : blocks_) {
       if (const std::int64_t line = std::invoke(noted, block)) return before + line;
       before += block.lines;
     }
     return std::nullopt;
+  }
+
+  std::int64_t last_row_line() const {
+    const auto last = std::find_if(blocks_.rbegin(), blocks_.rend(), std::mem_fn(&Block::rows));
+    return first_line([&](const Block& block) { return &block == &*last ? block.last_row_line : 0; })
+        .value_or(0);
   }
 
   void warn_of_oddities() const {
@@ -219,11 +265,12 @@ class Reader {
       for (std::size_t row = 0; row < block.labels.size(); ++row) {
         data.documents.push_back({&block.values[row * data.width], block.labels[row], data.size()});
       }
-      std::ranges::move(block.names, std::back_inserter(data.document_names));
+      std::ranges::transform(block.names, std::back_inserter(data.document_names), to_utf8);
       storage->push_back(std::move(block.values));
     }
     data.storage = storage;
     group(data, runs);
+    for (Query& query : data.queries) query.name = to_utf8(query.name);
     return data;
   }
 
@@ -250,9 +297,11 @@ class Reader {
   Chunks chunks_;
   std::optional<std::filesystem::path> group_file_;
   std::optional<TableLayout> table_;
+  std::int64_t lines_skipped_ = 0;  // above the first row
 
   std::mutex mutex_;  // guards the chunks and all below
   std::deque<Block> blocks_;
+  std::vector<bool> has_blanks_;  // by column
   std::size_t rows_ = 0;
   int highest_id_ = 0;
   bool stopped_ = false;

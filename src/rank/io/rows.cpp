@@ -2,23 +2,22 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-#include <optional>
-
+#include "io/numbers.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::rank {
 
-bool is_missing(std::string_view text) {
-  constexpr std::array kSpellings{"", "NULL", "NA", "N/A", "#N/A", "NONE", "?", "\\N"};
-  return text.size() <= 4 && std::ranges::count(kSpellings, to_upper(text)) > 0;
+std::optional<double> parse_boolean(std::string_view text) {
+  const std::string word = to_upper(text);
+  if (word != "TRUE" && word != "FALSE") return std::nullopt;
+  return word == "TRUE" ? 1 : 0;
 }
 
-float read_value(std::string_view text, const std::string& what, std::string_view other_remedy) {
+float to_value(std::string_view text, std::optional<double> value, const std::string& what,
+               std::string_view other_remedy) {
   if (is_missing(text)) return 0;
-  if (const std::optional<double> value = parse_real(text)) {
-    if (std::abs(*value) <= std::numeric_limits<float>::max()) return static_cast<float>(*value);
+  if (value) {
+    if (fits_float(*value)) return static_cast<float>(*value);
     throw BadLine(
         fmt::format("{} is {}, beyond the range of a 32-bit float; scale it down", what, quote(text)));
   }
@@ -26,8 +25,8 @@ float read_value(std::string_view text, const std::string& what, std::string_vie
                             what, quote(text), other_remedy));
 }
 
-float read_label(std::string_view text) {
-  const std::optional<double> label = parse_real(text);
+float to_label(std::string_view text, std::optional<double> label) {
+  if (!label) label = parse_boolean(text);
   if (!label) {
     throw BadLine(
         fmt::format("the label is {}, which is not a finite number; give the document's relevance, "

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -26,7 +27,7 @@ struct Entry {
 };
 
 // One line's document. The views last until the parser's next line.
-struct Row {
+struct ParsedRow {
   float label = 0;
   std::string_view query;  // empty if the line names none
   std::string_view name;
@@ -37,23 +38,27 @@ class RowParser {
  public:
   virtual ~RowParser() = default;
   // Appends the line's features, each id once. Returns false for a line without a document. Throws BadLine.
-  virtual bool parse(std::string_view line, Row& row, std::vector<Entry>& entries) = 0;
+  virtual bool parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) = 0;
 };
 
-// Reads a plain finite number and returns its end, or null when the text needs read_value()'s attention.
+inline bool fits_float(double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }
+
+// Reads a plain finite number and returns its end, or null for any other text.
 inline const char* scan_value(const char* first, const char* last, float& value) {
   double precise = 0;
   const auto [end, error] = fast_float::from_chars(first, last, precise);
-  if (error != std::errc() || !(std::abs(precise) <= std::numeric_limits<float>::max())) return nullptr;
+  if (error != std::errc() || !fits_float(precise)) return nullptr;
   value = static_cast<float>(precise);
   return end;
 }
 
-// Whether a cell says that it has no value: empty, NULL, NA and the like.
-bool is_missing(std::string_view text);
+// 1 for "true" and 0 for "false", in any letter case.
+std::optional<double> parse_boolean(std::string_view text);
 
-// These throw BadLine. A missing value is 0; `what` names the feature.
-float read_value(std::string_view text, const std::string& what, std::string_view other_remedy = {});
-float read_label(std::string_view text);
+// These take a text and the number that it was read as, if any, and throw BadLine if that will not do. A
+// missing value is 0; `what` names the feature.
+float to_value(std::string_view text, std::optional<double> value, const std::string& what,
+               std::string_view other_remedy = {});
+float to_label(std::string_view text, std::optional<double> label);
 
 }  // namespace Atoll::rank

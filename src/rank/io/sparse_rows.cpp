@@ -61,7 +61,8 @@ Entry read_pair(std::string_view word) {
   if (colon + 1 == word.size()) {
     throw BadLine(fmt::format("feature {} has no value; write one right after the colon, or NULL", *id));
   }
-  return {static_cast<int>(*id), read_value(word.substr(colon + 1), fmt::format("feature {}", *id))};
+  const std::string_view value = word.substr(colon + 1);
+  return {static_cast<int>(*id), to_value(value, parse_real(value), fmt::format("feature {}", *id))};
 }
 
 }  // namespace
@@ -78,12 +79,14 @@ bool looks_sparse(std::string_view opening) {
   return false;
 }
 
-bool SparseParser::parse(std::string_view line, Row& row, std::vector<Entry>& entries) {
+bool SparseParser::parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) {
   const std::size_t comment = line.find('#');
   std::string_view rest = line.substr(0, comment);
   const std::string_view label = take_word(rest);
   if (label.empty()) return false;
-  row = {read_label(label), {}, comment == std::string_view::npos ? "" : name_in(line.substr(comment + 1))};
+  row = {to_label(label, parse_real(label)),
+         {},
+         comment == std::string_view::npos ? "" : name_in(line.substr(comment + 1))};
 
   const std::size_t first = entries.size();
   int previous = -1;

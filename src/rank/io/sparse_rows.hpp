@@ -10,7 +10,7 @@ bool looks_sparse(std::string_view opening);
 
 class SparseParser : public RowParser {
  public:
-  bool parse(std::string_view line, Row& row, std::vector<Entry>& entries) override;
+  bool parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) override;
 
  private:
   void refuse_repeats(const Entry* first, const Entry* last);

@@ -4,189 +4,227 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
+#include <unordered_set>
 
+#include "io/encoding.hpp"
+#include "io/headings.hpp"
 #include "rank/io/rows.hpp"
-#include "rank/io/table_header.hpp"
-#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::rank {
 namespace {
 
-constexpr int kMaxTitleLines = 32;
-constexpr int kRowsToLookAt = 256;
+// As keys, the likeliest first.
+constexpr std::string_view kLabelNames =
+    "LABEL RELEVANCE RELEVANCELABEL GRADE REL JUDGMENT JUDGEMENT TARGET RATING Y";
+constexpr std::string_view kQueryNames = "QID QUERYID QUERY GROUPID GROUP SEARCHID TOPIC";
+constexpr std::string_view kDocumentNames = "DOCID DOCUMENTID DOCNO DOC DOCUMENT ID";
 
-char separator_of(std::string_view line) {
-  bool quoted = false;
-  std::string bare;
-  for (const char letter : line) {
-    quoted ^= letter == '"';
-    if (!quoted) bare += letter;
-  }
-  for (const char separator : {';', '\t', '|'}) {
-    if (trim(bare).find(separator) != std::string_view::npos) return separator;
-  }
-  // Numbers between blanks may have decimal commas; a comma that separates is never that lonely.
-  const bool spaced = std::ranges::count(trim(bare), ' ') > std::ranges::count(bare, ',') &&
-                      bare.find(", ") == std::string::npos && parse_real(bare.substr(0, bare.find(' ')));
-  return bare.find(',') != std::string::npos && !spaced ? ',' : ' ';
+constexpr int kFeature = 0;  // the role of a feature that has no id yet
+
+// Names match whatever their case, blanks, hyphens and underscores.
+std::string key_of(std::string_view name) {
+  std::string key = to_upper(name);
+  std::erase_if(key, [](char letter) { return is_blank(letter) || letter == '_' || letter == '-'; });
+  return key;
 }
 
-struct Line {
-  std::string_view text;
-  std::int64_t number = 0;
-  bool remark = false;  // opens with #, as the headers that NumPy writes do
-  char separator = ' ';
-  std::vector<std::string_view> cells;
-
-  bool is_row() const {
-    return !remark && cells.size() > 1 &&
-           (is_numeric(cells[0]) || 2 * std::ranges::count_if(cells, is_numeric) > std::ssize(cells));
-  }
-};
-
-Line cut_up(std::string_view text, std::int64_t number, CellStore& store) {
-  Line line{text, number, trim(text).starts_with('#'), ' ', {}};
-  if (line.remark) text = trim(text).substr(1);
-  line.separator = separator_of(text);
-  try {
-    split_cells(text, line.separator, store, line.cells);
-  } catch (const BadLine&) {
-    line.cells.clear();  // a title may hold anything
-  }
-  return line;
+std::optional<std::size_t> column_numbered(std::string_view number, std::size_t width) {
+  return find_column({}, number, width);
 }
 
-struct Survey {
-  std::optional<Line> header;
-  std::optional<Line> first_row;
-};
-
-// The header is the line above the first row that names the most of what is looked for. Failing that, it is
-// text that has as many cells as that row, or the first line when all rows are mostly text.
-Survey survey(std::string_view opening, const ReadOptions& options, CellStore& store) {
-  Survey found;
-  std::optional<Line> first_text;
-  std::optional<Line> last_text;
-  int most = 0;
-  Lines lines(opening);
-  for (std::optional<std::string_view> text; lines.number() < kMaxTitleLines && (text = lines.next());) {
-    const Line line = cut_up(*text, lines.number(), store);
-    if (line.cells.size() < 2) continue;
-    const int evidence = TableHeader(line.cells, options).evidence();
-    if (evidence < 2 && line.is_row()) {
-      found.first_row = line;
-      break;
+class Header {
+ public:
+  Header(const Row& row, const ReadOptions& options) : options_(options) {
+    for (std::string_view cell : row.cells) {
+      if (names_.empty() && cell.starts_with('#')) cell = trim(cell.substr(1));
+      names_.push_back(to_utf8(cell));
+      keys_.push_back(key_of(names_.back()));
     }
-    if (!line.remark && std::ranges::count(line.cells, "") < 2) last_text = line;
-    if (!first_text) first_text = last_text;
-    if (evidence > std::max<int>(most, line.remark)) {
-      found.header = line;
-      most = evidence;
+    for (const std::string& name : options.feature_names) training_keys_.insert(key_of(name));
+  }
+
+  int count_headings() const {
+    const auto is_feature = [&](const std::string& key) {
+      return !key.empty() && training_keys_.contains(key);
+    };
+    return named(options_.columns.label, kLabelNames).has_value() +
+           named(options_.columns.query, kQueryNames).has_value() + std::ranges::any_of(keys_, is_feature);
+  }
+
+  // Throws BadLine.
+  void assign_roles(TableLayout& layout, bool grouped) const {
+    const ColumnNames& chosen = options_.columns;
+    layout.roles.assign(names_.size(), kFeature);
+    ignore_columns(layout.roles);
+    if (const auto name = named("", kDocumentNames)) layout.roles[*name] = TableLayout::kName;
+    if (const auto label = find(chosen.label, kLabelNames, options_.need_labels, "rank.label_column")) {
+      layout.roles[*label] = TableLayout::kLabel;
+      layout.label_name = names_[*label];
+    }
+    if (const auto query =
+            find(chosen.query, kQueryNames, options_.need_queries && !grouped, "rank.query_column"))
+      layout.roles[*query] = TableLayout::kQuery;
+    number_features(layout);
+  }
+
+ private:
+  // A training feature called "rating" is not the label just because this file has none.
+  bool is_training_feature(std::size_t column) const {
+    return static_cast<std::size_t>(std::ranges::count(keys_, keys_[column])) <=
+           training_keys_.count(keys_[column]);
+  }
+
+  // By the name that the user chose, or else by the first of the usual ones.
+  std::optional<std::size_t> named(const std::string& chosen, std::string_view usual) const {
+    const std::string key = key_of(chosen);
+    for (const std::string_view candidate :
+         chosen.empty() ? split(usual, ' ') : std::vector<std::string_view>{key}) {
+      const std::size_t column = std::ranges::find(keys_, candidate) - keys_.begin();
+      if (column < keys_.size() && !is_training_feature(column)) return column;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::size_t> find(const std::string& chosen, std::string_view usual, bool needed,
+                                  const char* key) const {
+    if (const auto column = named(chosen, usual)) return column;
+    if (const auto column = column_numbered(chosen, keys_.size()); column && !is_training_feature(*column))
+      return column;
+    if (!needed) return std::nullopt;
+    throw BadLine(
+        fmt::format("the header has no column {}; rename the column, or give its name or number in {}",
+                    quote(!chosen.empty()        ? chosen
+                          : usual == kLabelNames ? "label"
+                                                 : "qid"),
+                    key));
+  }
+
+  // Data frames save their row numbers under no name, and a query's text often stands beside its id.
+  void ignore_columns(std::vector<int>& roles) const {
+    const std::vector<std::string>& ignored = options_.columns.ignored;
+    for (std::size_t column = 0; column < keys_.size(); ++column) {
+      const std::string& key = keys_[column];
+      if (key.empty() || key.starts_with("UNNAMED:") || key == "QUERY" ||
+          std::ranges::count(ignored, key, key_of) > 0)
+        roles[column] = TableLayout::kIgnored;
+    }
+    if (!options_.is_training()) return;
+    for (const std::string& name : ignored) {
+      if (std::ranges::count(keys_, key_of(name)) > 0) continue;
+      const std::optional<std::size_t> column = column_numbered(name, keys_.size());
+      if (!column) {  // a misspelt name would let a column that gives the labels away into the model
+        throw BadLine(
+            fmt::format("the header has no column {}; the nearest is {}. Correct rank.ignore_columns",
+                        quote(name), quote(nearest(name, names_))));
+      }
+      roles[*column] = TableLayout::kIgnored;
     }
   }
-  const auto fits = [&](const std::optional<Line>& line) {
-    return line && found.first_row && line->cells.size() == found.first_row->cells.size();
-  };
-  if (found.header && found.header->remark && !fits(found.header)) found.header.reset();
-  if (!found.header && fits(last_text)) found.header = last_text;
-  if (!found.header && !found.first_row && first_text && first_text->separator != ' ')
-    found.header = first_text;
-  return found;
-}
 
-void study_numbers(std::string_view rows, TableLayout& layout) {
-  CellStore store;
-  Lines lines(rows);
-  layout.whole_numbers.resize(layout.roles.size());
-  for (std::optional<std::string_view> text; lines.number() < kRowsToLookAt && (text = lines.next());) {
-    const std::vector<std::string_view> cells = cut_up(*text, 0, store).cells;
-    for (std::size_t column = 0; column < std::min(cells.size(), layout.roles.size()); ++column) {
-      const std::string_view cell = cells[column];
-      if (layout.roles[column] <= 0 || !is_numeric(cell)) continue;
-      const std::size_t at = cell.find_first_of(".,");
-      if (at == std::string_view::npos) {
-        if (cell != "0") layout.whole_numbers[column] = true;
-      } else if (layout.decimal_mark != ',' && !is_grouped(cell, cell[at])) {
-        layout.decimal_mark = cell[at];
+  // Features get ids in their order or, if the training data had names, the ids that those had there.
+  void number_features(TableLayout& layout) const {
+    std::unordered_map<std::string_view, std::size_t> by_name;
+    std::unordered_map<std::string_view, std::size_t> by_key;
+    std::vector<std::string> in_order{""};
+    for (std::size_t column = 0; column < names_.size(); ++column) {
+      if (layout.roles[column] != kFeature) continue;
+      if (!by_name.emplace(names_[column], column).second)
+        throw BadLine(fmt::format("two columns are named {}; rename or remove one", quote(names_[column])));
+      by_key.emplace(keys_[column], column);
+      in_order.push_back(names_[column]);
+      layout.roles[column] = TableLayout::kIgnored;
+    }
+    layout.feature_names = options_.feature_names.empty() ? in_order : options_.feature_names;
+    for (int id = 1; id < std::ssize(layout.feature_names); ++id) {
+      std::string& name = layout.feature_names[id];
+      if (const auto exact = by_name.find(name); exact != by_name.end()) {
+        layout.roles[exact->second] = id;
+      } else if (const auto loose = by_key.find(key_of(name)); loose != by_key.end()) {
+        layout.roles[loose->second] = id;
+      } else {
+        name.clear();
       }
     }
   }
-}
 
-// Data frames head their unnamed columns 0, 1 and so on.
-bool numbers_columns(const Line& line) {
-  std::int64_t expected = 0;
-  return line.cells.size() > 3 && std::ranges::all_of(line.cells, [&](std::string_view cell) {
-           return parse_integer(cell) == expected++;
-         });
-}
+  const ReadOptions& options_;
+  std::vector<std::string> names_;
+  std::vector<std::string> keys_;
+  std::unordered_multiset<std::string> training_keys_;
+};
 
-// The label comes first, then the query unless a group file gives it.
-std::vector<int> unnamed_roles(std::size_t columns, bool grouped) {
-  std::vector<int> roles{TableLayout::kLabel};
-  if (!grouped) roles.push_back(TableLayout::kQuery);
-  for (int id = 1; roles.size() < columns; ++id) roles.push_back(id);
+// The label is the first column that the user has not numbered, and the query the next. Throws BadLine.
+std::vector<int> roles_by_position(std::size_t width, bool grouped, const ReadOptions& options) {
+  std::vector<int> roles(width, kFeature);
+  const auto assign = [&](const std::string& number, int role) {
+    const std::optional<std::size_t> column = column_numbered(number, width);
+    if (column && roles[*column] == kFeature) {
+      roles[*column] = role;
+    } else if (!number.empty() && (options.is_training() || parse_integer(number))) {
+      throw BadLine(
+          fmt::format("the column {} is asked for, but this file has no header; give each column its "
+                      "own number from 1 to {}",
+                      quote(number), width));
+    }
+  };
+  assign(options.columns.label, TableLayout::kLabel);
+  assign(options.columns.query, TableLayout::kQuery);
+  // Beside a header, numbers meant the training file's columns, whose features are matched in order here.
+  if (options.feature_names.size() <= 1) {
+    for (const std::string& number : options.columns.ignored) assign(number, TableLayout::kIgnored);
+  }
+  for (const int role : {TableLayout::kLabel, TableLayout::kQuery}) {
+    if (std::ranges::count(roles, role) > 0 || (role == TableLayout::kQuery && grouped)) continue;
+    const auto free = std::ranges::find(roles, kFeature);
+    if (free == roles.end()) throw BadLine("found no document; give rows of a label, a query and features");
+    *free = role;
+  }
+  if (options.width == 1) std::ranges::replace(roles, kFeature, TableLayout::kIgnored);  // none is wanted
+  int id = 0;
+  for (int& role : roles) role = role == kFeature ? ++id : role;
   return roles;
 }
 
 }  // namespace
 
-bool is_numeric(std::string_view cell) {
-  std::string number(cell);
-  std::ranges::replace(number, ',', '.');
-  return parse_real(number).has_value();
+int count_headings(const Row& row, const ReadOptions& options) {
+  // A key may give a column's number, and a cell that equals it is no heading unless the row numbers them
+  // all.
+  const bool numbers_columns = row.width() > 3 && counts_up(row, row[0].empty() ? 1 : 0, 0);
+  Row words = row;
+  if (!numbers_columns) std::erase_if(words.cells, is_number);
+  return Header(words, options).count_headings();
 }
 
-bool TableLayout::doubts(char mark, std::size_t column) const {
-  if (decimal_mark != 0) return mark != decimal_mark;
-  if (mark == ',' && separator != ';') return true;
-  // Spreadsheets with decimal commas save semicolons or tabs. A column without whole numbers is read at one
-  // scale throughout, which changes no ranking.
-  return (separator == ';' || separator == '\t') && column < whole_numbers.size() && whole_numbers[column];
-}
-
-void split_cells(std::string_view line, char separator, CellStore& store,
-                 std::vector<std::string_view>& cells) {
-  cells.clear();
-  for (bool ended = false; !ended;) {
-    const std::optional<Cell> cell = take_cell(line, separator, store);
-    if (!cell) throw BadLine("a quote is not closed on its line; close it, or remove the line break");
-    cells.push_back(cell->text);
-    ended = cell->ends_row || (separator == ' ' && line.starts_with('#'));
-  }
-}
-
-TableLayout find_layout(const std::filesystem::path& path, std::string_view opening, bool grouped,
-                        const ReadOptions& options) {
-  CellStore store;
-  const Survey found = survey(opening, options, store);
-  const std::optional<Line>& line = found.header ? found.header : found.first_row;
-  if (!line) {
-    throw InputError(
-        path, 1,
-        "found no document; write rows of `label qid:Q index:value ...` or `label qid f1 f2 ...`, or a "
-        "table whose header has label and qid");
-  }
+TableLayout find_layout(const Table& table, bool grouped, const ReadOptions& options) {
+  const Row& header = table.header();
+  // Only known headings make a comment a header.
+  const bool has_header =
+      !header.cells.empty() && (!header.is_comment || count_headings(header, options) > 1);
+  const Row& first = has_header ? header : table.body().front();
   TableLayout layout;
-  layout.separator = line->separator;
-  layout.title_bytes = line->text.data() - opening.data();
-  layout.title_lines = line->number - 1;
-  if (found.header) {
-    layout.header = trim(line->text);
-    try {
-      TableHeader(line->cells, options).describe(layout, grouped);
-    } catch (const BadLine& error) {
-      throw InputError(path, line->number, error.what());
+  layout.separator = table.separator();
+  layout.numbers = NumberFormat(table.separator());
+  try {
+    if (has_header) {
+      layout.header.assign(header.cells.begin(), header.cells.end());
+      Header(header, options).assign_roles(layout, grouped);
+    } else {
+      layout.roles = roles_by_position(first.cells.size(), grouped, options);
     }
-  } else {
-    layout.roles = unnamed_roles(line->cells.size(), grouped);
-    if (numbers_columns(*line)) {
-      options.warn(fmt::format("{}:{}: this is read as a document; if it only numbers the columns, remove it",
-                               path.string(), line->number));
+  } catch (const BadLine& error) {
+    table.fail(first, error.what());
+  }
+  if (std::ranges::max(layout.roles) > kHighestFeatureId)
+    table.fail(first,
+               fmt::format("there are more than the limit of {} features; remove some", kHighestFeatureId));
+  for (const Row& row : table.body()) {
+    for (std::size_t column = 0; column < layout.roles.size(); ++column) {
+      if (layout.roles[column] > 0) layout.numbers.observe(row[column], column);
     }
   }
-  study_numbers(opening.substr(layout.title_bytes), layout);
   return layout;
 }
 

@@ -7,36 +7,49 @@
 #include "support/text.hpp"
 
 namespace Atoll::rank {
-namespace {
 
-// With either mark; a comma that is no decimal one stays, for the error message.
-std::string with_decimal_point(std::string_view cell) {
-  std::string number(cell);
-  if (cell.find(',') != std::string_view::npos && is_numeric(cell)) std::ranges::replace(number, ',', '.');
-  return number;
+TableParser::TableParser(const TableLayout& layout, const ReadOptions& options)
+    : layout_(layout),
+      options_(options),
+      points_are_decimal_(layout.numbers.points_are_decimal()),
+      last_id_(std::max(std::ranges::max(layout.roles), 0)),
+      has_blanks_(layout.roles.size()) {}
+
+bool TableParser::parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) {
+  if (!reader_.emplace(line, layout_.separator).next(row_)) {
+    if (reader_->unclosed_quote() == 0) return false;
+    throw BadLine("a quote is not closed on its line; close it, or remove the line break");
+  }
+  // The header may come again, in files that were joined.
+  if (row_.is_comment || std::ranges::equal(row_.cells, layout_.header)) return false;
+  if (row_[0].starts_with('#') && !line.starts_with('"') && is_struck_out()) return false;
+  try {
+    read_cells(row, entries);
+  } catch (const BadLine& error) {
+    if (!is_total_label(row_[0]) && !is_total_label(row_[1])) throw;
+    throw BadLine(fmt::format("{}. If this is a row of totals, remove it", error.what()));
+  }
+  return true;
 }
 
-}  // namespace
+// "#N/A" and a query such as "#shoes" are cells, in a line that has a row's shape.
+bool TableParser::is_struck_out() const {
+  const int role = layout_.roles.front();
+  const bool hides_number = (role >= 0 || role == TableLayout::kLabel) && is_number(row_[0].substr(1));
+  return hides_number || row_.cells.size() < layout_.roles.size() || row_.numbers() == 0;
+}
 
-bool TableParser::parse(std::string_view line, Row& row, std::vector<Entry>& entries) {
-  // The header may come again, in files that were joined.
-  const std::string_view content = trim(line);
-  if (content == layout_.header || is_comment(content)) return false;
-  store_.clear();
-  split_cells(line, layout_.separator, store_, cells_);
-  if (std::ranges::all_of(cells_, &std::string_view::empty)) return false;
-  while (cells_.size() > layout_.roles.size() && cells_.back().empty()) cells_.pop_back();
-
-  row = {0, {}, {}, cells_.size() != layout_.roles.size()};
-  if (cells_.size() < layout_.roles.size()) cells_.resize(layout_.roles.size());
-  for (std::size_t column = 0; column < cells_.size(); ++column) {
-    const std::string_view cell = cells_[column];
-    const int role = column < layout_.roles.size() ? layout_.roles[column] : role_of_extra_cell(column);
+void TableParser::read_cells(ParsedRow& row, std::vector<Entry>& entries) {
+  const std::size_t columns = layout_.roles.size();
+  const std::size_t width = std::max(row_.width(), columns);
+  row = {0, {}, {}, row_.cells.size() < columns || width > columns};
+  for (std::size_t column = 0; column < width; ++column) {
+    const std::string_view cell = row_[column];
+    const int role = column < columns ? layout_.roles[column] : role_of_extra_cell(column);
     if (role >= 0) {
-      entries.push_back({role, read_feature(cell, column, role)});
+      entries.push_back({role, read_feature(column, role)});
     } else if (role == TableLayout::kLabel && options_.need_labels) {
-      refuse_thousands(cell, column);
-      row.label = read_label(with_decimal_point(cell));
+      row.label = to_label(cell, read_number(column));
     } else if (role == TableLayout::kQuery) {
       row.query = cell.starts_with("qid:") ? cell.substr(4) : cell;
       if (row.query.empty()) throw BadLine("the query's cell is empty; give every row its query");
@@ -44,53 +57,44 @@ bool TableParser::parse(std::string_view line, Row& row, std::vector<Entry>& ent
       row.name = cell;
     }
   }
-  return true;
-}
-
-// "#N/A" and a query such as "#shoes" are cells, in a line that has a row's shape.
-bool TableParser::is_comment(std::string_view line) {
-  if (!line.starts_with('#')) return false;
-  if (line.size() == 1 || line[1] == ' ' || line[1] == '#') return true;
-  try {
-    split_cells(line, layout_.separator, store_, cells_);
-  } catch (const BadLine&) {
-    return true;
-  }
-  const int role = layout_.roles.front();
-  const bool struck_out = (role >= 0 || role == TableLayout::kLabel) && is_numeric(cells_[0].substr(1));
-  return struck_out || cells_.size() < layout_.roles.size() || std::ranges::none_of(cells_, is_numeric);
 }
 
 int TableParser::role_of_extra_cell(std::size_t column) const {
-  const std::size_t id = std::max(layout_.roles.back(), 0) + 1 + column - layout_.roles.size();
+  const std::size_t id = last_id_ + 1 + column - layout_.roles.size();
   if (layout_.header.empty() && id <= kHighestFeatureId) return static_cast<int>(id);
   throw BadLine(
       fmt::format("there are {} cells under {} columns; put quotes round a cell that holds the separator",
-                  cells_.size(), layout_.roles.size()));
+                  row_.width(), layout_.roles.size()));
 }
 
-float TableParser::read_feature(std::string_view cell, std::size_t column, int id) const {
+float TableParser::read_feature(std::size_t column, int id) {
+  const std::string_view cell = row_[column];
   float value = 0;
-  const char* const end = cell.data() + cell.size();
-  const bool plain = cell.empty() || scan_value(cell.data(), end, value) == end;
-  if (!plain || layout_.decimal_mark != '.') refuse_thousands(cell, column);
-  if (plain) return value;
-  const std::string upper = to_upper(cell);
-  if (upper == "TRUE" || upper == "FALSE") return upper == "TRUE" ? 1 : 0;
-  if (layout_.header.empty()) return read_value(with_decimal_point(cell), fmt::format("feature {}", id));
-  return read_value(with_decimal_point(cell), "column " + quote(layout_.feature_names[id]),
-                    ", or list the column in rank.ignore_columns");
+  if (points_are_decimal_ && scan_value(cell.begin(), cell.end(), value) == cell.end()) return value;
+  const std::optional<double> number = read_number(column);
+  if (number && fits_float(*number)) return static_cast<float>(*number);
+  if (is_missing(cell)) {
+    if (column < has_blanks_.size()) has_blanks_[column] = true;
+    return 0;
+  }
+  if (layout_.header.empty()) return to_value(cell, number, fmt::format("feature {}", id));
+  return to_value(cell, number, "column " + quote(layout_.feature_names[id]),
+                  ", or list the column in rank.ignore_columns");
 }
 
-void TableParser::refuse_thousands(std::string_view cell, std::size_t column) const {
-  constexpr std::size_t kLastGroup = 4;  // with its mark
-  if (cell.size() <= kLastGroup) return;
-  const char mark = cell[cell.size() - kLastGroup];
-  if ((mark != '.' && mark != ',') || !layout_.doubts(mark, column) || !is_grouped(cell, mark)) return;
-  throw BadLine(
-      fmt::format("the {} in {} may mark decimals or thousands; save the file with commas between its cells, "
-                  "decimal points, and no thousands separators",
-                  mark == ',' ? "comma" : "point", quote(cell)));
+// A feature that is read at one scale throughout ranks alike, so a likely decimal mark will do. But rows yet
+// to come may change the scale, and a decimal comma is only trusted between semicolons.
+std::optional<double> TableParser::read_number(std::size_t column) const {
+  using enum NumberFormat::Certainty;
+  const std::string_view cell = row_[column];
+  const auto [mark, certainty] = layout_.numbers.decide(cell, column);
+  if (certainty == kAmbiguous || (certainty == kLikely && mark == ',' && layout_.separator != ';')) {
+    throw BadLine(
+        NumberFormat::describe_ambiguity(cell) +
+        "; save the file with commas between its cells, decimal points, and no thousands separators");
+  }
+  const std::optional<double> number = parse_number(cell, mark);
+  return number ? number : parse_boolean(cell);
 }
 
 }  // namespace Atoll::rank

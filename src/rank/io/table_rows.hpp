@@ -1,5 +1,7 @@
-// The rows of a table.
+// The rows of a ranking table.
 #pragma once
+
+#include <optional>
 
 #include "rank/io/rows.hpp"
 #include "rank/io/table_layout.hpp"
@@ -9,20 +11,27 @@ namespace Atoll::rank {
 class TableParser : public RowParser {
  public:
   // The layout and the options must outlive the parser.
-  TableParser(const TableLayout& layout, const ReadOptions& options) : layout_(layout), options_(options) {}
+  TableParser(const TableLayout& layout, const ReadOptions& options);
 
-  bool parse(std::string_view line, Row& row, std::vector<Entry>& entries) override;
+  bool parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) override;
+
+  // By column: whether a feature's cell was empty, NULL or the like.
+  const std::vector<bool>& has_blanks() const { return has_blanks_; }
 
  private:
-  bool is_comment(std::string_view line);
+  bool is_struck_out() const;
+  void read_cells(ParsedRow& row, std::vector<Entry>& entries);
   int role_of_extra_cell(std::size_t column) const;
-  float read_feature(std::string_view cell, std::size_t column, int id) const;
-  void refuse_thousands(std::string_view cell, std::size_t column) const;
+  float read_feature(std::size_t column, int id);
+  std::optional<double> read_number(std::size_t column) const;
 
   const TableLayout& layout_;
   const ReadOptions& options_;
-  CellStore store_;
-  std::vector<std::string_view> cells_;
+  bool points_are_decimal_;
+  int last_id_;
+  std::optional<RowReader> reader_;  // of the current line
+  Row row_;
+  std::vector<bool> has_blanks_;
 };
 
 }  // namespace Atoll::rank

@@ -1,4 +1,5 @@
 add_library(atoll_tsp_io STATIC
-  cell.cpp headings.cpp matrix_table.cpp point_table.cpp reader.cpp route_files.cpp table.cpp tour_file.cpp
-  tsplib.cpp tsplib_document.cpp)
+  arrays.cpp coordinate_columns.cpp distances.cpp geojson.cpp json_instance.cpp matrix_table.cpp pair_table.cpp
+  point_table.cpp points.cpp reader.cpp route_files.cpp table_numbers.cpp tour_file.cpp tsplib.cpp
+  tsplib_document.cpp)
 target_link_libraries(atoll_tsp_io PUBLIC atoll_io atoll_tsp)

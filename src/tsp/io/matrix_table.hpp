@@ -3,12 +3,12 @@
 
 #include <optional>
 
+#include "io/table.hpp"
 #include "tsp/io/reader.hpp"
-#include "tsp/io/table.hpp"
 
 namespace Atoll::tsp {
 
-// Returns nothing if the table does not look like a matrix, unless the user has said that it is one.
-std::optional<ParseResult> read_matrix_table(const Table& table, bool declared);
+// Returns nothing if the table does not look like a matrix, unless the options say that it is one.
+std::optional<ParseResult> read_matrix_table(const Table& table, const ReadOptions& options);
 
 }  // namespace Atoll::tsp

@@ -4,279 +4,199 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
-#include <span>
 
 #include "support/text.hpp"
-#include "tsp/io/headings.hpp"
+#include "tsp/io/coordinate_columns.hpp"
+#include "tsp/io/table_numbers.hpp"
 
 namespace Atoll::tsp {
 namespace {
 
-constexpr double kEarthRadius = 6371.0088;  // the mean, in kilometres
+// Fewer cities add up by chance, as the last corner of a rectangle at the origin does.
+constexpr std::size_t kMinRowsToSuspectTotals = 5;
 
-// Fractions that fit on the globe in one order or the other, and are not just points of a unit square.
-bool may_be_degrees(const std::vector<Point>& points) {
-  Point reach;
-  bool fractional = false;
-  for (const auto [x, y] : points) {
-    reach = {std::max(reach.x, std::abs(x)), std::max(reach.y, std::abs(y))};
-    fractional |= x != std::trunc(x) && y != std::trunc(y);
-  }
-  const auto [less, more] = std::minmax(reach.x, reach.y);
-  return fractional && less <= 90 && more <= 180 && more > 1;
+bool counts_the_rest(std::span<const Row> rows) {
+  return rows.size() > 1 && parse_number(rows.front()[0]) == static_cast<double>(rows.size() - 1);
 }
 
-// Data frames head their unnamed columns 0, 1 and so on.
-bool numbers_columns(const Row& row, std::size_t first) {
-  return row.cells.size() == first + 2 && row[first] == "0" && row[first + 1] == "1";
+// The body without a lone count above it or an EOF below.
+std::span<const Row> city_rows(const Table& table) {
+  std::span<const Row> rows = table.body();
+  if (rows.size() > 1 && rows.back().width() == 1 && rows.back()[0] == "EOF")
+    rows = rows.first(rows.size() - 1);
+  return rows.front().width() == 1 && counts_the_rest(rows) ? rows.subspan(1) : rows;
 }
 
 class PointTable {
  public:
-  PointTable(const Table& table, const ReadOptions& options) : table_(table), body_(table.rows()) {
-    find_header();
-    if (body_.empty()) table.fail(header_, "no cities follow the header; give one a row");
-    if (body_.size() > kMaxCities)
-      table.fail(body_[kMaxCities], fmt::format("the limit is {} cities", kMaxCities));
-    choose_columns(options);
-    if (is_labelled_as_totals(body_.back()) && ends_with_sums())
-      table.fail(body_.back(), "this row adds up the others and is no city; remove it");
-  }
+  PointTable(const Table& table, const ReadOptions& options)
+      : table_(table),
+        header_(table.header()),
+        rows_(city_rows(table)),
+        columns_(find_coordinates(table, rows_, options)),
+        names_(find_name_column()),
+        numbers_(table, options) {}
 
-  ParseResult read() const {
-    Instance instance;
-    instance.size = static_cast<int>(body_.size());
-    instance.rounded = false;
-    const std::optional<std::size_t> names = name_column();
-    for (const Row& row : body_) {
-      check_width(row);
-      instance.shown.push_back({coordinate(row, 0), coordinate(row, 1)});
-      if (axes_.size() == 3) instance.heights.push_back(coordinate(row, 2));
-      if (names) instance.names.emplace_back(row[*names]);
-    }
-    std::vector<std::string> warnings = doubts(instance.shown);
-    if (!globe_) table_.rule_out_thousands(warnings);
-    instance.points = instance.shown;
-    if (globe_) instance.wrap_round_sphere(kEarthRadius, std::numbers::pi);
-    Columns numbers = axes_;
-    for (std::size_t& number : numbers) ++number;
-    return {std::move(instance),
-            fmt::format("{} in columns {}", globe_ ? "latitude and longitude" : "points",
-                        fmt::join(numbers, ", ")),
-            std::move(warnings)};
+  ParseResult read() {
+    const bool has_lost_name = names_ && rows_.back()[*names_].empty() && !rows_.front()[*names_].empty();
+    if ((has_lost_name || std::ranges::any_of(rows_.back().cells, is_total_label)) && last_row_adds_up())
+      table_.fail(rows_.back(), kRowOfTotals);
+    for (const Row& row : rows_) check_width(row);
+
+    Columns numbers_from_1 = columns_.axes;
+    for (std::size_t& column : numbers_from_1) ++column;
+    const bool in_one_cell = columns_.axes.size() == 1;
+    ParseResult result =
+        result_from(in_one_cell ? read_whole_points() : read_axes(),
+                    fmt::format("column{} {}", in_one_cell ? "" : "s", fmt::join(numbers_from_1, ", ")));
+    if (names_) result.instance.names = cells_of(*names_);
+    result.extra_columns = extra_columns();
+    numbers_.warn(result.warnings);
+    warn_of_doubts(result);
+    return result;
   }
 
  private:
-  // Readings that are sound, but may not be the one that was meant.
-  std::vector<std::string> doubts(const std::vector<Point>& points) const {
-    std::vector<std::string> found;
-    if (plane_assumed_ && may_be_degrees(points)) {
-      found.emplace_back(
-          "these could be latitudes and longitudes, and are read as x and y; settle it with "
-          "tsp.format=latlon or tsp.format=xy");
+  PointList read_axes() {
+    for (const Row& row : rows_) {
+      for (const std::size_t column : columns_.axes) numbers_.observe(row[column]);
     }
-    if (header_.cells.empty() && numbers_columns(body_.front(), 0)) {
-      found.push_back(fmt::format(
-          "line {} is read as a city; if it only numbers the columns, change it to x,y", body_.front().line));
-    }
-    if (!passed_over_.empty())
-      found.push_back(
-          fmt::format("{} is not read as a coordinate; settle it with tsp.columns", quote(passed_over_)));
-    // The last corner of a rectangle at the origin adds up the others too.
-    if (points.size() > 4 && points.back().x != 0 && points.back().y != 0 && ends_with_sums()) {
-      found.push_back(fmt::format("line {} is read as a city; if it only adds up the others, remove it",
-                                  body_.back().line));
-    }
-    return found;
-  }
-
-  // A row with any number in it is taken for a city, so that a damaged first city cannot pass for a title.
-  void find_header() {
-    if (const Row* const named = coordinate_header(table_)) {
-      header_ = *named;
-      body_ = body_.subspan(named - body_.data() + 1);
-    }
-    if (header_.cells.empty() && body_.front()[0].empty() && numbers_columns(body_.front(), 1)) {
-      header_ = body_.front();
-      body_ = body_.subspan(1);
-    }
-    const bool named = !header_.cells.empty();
-    for (; !named && !body_.empty(); body_ = body_.subspan(1)) {
-      const Row& row = body_.front();
-      const bool counts_rows =
-          row.cells.size() == 1 && parse_cell(row[0]) == static_cast<double>(body_.size() - 1);
-      if (row.numbers() > 0 && !counts_rows && !row[0].starts_with('#')) break;
-      if (row.numbers() >= 2 && row[0] != "#") break;
-      header_ = body_.size() > 1 && row.cells.size() == body_[1].cells.size() ? row : Row{row.line, {}};
-    }
-    if (body_.empty() && !named)
-      table_.fail(table_.rows().front(),
-                  "no row has two numbers; give a TSPLIB file, points, or a distance matrix");
-    if (header_[0] == "#" && !body_.empty() && header_.cells.size() > body_.front().cells.size())
-      header_.cells.erase(header_.cells.begin());
-    if (!body_.empty() && body_.back().cells.size() == 1 && body_.back()[0] == "EOF")
-      body_ = body_.first(body_.size() - 1);
-  }
-
-  void choose_columns(const ReadOptions& options) {
-    const Columns plane = options.format == TableFormat::kGlobe ? Columns() : plane_columns(header_);
-    const Columns globe = options.format == TableFormat::kPlane ? Columns() : globe_columns(header_);
-    globe_ = options.format == TableFormat::kGlobe;
-    if (!options.columns.empty()) {
-      axes_ = requested_columns(options.columns);
-      if (options.format != TableFormat::kPlane) heed_headings();
-    } else if (plane.size() + globe.size() > 2) {
-      table_.fail(
-          header_,
-          "several columns could be the coordinates; choose them with tsp.columns, as in tsp.columns=x,y");
-    } else if (!globe.empty()) {
-      axes_ = globe;
-      globe_ = true;
-    } else if (!plane.empty()) {
-      axes_ = plane;
-      const Columns z = columns_named(header_, {"Z"});
-      if (z.size() == 1 && is_height(header_, z.front(), plane.front())) {
-        axes_.push_back(z.front());
-      } else if (!z.empty()) {
-        passed_over_ = header_[z.front()];
+    PointList list{columns_.surface};
+    std::vector<double> coordinates;
+    for (const Row& row : rows_) {
+      coordinates.clear();
+      for (const std::size_t column : columns_.axes) {
+        coordinates.push_back(list.surface == Surface::kGlobe ? numbers_.degrees(row, column)
+                                                              : numbers_.number(row, column));
       }
-    } else {
-      axes_ = numeric_columns();
-      if (options.format == TableFormat::kAuto) refuse_half_a_place();
-      // Maps call the longitude x.
-      if (const Columns xy = plane_columns(header_); globe_ && xy.size() == 2) axes_ = {xy[1], xy[0]};
+      if (const auto fault = list.add(coordinates)) table_.fail(row, *fault);
     }
-    plane_assumed_ =
-        options.format == TableFormat::kAuto && !globe_ && plane_columns(chosen_headings()).empty();
-    if (axes_.size() != 2 && (globe_ || axes_.size() != 3 || (options.columns.empty() && plane.empty()))) {
-      table_.fail(
-          body_.front(),
-          fmt::format("{} column(s) could be coordinates where 2 are needed; choose them with tsp.columns, "
-                      "as in tsp.columns=2,3, or set tsp.format=matrix",
-                      axes_.size()));
+    return list;
+  }
+
+  // WKT puts the longitude first, and people the latitude. Without degrees, both are x and y.
+  PointList read_whole_points() const {
+    const std::size_t column = columns_.axes.front();
+    std::vector<CellPoint> cells;
+    std::vector<Point> points;
+    for (const Row& row : rows_) {
+      std::optional<CellPoint> cell = parse_point(row[column]);
+      if (!cell)
+        table_.fail(row, fmt::format("column {} holds {}; give a point", column + 1, quote(row[column])));
+      points.push_back({cell->coordinates[0], cell->coordinates[1]});
+      cells.push_back(std::move(*cell));
     }
-  }
-
-  Row chosen_headings() const {
-    Row headings;
-    for (const std::size_t column : axes_) headings.cells.push_back(header_[column]);
-    return headings;
-  }
-
-  // Columns that the user chose are on the globe if their headings say so.
-  void heed_headings() {
-    const Columns globe = globe_columns(chosen_headings());
-    if (globe.size() != 2 || axes_.size() != 2) return;
-    axes_ = {axes_[globe[0]], axes_[globe[1]]};
-    globe_ = true;
-  }
-
-  void refuse_half_a_place() const {
-    if (!latitudes(chosen_headings()).empty() || !longitudes(chosen_headings()).empty())
-      table_.fail(
-          header_,
-          "only one of latitude and longitude is named; name the other, or set tsp.format and tsp.columns");
-  }
-
-  Columns requested_columns(std::string_view request) const {
-    Columns columns;
-    for (const std::string_view part : split(request, ',')) {
-      const auto named = std::ranges::find(header_.cells, to_upper(trim(part)), to_upper);
-      const std::int64_t number = named != header_.cells.end() ? named - header_.cells.begin() + 1
-                                                               : parse_integer(trim(part)).value_or(0);
-      if (number < 1 || std::ranges::count(columns, number - 1) > 0) {
-        table_.fail(table_.rows().front(), fmt::format("tsp.columns asks for {}, which is no further column "
-                                                       "here; give a name from the header or a number from 1",
-                                                       quote(part)));
-      }
-      columns.push_back(number - 1);
+    const bool in_degrees = columns_.surface == Surface::kPlaneByDefault && may_be_degrees(points);
+    PointList list{in_degrees ? Surface::kGlobe : columns_.surface};
+    const bool longitude_first = puts_longitude_first(header_[column]);
+    for (std::size_t city = 0; city < cells.size(); ++city) {
+      auto& [coordinates, is_wkt] = cells[city];
+      if (list.surface == Surface::kGlobe && (is_wkt || longitude_first))
+        std::swap(coordinates[0], coordinates[1]);
+      if (const auto fault = list.add(coordinates)) table_.fail(rows_[city], *fault);
     }
-    return columns;
-  }
-
-  // Those that mostly hold numbers, but for a first one that counts the rows.
-  Columns numeric_columns() const {
-    const std::span<const Row> sample = body_.first(std::min<std::size_t>(body_.size(), 100));
-    Columns columns;
-    for (std::size_t column = 0; column < std::max(body_.front().cells.size(), body_.back().cells.size());
-         ++column) {
-      const auto numbers =
-          std::ranges::count_if(sample, [&](const Row& row) { return parse_cell(row[column]).has_value(); });
-      if (2 * numbers >= std::ssize(sample)) columns.push_back(column);
-    }
-    if (columns.size() == 3 && counts_rows(columns.front())) columns.erase(columns.begin());
-    return columns;
-  }
-
-  bool ends_with_sums() const {
-    return body_.size() > 2 && std::ranges::all_of(axes_, [&](std::size_t column) {
-             double sum = 0;
-             for (const Row& row : body_.first(body_.size() - 1)) sum += parse_cell(row[column]).value_or(0);
-             return adds_up_to(sum, parse_cell(body_.back()[column]).value_or(0));
-           });
-  }
-
-  bool is_labelled_as_totals(const Row& row) const {
-    const std::optional<std::size_t> names = name_column();
-    return (names && row[*names].empty() && !body_.front()[*names].empty()) ||
-           std::ranges::any_of(row.cells, is_total);
-  }
-
-  bool counts_rows(std::size_t column) const {
-    double expected = parse_cell(body_.front()[column]) == 0 ? 0 : 1;
-    return std::ranges::all_of(body_, [&](const Row& row) { return parse_cell(row[column]) == expected++; });
-  }
-
-  std::optional<std::size_t> name_column() const {
-    const auto is_free = [&](std::size_t column) { return std::ranges::count(axes_, column) == 0; };
-    for (const Names names :
-         {Names{"NAME"}, Names{"LABEL", "STOP", "PLACE", "CITY", "TOWN", "LOCATION", "ADDRESS"}}) {
-      for (const std::size_t column : columns_named(header_, names)) {
-        if (is_free(column)) return column;
-      }
-    }
-    const Row& first = body_.front();
-    for (std::size_t column = 0; column < first.cells.size(); ++column) {
-      if (!first[column].empty() && !parse_cell(first[column])) return column;
-    }
-    const Columns ids = columns_named(header_, {"ID"});
-    return !ids.empty() && is_free(ids.front()) ? std::optional(ids.front()) : std::nullopt;
+    return list;
   }
 
   // A separator inside an unquoted cell shifts the columns after it.
   void check_width(const Row& row) const {
-    const Row& model = header_.cells.empty() ? body_.front() : header_;
-    const auto is_number = [](std::string_view cell) { return parse_cell(cell).has_value(); };
-    if (row.cells.size() > model.cells.size() &&
-        std::any_of(row.cells.begin() + std::ssize(model.cells), row.cells.end(), is_number)) {
-      table_.fail(
-          row, fmt::format("this row has {} cells and line {} has {}; quote any cell that holds a separator",
-                           row.cells.size(), model.line, model.cells.size()));
+    const Row& model = header_.cells.empty() ? rows_.front() : header_;
+    const std::size_t width = model.width();
+    if (row.width() <= width || std::none_of(row.cells.begin() + width, row.cells.end(), is_number)) return;
+    table_.fail(row,
+                fmt::format("this row has {} cells and line {} has {}; quote any cell that holds a separator",
+                            row.width(), model.line, width));
+  }
+
+  // Readings that are sound, but may not be the one that was meant.
+  void warn_of_doubts(ParseResult& result) const {
+    const auto warn_of_row = [&](const Row& row, const char* doubt) {
+      result.warnings.push_back(fmt::format("line {} is read as a city; if it only {}", row.line, doubt));
+    };
+    const Row& first = rows_.front();
+    if (header_.cells.empty() && first.width() == 2) {
+      // After the number of cities, solvers write that of the edges or of the dimensions.
+      const bool is_count =
+          counts_the_rest(rows_) && (first[1] == "0" || first[1] == "2" || first[1] == first[0]);
+      if (is_count && rows_.size() > kMinRowsToSuspectTotals)
+        warn_of_row(first, "counts the others, remove it");
+      if (counts_up(first, 0, 0)) warn_of_row(first, "numbers the columns, change it to x,y");
+    }
+    const Point last = result.instance.shown.back();
+    if (rows_.size() >= kMinRowsToSuspectTotals && last.x != 0 && last.y != 0 && last_row_adds_up())
+      warn_of_row(rows_.back(), "adds up the others, remove it");
+    const std::size_t axis = columns_.axes.front();
+    const bool is_bare_pair =
+        columns_.axes.size() == 1 && !parse_point(first[axis]).value_or(CellPoint()).is_wkt;
+    if (is_bare_pair && columns_.surface != Surface::kGlobe && result.instance.norm == Norm::kSphere &&
+        !names_place(header_[axis])) {
+      result.warnings.emplace_back(
+          "these pairs are read as latitude and longitude, but could be x and y; settle it with "
+          "tsp.format=latlon or tsp.format=xy");
+    }
+    if (!columns_.possible_z.empty()) {
+      result.warnings.push_back(fmt::format("{} is not read as a coordinate; settle it with tsp.columns",
+                                            quote(columns_.possible_z)));
     }
   }
 
-  double coordinate(const Row& row, int axis) const {
-    const double value = table_.number(row, axes_[axis]);
-    const double limit = !globe_ ? kLargestCoordinate : axis == 0 ? 90 : 360;
-    if (std::abs(value) > limit) {
-      table_.fail(
-          row, fmt::format("{} is beyond the limit of {:g} for a {}; check it, and tsp.columns", value, limit,
-                           !globe_     ? "coordinate"
-                           : axis == 0 ? "latitude"
-                                       : "longitude"));
+  // In its coordinates or, if it has none, in its other numbers.
+  bool last_row_adds_up() const {
+    const Row& last = rows_.back();
+    Columns columns = last[columns_.axes[0]].empty() ? numeric_columns(rows_.last(1)) : columns_.axes;
+    return rows_.size() > 2 && !columns.empty() && std::ranges::all_of(columns, [&](std::size_t column) {
+             if (!is_number(last[column])) return false;
+             double sum = 0;
+             for (const Row& row : rows_.first(rows_.size() - 1))
+               sum += parse_number(row[column]).value_or(0);
+             return adds_up_to(sum, parse_number(last[column]).value_or(0));
+           });
+  }
+
+  bool is_axis(std::size_t column) const { return std::ranges::count(columns_.axes, column) > 0; }
+
+  std::optional<std::size_t> find_name_column() const {
+    Columns with_text;
+    for (std::size_t column = 0; column < rows_.front().width(); ++column) {
+      if (!rows_.front()[column].empty() && !is_number(rows_.front()[column])) with_text.push_back(column);
     }
-    return value;
+    for (const Columns& candidates :
+         {columns_named(header_, {"NAME"}), columns_named(header_, kPlaceHeadings), with_text,
+          columns_named(header_, {"ID"})}) {
+      for (const std::size_t column : candidates) {
+        if (!is_axis(column)) return column;
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::vector<std::string> cells_of(std::size_t column) const {
+    std::vector<std::string> cells;
+    cells.reserve(rows_.size());
+    for (const Row& row : rows_) cells.emplace_back(row[column]);
+    return cells;
+  }
+
+  // A column without a heading is left out if it only numbers the rows, or is empty.
+  std::vector<ExtraColumn> extra_columns() const {
+    std::vector<ExtraColumn> extra;
+    for (std::size_t column = 0; column < std::max(header_.width(), rows_.front().width()); ++column) {
+      if (is_axis(column) || column == names_) continue;
+      const bool has_heading = !header_[column].empty();
+      const auto is_empty = [&](const Row& row) { return row[column].empty(); };
+      if (!has_heading && (numbers_rows(rows_, column) || std::ranges::all_of(rows_, is_empty))) continue;
+      extra.push_back({has_heading ? std::string(header_[column]) : fmt::format("column {}", column + 1),
+                       cells_of(column)});
+    }
+    return extra;
   }
 
   const Table& table_;
-  Row header_;  // without cells if there is none
-  std::span<const Row> body_;
-  Columns axes_;
-  bool globe_ = false;
-  bool plane_assumed_ = false;    // for want of any heading or key that says so
-  std::string_view passed_over_;  // a heading that may or may not be z
+  const Row& header_;
+  std::span<const Row> rows_;
+  CoordinateColumns columns_;
+  std::optional<std::size_t> names_;
+  TableNumbers numbers_;
 };
 
 }  // namespace

@@ -3,13 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "io/input_file.hpp"
+#include "io/json.hpp"
+#include "io/npy.hpp"
+#include "io/table.hpp"
 #include "support/errors.hpp"
-#include "tsp/io/headings.hpp"
+#include "tsp/io/arrays.hpp"
+#include "tsp/io/coordinate_columns.hpp"
+#include "tsp/io/distances.hpp"
+#include "tsp/io/json_instance.hpp"
 #include "tsp/io/matrix_table.hpp"
+#include "tsp/io/pair_table.hpp"
 #include "tsp/io/point_table.hpp"
 #include "tsp/io/tsplib.hpp"
 #include "tsp/io/tsplib_document.hpp"
@@ -17,66 +22,58 @@
 namespace Atoll::tsp {
 namespace {
 
-// Whether rounding changes the legs from cities to their nearest neighbours by a quarter, on a sample.
-bool rounding_swamps(const Instance& instance) {
-  constexpr int kSamples = 16;
-  if (!instance.rounded || instance.norm == Norm::kMatrix) return false;
-  const Metric metric = instance.metric();
-  double length = 0;
-  double error = 0;
-  for (int city = 0; city < instance.size; city += divide_up(instance.size, kSamples)) {
-    int nearest = city;
-    double least = 0;
-    for (int other = 0; other < instance.size; ++other) {
-      const double distance = metric.between(city, other);
-      if (distance == 0 || (nearest != city && distance >= least)) continue;
-      nearest = other;
-      least = distance;
-    }
-    length += least;
-    error += std::abs(static_cast<double>(metric(city, nearest)) - least);
-  }
-  return error > length / 4;
-}
-
-ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file,
-                        const ReadOptions& options) {
-  if (options.format != TableFormat::kAuto || !options.columns.empty()) {
-    throw InputError(file, "a TSPLIB file says what it holds; remove tsp.format and tsp.columns");
-  }
-  ParseResult reading{parse_tsplib(text, file), "TSPLIB"};
-  if (options.exact) reading.instance.rounded = false;
-  if (rounding_swamps(reading.instance)) {
-    reading.warnings.emplace_back(
-        "TSPLIB rounds every leg to a whole number, which swamps these short ones; tsp.distance=exact keeps "
-        "them");
-  }
-  return reading;
-}
+// Every pair of 16,000 cities. A longer list would pass the limit on a file's size first.
+constexpr std::size_t kMaxPairRows = std::size_t{1} << 28;
 
 ParseResult read_table(std::string_view text, const std::filesystem::path& file, const ReadOptions& options) {
-  const Table table(text, file, options.decimal_mark);
-  if (options.format == TableFormat::kMatrix ||
-      (options.format == TableFormat::kAuto && options.columns.empty() && !names_coordinates(table))) {
-    if (std::optional<ParseResult> matrix = read_matrix_table(table, options.format == TableFormat::kMatrix))
-      return std::move(*matrix);
+  if (trim(text).empty()) throw InputError(file, "the file is empty; give it one city a row");
+  Table table(text, file, [](const Row& row) { return names_coordinates(row) ? 2 : 0; });
+  if (table.body().empty() && !table.header().cells.empty())
+    table.fail(table.header(), "no cities follow the header; give one a row");
+  if (table.body().empty()) {
+    throw InputError(file,
+                     "no row has two numbers; give a TSPLIB file, a distance matrix, or points as plain "
+                     "numbers, with any degrees in decimals");
   }
+  if (table.body().front().width() > kMaxMatrixCities + 1) table.fail(table.body().front(), matrix_limit());
+  table.read_all(may_list_pairs(table, options) ? kMaxPairRows : kMaxCities);
+
+  if (std::optional<ParseResult> matrix = read_matrix_table(table, options)) return std::move(*matrix);
+  if (std::optional<ParseResult> pairs = read_pair_table(table, options)) return std::move(*pairs);
   return read_point_table(table, options);
+}
+
+ParseResult read_any(std::string bytes, const std::filesystem::path& file, const ReadOptions& options) {
+  if (is_npy(bytes)) return read_array(parse_npy(bytes, file), "a NumPy array", file, options);
+  const Text text = decode_file(std::move(bytes), file);
+  ParseResult result = looks_like_tsplib(text.utf8) ? read_tsplib(text.utf8, file, options)
+                       : looks_like_json(text.utf8) ? read_json_instance(text.utf8, file, options)
+                                                    : read_table(text.utf8, file, options);
+  if (text.encoding_assumed && (!result.instance.names.empty() || !result.extra_columns.empty()))
+    result.warnings.emplace_back(kEncodingAssumed);
+  return result;
 }
 
 }  // namespace
 
-ParseResult parse_instance(std::string_view text, const std::filesystem::path& file,
-                           const ReadOptions& options) {
-  ParseResult reading =
-      looks_like_tsplib(text) ? read_tsplib(text, file, options) : read_table(text, file, options);
-  if (reading.instance.name.empty())
-    reading.instance.name = (file.extension() == ".gz" ? file.stem() : file).stem();
-  return reading;
+ParseResult parse_instance(std::string bytes, const std::filesystem::path& file, const ReadOptions& options) {
+  ParseResult result = read_any(std::move(bytes), file, options);
+  Instance& instance = result.instance;
+  if (options.norm) {
+    if (instance.norm != Norm::kEuclidean) {
+      throw InputError(
+          file,
+          fmt::format("this is read as {}, and tsp.distance is for x and y; remove the key", result.as));
+    }
+    instance.norm = *options.norm;
+  }
+  if (instance.name.empty())
+    instance.name = to_utf8((file.extension() == ".gz" ? file.stem() : file).stem().string());
+  return result;
 }
 
 ParseResult read_instance(const std::filesystem::path& file, const ReadOptions& options) {
-  return parse_instance(read_text(file), file, options);
+  return parse_instance(read_bytes(file), file, options);
 }
 
 }  // namespace Atoll::tsp

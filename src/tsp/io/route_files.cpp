@@ -5,9 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <set>
 
 #include "cluster/threads.hpp"
 #include "io/json.hpp"
+#include "support/text.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -24,6 +26,25 @@ std::string csv_text(std::string text) {
   std::string quoted = "\"";
   for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';
+}
+
+// A negative number is no formula, and stays a number.
+std::string csv_cell(const std::string& cell) {
+  return cell.starts_with('-') && parse_real(cell) ? cell : csv_text(cell);
+}
+
+// Programs find columns by name, so a heading that is taken gets a prefix.
+std::string extra_headings(std::span<const ExtraColumn> extra) {
+  std::set<std::string> taken{"ORDER", "CITY",     "NAME",      "X",   "Y",
+                              "Z",     "LATITUDE", "LONGITUDE", "LEG", "TOTAL"};
+  std::string headings;
+  for (std::size_t index = 0; index < extra.size(); ++index) {
+    std::string heading(trim(extra[index].heading));
+    if (taken.contains(to_upper(heading))) heading = "input " + heading;
+    while (!taken.insert(to_upper(heading)).second) heading += fmt::format(" {}", index + 1);
+    headings += ',' + csv_text(heading);
+  }
+  return headings;
 }
 
 Json position_of(Point degrees) { return {std::remainder(degrees.y, 360), degrees.x}; }
@@ -55,7 +76,7 @@ Json line_through(const Itinerary& itinerary) {
 
 }  // namespace
 
-std::string route_csv(const Itinerary& itinerary, int threads) {
+std::string route_csv(const Itinerary& itinerary, int threads, std::span<const ExtraColumn> extra) {
   const Instance& instance = itinerary.route().instance();
   const bool has_places = !instance.shown.empty();
   const bool has_heights = !instance.heights.empty() && instance.norm != Norm::kSphere;
@@ -78,11 +99,15 @@ std::string route_csv(const Itinerary& itinerary, int threads) {
       fmt::format_to(out, FMT_COMPILE("{},{},{},"), stop + 1, city + 1, csv_text(name_of(instance, city)));
       if (has_places) fmt::format_to(out, FMT_COMPILE("{},{},"), places[stop].x, places[stop].y);
       if (has_heights) fmt::format_to(out, FMT_COMPILE("{},"), instance.heights[city]);
-      fmt::format_to(out, FMT_COMPILE("{},{}\n"), legs[stop], totals[stop]);
+      fmt::format_to(out, FMT_COMPILE("{},{}"), legs[stop], totals[stop]);
+      for (const ExtraColumn& column : extra)
+        fmt::format_to(out, FMT_COMPILE(",{}"), csv_cell(column.cells[city]));
+      parts[part].push_back('\n');
     }
   });
   const char* const axes = !has_places ? "" : instance.norm == Norm::kSphere ? "latitude,longitude," : "x,y,";
-  std::string csv = fmt::format("order,city,name,{}{}leg,total\n", axes, has_heights ? "z," : "");
+  std::string csv =
+      fmt::format("order,city,name,{}{}leg,total{}\n", axes, has_heights ? "z," : "", extra_headings(extra));
   csv.reserve(2 * parts.size() * parts.front().size());  // later rows have longer numbers
   for (const fmt::memory_buffer& part : parts) csv.append(part.data(), part.size());
   return csv;

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <queue>
 
 #include "support/errors.hpp"
 #include "tsp/io/tsplib_document.hpp"
@@ -18,6 +19,11 @@ namespace {
 constexpr double kGeoRadius = 6378.388;
 constexpr double kGeomRadius = 6378388;
 constexpr double kGeoPi = 3.141592;
+
+// Rounding is pointed out if it changes the legs that tours are made of, those to near cities, by this share.
+constexpr double kMaxRoundingError = 0.06;
+constexpr int kSampledCities = 16;
+constexpr std::size_t kNearCities = 8;
 
 struct WeightType {
   std::string_view name;
@@ -90,8 +96,20 @@ Tokeniser section_of(const TsplibDocument& document, const std::string& name, st
   return words;
 }
 
+// The number of the first node: 1 by the specification, but 0 for some programs.
+int first_node(const TsplibDocument& document, std::string_view type) {
+  const bool is_explicit = type == "EXPLICIT";
+  Lines lines(document.text(is_explicit ? "DISPLAY_DATA_SECTION" : "NODE_COORD_SECTION"));
+  while (std::optional<std::string_view> line = lines.next()) {
+    const bool is_node_0 = parse_integer(take_word(*line)) == 0;
+    take_word(*line);
+    if (is_node_0 && !trim(*line).empty()) return 0;
+  }
+  return 1;
+}
+
 std::vector<Point> read_points(const TsplibDocument& document, const std::string& section, int cities,
-                               std::vector<double>* heights = nullptr) {
+                               int first, std::vector<double>* heights = nullptr) {
   Tokeniser words = section_of(document, section, std::size_t(cities) * (heights != nullptr ? 4 : 3), cities);
   const auto coordinate = [&] {
     const double value = words.real("a coordinate");
@@ -104,8 +122,9 @@ std::vector<Point> read_points(const TsplibDocument& document, const std::string
   std::vector<bool> seen(cities);
   if (heights != nullptr) heights->resize(cities);
   for (int row = 0; row < cities; ++row) {
-    const int city = words.city(cities);
-    if (seen[city]) words.fail(fmt::format("city {} is listed twice; give each its own number", city + 1));
+    const int city = words.city(cities, first);
+    if (seen[city])
+      words.fail(fmt::format("city {} is listed twice; give each its own number", city + first));
     seen[city] = true;
     points[city] = {coordinate(), coordinate()};
     if (heights != nullptr) (*heights)[city] = coordinate();
@@ -118,8 +137,8 @@ double decimal_degrees(double written) {
   return std::trunc(written) + 5 * (written - std::trunc(written)) / 3;
 }
 
-void read_coordinates(const TsplibDocument& document, std::string_view type, Instance& instance) {
-  instance.points = instance.shown = read_points(document, "NODE_COORD_SECTION", instance.size,
+void read_coordinates(const TsplibDocument& document, std::string_view type, int first, Instance& instance) {
+  instance.points = instance.shown = read_points(document, "NODE_COORD_SECTION", instance.size, first,
                                                  type.ends_with("3D") ? &instance.heights : nullptr);
   if (type == "GEO") {
     for (Point& point : instance.shown) point = {decimal_degrees(point.x), decimal_degrees(point.y)};
@@ -147,13 +166,38 @@ void read_matrix(const TsplibDocument& document, Instance& instance) {
       instance.rounded &= weight == std::trunc(weight);
     }
   }
-  if (document.has("DISPLAY_DATA_SECTION"))
-    instance.shown = read_points(document, "DISPLAY_DATA_SECTION", instance.size);
+}
+
+// The change that rounding makes to the legs from a sample of cities to their nearest neighbours, as a share.
+double rounding_error(const Instance& instance) {
+  const Metric metric = instance.metric();
+  double length = 0;
+  double error = 0;
+  for (int city = 0; city < instance.size; city += divide_up(instance.size, kSampledCities)) {
+    std::priority_queue<std::pair<double, int>> nearest;  // the farthest of them on top
+    for (int other = 0; other < instance.size; ++other) {
+      const double distance = metric.between(city, other);
+      if (distance == 0 || (nearest.size() == kNearCities && distance >= nearest.top().first)) continue;
+      nearest.emplace(distance, other);
+      if (nearest.size() > kNearCities) nearest.pop();
+    }
+    for (; !nearest.empty(); nearest.pop()) {
+      const auto [distance, other] = nearest.top();
+      length += distance;
+      error += std::abs(static_cast<double>(metric(city, other)) - distance);
+    }
+  }
+  return length > 0 ? error / length : 0;
 }
 
 }  // namespace
 
-Instance parse_tsplib(std::string_view text, const std::filesystem::path& file) {
+ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file,
+                        const ReadOptions& options) {
+  if (options.format != TableFormat::kAuto || !options.columns.empty())
+    throw InputError(file, "a TSPLIB file says what it holds; remove tsp.format and tsp.columns");
+  if (options.norm)
+    throw InputError(file, "a TSPLIB file names its own distance; change its EDGE_WEIGHT_TYPE");
   const TsplibDocument document(text, file);
   if (const std::string type = document.keyword("TYPE"); !type.empty() && type != "TSP" && type != "ATSP") {
     document.words("TYPE").fail(
@@ -164,20 +208,36 @@ Instance parse_tsplib(std::string_view text, const std::filesystem::path& file) 
         .fail("incomplete graphs are not read; give a matrix with 1e15 where there is no road");
   }
   const WeightType type = look_up(document, "EDGE_WEIGHT_TYPE", kWeightTypes);
-  Instance instance;
+  const int first = first_node(document, type.name);
+  ParseResult result{{}, first == 0 ? "TSPLIB numbered from 0, which the results number from 1" : "TSPLIB"};
+  Instance& instance = result.instance;
   instance.name = document.text("NAME");
   instance.norm = type.norm;
   instance.rounding = type.rounding;
   instance.size = read_dimension(document, type.norm == Norm::kMatrix ? kMaxMatrixCities : kMaxCities);
-  type.norm == Norm::kMatrix ? read_matrix(document, instance)
-                             : read_coordinates(document, type.name, instance);
+  if (type.norm != Norm::kMatrix) {
+    read_coordinates(document, type.name, first, instance);
+  } else {
+    read_matrix(document, instance);
+    if (document.has("DISPLAY_DATA_SECTION"))
+      instance.shown = read_points(document, "DISPLAY_DATA_SECTION", instance.size, first);
+  }
   if (document.has("FIXED_EDGES_SECTION")) {
     for (Tokeniser words = document.words("FIXED_EDGES_SECTION"); !words.list_ends();) {
-      const int from = words.city(instance.size);
-      instance.fixed_edges.emplace_back(from, words.city(instance.size));
+      const int from = words.city(instance.size, first);
+      instance.fixed_edges.emplace_back(from, words.city(instance.size, first));
     }
   }
-  return instance;
+  if (options.exact) instance.rounded = false;
+  const double error = instance.rounded && type.norm != Norm::kMatrix ? rounding_error(instance) : 0;
+  if (error > kMaxRoundingError) {
+    result.warnings.push_back(
+        fmt::format("TSPLIB rounds every leg to an integer, which changes these short ones by {:.0f}%; "
+                    "tsp.distance=exact "
+                    "keeps them",
+                    100 * error));
+  }
+  return result;
 }
 
 }  // namespace Atoll::tsp

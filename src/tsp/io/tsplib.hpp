@@ -2,13 +2,13 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <string_view>
 
-#include "tsp/instance.hpp"
+#include "tsp/io/reader.hpp"
 
 namespace Atoll::tsp {
 
-Instance parse_tsplib(std::string_view text, const std::filesystem::path& file);
+// The nodes are numbered from 1, or from 0 if one of them is.
+ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file, const ReadOptions& options);
 
 }  // namespace Atoll::tsp

@@ -66,11 +66,11 @@ std::int64_t Tokeniser::integer(std::string_view what) {
   fail(fmt::format("{} must be a whole number, not {}", what, quote(found)));
 }
 
-int Tokeniser::city(int cities) {
+int Tokeniser::city(int cities, int first) {
   const std::int64_t number = integer("a city's number");
-  if (number < 1 || number > cities)
-    fail(fmt::format("there is no city {}; they run from 1 to {}", number, cities));
-  return static_cast<int>(number - 1);
+  if (number < first || number >= first + cities)
+    fail(fmt::format("there is no city {}; they run from {} to {}", number, first, first + cities - 1));
+  return static_cast<int>(number - first);
 }
 
 bool Tokeniser::list_ends() {
@@ -101,7 +101,7 @@ TsplibDocument::TsplibDocument(std::string_view text, const std::filesystem::pat
     if (name == "EOF") break;
     const bool opens_section = name.ends_with("_SECTION");
     if (!name.empty() && (take_colon(rest) || opens_section || is_key(name))) {
-      const auto [entry, is_new] = passages_.emplace(name, Section{rest, lines.number()});
+      const auto [entry, is_new] = sections_.emplace(name, Section{rest, lines.number()});
       if (!is_new && name != "COMMENT") {
         throw InputError(
             file, lines.number(),
@@ -120,7 +120,7 @@ TsplibDocument::TsplibDocument(std::string_view text, const std::filesystem::pat
 
 Tokeniser TsplibDocument::words(const std::string& key) const {
   if (!has(key)) throw InputError(file_, key + " is missing; add it");
-  return {file_, passages_.at(key)};
+  return {file_, sections_.at(key)};
 }
 
 std::string TsplibDocument::keyword(const std::string& key) const {

@@ -17,19 +17,19 @@ struct Section {
   std::int64_t line = 0;
 };
 
-// Reads a passage word by word. Faults are InputErrors that name the line reached.
+// Reads a section word by word. Faults are InputErrors that name the line reached.
 class Tokeniser {
  public:
   Tokeniser(const std::filesystem::path& file, const Section& section) : file_(file), rest_(section) {}
 
-  bool done() const { return trim(rest_.text).empty(); }
+  std::int64_t line() const { return rest_.line; }
   std::size_t count() const;
   std::string_view word(std::string_view what);
   double real(std::string_view what);
   std::int64_t integer(std::string_view what);
-  // Reads a 1-based number, and returns it 0-based.
-  int city(int cities);
-  // Consumes the -1 that ends a list, if it is next. The passage's end serves as well.
+  // Reads the number of a city that is counted from `first`, and returns it counted from 0.
+  int city(int cities, int first);
+  // Consumes the -1 that ends a list, if it is next. The section's end serves as well.
   bool list_ends();
 
   [[noreturn]] void fail(const std::string& message) const;
@@ -47,16 +47,16 @@ class TsplibDocument {
  public:
   TsplibDocument(std::string_view text, const std::filesystem::path& file);
 
-  bool has(const std::string& key) const { return passages_.contains(key); }
+  bool has(const std::string& key) const { return sections_.contains(key); }
   // Throws InputError if the key is missing.
   Tokeniser words(const std::string& key) const;
   // The first word of a key's value in capitals, or "" if there is none.
   std::string keyword(const std::string& key) const;
-  std::string_view text(const std::string& key) const { return has(key) ? trim(passages_.at(key).text) : ""; }
+  std::string_view text(const std::string& key) const { return has(key) ? trim(sections_.at(key).text) : ""; }
 
  private:
   const std::filesystem::path& file_;
-  std::map<std::string, Section> passages_;
+  std::map<std::string, Section> sections_;
 };
 
 }  // namespace Atoll::tsp

@@ -1,54 +1,12 @@
-// Data files as people save them, and the files of scores and models.
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
-
-#include "rank/documents.hpp"
-#include "rank/io/exports.hpp"
-#include "rank/io/model_file.hpp"
-#include "rank/io/reader.hpp"
-#include "rank/io/scores.hpp"
+// Ranking data as people save it.
+#include "rank/io/label_order.hpp"
 #include "rank/io/synthetic.hpp"
-#include "tests/common/testing.hpp"
+#include "tests/rank/reading.hpp"
 
 namespace Atoll::rank {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-// Queries in brackets, each document as its label and its features from the first id on.
-std::string spelled(const Dataset& data) {
-  std::string text;
-  for (const Query& query : data.queries) {
-    text += '[';
-    for (const Document& document : documents_of(data, query)) {
-      text += fmt::format("{}:", document.label);
-      for (int id = data.first_id; id < data.width; ++id) text += fmt::format(" {}", document.features[id]);
-      text += ';';
-    }
-    text += ']';
-  }
-  return text;
-}
-
-constexpr const char* kClean = "[2: 0.5 0 -3;0: 1.25 40 0;][1: 0 0 7;]";
-
-class ParseResult : public testing::Test {
- protected:
-  ParseResult() {
-    options.warn = [this](const std::string& message) { warnings += message + '\n'; };
-  }
-
-  Dataset read(std::string_view text) const { return read_dataset(folder.write("data", text), options); }
-
-  TemporaryFolder folder;
-  ReadOptions options;
-  std::string warnings;
-};
-
-TEST_F(ParseResult, SparseRowsMeanTheSameHoweverTheyAreWritten) {
+TEST_F(DataFiles, SparseRowsMeanTheSameHoweverTheyAreWritten) {
   for (const char* const text : {
            "2 qid:1 1:0.5 2:0 3:-3\n0 qid:1 1:1.25 2:40 3:0\n1 qid:2 1:0 2:0 3:7\n",
            "2 qid:1 1:.5 3:-3\n0 qid:1 1:+1.25 2:4e1\n1 qid:2 3:7",
@@ -67,7 +25,7 @@ TEST_F(ParseResult, SparseRowsMeanTheSameHoweverTheyAreWritten) {
   EXPECT_EQ(warnings, "");
 }
 
-TEST_F(ParseResult, TablesMeanTheSameHoweverTheyAreWritten) {
+TEST_F(DataFiles, TablesMeanTheSameHoweverTheyAreWritten) {
   for (const char* const text : {
            "2 1 0.5 0 -3\n0 1 1.25 40 0\n1 2 0 0 7\n",
            "2 qid:1 0.5 0 -3\n0 qid:1 1.25 40 0\n1 qid:2 0 0 7\n",
@@ -90,20 +48,20 @@ TEST_F(ParseResult, TablesMeanTheSameHoweverTheyAreWritten) {
   EXPECT_EQ(warnings, "");
 }
 
-TEST_F(ParseResult, TakesUtf16) {
+TEST_F(DataFiles, TakesUtf16) {
   std::string text = "\xFF\xFE";
   for (const char letter : std::string("label\tqid\ta\r\n1\t1\t5\r\n")) text += {letter, '\0'};
   EXPECT_EQ(spelled(read(text)), "[1: 5;]");
 }
 
-TEST_F(ParseResult, KeepsFractionalLabels) { EXPECT_EQ(spelled(read("1.5 qid:1 1:2\n")), "[1.5: 2;]"); }
+TEST_F(DataFiles, KeepsFractionalLabels) { EXPECT_EQ(spelled(read("1.5 qid:1 1:2\n")), "[1.5: 2;]"); }
 
-TEST_F(ParseResult, PadsShortRowsAndSaysSo) {
+TEST_F(DataFiles, PadsShortRowsAndSaysSo) {
   EXPECT_EQ(spelled(read("2 1 0.5 0 -3\n0 1 1.25 40\n1 2 0 0 7\n")), kClean);
   EXPECT_THAT(warnings, HasSubstr("data:2: rows differ in length"));
 }
 
-TEST_F(ParseResult, TakesQueriesFromAGroupFile) {
+TEST_F(DataFiles, TakesQueriesFromAGroupFile) {
   folder.write("data.query", "2\r\n\r\n1\r\n");
   EXPECT_EQ(spelled(read("2 1:0.5 3:-3\n0 1:1.25 2:40\n1 3:7\n")), kClean);
   EXPECT_EQ(spelled(read("2 0.5 0 -3\n0 1.25 40 0\n1 0 0 7\n")), kClean);
@@ -115,7 +73,7 @@ TEST_F(ParseResult, TakesQueriesFromAGroupFile) {
   EXPECT_REFUSED(read("2 1:1\n"), "data.query:2: '-1' is not a group's size");
 }
 
-TEST_F(ParseResult, FitsAnotherFileToTheTrainingFeatures) {
+TEST_F(DataFiles, FitsAnotherFileToTheTrainingFeatures) {
   options.width = 3;
   EXPECT_EQ(spelled(read("1 qid:1 1:5 2:6 3:7\n")), "[1: 5 6;]");
   EXPECT_THAT(warnings, HasSubstr("the rest are ignored"));
@@ -123,14 +81,14 @@ TEST_F(ParseResult, FitsAnotherFileToTheTrainingFeatures) {
   EXPECT_THAT(warnings, HasSubstr("the missing count as 0"));
 }
 
-TEST_F(ParseResult, MatchesNamedColumnsByName) {
+TEST_F(DataFiles, MatchesNamedColumnsByName) {
   options.width = 4;
   options.feature_names = {"", "bm25", "page rank", "age"};
   EXPECT_EQ(spelled(read("Page_Rank,new,qid,label,bm25\n6,9,1,1,5\n")), "[1: 5 6 0;]");
   EXPECT_THAT(warnings, HasSubstr("there is no column 'age'"));
 }
 
-TEST_F(ParseResult, UsesTheColumnsThatItIsToldOf) {
+TEST_F(DataFiles, UsesTheColumnsThatItIsToldOf) {
   const char* const text = "session,title,clicks,a\ns,Red shoes,3,5\n";
   EXPECT_REFUSED(read(text), "data:1: the header has no column 'label'");
   options.columns = {"clicks", "session", {}};
@@ -140,7 +98,7 @@ TEST_F(ParseResult, UsesTheColumnsThatItIsToldOf) {
   EXPECT_EQ(read(text).label_name, "clicks");
 }
 
-TEST_F(ParseResult, RefusesToIgnoreAColumnThatTheTrainingFileLacks) {
+TEST_F(DataFiles, RefusesToIgnoreAColumnThatTheTrainingFileLacks) {
   options.columns.ignored = {"relevence"};
   const char* const text = "label,relevance,qid\n1,1,1\n";
   EXPECT_REFUSED(read(text), "data:1: the header has no column 'relevence'; the nearest is 'relevance'");
@@ -149,7 +107,7 @@ TEST_F(ParseResult, RefusesToIgnoreAColumnThatTheTrainingFileLacks) {
   EXPECT_EQ(spelled(read(text)), "[1: 1;]");
 }
 
-TEST_F(ParseResult, KeepsAFeatureWhoseNameCouldBeALabels) {
+TEST_F(DataFiles, KeepsAFeatureWhoseNameCouldBeALabels) {
   options.width = 4;
   options.feature_names = {"", "rating", "group", "id"};
   options.need_labels = options.need_queries = false;
@@ -157,12 +115,12 @@ TEST_F(ParseResult, KeepsAFeatureWhoseNameCouldBeALabels) {
   EXPECT_EQ(warnings, "");
 }
 
-TEST_F(ParseResult, PointsOutARowThatMayNumberTheColumns) {
+TEST_F(DataFiles, PointsOutARowThatMayNumberTheColumns) {
   EXPECT_EQ(spelled(read("0,1,2,3\n1,1,5,6\n")), "[0: 2 3;1: 5 6;]");
   EXPECT_THAT(warnings, HasSubstr("data:1: this is read as a document"));
 }
 
-TEST_F(ParseResult, RefusesABadRowByItsLine) {
+TEST_F(DataFiles, RefusesABadRowByItsLine) {
   for (const auto& [row, complaint] : std::initializer_list<std::pair<const char*, const char*>>{
            {"1 qid:1 1:nan", "feature 1 is 'nan', which is not a finite number"},
            {"1 qid:1 1:-inf", "feature 1 is '-inf', which is not a finite number"},
@@ -181,11 +139,11 @@ TEST_F(ParseResult, RefusesABadRowByItsLine) {
   }
 }
 
-TEST_F(ParseResult, RefusesABadTableByItsLine) {
+TEST_F(DataFiles, RefusesABadTableByItsLine) {
   EXPECT_REFUSED(read("label,qid,a\n1,1,NaN\n"), "data:2: column 'a' is 'NaN'");
   EXPECT_REFUSED(read("label,qid,a\n1,1,2,3\n"), "data:2: there are 4 cells under 3 columns");
   EXPECT_REFUSED(read("label,qid,a\n1,,2\n"), "data:2: the query's cell is empty");
-  EXPECT_REFUSED(read("label,qid,a\n1,1,2\n1,\"1,2\n"), "data:3: a quote is not closed");
+  EXPECT_REFUSED(read("label,qid,a\n1,1,2\n1,\"1,2\n"), "data:3: a quote is never closed");
   EXPECT_REFUSED(read("label,qid,a,a\n1,1,2,3\n"), "data:1: two columns are named 'a'");
   EXPECT_REFUSED(read("label\tqid\ta\n1\t1\t1,234\n"),
                  "data:2: the comma in '1,234' may mark decimals or thousands");
@@ -195,17 +153,17 @@ TEST_F(ParseResult, RefusesABadTableByItsLine) {
   EXPECT_REFUSED(read("label;qid;a\n0;1;258\n2;1;1.554\n"), "data:3: the point in '1.554' may mark");
   EXPECT_REFUSED(read("label;qid;a\n0;1;258\n2;1;1,554\n"), "data:3: the comma in '1,554' may mark");
   EXPECT_REFUSED(read("a,label,qid\n1,0,1\n#DIV/0!,1,1\n"), "data:3: column 'a' is '#DIV/0!'");
-  EXPECT_REFUSED(read("label,qid,a\n"), "there is no document");
+  EXPECT_REFUSED(read("label,qid,a\n"), "data:1: found no document");
   EXPECT_REFUSED(read(""), "data:1: found no document");
   EXPECT_REFUSED(read("1 1:1\n"), "data:1: the rows name no query");
 }
 
-TEST_F(ParseResult, RefusesDataBeyondTheMemoryBeforeAllocatingIt) {
+TEST_F(DataFiles, RefusesDataBeyondTheMemoryBeforeAllocatingIt) {
   options.memory = 1 << 20;
   EXPECT_REFUSED(read("1 qid:1 1:1\n0 qid:1 1:2\n0 qid:1 100000:1\n"), "3 rows of 100000 features");
 }
 
-TEST_F(ParseResult, GivesOneResultForAnyChunksAndThreads) {
+TEST_F(DataFiles, GivesOneResultForAnyChunksAndThreads) {
   constexpr Shape kShape{400, 30, 9};
   std::string text;
   write_synthetic(kShape, 5, {}, 2, [&](std::string_view query) { text += query; });
@@ -218,65 +176,108 @@ TEST_F(ParseResult, GivesOneResultForAnyChunksAndThreads) {
   }
 }
 
-TEST_F(ParseResult, NamesDocumentsInATrecRun) {
+TEST_F(DataFiles, TheRowsSettleTheSeparator) {
+  for (const std::string heading : {"P(click|query)", "a;b", "a b c"})
+    EXPECT_THAT(read("qid,label," + heading + "\n1,2,0.5\n").feature_names, ElementsAre("", heading));
+  EXPECT_EQ(spelled(read("Run 3 of 2024\n2 1 0.5 0 -3 # d1\n0 1 1.25 40 0 #2\n1 2 0 0 7\n")), kClean);
+}
+
+TEST_F(DataFiles, NamesAreUtf8WhateverTheFileIs) {
   options.keep_document_names = true;
-  const Dataset data = read("0 qid:a 1:1 #docid = GX-1 inc = 1\n0 qid:b 1:1\n1 qid:a 1:1 # d3 and more\n");
-  EXPECT_EQ(trec_run(data, std::vector{0.25, 1.0, 0.5}, "my run"),
-            "a Q0 d3 1 0.5 my_run\na Q0 GX-1 2 0.25 my_run\nb Q0 2 1 1 my_run\n");
+  options.columns.label = "Güte";
+  const Dataset data = read("query,G\xFCte,doc,H\xF6he\n\xE9,1,\x80 5,7\n");
+  EXPECT_THAT(data.feature_names, ElementsAre("", "Höhe"));
+  EXPECT_EQ(data.queries.front().name, "é");
+  EXPECT_THAT(data.document_names, ElementsAre("€ 5"));
+  EXPECT_THAT(warnings, HasSubstr("read as Windows-1252"));
 }
 
-TEST_F(ParseResult, TakesScoresPlainOrFromRankLib) {
-  EXPECT_THAT(read_scores(folder.write("scores", "0.5\r\n\r\n-1e2\r\n"), 2), ElementsAre(0.5, -100));
-  EXPECT_THAT(read_scores(folder.write("scores", "7\t0\t0.5\n7\t1\t2\n"), 2), ElementsAre(0.5, 2));
-  EXPECT_REFUSED(read_scores(folder.write("scores", "1\nnan\n"), 2), "scores:2: 'nan' is not a score");
-  EXPECT_REFUSED(read_scores(folder.write("scores", "1\n"), 2), "there are 1 scores for 2 rows");
+TEST_F(DataFiles, TakesTrueAndFalseAsLabels) {
+  for (const char* const text : {"qid,a,label\n1,5,True\n1,6,FALSE\n", "true qid:1 1:5\nfalse qid:1 1:6\n"})
+    EXPECT_EQ(spelled(read(text)), "[1: 5;0: 6;]") << text;
 }
 
-Model curved_model() {
-  Model model;
-  model.kind = ModelKind::kAdditive;
-  model.fitness = "map";
-  model.bias = 0.1;
-  model.width = 3;
-  model.feature_names = {"", "a \"b\"", "c"};
-  model.terms = {{1, 0, {0, 1, 3}, {0, 2, 1}}, {2, 0, {-1, 1}, {0, 1.0 / 3}}};
-  return model;
+TEST_F(DataFiles, TakesColumnsByNumber) {
+  options.columns = {"3", "1", {"2"}};
+  const std::string rows = "7,d1,2,0.5,0,-3\n7,d2,0,1.25,40,0\n8,d3,1,0,0,7\n";
+  EXPECT_EQ(spelled(read(rows)), kClean);
+  EXPECT_EQ(spelled(read("session,title,clicks,a,b,c\n" + rows)), kClean);
+  options.columns = {"", "1", {"2"}};
+  EXPECT_EQ(spelled(read(rows)), kClean);
+  options.columns = {"7", "1", {}};
+  EXPECT_REFUSED(read(rows), "own number from 1 to 6");
+  EXPECT_EQ(warnings, "");
 }
 
-TEST(ModelFile, ReadsBackEveryDigit) {
-  const Model model = model_from_json(model_to_json(curved_model()), "model.json");
-  EXPECT_EQ(model.terms[1].values[1], 1.0 / 3);
-  EXPECT_EQ(model.feature_names, curved_model().feature_names);
-  EXPECT_EQ(model_to_json(model), model_to_json(curved_model()));
+// Thirty rows, with {0} the query, {1} a label, {2} the row's number and {3} a fraction.
+std::string rows_like(std::string_view pattern) {
+  std::string text;
+  for (int row = 0; row < 30; ++row)
+    text +=
+        fmt::format(fmt::runtime(pattern), 1 + row / 6, row * 7 % 4, 500 + row, 0.01 * (1 + row * 13 % 31)) +
+        '\n';
+  return text;
 }
 
-TEST(ModelFile, RefusesWhatIsNoModel) {
-  const auto edited = [](std::string_view from, std::string_view to) {
-    std::string text = model_to_json(curved_model());
-    return model_from_json(text.replace(text.find(from), from.size(), to), "model.json");
+TEST_F(DataFiles, RefusesJudgmentsWithoutFeatures) {
+  for (const char* const pattern : {"{0} 0 {2} {1}", "40{0} Q0 doc-{2} {1}", "{1} qid:{0} # {2}"})
+    EXPECT_REFUSED(read(rows_like(pattern)), "judgments without features");
+  EXPECT_REFUSED(read("qid,docid,label\n" + rows_like("{0},{2},{1}")), "judgments without features");
+  EXPECT_REFUSED(read(rows_like("{0} Q0 d{2} 1 {3} bm25")), "a TREC run");
+}
+
+TEST_F(DataFiles, RefusesAFeatureInTheQuerysPlace) {
+  EXPECT_REFUSED(read(rows_like("{1}\t{3}\t0.5")), "list the queries' sizes in data.query");
+  EXPECT_EQ(read(rows_like("{1}\t{0}.1\t{3}")).queries.size(), 5);
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_F(DataFiles, RefusesARowOfTotals) {
+  const std::string rows = "qid,label,a\n1,2,0.5\n1,1,1.5\n2,1,4\n";
+  EXPECT_REFUSED(read(rows + "Total,4,6\n\n"), "data:5: this row adds up the others");
+  EXPECT_REFUSED(read(rows + "Sum,,6\n"), "row of totals");
+  EXPECT_REFUSED(read(rows + "Grand Total,4000,6\n"), "row of totals");
+  EXPECT_REFUSED(read(rows_like("{1} {0} 2") + "45 90 60\n"), "data:31: this row adds up the others");
+  EXPECT_EQ(read(rows + "total recall,1,2\n").queries.size(), 3);
+}
+
+TEST_F(DataFiles, PointsOutAQueryBeforeTheLabel) {
+  const std::string pool = rows_like("{0}\t{1}\t{3}");
+  read(pool);
+  EXPECT_THAT(std::exchange(warnings, ""), HasSubstr("rank.query_column=1 rank.label_column=2"));
+  options.columns = {"2", "1", {}};
+  EXPECT_EQ(read(pool).queries.size(), 5);
+  EXPECT_EQ(read("1\t2\t0.5\n" + pool).rows, 31);  // its cells equal the keys, but it is no header
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_F(DataFiles, PointsOutAnIdAmongTheFeatures) {
+  read("qid,label,itemId,rank,grid\n" + rows_like("{0},{1},{1}7,{1},{1}"));
+  EXPECT_THAT(warnings, HasSubstr("column 'itemId' looks like an id"));
+  EXPECT_EQ(std::ranges::count(std::exchange(warnings, ""), '\n'), 1);
+  read("qid,label,nr\n" + rows_like("{0},{1},{2}"));
+  EXPECT_THAT(warnings, HasSubstr("column 'nr' looks like an id"));
+}
+
+TEST_F(DataFiles, PointsOutBlanksAboveEveryValue) {
+  read("qid,label,a,b\n1,1,-5,2\n1,0,-7,\n");
+  EXPECT_EQ(warnings, "");
+  read("qid,label,a,b\n1,1,-5,2\n1,0,NA,\n");
+  EXPECT_THAT(warnings, HasSubstr("the blanks in column 'a' count as 0"));
+}
+
+TEST_F(DataFiles, PointsOutTiesThatASortedFileFlatters) {
+  const std::vector<double> tied(8);
+  const auto warning = [&](std::string_view labels, const std::vector<double>& scores) {
+    std::string text;
+    for (const char label : labels) text += fmt::format("{} qid:1 1:1\n", label);
+    const Dataset data = read(text);
+    if (!is_sorted_by_label(data)) return std::string();
+    return label_order_warning(data, scores, {Measure::kMrr}, EmptyQueries::kZero).value_or("");
   };
-  EXPECT_REFUSED(edited("\"format\": 1", "\"format\": 2"), "model.json: the model has format 2");
-  EXPECT_REFUSED(edited("[0.0,1.0,3.0]", "[0,3,1]"), "the knots do not rise");
-  EXPECT_REFUSED(edited("[0.0,1.0,3.0]", "[0,1]"), "a value for each");
-  EXPECT_REFUSED(edited("\"id\":2", "\"id\":3"), "a feature id is out of range");
-  EXPECT_REFUSED(edited("\"bias\"", "\"offset\""), "'bias' not found");
-  EXPECT_REFUSED(edited("]\n}", ""), "parse error at line");
-}
-
-TEST(Curve, IsStraightBetweenKnotsAndFlatBeyond) {
-  const Term term = curved_model().terms.front();
-  EXPECT_THAT((std::vector{term.at(-5), term.at(0.25), term.at(1), term.at(2), term.at(9)}),
-              ElementsAre(0, 0.5, 2, 1.5, 1));
-}
-
-TEST_F(ParseResult, TakesFeatureNamesInOrderOrById) {
-  const auto names = [&](std::string_view text) {
-    return read_feature_names(folder.write("names", text), curved_model());
-  };
-  EXPECT_THAT(names("bm25\r\n\r\npage rank\r\n"), ElementsAre("", "bm25", "page rank"));
-  EXPECT_THAT(names("# ids\n2\tage\n1: bm25\n"), ElementsAre("", "bm25", "age"));
-  EXPECT_REFUSED(names("bm25\nbm25\n"), "names:2: feature 2 or the name 'bm25' comes twice");
-  EXPECT_REFUSED(names("bm25\n"), "feature 2 has no name");
+  EXPECT_THAT(warning("21000000", tied), HasSubstr("mrr is 1.000, but 0.143"));
+  EXPECT_EQ(warning("21000000", {8, 7, 6, 5, 4, 3, 2, 1}), "");
+  EXPECT_EQ(warning("20010000", tied), "");
 }
 
 }  // namespace

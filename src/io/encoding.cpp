@@ -1,0 +1,49 @@
+#include "io/encoding.hpp"
+
+#include <wx/convauto.h>
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <numeric>
+
+#include "io/json.hpp"
+
+namespace Atoll {
+namespace {
+
+constexpr std::size_t kMaxUtf8Bytes = 4;  // for one character
+
+bool is_ascii(std::string_view bytes) {
+  return (std::reduce(bytes.begin(), bytes.end(), 0, std::bit_or()) & 0x80) == 0;
+}
+
+}  // namespace
+
+std::optional<Text> decode(std::string bytes) {
+  // Decoding would leave ASCII as it is, at five times the memory.
+  if (is_ascii(bytes)) return Text{std::move(bytes)};
+
+  static std::mutex mutex;  // wxBase caches its converters without a lock
+  const std::lock_guard lock(mutex);
+  const wxConvAuto converter(wxFONTENCODING_CP1252);
+  const auto wide = std::make_unique_for_overwrite<wchar_t[]>(bytes.size());
+  const std::size_t characters = converter.ToWChar(wide.get(), bytes.size(), bytes.data(), bytes.size());
+  if (characters == wxCONV_FAILED) return std::nullopt;
+
+  const std::size_t capacity = kMaxUtf8Bytes * characters;
+  const auto narrow = std::make_unique_for_overwrite<char[]>(capacity);
+  const std::size_t size = wxMBConvStrictUTF8().FromWChar(narrow.get(), capacity, wide.get(), characters);
+  if (size == wxCONV_FAILED) return std::nullopt;
+  bytes.assign(narrow.get(), size);
+  return Text{std::move(bytes), converter.IsUsingFallbackEncoding()};
+}
+
+std::string to_utf8(std::string_view name) {
+  if (is_ascii(name)) return std::string(name);
+  // Between spaces, a name's first bytes are no byte-order mark and its last no unfinished character.
+  const std::optional<Text> text = decode(' ' + std::string(name) + ' ');
+  return replace_invalid_utf8(text ? std::string_view(text->utf8).substr(1, text->utf8.size() - 2) : name);
+}
+
+}  // namespace Atoll

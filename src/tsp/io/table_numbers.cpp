@@ -1,0 +1,65 @@
+#include "tsp/io/table_numbers.hpp"
+
+#include <fmt/core.h>
+
+#include "support/text.hpp"
+#include "tsp/io/distances.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+std::optional<double> distance_in_words(std::string_view cell) {
+  const std::string word = to_upper(cell);
+  if (word == "INF" || word == "INFINITY" || word == "∞") return kNoRoad;
+  if (is_blank_distance(cell) || is_missing(cell) || word == "NAN") return kNotGiven;
+  return std::nullopt;
+}
+
+std::string ask_for_mark(std::string_view cell) {
+  return NumberFormat::describe_ambiguity(cell) + "; name the decimal mark with tsp.decimal=point or comma";
+}
+
+}  // namespace
+
+bool is_blank_distance(std::string_view cell) { return cell.empty() || cell == "-"; }
+bool is_label(std::string_view cell) { return !is_number(cell) && !distance_in_words(cell); }
+
+double TableNumbers::parse(const Row& row, std::size_t column, char decimal_mark) const {
+  const std::string_view cell = row[column];
+  if (const std::optional<double> value = parse_number(cell, decimal_mark)) return *value;
+  table_.fail(row, fmt::format("column {} {}; give a finite number", column + 1,
+                               cell.empty() ? "is empty" : "holds " + quote(cell)));
+}
+
+double TableNumbers::degrees(const Row& row, std::size_t column) const {
+  if (!row[column].empty() && !is_number(row[column])) {
+    table_.fail(row,
+                fmt::format("column {} holds {}; give decimal degrees, negative to the south and west, as "
+                            "in -3.7 for 3°42'W",
+                            column + 1, quote(row[column])));
+  }
+  return parse(row, column, format_.decide(row[column]).decimal_mark);
+}
+
+double TableNumbers::number(const Row& row, std::size_t column) {
+  const auto [decimal_mark, certainty] = format_.decide(row[column]);
+  if (certainty == NumberFormat::Certainty::kAmbiguous) table_.fail(row, ask_for_mark(row[column]));
+  if (certainty == NumberFormat::Certainty::kLikely && first_guess_.empty()) first_guess_ = row[column];
+  return parse(row, column, decimal_mark);
+}
+
+double TableNumbers::distance(const Row& row, std::size_t column) {
+  const std::string_view cell = row[column];
+  const bool ends_in_digit = !cell.empty() && cell.back() >= '0' && cell.back() <= '9';
+  if (const std::optional<double> special = ends_in_digit ? std::nullopt : distance_in_words(cell))
+    return *special;
+  const double value = number(row, column);
+  if (value < 0) table_.fail(row, negative_distance(value));
+  return value;
+}
+
+void TableNumbers::warn(std::vector<std::string>& warnings) const {
+  if (!first_guess_.empty()) warnings.push_back("decimals are assumed, but " + ask_for_mark(first_guess_));
+}
+
+}  // namespace Atoll::tsp

@@ -1,0 +1,41 @@
+// The numbers of a table of points or distances, all under one decimal mark.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/numbers.hpp"
+#include "io/table.hpp"
+#include "tsp/io/reader.hpp"
+
+namespace Atoll::tsp {
+
+// Observe every cell that will be read, and then read them. Faults are InputErrors.
+class TableNumbers {
+ public:
+  TableNumbers(const Table& table, const ReadOptions& options)
+      : table_(table), format_(table.separator(), options.decimal_mark) {}
+
+  void observe(std::string_view cell) { format_.observe(cell); }
+  // Degrees never reach a thousand, so a lone mark in them is a decimal one.
+  double degrees(const Row& row, std::size_t column) const;
+  double number(const Row& row, std::size_t column);
+  // A number, `inf`, or kNotGiven for a blank, a dash, null, NaN and the like.
+  double distance(const Row& row, std::size_t column);
+
+  // Adds a warning if the decimal mark was a guess.
+  void warn(std::vector<std::string>& warnings) const;
+
+ private:
+  double parse(const Row& row, std::size_t column, char decimal_mark) const;
+
+  const Table& table_;
+  NumberFormat format_;
+  std::string_view first_guess_;
+};
+
+bool is_blank_distance(std::string_view cell);
+// Whether a cell is a word that is no distance, and so perhaps a city's name.
+bool is_label(std::string_view cell);
+
+}  // namespace Atoll::tsp
