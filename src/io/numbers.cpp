@@ -12,7 +12,10 @@ namespace Atoll {
 namespace {
 
 constexpr std::string_view kUnicodeMinus = "\xE2\x88\x92";  // as web pages print coordinates
+constexpr std::size_t kMaxNumberBytes = 400;                // enough for any double in full
 constexpr std::size_t kDigitGroupSize = 4;                  // a mark and three digits
+// Other separators of thousands: the no-break space, its narrow form, and the Swiss apostrophe.
+constexpr std::string_view kDigitGaps[] = {"\u00A0", "\u202F", "'"};
 
 bool is_mark(char letter) { return letter == '.' || letter == ','; }
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
@@ -48,10 +51,15 @@ Marks marks_of(std::string_view cell) {
 
 std::optional<double> parse_number(std::string_view cell, char decimal_mark) {
   if (const std::optional<double> value = decimal_mark == '.' ? parse_real(cell) : std::nullopt) return value;
+  if (cell.size() > kMaxNumberBytes) return std::nullopt;
   std::string plain(cell);
   if (plain.starts_with(kUnicodeMinus)) plain.replace(0, kUnicodeMinus.size(), 1, '-');
   if (plain.starts_with(',') || plain.ends_with(',')) return std::nullopt;  // a separator, not a mark
   const char thousands_mark = other_mark(decimal_mark);
+  for (const std::string_view gap : kDigitGaps) {
+    for (std::size_t at = 0; (at = plain.find(gap, at)) != std::string::npos;)
+      plain.replace(at, gap.size(), 1, thousands_mark);
+  }
   if (const std::size_t last = plain.rfind(thousands_mark); last != std::string::npos) {
     const std::string_view integer_part = std::string_view(plain).substr(0, plain.find(decimal_mark));
     if (last >= integer_part.size() || !is_grouped(integer_part, thousands_mark)) return std::nullopt;

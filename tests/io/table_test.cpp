@@ -67,7 +67,8 @@ TEST(Tables, RowsPastTheLimitAreRefused) {
 }
 
 TEST(Numbers, ACellMayShowItsOwnDecimalMark) {
-  for (const char* const cell : {"-1234.5", "-1234,5", "-1,234.5", "-1.234,5", "\u22121234.5"})
+  for (const char* const cell :
+       {"-1234.5", "-1234,5", "-1,234.5", "-1.234,5", "-1\u00A0234,5", "-1'234.5", "\u22121234.5"})
     EXPECT_EQ(parse_number(cell), -1234.5) << cell;
   EXPECT_EQ(parse_number("1.234.567"), 1234567);
   for (const char* const cell : {"1,2,3", "12,34.5", "1,", "1.5.2024"}) EXPECT_FALSE(is_number(cell)) << cell;

@@ -47,7 +47,7 @@ TEST(Matrices, ColumnsAreMatchedToRowsByTheirLabels) {
     EXPECT_THAT(read(text).matrix, ElementsAre(0, 1, 9, 5, 0, 2, 3, 7, 0)) << text;
   }
   EXPECT_THAT(read("ID,10,2,9\n2,9,0,1\n9,2,5,0\n10,0,3,7\n").names, ElementsAre("2", "9", "10"));
-  EXPECT_REFUSED(read("ID,1,2,4\n1,0,1,9\n2,5,0,2\n3,3,7,0\n"), "labels differ");
+  EXPECT_REFUSED(read("ID,1,2,4\n1,0,1,9\n2,5,0,2\n3,3,7,0\n"), "labels differ from the rows', first at '3'");
 }
 
 TEST(Matrices, AWordForNothingMeansNoRoad) {
@@ -113,13 +113,15 @@ TEST(Pairs, GapsAndContradictionsArePointedOut) {
   EXPECT_THAT(read(ring).matrix, ElementsAre(0, 1, kNoRoad, 4, 0, 2, 3, kNoRoad, 0));
   EXPECT_THAT(warnings(ring), ElementsAre(HasSubstr("2 of the 6 legs are not listed")));
   EXPECT_REFUSED(read(ring + "a,b,8\n"), "in:6: this pair is listed already");
+  EXPECT_REFUSED(read("from,to,cost\na,b,#REF!\nb,a,4\nb,c,2\nc,a,3\n"), "in:2: column 3");
+  EXPECT_REFUSED(read("a,b,1\nb,c,2\nc,d,3\nd,a,4\n"), "tsp.format=pairs");
   EXPECT_REFUSED(read(ring + "Total,,10\n"), "in:6: this row lacks");
   EXPECT_THAT(warnings("from,to,cost\na,b,1\nb,c,2\nc,d,3\nd,a,4\n"), ElementsAre(HasSubstr("both ways")));
 }
 
 TEST(Pairs, PointsOnAGridAreNone) {
   const char* const text = "1,1,5\n1,2,5\n1,3,5\n2,1,5\n2,2,5\n2,3,5\n3,1,5\n3,2,5\n3,3,5\n";
-  EXPECT_REFUSED(read(text), "3 columns hold numbers");
+  EXPECT_REFUSED(read(text), "3 column(s) hold numbers");
   EXPECT_EQ(read(text, {.columns = "1,2,3"}).size, 9);
   EXPECT_EQ(read(text, {TableFormat::kPairs}).size, 3);
 }

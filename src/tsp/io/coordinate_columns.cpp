@@ -117,19 +117,14 @@ CoordinateColumns by_content(const Table& table, std::span<const Row> cities, co
         table.header(),
         "only one of latitude and longitude is named; name the other, or set tsp.format and tsp.columns");
   }
-  if (axes.size() < 2) {
-    table.fail(cities.front(),
-               "fewer than two columns hold numbers; give each city's x and y, or its latitude "
-               "and longitude in decimal degrees, or give distances");
-  }
-  if (axes.size() > 2) {
-    const bool is_square = axes.size() == cities.size();
-    table.fail(
-        cities.front(),
-        fmt::format("{} columns hold numbers; if two are coordinates, name them in tsp.columns{}",
-                    axes.size(), is_square ? ", and if all are distances, set tsp.format=matrix" : ""));
-  }
-  return {axes};
+  if (axes.size() == 2) return {axes};
+  std::string remedy = axes.size() < 2 ? "give x and y, or latitude and longitude in decimal degrees"
+                                       : "if two are coordinates, name them in tsp.columns";
+  if (axes.size() > 2 && axes.size() == cities.size())
+    remedy += "; if all are distances, set tsp.format=matrix";
+  if (cities.front().width() == 3 && axes.size() % 2 == 1 && axes.back() == 2)
+    remedy += "; if a row is an origin, a destination and a cost, set tsp.format=pairs";
+  table.fail(cities.front(), fmt::format("{} column(s) hold numbers; {}", axes.size(), remedy));
 }
 
 CoordinateColumns by_headings(const Table& table, std::span<const Row> cities, const ReadOptions& options) {

@@ -149,8 +149,14 @@ ParseResult read_grid(const Table& table, const Grid& grid, const ReadOptions& o
     std::iota(columns.begin(), columns.end(), 0);
   }
   check_shape(table, grid, columns);
-  if (labels_differ)
-    table.fail(*grid.header, "the columns' labels differ from the rows'; list the same cities in both");
+  if (labels_differ) {
+    std::size_t city = 0;
+    while (to_upper(grid.heading(city)) == to_upper(grid.rows[city][0])) ++city;
+    table.fail(
+        *grid.header,
+        fmt::format("the columns' labels differ from the rows', first at {}; list the same cities in both",
+                    quote(grid.rows[city][0])));
+  }
 
   TableNumbers numbers(table, options);
   for (std::size_t from = 0; from < size; ++from) {

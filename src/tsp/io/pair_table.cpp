@@ -128,14 +128,19 @@ ParseResult read_costs(const Table& table, const Pairs& pairs, std::size_t cost,
   numbers.warn(result.warnings);
   if (unlisted > 0) {
     result.warnings.push_back(fmt::format(
-        "{} of the {} legs are not listed, and count as having no road; list them if they can be travelled{}",
-        unlisted, cities * (cities - 1),
-        is_directed ? "" : ". No pair comes twice, so each is read both ways"));
+        "{} of the {} legs are not listed, and count as having no road{}; list them, or check the cities' "
+        "spelling",
+        unlisted, cities * (cities - 1), is_directed ? "" : ", while the listed ones are read both ways"));
   }
   return result;
 }
 
 }  // namespace
+
+bool names_ends(const Row& row) {
+  const Ends ends = find_ends(row);
+  return ends.named && ends.to == ends.from + 1 && row.width() > 2;
+}
 
 bool may_list_pairs(const Table& table, const ReadOptions& options) {
   if (options.format != TableFormat::kAuto) return options.format == TableFormat::kPairs;

@@ -8,6 +8,9 @@
 
 namespace Atoll::tsp {
 
+// Whether a row has headings such as `from` and `to`, side by side.
+bool names_ends(const Row& row);
+
 // Whether the options and the first rows leave it possible.
 bool may_list_pairs(const Table& table, const ReadOptions& options);
 
