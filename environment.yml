@@ -13,7 +13,7 @@ dependencies:
   - fmt
   - nlohmann_json
   - tomlplusplus
-  - wxwidgets
+  - wxwidgets =3.2.5  # later builds need a newer libstdc++ than GCC 12 has
   - zlib
   # For scripts/test.sh only.
   - benchmark

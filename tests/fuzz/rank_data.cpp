@@ -1,6 +1,7 @@
 // Any text is either refused as ranking data, or gives whole queries of finite numbers however it is chunked.
 #include <cmath>
 #include <optional>
+#include <span>
 
 #include "rank/io/reader.hpp"
 #include "support/errors.hpp"
