@@ -28,6 +28,16 @@ def write_led_by_one_feature(path: Path) -> None:
     write_rows(path, [[(int(3 * row[0] ** 3 + draw() / 4), *row) for row in query] for query in points])
 
 
+def write_sparse(path: Path, rows: int) -> None:
+    """Feature 1 tells the label, and five more of 100,000 are noise."""
+    draw = random.Random(4)
+    with path.open("w") as file:
+        for row in range(rows):
+            signal = draw.random()
+            noise = " ".join(f"{index}:{draw.choice((-1, 2))}" for index in draw.sample(range(2, 100_001), 5))
+            file.write(f"{int(2 * signal + draw.random())} qid:{row // 10} 1:{signal:.3f} {noise}\n")
+
+
 def measured(atoll: Atoll, model: Path, rows: str) -> dict[str, float]:
     (atoll.folder / "scores").write_text(atoll("predict", model, rows).stdout)
     return {
@@ -122,3 +132,16 @@ def test_out_of_memory_names_the_data_or_the_population(atoll: Atoll) -> None:
     write_queries(atoll.folder / "small")
     complaint = atoll.refuse("rank", "small", "ga.population=1000000", *ONE_CORE, status=1, **SMALL_MEMORY)
     assert "out of memory" in complaint and "lower ga.population" in complaint
+
+
+@pytest.mark.parametrize("keys", [["rank.model=linear"], ["rank.model=additive"], ["rank.fitness=accuracy"]])
+def test_wide_sparse_data_trains_in_little_memory(atoll: Atoll, keys: list[str]) -> None:
+    """As dense rows, it would take 1.1 GiB."""
+    write_sparse(atoll.folder / "rows", 3000)
+    run = atoll.solve(
+        "rank", "rows", "rank.choose=train", "stop.generations=3", *keys, *ONE_CORE, **SMALL_MEMORY
+    )
+    assert margin_over_baselines(run, "train") >= 0
+    figures = measured(atoll, run.folder / "model.json", "rows")
+    assert figures["ndcg@10"] == pytest.approx(run["metrics"]["train"]["ndcg@10"], abs=1e-6)
+    assert figures["ndcg@10"] > 0.9

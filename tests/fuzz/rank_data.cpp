@@ -4,6 +4,7 @@
 #include <span>
 
 #include "rank/io/reader.hpp"
+#include "rank/sparse_matrix.hpp"
 #include "support/errors.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 
@@ -16,7 +17,9 @@ std::optional<std::uint64_t> fingerprint_of(const std::filesystem::path& file, c
     if (data.queries.back().end != data.rows || data.size() != data.rows) std::abort();
     for (const Document& document : data.documents) {
       if (!(document.label >= 0)) std::abort();
-      for (const float value : std::span(document.features, data.width)) {
+      const std::span<const float> values = data.is_sparse() ? sparse_features_of(data, document).values
+                                                             : std::span(document.features, data.width);
+      for (const float value : values) {
         if (!std::isfinite(value)) std::abort();
       }
     }

@@ -1,4 +1,4 @@
-// Threads take turns at reading a chunk, and parse theirs while the others read. Each chunk becomes a dense
+// Threads take turns at reading a chunk, and parse theirs while the others read. Each chunk becomes a
 // block of its own, so the data is never held twice and nothing needs to know its size beforehand.
 #include "rank/io/reader.hpp"
 
@@ -27,8 +27,7 @@ constexpr std::size_t kBytesBesideARow = 2 * sizeof(Document) + sizeof(float);
 
 // Lines are counted from the chunk's start, and 0 is none.
 struct Block {
-  int width = 1;
-  std::vector<float> values;
+  FeatureBlock features;
   std::vector<float> labels;
   std::vector<Query> runs;  // of rows that name one query
   std::vector<std::string> names;
@@ -41,16 +40,6 @@ struct Block {
   std::string error;  // in the last of its lines
 
   int rows() const { return static_cast<int>(labels.size()); }
-
-  void widen(int wanted) {
-    if (width == wanted) return;
-    std::vector<float> wider(labels.size() * wanted);
-    for (std::size_t row = 0; row < labels.size(); ++row) {
-      std::copy_n(&values[row * width], width, &wider[row * wanted]);
-    }
-    values = std::move(wider);
-    width = wanted;
-  }
 };
 
 class Reader {
@@ -134,7 +123,7 @@ class Reader {
     while (Block* const block = take(chunk, thread)) {
       try {
         parse(chunk, parser, draft, *block);
-        densify(draft, *block);
+        store(draft, *block);
       } catch (const BadLine& error) {
         block->error = error.what();
         const std::lock_guard lock(mutex_);
@@ -173,7 +162,7 @@ class Reader {
     }
   }
 
-  void densify(const Draft& draft, Block& block) {
+  void store(const Draft& draft, Block& block) {
     int lowest = 1;
     int highest = 0;
     for (const Entry& entry : draft.entries) {
@@ -181,26 +170,19 @@ class Reader {
       highest = std::max(highest, entry.id);
     }
     block.uses_id_zero = lowest == 0;
-    block.width = claim_memory(block.labels.size(), highest);
-    block.values.resize(block.labels.size() * block.width);
-    float* row = block.values.data();
-    std::size_t at = 0;
-    for (const std::size_t end : draft.ends) {
-      for (; at < end; ++at) {
-        if (draft.entries[at].id < block.width) row[draft.entries[at].id] = draft.entries[at].value;
-      }
-      row += block.width;
-    }
+    const int width = claim_memory(block.labels.size(), draft.entries.size(), highest);
+    block.features = FeatureBlock(draft.entries, draft.ends, width);
   }
 
   // Returns the width so far.
-  int claim_memory(std::size_t rows, int highest_id) {
+  int claim_memory(std::size_t rows, std::size_t entries, int highest_id) {
     const std::lock_guard lock(mutex_);
     rows_ += rows;
+    entries_ += entries;
     highest_id_ = std::max(highest_id_, highest_id);
     if (rows_ > kMaxRows)
       throw BadLine(fmt::format("this is past the limit of {} rows; use fewer", kMaxRows));
-    const std::size_t bytes = rows_ * (width() * sizeof(float) + kBytesBesideARow);
+    const std::size_t bytes = FeatureCounts{rows_, width(), entries_}.bytes() + rows_ * kBytesBesideARow;
     if (bytes <= options_.memory) return width();
     throw BadLine(
         fmt::format("by here there are {} rows of {} features, which need {} MiB on a rank that has {} "
@@ -255,20 +237,17 @@ class Reader {
       data.feature_names = table_->feature_names;
       data.label_name = table_->label_name;
     }
-    const auto storage = std::make_shared<std::vector<std::vector<float>>>();
+    std::vector<FeatureBlock> features;
     std::vector<Query> runs;
     for (Block& block : blocks_) {
-      block.widen(data.width);
       if (block.uses_id_zero) data.first_id = 0;
       for (Query& run : block.runs)
         runs.push_back({std::move(run.name), data.size() + run.begin, data.size() + run.end});
-      for (std::size_t row = 0; row < block.labels.size(); ++row) {
-        data.documents.push_back({&block.values[row * data.width], block.labels[row], data.size()});
-      }
+      for (const float label : block.labels) data.documents.push_back({.label = label, .row = data.size()});
       std::ranges::transform(block.names, std::back_inserter(data.document_names), to_utf8);
-      storage->push_back(std::move(block.values));
+      features.push_back(std::move(block.features));
     }
-    data.storage = storage;
+    store_features(std::move(features), data);
     group(data, runs);
     for (Query& query : data.queries) query.name = to_utf8(query.name);
     return data;
@@ -303,6 +282,7 @@ class Reader {
   std::deque<Block> blocks_;
   std::vector<bool> has_blanks_;  // by column
   std::size_t rows_ = 0;
+  std::size_t entries_ = 0;
   int highest_id_ = 0;
   bool stopped_ = false;
 };

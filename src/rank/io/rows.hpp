@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "rank/dataset.hpp"
+#include "rank/feature_blocks.hpp"
 
 namespace Atoll::rank {
 
@@ -21,10 +22,7 @@ struct BadLine : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-struct Entry {
-  int id = 0;
-  float value = 0;
-};
+using Entry = FeatureValue;
 
 // One line's document. The views last until the parser's next line.
 struct ParsedRow {
