@@ -20,7 +20,6 @@ constexpr std::string_view kSeparators = "\t;|,";  // the first wins a tie
 constexpr std::size_t kSampleRows = 256;
 constexpr std::size_t kSampleCells = 100'000;  // keeps the five trial splits of a wide table cheap
 constexpr std::size_t kMinSampleRows = 4;
-constexpr int kProofOfHeader = 2;         // known headings
 constexpr double kTotalTolerance = 1e-3;  // totals are often rounded
 
 // The first rows, with the comments among them.

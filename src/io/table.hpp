@@ -15,8 +15,9 @@ namespace Atoll {
 // Tab, semicolon, bar, comma, or a space for any run of blanks.
 char detect_separator(std::string_view text);
 
-// How many of the headings that the caller looks for are in a row. Two prove a header, even among numbers.
+// How many of the headings that the caller looks for are in a row.
 using HeadingCounter = std::function<int(const Row&)>;
+inline constexpr int kProofOfHeader = 2;  // so many make a row the header, even among numbers
 
 // Faults are InputErrors that name the file and line. The text must outlive the table.
 class Table {

@@ -202,7 +202,7 @@ TableLayout find_layout(const Table& table, bool grouped, const ReadOptions& opt
   const Row& header = table.header();
   // Only known headings make a comment a header.
   const bool has_header =
-      !header.cells.empty() && (!header.is_comment || count_headings(header, options) > 1);
+      !header.cells.empty() && (!header.is_comment || count_headings(header, options) >= kProofOfHeader);
   const Row& first = has_header ? header : table.body().front();
   TableLayout layout;
   layout.separator = table.separator();

@@ -10,6 +10,10 @@ namespace {
 
 constexpr double kMaxSignedLongitude = 180;
 constexpr double kOpenSeaDegrees = 4;  // no land is nearer than this to latitude 0, longitude 0
+// The points' extent as a share of their distance from the origin. A handful may crowd a little by chance.
+constexpr double kCrowded = 0.5;
+constexpr double kCrowdedHandful = 0.1;
+constexpr std::size_t kHandful = 4;
 
 bool is_origin(Point point) { return point.x == 0 && point.y == 0; }
 double reach_of(Point point) { return std::max(std::abs(point.x), std::abs(point.y)); }
@@ -20,8 +24,7 @@ bool crowd_far_from_origin(const std::vector<Point>& points) {
   const auto [bottom, top] = std::ranges::minmax(points, {}, &Point::y);
   const double extent = std::max(right.x - left.x, top.y - bottom.y);
   const double reach = reach_of(std::ranges::max(points, {}, reach_of));
-  // A handful of points may crowd a little by chance.
-  return points.size() > 2 && extent < (points.size() < 5 ? 0.1 : 0.5) * reach;
+  return points.size() > 2 && extent < (points.size() <= kHandful ? kCrowdedHandful : kCrowded) * reach;
 }
 
 // Geocoders write 0, 0 for an address that they did not find.

@@ -27,7 +27,8 @@ constexpr std::size_t kMaxPairRows = std::size_t{1} << 28;
 
 ParseResult read_table(std::string_view text, const std::filesystem::path& file, const ReadOptions& options) {
   if (trim(text).empty()) throw InputError(file, "the file is empty; give it one city a row");
-  Table table(text, file, [](const Row& row) { return names_coordinates(row) ? 2 : int{names_ends(row)}; });
+  Table table(text, file,
+              [](const Row& row) { return names_coordinates(row) ? kProofOfHeader : int{names_ends(row)}; });
   if (table.body().empty() && !table.header().cells.empty())
     table.fail(table.header(), "no cities follow the header; give one a row");
   if (table.body().empty()) {

@@ -40,7 +40,7 @@ std::string extra_headings(std::span<const ExtraColumn> extra) {
   std::string headings;
   for (std::size_t index = 0; index < extra.size(); ++index) {
     std::string heading(trim(extra[index].heading));
-    if (taken.contains(to_upper(heading))) heading = "input " + heading;
+    if (taken.contains(to_upper(heading))) heading.insert(0, "input ");
     while (!taken.insert(to_upper(heading)).second) heading += fmt::format(" {}", index + 1);
     headings += ',' + csv_text(heading);
   }

@@ -64,7 +64,7 @@ std::optional<std::vector<Listed>> read_route_table(std::string_view text,
   const auto is_header = [](const Row& row) {
     return find_column(row, "order", 0) && find_column(row, "city", 0);
   };
-  Table table(text, file, [&](const Row& row) { return is_header(row) ? 2 : 0; });
+  Table table(text, file, [&](const Row& row) { return is_header(row) ? kProofOfHeader : 0; });
   if (!is_header(table.header())) return std::nullopt;
   table.read_all(kMaxCities + 1);
   const std::size_t order = find_column(table.header(), "order", 0).value_or(0);
