@@ -5,6 +5,7 @@
 // An arena over null buffers returns null and only adds up the requests. That is how the buffers are sized.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "kernels/common/portable.hpp"
@@ -25,13 +26,29 @@ class Arena {
   // In shared memory if the array fits there, and otherwise in global memory.
   template <class T>
   ATOLL_HD T* allocate_shared(std::size_t count) {
-    const bool fits = shared_bytes_ + count * sizeof(T) <= shared_capacity_;
+    const bool fits = count * sizeof(T) <= shared_room();
     return fits ? bump<T>(shared_, shared_bytes_, count) : allocate<T>(count);
+  }
+
+  // Like allocate_shared, but later allocations in shared memory overlap the array, so they must not hold
+  // anything while it does.
+  template <class T>
+  ATOLL_HD T* borrow_shared(std::size_t count) {
+    const std::size_t before = shared_bytes_;
+    T* const items = allocate_shared<T>(count);
+    borrowed_end_ = std::max(borrowed_end_, shared_bytes_);
+    shared_bytes_ = before;
+    return items;
+  }
+
+  // The bytes of shared memory that are left.
+  ATOLL_HD std::size_t shared_room() const {
+    return shared_capacity_ - std::min(shared_bytes_, shared_capacity_);
   }
 
   // Allocated so far.
   std::size_t global_bytes() const { return global_bytes_; }
-  std::size_t shared_bytes() const { return shared_bytes_; }
+  std::size_t shared_bytes() const { return std::max(shared_bytes_, borrowed_end_); }
 
  private:
   static constexpr std::size_t kAlignment = 16;  // of a GPU's widest load
@@ -48,6 +65,7 @@ class Arena {
   std::size_t shared_capacity_ = 0;
   std::size_t global_bytes_ = 0;
   std::size_t shared_bytes_ = 0;
+  std::size_t borrowed_end_ = 0;
 };
 
 }  // namespace Atoll

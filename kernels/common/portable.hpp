@@ -12,12 +12,16 @@
 #define ATOLL_HD_OUTLINE __attribute__((noinline))
 #endif
 
+// ATOLL_NO_UNROLL acts on a GPU only. It is for short loops in code that overflows the instruction cache.
 #ifdef __CUDA_ARCH__
 #define ATOLL_UNROLL _Pragma("unroll")
+#define ATOLL_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define ATOLL_UNROLL
+#define ATOLL_NO_UNROLL
 #else
 #define ATOLL_UNROLL _Pragma("GCC unroll 32")
+#define ATOLL_NO_UNROLL
 #endif
 
 namespace Atoll {
@@ -37,6 +41,18 @@ ATOLL_HD int lowest_set_bit(unsigned bits) {
   return __ffs(static_cast<int>(bits)) - 1;
 #else
   return __builtin_ctz(bits);
+#endif
+}
+
+ATOLL_HD int count_set_bits(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  // Callers have few bits set, and __builtin_popcount is a library call unless the target has the
+  // instruction.
+  int count = 0;
+  for (; bits != 0; bits &= bits - 1) ++count;
+  return count;
 #endif
 }
 

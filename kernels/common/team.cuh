@@ -8,7 +8,6 @@
 
 namespace Atoll {
 
-inline constexpr int kWarpSize = 32;
 inline constexpr unsigned kFullWarpMask = ~0U;
 
 // Has no subteams, and so no for_each_task.
@@ -17,6 +16,7 @@ struct WarpTeam {
   __device__ static constexpr int size() { return kWarpSize; }
   __device__ static bool is_leader() { return lane() == 0; }
   __device__ static void atomic_add(int& total, int value) { atomicAdd(&total, value); }
+  __device__ static void atomic_xor(unsigned& bits, unsigned mask) { atomicXor(&bits, mask); }
   __device__ static void sync() { __syncwarp(); }
 
   template <class T>
@@ -28,12 +28,17 @@ struct WarpTeam {
   template <class T, class Combine>
   __device__ static T reduce(T value, Combine combine) {
     sync();
-#pragma unroll
+    ATOLL_NO_UNROLL
     for (int step = kWarpSize / 2; step > 0; step /= 2) value = combine(value, shuffle(value, lane() ^ step));
     return value;
   }
 
-  __device__ static int exclusive_scan(int value) {
+  __device__ static bool any(bool condition) {
+    sync();
+    return __any_sync(kFullWarpMask, condition);
+  }
+
+  __device__ static Scan exclusive_scan(int value) {
     sync();
     int sum = value;
 #pragma unroll
@@ -41,7 +46,7 @@ struct WarpTeam {
       const int earlier = __shfl_up_sync(kFullWarpMask, sum, step);
       if (lane() >= step) sum += earlier;
     }
-    return sum - value;
+    return {sum - value, shuffle(sum, kWarpSize - 1)};
   }
 
  private:
@@ -58,40 +63,54 @@ struct WarpTeam {
   }
 };
 
+// A BlockTeam<kAnyWarps> takes its size from the launch, up to kMaxWarps.
+inline constexpr int kAnyWarps = 0;
+inline constexpr int kMaxWarps = 8;
+
 // A block of exactly kWarps warps, which are its subteams.
 template <int kWarps>
 struct BlockTeam {
+  __device__ static constexpr int warps() { return kWarps == kAnyWarps ? blockDim.x / kWarpSize : kWarps; }
   __device__ static int lane() { return threadIdx.x; }
-  __device__ static constexpr int size() { return kWarpSize * kWarps; }
+  __device__ static constexpr int size() { return kWarps == kAnyWarps ? blockDim.x : kWarpSize * kWarps; }
   __device__ static bool is_leader() { return lane() == 0; }
   __device__ static void atomic_add(int& total, int value) { atomicAdd(&total, value); }
+  __device__ static void atomic_xor(unsigned& bits, unsigned mask) { atomicXor(&bits, mask); }
   __device__ static void sync() { __syncthreads(); }
 
   template <class T>
   __device__ static T broadcast(T value) {
-    return gather_from_warps(value, WarpTeam::is_leader())[0];
+    return gather_from_warps(value)[0];
   }
 
   template <class T, class Combine>
   __device__ static T reduce(T value, Combine combine) {
-    const T* const by_warp = gather_from_warps(WarpTeam::reduce(value, combine), WarpTeam::is_leader());
+    const T* const by_warp = gather_from_warps(WarpTeam::reduce(value, combine));
     value = by_warp[0];
-    for (int other = 1; other < kWarps; ++other) value = combine(value, by_warp[other]);
+    ATOLL_NO_UNROLL
+    for (int other = 1; other < warps(); ++other) value = combine(value, by_warp[other]);
     return value;
   }
 
-  __device__ static int exclusive_scan(int value) {
-    int sum = WarpTeam::exclusive_scan(value);
-    const int* const warp_totals = gather_from_warps(sum + value, WarpTeam::lane() == kWarpSize - 1);
-    for (int other = 0; other < warp(); ++other) sum += warp_totals[other];
-    return sum;
+  __device__ static bool any(bool condition) { return __syncthreads_or(condition); }
+
+  __device__ static Scan exclusive_scan(int value) {
+    const Scan in_warp = WarpTeam::exclusive_scan(value);
+    const int* const warp_totals = gather_from_warps(in_warp.total);
+    Scan scan{in_warp.before, 0};
+    ATOLL_NO_UNROLL
+    for (int other = 0; other < warps(); ++other) {
+      if (other < warp()) scan.before += warp_totals[other];
+      scan.total += warp_totals[other];
+    }
+    return scan;
   }
 
   // Each warp starts with the task of its own index, and then takes the next that is free.
   template <class Task>
   __device__ static void for_each_task(int tasks, Task task) {
     __shared__ int next_task;
-    if (is_leader()) next_task = kWarps;
+    if (is_leader()) next_task = warps();
     sync();
     int index = warp();
     while (index < tasks) {
@@ -104,13 +123,12 @@ struct BlockTeam {
  private:
   __device__ static int warp() { return threadIdx.x / kWarpSize; }
 
-  // Returns an array with one value from each warp, that of its one source lane. It is valid until the next
-  // call.
+  // Returns an array with the value of each warp's leader. It is valid until the next call.
   template <class T>
-  __device__ static const T* gather_from_warps(T value, bool is_source) {
-    __shared__ alignas(T) char storage[kWarps * sizeof(T)];
+  __device__ static const T* gather_from_warps(T value) {
+    __shared__ alignas(T) char storage[(kWarps == kAnyWarps ? kMaxWarps : kWarps) * sizeof(T)];
     sync();
-    if (is_source) reinterpret_cast<T*>(storage)[warp()] = value;
+    if (WarpTeam::is_leader()) reinterpret_cast<T*>(storage)[warp()] = value;
     sync();
     return reinterpret_cast<const T*>(storage);
   }

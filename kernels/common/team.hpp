@@ -2,13 +2,21 @@
 // (team.cuh). Irregular algorithms are written once, as templates over the team.
 //
 // A function that takes a team is collective: every lane must call it, with the same arguments unless it says
-// otherwise. SerialTeam documents the interface. Its collectives sync, broadcast, reduce, exclusive_scan and
-// for_each_task are also barriers, which make the lanes' earlier writes visible to one another.
+// otherwise. SerialTeam documents the interface. Its collectives, from sync on, are also barriers, which make
+// the lanes' earlier writes visible to one another.
 #pragma once
 
 #include "kernels/common/portable.hpp"
 
 namespace Atoll {
+
+// No subteam has more lanes than this.
+inline constexpr int kWarpSize = 32;
+
+struct Scan {
+  int before;  // the sum of the values of the lanes before this one
+  int total;   // of all lanes
+};
 
 struct SerialTeam {
   static constexpr int lane() { return 0; }
@@ -17,6 +25,7 @@ struct SerialTeam {
   static constexpr bool is_leader() { return true; }
   // Atomic within the team. Not collective.
   static void atomic_add(int& total, int value) { total += value; }
+  static void atomic_xor(unsigned& bits, unsigned mask) { bits ^= mask; }
 
   static void sync() {}
 
@@ -32,8 +41,10 @@ struct SerialTeam {
     return value;
   }
 
-  // Gives each lane the sum of the values of the lanes before it.
-  static int exclusive_scan(int /*value*/) { return 0; }
+  // Whether the condition holds in any lane.
+  static bool any(bool condition) { return condition; }
+
+  static Scan exclusive_scan(int value) { return {0, value}; }
 
   // Splits the team into subteams, which are teams themselves, and has one of them call
   // task(subteam, subteam index, task index) for each task.

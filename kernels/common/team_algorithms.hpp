@@ -19,23 +19,21 @@ ATOLL_HD T team_min(const Team& team, T value) {
 }
 
 // Writes the indices in [0, count) that satisfy the predicate to `selected`, in ascending order, and returns
-// their number.
+// their number. `selected` must have room for all `count`.
 template <class Team, class Predicate>
 ATOLL_HD int team_select(const Team& team, int count, int* selected, Predicate predicate) {
   team.sync();
-  const int per_lane = divide_up(count, team.size());
-  const int begin = std::min(count, team.lane() * per_lane);
-  const int end = std::min(count, begin + per_lane);
-  int lane_count = 0;
-  for (int i = begin; i < end; ++i) lane_count += predicate(i);
-
-  int* next = selected + team.exclusive_scan(lane_count);
-  const int* const lane_end = next + lane_count;
-  for (int i = begin; next != lane_end; ++i) {
-    *next = i;  // always stored, since a branch here would be unpredictable
-    next += predicate(i);
+  int total = 0;
+  for (int first = 0; first < count; first += team.size()) {
+    const int index = first + team.lane();
+    const bool holds = index < count && predicate(index);
+    const Scan scan = team.exclusive_scan(int{holds});
+    // One lane always stores, since a branch here would be unpredictable.
+    if (holds || team.size() == 1) selected[total + scan.before] = index;
+    total += scan.total;
   }
-  return team_sum(team, lane_count);
+  team.sync();
+  return total;
 }
 
 // Sorts in ascending order. Several lanes use a bitonic network in which every comparator points the same
@@ -48,7 +46,9 @@ ATOLL_HD void team_sort(const Team& team, T* items, int count) {
     team.sync();
     // Each pass merges sorted runs of `run` items in pairs.
     for (int run = 1; run < count; run *= 2) {
+      ATOLL_NO_UNROLL
       for (int gap = run; gap > 0; gap /= 2) {
+        ATOLL_NO_UNROLL
         for (int comparator = team.lane();; comparator += team.size()) {
           const int low = 2 * comparator - (comparator & (gap - 1));
           if (low >= count) break;
@@ -66,6 +66,7 @@ ATOLL_HD void team_sort(const Team& team, T* items, int count) {
 // such an item.
 ATOLL_HD int lower_bound_index(const int* items, int count, int value) {
   int first = 0;
+  ATOLL_NO_UNROLL
   while (count > 1) {
     const int half = count / 2;
     first += items[first + half - 1] < value ? half : 0;

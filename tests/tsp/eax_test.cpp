@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/permutation.hpp"
+#include "kernels/common/gpu.hpp"
 #include "kernels/tsp/eax/breeder.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
@@ -138,14 +139,18 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
     const Cost length = parents.set_tour(SerialTeam(), 0, a.data());
     parents.set_tour(SerialTeam(), 1, random_tour(cities, variant + 1000).data());
 
-    Arena counter;
+    // From none of the workspace in shared memory to all that may be.
+    const std::size_t shared_capacity = variant % 7 * 3000;
+    Arena counter(nullptr, nullptr, shared_capacity);
     static_cast<void>(BreedingWorkspace(counter, cities, 1));
-    std::vector<char> scratch(counter.global_bytes());
-    Arena arena(scratch.data());
+    std::vector<char> global(counter.global_bytes());
+    std::vector<char> shared(counter.shared_bytes());
+    Arena arena(global.data(), shared.data(), shared_capacity);
     BreedingWorkspace workspace(arena, cities, 1);
     trace_ab_cycles(SerialTeam(), workspace.cycles, parents.neighbours_of(0), parents.neighbours_of(1),
                     cities, kMaxChildren, Random({1}, variant, Purpose::kTracing));
     find_candidate_spans(SerialTeam(), graph, parents.array_tour_of(0), workspace.spans);
+    workspace.clear_subtour_bits(SerialTeam());
     std::vector<int> chosen(1 + variant % workspace.cycles.count);
     std::iota(chosen.begin(), chosen.end(), 0);
 
@@ -154,8 +159,8 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
                                   {chosen.data(), static_cast<int>(chosen.size())}));
     max_subtours = std::max(max_subtours, child.subtours);
     child.gain += kLongestTour;  // so that no merge is too expensive
-    ASSERT_TRUE(SubtourMerger<SerialTeam>(child, workspace.spans).merge_all());
-    rewrite_order(child, workspace.cycles.path);
+    ASSERT_TRUE(SubtourMerger<SerialTeam>(child, workspace.spans, workspace.merge_storage(0)).merge_all());
+    rewrite_order(child);
     ASSERT_TRUE(is_permutation(order.data(), cities));
     ASSERT_EQ(cost_of(graph.metric, order), length - (child.gain - kLongestTour));
   }
@@ -201,6 +206,20 @@ TEST(Eax, ThreadsChangeNothing) { expect_same_as_one_thread(on_cpu(3), 150, {16,
 TEST(GpuEax, EqualsTheCpuInEveryGeneration) {
   SKIP_WITHOUT_GPU();
   expect_same_as_one_thread(on_gpus({0}), 700, {kMaxChildren, 1});
+}
+
+// The more pairs, the fewer warps each has. Some children of this many cities outgrow a warp's shared memory.
+TEST(GpuEax, TeamsOfEveryWidthEqualTheCpu) {
+  SKIP_WITHOUT_GPU();
+  const Instance instance = example(Kind::kInteger, 3000, 1);
+  const Route route(instance);
+  for (const int pairs_per_multiprocessor : {1, 3, 5}) {
+    const int size = pairs_per_multiprocessor * gpu::survey().devices[0].multiprocessors;
+    EaxRun reference(route, size, on_cpu(4), {100, 0.3});
+    EaxRun other(route, size, on_gpus({0}), {100, 0.3});
+    ASSERT_TRUE(reference.step() && other.step() && reference.step() && other.step());
+    EXPECT_EQ(other.eax.hash(0), reference.eax.hash(0)) << size << " pairs";
+  }
 }
 
 TEST(GpuEax, TwoWorkersEqualTheCpu) {

@@ -17,14 +17,14 @@ namespace Atoll::tsp {
 // The AB-cycles of one pair. The arrays are the team's, and each lane has a copy of the counts.
 struct AbCycles {
   ATOLL_HD AbCycles(Arena& arena, int city_count, int max_cycles)
-      : flags(arena.allocate_shared<std::uint8_t>(city_count)),
+      : flags(arena.borrow_shared<std::uint8_t>(city_count)),
         start_cities(arena.allocate<int>(city_count)),
         path(arena.allocate<int>(2 * city_count + 1)),
         cities(arena.allocate<int>(2 * city_count)),
         offsets(arena.allocate<int>(max_cycles + 1)) {}
 
-  // Scratch space for tracing. Later steps reuse start_cities and path.
-  std::uint8_t* flags;  // for each city; see namespace tracing
+  // Scratch space for tracing. CycleContacts reuses start_cities and path.
+  std::uint8_t* flags;  // for each city; see namespace tracing. Overlaps later shared allocations.
   int* start_cities;    // the cities that may still have unused edges
   int* path;            // the walk so far, without the cycles extracted from it
 
@@ -76,60 +76,87 @@ ATOLL_HD int pick_start(const AbCycles& cycles, int& start_count, Random& random
   return kNoCity;
 }
 
-// The path has come back to `city` at `index`. Moves the loop that this closes from the path to cycle number
-// `cycle`, and returns the index of the earlier visit.
-ATOLL_HD int extract_cycle(const AbCycles& cycles, int cycle, int index, int city) {
-  int* const out = cycles.cities + cycles.offsets[cycle];
-  // The loop is copied backwards. `city` goes first or last, so that the cycle begins with an A-edge.
-  int length = 0;
-  const bool arrived_by_a = index % 2 == 1;
-  if (arrived_by_a) out[length++] = city;
-  while (true) {
-    const int earlier = cycles.path[--index];
-    if (earlier == city && index % 2 == int{arrived_by_a}) break;
-    cycles.flags[earlier] &= ~on_path_flag(index % 2);
-    out[length++] = earlier;
-  }
-  if (!arrived_by_a) out[length++] = city;
-  cycles.offsets[cycle + 1] = cycles.offsets[cycle] + length;
-  return index;
-}
+// The random walk over the unused edges. For one lane only. Each step waits for the one before, so the parent
+// is a template argument, which keeps arithmetic on parities out of that chain.
+class Walk {
+ public:
+  ATOLL_HD Walk(const AbCycles& cycles, const Neighbours* a, const Neighbours* b, const Random& random)
+      : cycles_(cycles), a_(a), b_(b), random_(random) {}
 
-// Traces cycles until there are `max_cycles` or no edge is left, and returns their number. For one lane only.
-ATOLL_HD int walk(const AbCycles& cycles, const Neighbours* a, const Neighbours* b, int start_count,
-                  int max_cycles, Random random) {
-  constexpr int kBitsPerDraw = 32;
-  cycles.offsets[0] = 0;
-  int count = 0;
-  int index = 0;  // of `city` on the path
-  int city = kNoCity;
-  std::uint32_t random_bits = 0;  // one is used up in each step
-  for (int step = 0; count < max_cycles; ++step) {
-    if (index == 0) {
-      city = pick_start(cycles, start_count, random);
-      if (city == kNoCity) break;
+  // Traces cycles until there are `max_cycles` or no edge is left, and returns their number.
+  ATOLL_HD int run(int start_count, int max_cycles) {
+    constexpr int kStepsPerDraw = 32;
+    cycles_.offsets[0] = 0;
+    for (unsigned steps = 0; count_ < max_cycles; steps += 2) {
+      if (index_ == 0) {
+        city_ = pick_start(cycles_, start_count, random_);
+        if (city_ == kNoCity) break;
+        flags_ = cycles_.flags[city_];
+        onward_ = a_[city_];
+      }
+      if (steps % kStepsPerDraw == 0) random_bits_ = random_.bits();
+      step<0>();
+      if (count_ < max_cycles) step<1>();
     }
-    random_bits = step % kBitsPerDraw == 0 ? random.bits() : random_bits >> 1;
+    return count_;
+  }
 
-    // Leave by an unused edge of the parent whose turn it is, at random if there are two.
-    const int parent = index % 2;
-    const Neighbours* const neighbours = parent == 0 ? a : b;
-    const int flags = cycles.flags[city];
-    const int unused = (flags >> (kBitsPerParent * parent)) & kBothEdges;
-    const int side = unused == kBothEdges ? static_cast<int>(random_bits & 1) : unused >> 1;
-    const int next = side == 0 ? neighbours[city].low : neighbours[city].high;
-    cycles.flags[city] = (flags & ~edge_flag(parent, side)) | on_path_flag(parent);
-    cycles.path[index++] = city;
+ private:
+  template <int kParent>
+  ATOLL_HD void step() {
+    // Leave by an unused edge of the parent, at random if there are two.
+    const int unused = (flags_ >> (kBitsPerParent * kParent)) & kBothEdges;
+    const int side = unused == kBothEdges ? static_cast<int>(random_bits_ & 1) : unused >> 1;
+    random_bits_ >>= 1;
+    const int next = side == 0 ? onward_.low : onward_.high;
+    // Both parents are read at once, so that a step waits for memory only once.
+    const int next_high = (kParent == 0 ? a_ : b_)[next].high;
+    onward_ = (kParent == 0 ? b_ : a_)[next];
+    cycles_.flags[city_] = (flags_ & ~edge_flag(kParent, side)) | on_path_flag(kParent);
+    cycles_.path[index_++] = city_;
 
     // Use up the edge at its other end too. An earlier visit there of the same parity closes a cycle.
-    const int next_flags = cycles.flags[next] & ~edge_flag(parent, int{neighbours[next].high == city});
-    const int same_parity = on_path_flag(index % 2);
-    cycles.flags[next] = next_flags & ~same_parity;
-    if ((next_flags & same_parity) != 0) index = extract_cycle(cycles, count++, index, next);
-    city = next;
+    flags_ = cycles_.flags[next] & ~edge_flag(kParent, int{next_high == city_});
+    city_ = next;
+    if ((flags_ & on_path_flag(1 - kParent)) != 0) extract_cycle<kParent>();
   }
-  return count;
-}
+
+  // An edge of `kParent` has closed a loop. Moves the loop from the path to a new cycle.
+  template <int kParent>
+  ATOLL_HD void extract_cycle() {
+    cycles_.flags[city_] = flags_ & ~on_path_flag(1 - kParent);
+    // The loop is copied backwards. city_ goes first or last, so that the cycle begins with an A-edge.
+    if (kParent == 0) cycles_.cities[cycles_end_++] = city_;
+    while (true) {
+      index_ -= 2;
+      const int earlier = cycles_.path[index_];  // at an index of the same parity as city_
+      move_to_cycle(cycles_.path[index_ + 1], kParent);
+      if (earlier == city_) break;
+      move_to_cycle(earlier, 1 - kParent);
+    }
+    if (kParent == 1) cycles_.cities[cycles_end_++] = city_;
+    cycles_.offsets[++count_] = cycles_end_;
+    flags_ = cycles_.flags[city_];
+  }
+
+  ATOLL_HD void move_to_cycle(int city, int parity) {
+    cycles_.flags[city] &= ~on_path_flag(parity);
+    cycles_.cities[cycles_end_++] = city;
+  }
+
+  AbCycles cycles_;
+  const Neighbours* a_;
+  const Neighbours* b_;
+  Random random_;
+  std::uint32_t random_bits_ = 0;  // one is used up in each step
+  int count_ = 0;                  // of the cycles extracted
+  int cycles_end_ = 0;             // their cities in all
+
+  int city_ = kNoCity;   // where the walk is
+  int index_ = 0;        // of that city on the path
+  int flags_ = 0;        // its flags, which are stored when the walk leaves it
+  Neighbours onward_{};  // its neighbours in the parent whose turn it is
+};
 
 }  // namespace tracing
 
@@ -149,7 +176,7 @@ ATOLL_HD void trace_ab_cycles(const Team& team, AbCycles& cycles, const Neighbou
 
   const int start_count =
       team_select(team, cities, cycles.start_cities, [&](int city) { return flags[city] != 0; });
-  const int count = team.is_leader() ? tracing::walk(cycles, a, b, start_count, max_cycles, random) : 0;
+  const int count = team.is_leader() ? tracing::Walk(cycles, a, b, random).run(start_count, max_cycles) : 0;
   cycles.count = team.broadcast(count);
 }
 

@@ -38,6 +38,7 @@ class Breeder {
     if (children == 0) return {};
 
     find_candidate_spans(team_, graph, tour_a(), workspace_.spans);
+    workspace_.clear_subtour_bits(team_);
     if (plan_.block2) workspace_.contacts.find(team_, graph, tour_a(), cycles);
     score_children(children);
     const Cost gain = replace_parent(children, edits);
@@ -50,6 +51,9 @@ class Breeder {
   // Stands in for an entropy loss that is not positive. Real losses are integers, so such children rank
   // first.
   static constexpr double kMinLoss = 1e-3;
+  // In a team of up to this many subteams, a child that outgrows one's shared memory is built by all of them
+  // in all of it. In a larger team too many would wait for the steps that one lane takes.
+  static constexpr int kMaxSubteamsToPool = 4;
 
   // The part of the workspace that a subteam uses: one of `count` equal parts.
   struct Part {
@@ -77,7 +81,7 @@ class Breeder {
     const ESet e_set = choose_e_set(subteam, part, index);
     if (!apply_e_set(child, e_set, part)) {
       result.score = kOutOfStorage;
-    } else if (SubtourMerger<Subteam>(child, workspace_.spans).merge_all() && !duplicates_b(child)) {
+    } else if (merge_subtours(child, part) && !duplicates_b(child)) {
       const auto loss = static_cast<double>(entropy_loss(child, population_));
       result = {static_cast<double>(child.gain) / std::max(loss, double{kMinLoss}), child.gain};
     }
@@ -105,11 +109,17 @@ class Breeder {
   // Tries shared memory, then global memory. A loop keeps the kernel to one inlined copy of the work.
   template <class Subteam>
   ATOLL_HD bool apply_e_set(Child<Subteam>& child, ESet e_set, Part part) const {
-    for (int attempt = 0; attempt < 2; ++attempt) {
+    const bool leave_to_team = 1 < part.count && part.count <= kMaxSubteamsToPool;
+    for (int attempt = 0; attempt < (leave_to_team ? 1 : 2); ++attempt) {
       const ChildStorage& storage = attempt == 0 ? workspace_.small_children : workspace_.large_children;
       if (child.apply_e_set(storage.part(part.index, part.count), workspace_.cycles, e_set)) return true;
     }
     return false;
+  }
+
+  template <class Subteam>
+  ATOLL_HD bool merge_subtours(Child<Subteam>& child, Part part) const {
+    return SubtourMerger<Subteam>(child, workspace_.spans, workspace_.merge_storage(part.index)).merge_all();
   }
 
   // A child of stage 2 is taken for a copy of B if it is as long as B, and its E-set holds at least half of
@@ -152,12 +162,12 @@ class Breeder {
     // The E-set is halved until it gains as much as the best child, which that child's own E-set does.
     while (true) {
       apply_e_set(child, e_set, whole_workspace());
-      const bool improves = SubtourMerger<Team>(child, workspace_.spans).merge_all();
+      const bool improves = merge_subtours(child, whole_workspace());
       if (improves && child.gain >= workspace_.scores[best].gain) break;
       e_set.count /= 2;
     }
     list_edits(child, population_, parent_a_, edits);
-    rewrite_order(child, /*scratch=*/workspace_.cycles.path);
+    rewrite_order(child);
     return child.gain;
   }
 

@@ -18,9 +18,10 @@ ATOLL_HD void find_candidate_spans(const Team& team, const Graph& graph, const A
                                    CandidateSpan* __restrict__ spans) {
   for (int city = team.lane(); city < graph.cities; city += team.size()) {
     CandidateSpan span{graph.cities, 0};
+    const int* const group = graph.candidate_group(city, 0);
     ATOLL_UNROLL
     for (int rank = 0; rank < kCandidateGroup; ++rank) {
-      const int position = a.position[graph.candidates[graph.candidate_slot(city, rank)]];
+      const int position = a.position[group[rank]];
       span = {std::min(span.first, position), std::max(span.last, position)};
     }
     spans[a.position[city]] = span;

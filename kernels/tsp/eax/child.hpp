@@ -10,19 +10,33 @@
 // neutral: it divides a segment but changes no edge. "Forward" is the direction of A's order.
 #pragma once
 
+#include <limits>
+
 #include "kernels/tsp/eax/ab_cycles.hpp"
 #include "kernels/tsp/eax/population.hpp"
 
 namespace Atoll::tsp {
 
-// Element k describes cut k, segment k and subtour k. There are never more subtours than cuts.
+// An element of a SegmentList (segment_list.hpp).
+struct ListedSegment {
+  unsigned segment : 31;
+  unsigned forward : 1;  // whether the traversal goes forward through it
+  int end;               // the number of cities in it and in the segments before it
+};
+
+// Element k describes cut k, segment k, subtour k and element k of the child's SegmentList. There are never
+// more subtours than cuts.
 struct Cut {
+  // The size of a subtour that was merged into another, so that it is never the smallest again.
+  static constexpr int kMerged = std::numeric_limits<int>::max();
+
   int mates[2];         // of the ends 2k and 2k + 1
   int previous;         // the cut before this one in A's order, cyclically
   int next;             // the cut after it
   int subtour;          // the subtour that contains segment k
   int subtour_size;     // the number of cities in subtour k
   int subtour_segment;  // one segment of subtour k
+  ListedSegment listed;
 };
 
 // Room for `capacity` cuts.
@@ -66,6 +80,7 @@ class Child {
     positions_ = storage.positions;
     cuts_ = storage.cuts;
     e_set_edges = 0;
+    ATOLL_NO_UNROLL
     for (int i = 0; i < e_set.count; ++i) e_set_edges += cycles.a_edges_in(e_set.cycles[i]);
     if (std::min(e_set_edges + 1, graph.cities) > storage.capacity) return false;
     remove_a_edges(cycles, e_set);
@@ -78,10 +93,14 @@ class Child {
   ATOLL_HD Cut& cut(int index) const { return cuts_[index]; }
   ATOLL_HD int& mate(int end) const { return cuts_[end >> 1].mates[end & 1]; }
   ATOLL_HD int position_of(int end) const {
-    return (end & 1) == 0 ? positions_[end >> 1] : graph.after(positions_[end >> 1]);
+    const int position = positions_[end >> 1] + (end & 1);
+    return position == graph.cities ? 0 : position;
   }
   ATOLL_HD int first_position(int segment) const { return graph.after(positions_[cuts_[segment].previous]); }
   ATOLL_HD int last_position(int segment) const { return positions_[segment]; }
+  ATOLL_HD bool is_end(int position, int segment) const {
+    return is_end(position, segment, false) | is_end(position, segment, true);
+  }
   // The end at a segment's last position if `forward`, and otherwise at its first.
   ATOLL_HD int end_of(int segment, bool forward) const {
     return forward ? 2 * segment : 2 * cuts_[segment].previous + 1;
@@ -92,6 +111,7 @@ class Child {
   ATOLL_HD int segment_at(int position) const {
     int segment = lower_bound_index(positions_, sorted_count_, position);
     int earlier = cuts_[segment].previous;
+    ATOLL_NO_UNROLL
     while (earlier >= sorted_count_ && positions_[earlier] >= position) {
       segment = earlier;
       earlier = cuts_[earlier].previous;
@@ -101,22 +121,28 @@ class Child {
 
   // The child's neighbour, on one side, of the city at a position. `segment` must contain the position.
   ATOLL_HD int neighbour(int position, int segment, bool forward) const {
-    const bool at_end = is_end(position, segment, forward);
+    // Both are computed, since a branch would keep a GPU from overlapping the loads of several calls.
+    const int across_cut = position_of(mate(end_of(segment, forward)));
     const int within_segment = forward ? position + 1 : position - 1;
-    return a.order[at_end ? position_of(mate(end_of(segment, forward))) : within_segment];
+    return a.order[is_end(position, segment, forward) ? across_cut : within_segment];
   }
 
   // Goes once round a subtour, beginning forward through `first_segment`. Calls visit(segment, whether it is
-  // traversed forward).
+  // traversed forward, its number of cities).
   template <class Visit>
   ATOLL_HD void for_each_segment(int first_segment, Visit visit) const {
     const int start = end_of(first_segment, false);
     int entry = start;
     do {
+      // All loads precede the visit, whose stores would otherwise keep them from overlapping.
       const bool forward = (entry & 1) != 0;
-      const int segment = forward ? cuts_[entry >> 1].next : entry >> 1;
-      visit(segment, forward);
-      entry = mate(end_of(segment, forward));
+      const int near_cut = entry >> 1;
+      const int far_cut = forward ? cuts_[near_cut].next : cuts_[near_cut].previous;
+      const int segment = forward ? far_cut : near_cut;
+      const int first = graph.after(positions_[forward ? near_cut : far_cut]);
+      const int length = positions_[segment] - first + 1;
+      entry = cuts_[far_cut].mates[forward ? 0 : 1];
+      visit(segment, forward, length);
     } while (entry != start);
   }
 
@@ -163,9 +189,11 @@ class Child {
   template <class Visit>
   ATOLL_HD void for_each_a_edge(const AbCycles& cycles, ESet e_set, Visit visit) const {
     int earlier_edges = 0;
+    ATOLL_NO_UNROLL
     for (int i = 0; i < e_set.count; ++i) {
       const int* const cities = cycles.cities + cycles.offsets[e_set.cycles[i]];
       const int edges = cycles.a_edges_in(e_set.cycles[i]);
+      ATOLL_NO_UNROLL
       for (int edge = team.lane(); edge < edges; edge += team.size())
         visit(cities, 2 * edges, 2 * edge, earlier_edges + edge);
       earlier_edges += edges;
@@ -183,11 +211,12 @@ class Child {
     const bool needs_last_cut = positions_[e_set_edges - 1] != graph.cities - 1;
     cut_count = e_set_edges + int{needs_last_cut};
     sorted_count_ = cut_count;
+    ATOLL_NO_UNROLL
     for (int index = team.lane(); index < cut_count; index += team.size()) {
       if (index == e_set_edges) positions_[index] = graph.cities - 1;
       const int previous = (index == 0 ? cut_count : index) - 1;
       const int next = index + 1 == cut_count ? 0 : index + 1;
-      cuts_[index] = {{2 * index + 1, 2 * index}, previous, next, kUnlabelled, 0, 0};
+      cuts_[index] = {{2 * index + 1, 2 * index}, previous, next, kUnlabelled, 0, 0, {}};
     }
     team.sync();
   }
@@ -225,9 +254,9 @@ class Child {
     for (int first = 0; first < cut_count; ++first) {
       if (cuts_[first].subtour != kUnlabelled) continue;
       int size = 0;
-      for_each_segment(first, [&](int segment, bool /*forward*/) {
+      for_each_segment(first, [&](int segment, bool /*forward*/, int length) {
         cuts_[segment].subtour = count;
-        size += last_position(segment) - first_position(segment) + 1;
+        size += length;
       });
       cuts_[count].subtour_size = size;
       cuts_[count].subtour_segment = first;

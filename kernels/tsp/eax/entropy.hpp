@@ -22,6 +22,7 @@ template <class Team>
 ATOLL_HD Cost entropy_loss(const Child<Team>& child, const Population& population) {
   const int* const order = child.a.order;
   Cost loss = 0;
+  ATOLL_NO_UNROLL
   for (int end = child.team.lane(); end < 2 * child.cut_count; end += child.team.size()) {
     const int position = child.position_of(end);
     const int city = order[position];

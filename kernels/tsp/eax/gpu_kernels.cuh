@@ -12,9 +12,10 @@
 namespace Atoll::tsp::kernels {
 
 // A block breeds a pair, and each of its warps builds one child at a time.
-inline constexpr int kWarpsPerPair = 8;
-inline constexpr int kThreadsPerPair = kWarpSize * kWarpsPerPair;
-using PairTeam = BlockTeam<kWarpsPerPair>;
+using PairTeam = BlockTeam<kAnyWarps>;
+inline constexpr int kMaxThreadsPerPair = kWarpSize * kMaxWarps;
+// This leaves each thread 128 registers. With more warps, spilled registers would crowd the cache.
+inline constexpr int kWarpsPerMultiprocessor = 16;
 
 // The buffers behind each block's workspace: a slice of `global`, and the launch's dynamic shared memory.
 struct BlockMemory {
@@ -48,7 +49,7 @@ static __global__ void initialise_tours(const __grid_constant__ Population popul
   }
 }
 
-// For one block of kThreadsPerPair.
+// For one block.
 static __global__ void set_tour(const __grid_constant__ Population population, int individual,
                                 const int* tour, Cost* length) {
   const Cost tour_length = population.set_tour(PairTeam(), individual, tour);
@@ -57,11 +58,11 @@ static __global__ void set_tour(const __grid_constant__ Population population, i
 
 // Breeds the pair of each owned individual. Pairs differ widely in cost, so a block starts with the pair of
 // its own index and then takes the next that is free. `pairs_taken` and the edit counts must start at 0.
-static __global__ __launch_bounds__(kThreadsPerPair, kTeamsPerMultiprocessor) void breed_pairs(
+static __global__ __launch_bounds__(kMaxThreadsPerPair, kWarpsPerMultiprocessor / kMaxWarps) void breed_pairs(
     const __grid_constant__ Population population, const __grid_constant__ GenerationPlan plan,
     BlockMemory memory, const Pairing* pairings, PairResult* results, EditLists edits, int* pairs_taken) {
   Arena arena = memory.arena();
-  const BreedingWorkspace workspace(arena, population.graph.cities, kWarpsPerPair);
+  const BreedingWorkspace workspace(arena, population.graph.cities, PairTeam::warps());
   int index = blockIdx.x;
   while (index < population.owned) {
     const int parent_a = population.first_owned + index;

@@ -13,6 +13,7 @@ namespace {
 
 using kernels::BlockMemory;
 using kernels::EditCounts;
+using kernels::kWarpsPerMultiprocessor;
 
 constexpr int kEditThreads = 256;
 // Left in each block for the kernel's static shared memory, and for what the driver reserves.
@@ -24,17 +25,26 @@ struct Counters {
   int pairs_taken;
 };
 
+// The widest team with which all the pairs still breed at once, or else the narrowest.
+int warps_for(int pairs) {
+  const int warps_on_device = gpu::current().multiprocessors * kWarpsPerMultiprocessor;
+  int warps = kWarpsPerMultiprocessor / kTeamsPerMultiprocessor;
+  while (warps < kMaxWarps && 2 * warps * pairs <= warps_on_device) warps *= 2;
+  return warps;
+}
+
 class GpuReplica : public Replica {
  public:
   GpuReplica(std::shared_ptr<const DeviceGraph> graph, const Population& shape)
       : graph_(std::move(graph)),
         population_(shape),
         cities_(graph_->view().cities),
+        warps_(warps_for(shape.owned)),
         blocks_(std::min(shape.owned, gpu::current().multiprocessors * kTeamsPerMultiprocessor)) {
     gpu::allow_all_shared_memory(kernels::initialise_tours);
     gpu::allow_all_shared_memory(kernels::breed_pairs);
     initialiser_memory_ = memory_for<TwoOptWorkspace>();
-    breeder_memory_ = memory_for<BreedingWorkspace>(kernels::kWarpsPerPair);
+    breeder_memory_ = memory_for<BreedingWorkspace>(warps_);
     const std::size_t workspace_bytes =
         blocks_ * std::max(initialiser_memory_.global_bytes, breeder_memory_.global_bytes);
     const std::size_t owned = shape.owned;
@@ -74,7 +84,7 @@ class GpuReplica : public Replica {
 
   Cost set_tour(int individual, const int* tour) override {
     stream_.copy(staged_tour_, tour, cities_);
-    gpu::launch(kernels::set_tour, {1, kernels::kThreadsPerPair}, stream_, population_, individual,
+    gpu::launch(kernels::set_tour, {1, kernels::kMaxThreadsPerPair}, stream_, population_, individual,
                 staged_tour_, lengths_.data());
     stream_.wait();
     return lengths_[0];
@@ -83,7 +93,7 @@ class GpuReplica : public Replica {
   void breed(const GenerationPlan& plan, const Pairing* pairings) override {
     std::copy_n(pairings, population_.owned, pairings_.data());
     stream_.zero_bytes(counters_, sizeof(Counters));
-    const gpu::Grid grid{blocks_, kernels::kThreadsPerPair, breeder_memory_.shared_bytes};
+    const gpu::Grid grid{blocks_, kWarpSize * warps_, breeder_memory_.shared_bytes};
     gpu::launch(kernels::breed_pairs, grid, stream_, population_, plan, breeder_memory_, pairings_.data(),
                 results_.data(), edits_, &counters_->pairs_taken);
     launch_apply_edits();
@@ -130,7 +140,7 @@ class GpuReplica : public Replica {
   template <class Workspace, class... Arguments>
   BlockMemory memory_for(Arguments... arguments) const {
     const std::size_t shared_capacity =
-        gpu::current().shared_memory / kTeamsPerMultiprocessor - kReservedSharedBytes;
+        gpu::current().shared_memory * warps_ / kWarpsPerMultiprocessor - kReservedSharedBytes;
     Arena counter(nullptr, nullptr, shared_capacity);
     static_cast<void>(Workspace(counter, static_cast<int>(cities_), arguments...));
     return {nullptr, counter.global_bytes(), counter.shared_bytes()};
@@ -176,6 +186,7 @@ class GpuReplica : public Replica {
   std::shared_ptr<const DeviceGraph> graph_;
   Population population_;
   std::size_t cities_;
+  int warps_;  // in a block that breeds
   int blocks_;
   gpu::Stream stream_;
 

@@ -33,7 +33,7 @@ struct Graph {
   int cities = 0;
   // For each city, the cities that a new edge may lead to, nearest first, and their distances; see
   // candidate_slot. A short list is padded with the city itself, at the distance kForbidden.
-  const int* candidates = nullptr;
+  const int* candidates = nullptr;  // aligned to 16 bytes
   const Cost* candidate_distances = nullptr;
   // For each city, the neighbours that every tour must give it. An absent one is kNoCity, which sorts low.
   // Null if no edge is fixed.
@@ -44,6 +44,12 @@ struct Graph {
   ATOLL_HD int candidate_slot(int city, int rank) const {
     const int group = rank / kCandidateGroup;
     return (group * cities + city) * kCandidateGroup + rank % kCandidateGroup;
+  }
+  // The group of a city's candidates that begins at `first_rank`.
+  ATOLL_HD const int* candidate_group(int city, int first_rank) const {
+    // The alignment lets a GPU read it with two loads.
+    return static_cast<const int*>(
+        __builtin_assume_aligned(candidates + candidate_slot(city, first_rank), 16));
   }
   ATOLL_HD bool is_fixed(int one, int other) const { return fixed != nullptr && fixed[one].contains(other); }
 

@@ -56,12 +56,12 @@ struct Population {
   // An edge's index in edge_frequencies: its slot in the candidate list of its lower city, or else a hash.
   ATOLL_HD int counter_of(int one, int other) const {
     const Neighbours edge = Neighbours::sorted(one, other);
+    ATOLL_NO_UNROLL
     for (int rank = 0; rank < kCandidates; rank += kCandidateGroup) {
-      const int first_slot = graph.candidate_slot(edge.low, rank);
+      const int* const group = graph.candidate_group(edge.low, rank);
       unsigned matches = 0;
-      for (int i = 0; i < kCandidateGroup; ++i)
-        matches |= unsigned{graph.candidates[first_slot + i] == edge.high} << i;
-      if (matches != 0) return first_slot + lowest_set_bit(matches);
+      for (int i = 0; i < kCandidateGroup; ++i) matches |= unsigned{group[i] == edge.high} << i;
+      if (matches != 0) return graph.candidate_slot(edge.low, rank) + lowest_set_bit(matches);
     }
     // Fibonacci hashing to 32 bits, which are then scaled to the number of hashed counters.
     constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;

@@ -5,8 +5,8 @@
 // No other pair reads A's ArrayTour, which is changed in place.
 #pragma once
 
-#include "kernels/tsp/eax/child.hpp"
 #include "kernels/tsp/eax/edits.hpp"
+#include "kernels/tsp/eax/segment_list.hpp"
 
 namespace Atoll::tsp {
 
@@ -35,11 +35,11 @@ ATOLL_HD void list_edits(const Child<Team>& child, const Population& population,
   }
 }
 
-// Rewrites A's order and positions to be the child's, after which the child must not be used. Only the
-// segments that move are copied, by way of `scratch`, which has room for a tour.
+// Rewrites A's order and positions to be the child's, after which the child must not be used.
 template <class Team>
-ATOLL_HD void rewrite_order(const Child<Team>& child, int* __restrict__ scratch) {
+ATOLL_HD void rewrite_order(const Child<Team>& child) {
   const Team& team = child.team;
+  const int cities = child.graph.cities;
   int* __restrict__ const order = child.a.order;
   int* __restrict__ const position = child.a.position;
   const int first_segment = child.segment_at(0);
@@ -47,35 +47,13 @@ ATOLL_HD void rewrite_order(const Child<Team>& child, int* __restrict__ scratch)
   // the order is filled from its end.
   const bool mirrored = child.neighbour(0, first_segment, true) > child.neighbour(0, first_segment, false);
 
-  // Calls copy(source, step, target, length) for each segment that moves: the city at source + step * i goes
-  // to target + i.
-  const auto for_each_moved_segment = [&](auto copy) {
-    int traversed = 0;
-    child.for_each_segment(first_segment, [&](int segment, bool forward) {
-      const int skipped = int{traversed == 0};  // city 0 stays at position 0
-      const int source = child.first_position(segment) + skipped;
-      const int length = child.last_position(segment) + 1 - source;
-      traversed += skipped + length;
-      const int target = mirrored ? child.graph.cities + 1 - traversed : traversed - length;
-      const bool reversed = forward == mirrored;
-      if (reversed) {
-        copy(source + length - 1, -1, target, length);
-      } else if (source != target) {
-        copy(source, 1, target, length);
-      }
-    });
-    team.sync();
-  };
-  for_each_moved_segment([&](int source, int step, int target, int length) {
-    for (int i = team.lane(); i < length; i += team.size()) scratch[target + i] = order[source + step * i];
-  });
-  for_each_moved_segment([&](int /*source*/, int /*step*/, int target, int length) {
-    for (int i = target + team.lane(); i < target + length; i += team.size()) {
-      const int city = scratch[i];
-      order[i] = city;
-      position[city] = i;
-    }
-  });
+  auto cursor = SegmentList<Team>(child, first_segment).cursor();
+  // City 0 stays at position 0.
+  for (int number = 1 + team.lane(); number < cities; number += team.size())
+    position[order[cursor.seek(number)]] = mirrored ? cities - number : number;
+  team.sync();
+  for (int city = team.lane(); city < cities; city += team.size()) order[position[city]] = city;
+  team.sync();
 }
 
 }  // namespace Atoll::tsp

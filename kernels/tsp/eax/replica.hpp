@@ -21,8 +21,8 @@ inline constexpr std::size_t kBytesPerOwnedIndividual =
 // An upper bound for a BreedingWorkspace.
 inline constexpr std::size_t kBytesPerTeam = 84;
 
-// Several small teams, because a pair spends a third of its time in the one lane that traces its AB-cycles.
-inline constexpr int kTeamsPerMultiprocessor = 4;
+// At most. Many small teams are best, because much of a pair's work is done by one lane.
+inline constexpr int kTeamsPerMultiprocessor = 8;
 
 struct Edits {
   std::vector<NeighbourEdit> neighbours;
