@@ -23,7 +23,10 @@ constexpr int kMembersOfWaiting = 768;
 constexpr double kUnstatedSeconds = 1200;
 constexpr double kFewMembers = 48;
 
-constexpr int kCitiesPerChild = 64;
+// More children save generations. A generation on a GPU lasts as long as its few most expensive children, so
+// there they add little to it.
+constexpr int kCitiesPerChildOnCpu = 64;
+constexpr int kCitiesPerChildOnGpu = 32;
 constexpr int kMinChildren = 24;
 constexpr double kAdoption = 0.3;
 
@@ -31,7 +34,7 @@ constexpr double kAdoption = 0.3;
 // subtours accounts for the quadratic term.
 double core_seconds_per_member(double cities) { return cities * (20e-6 + 0.4e-9 * cities); }
 
-// A multiprocessor breeds about as fast as a core. Workers that share a card share its memory likewise.
+// A multiprocessor breeds at least as fast as a core. Workers that share a card share its memory likewise.
 double cores_of(const Placement& placement) {
   if (!placement.on_gpu()) return placement.threads;
   double cores = 0;
@@ -71,8 +74,9 @@ EaxSize Sizing::automatic(std::optional<double> seconds) const {
   auto population = static_cast<int>(std::min(wanted, std::max({timely, fewest, cores_ / 4})));
   while (population > 4 && bytes_needed(population) > bytes_at_hand() / 2)
     population -= divide_up(population, 8);
-  return {std::max(population, 2 * islands_),
-          std::clamp(cities_ / kCitiesPerChild, kMinChildren, kMaxChildren), hurried ? 1 : kAdoption};
+  const int children = cities_ / (placement_.on_gpu() ? kCitiesPerChildOnGpu : kCitiesPerChildOnCpu);
+  return {std::max(population, 2 * islands_), std::clamp(children, kMinChildren, kMaxChildren),
+          hurried ? 1 : kAdoption};
 }
 
 double Sizing::bytes_needed(int population) const {
