@@ -14,8 +14,8 @@ namespace {
 constexpr std::string_view kUnicodeMinus = "\xE2\x88\x92";  // as web pages print coordinates
 constexpr std::size_t kMaxNumberBytes = 400;                // enough for any double in full
 constexpr std::size_t kDigitGroupSize = 4;                  // a mark and three digits
-// Other separators of thousands: the no-break space, its narrow form, and the Swiss apostrophe.
-constexpr std::string_view kDigitGaps[] = {"\u00A0", "\u202F", "'"};
+// Other separators of thousands: the no-break space, its narrow form, and the Swiss apostrophes.
+constexpr std::string_view kDigitGaps[] = {"\u00A0", "\u202F", "'", "\u2019"};
 
 bool is_mark(char letter) { return letter == '.' || letter == ','; }
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
@@ -80,9 +80,13 @@ std::optional<CellPoint> parse_point(std::string_view cell) {
     const std::size_t opening = cell.find_first_of("([");
     if (opening == std::string_view::npos) return std::nullopt;
     const std::string tag = to_upper(trim(cell.substr(0, opening)));  // perhaps after "SRID=4326;"
-    point.is_wkt = tag.ends_with("POINT") || tag.ends_with("POINT Z");
+    // R prints a geometry as c(x, y).
+    point.is_wkt =
+        tag.ends_with("POINT") || tag.ends_with("POINT Z") || tag.ends_with("POINTZ") || tag == "C";
     if (!point.is_wkt && !tag.empty()) return std::nullopt;
     cell = trim(cell.substr(opening + 1, cell.size() - opening - 2));
+    if (point.is_wkt && cell.starts_with('(') && cell.ends_with(')'))  // a MULTIPOINT of one
+      cell = trim(cell.substr(1, cell.size() - 2));
   } else if (cell.find('.') == std::string_view::npos || is_number(cell)) {
     return std::nullopt;  // "8, 12" is as likely a list or a range
   }
@@ -96,7 +100,7 @@ std::optional<CellPoint> parse_point(std::string_view cell) {
 }
 
 bool is_missing(std::string_view cell) {
-  constexpr std::array kSpellings{"", "NULL", "NA", "N/A", "#N/A", "NONE", "?", "\\N"};
+  constexpr std::array kSpellings{"", "NULL", "NA", "N/A", "#N/A", "<NA>", "NONE", "?", "\\N"};
   constexpr std::size_t kLongestSpelling = 4;
   return cell.size() <= kLongestSpelling && std::ranges::count(kSpellings, to_upper(cell)) > 0;
 }

@@ -58,6 +58,11 @@ bool has_numeral(std::string_view cell) {
   });
 }
 
+// 0 if the row is no header.
+std::size_t width_as_header(const Row& row) {
+  return row.width() > 1 && std::ranges::none_of(row.cells, has_numeral) ? row.width() : 0;
+}
+
 bool opens_with_word(const Row& row) { return !row[0].empty() && !is_number(row[0]); }
 
 // Words with single numbers between them, as in "Run 3 of 2024".
@@ -73,11 +78,12 @@ SeparatorFit try_separator(std::string_view text, char separator) {
   std::size_t header_width = 0;
   RowReader reader(text, separator);
   for (const Row& row : read_sample(reader)) {
+    // Any comment has blanks in it, but one with the other separators may be the header.
+    if (row.is_comment && separator != ' ' && header_width == 0) header_width = width_as_header(row);
     if (row.is_comment) continue;
     const std::size_t numbers = row.numbers();
     fit.rectangular_under_header = row.width() <= header_width && header_width <= row.cells.size();
-    if (!fit.rectangular_under_header)
-      header_width = row.width() > 1 && std::ranges::none_of(row.cells, has_numeral) ? row.width() : 0;
+    if (!fit.rectangular_under_header) header_width = width_as_header(row);
     if (row.cells.size() > 1 && (separator != ' ' || numbers > 0)) ++fit.split_rows;
     if (numbers < 2 || (separator == ' ' && is_prose(row))) continue;
     ++fit.numeric_rows;
@@ -122,7 +128,9 @@ bool is_title(const Row& row, const Row& next, const Row& widest) {
   if (std::ranges::any_of(row.cells, [](auto cell) { return parse_point(cell).has_value(); })) return false;
   if (numbers == 0) return true;
   if (row[0].empty() && row.width() > 2 && counts_up(row, 1, 0)) return true;  // a data frame's header
-  if (row.width() == widest.width()) return false;
+  const bool stands_apart = next.is_comment || next.line > row.line + 1;
+  if (row.width() == widest.width())
+    return stands_apart && numbers == 1 && opens_with_word(row) && widest.numbers() == widest.width();
   if (row.width() == 1) return next.width() > 2;
   if (!is_prose(row)) return false;
   if (next.numbers() == 0 && next.width() > row.width()) return true;  // above a header
@@ -175,11 +183,15 @@ void Table::find_header(std::span<const Row> title, const HeadingCounter& count_
   const auto fits = [&](const Row& row) {
     return row.width() > 1 && (row.width() == first.width() || row.width() == first.cells.size());
   };
-  if (fits(row_above_body_)) header_ = row_above_body_;
+  const bool is_dated_title = row_above_body_.numbers() == 1 && opens_with_word(row_above_body_) &&
+                              first.line > row_above_body_.line + 1 && first.numbers() == first.width();
+  if (fits(row_above_body_) && !is_dated_title) header_ = row_above_body_;
   for (Row row : title) {
     if (!row.is_comment || (!header_.is_comment && row.line < header_.line)) continue;
     if (count_headings(row) < kProofOfHeader) {
-      const bool has_labels = row.numbers() == 0 || row[0].empty();  // "#" may be a matrix's corner
+      // "#" may be a matrix's corner, and numbers its labels.
+      const bool repeats_labels = body_.size() > 2 && row[1] == first[0] && row[2] == body_[1][0];
+      const bool has_labels = row.numbers() == 0 || row[0].empty() || repeats_labels;
       if (header_.cells.empty() && row.line > row_above_body_.line && has_labels && fits(row)) header_ = row;
       continue;
     }

@@ -59,6 +59,20 @@ TEST(Tables, TheBodyBeginsBelowAnyTitleAndHeader) {
   }
 }
 
+TEST(Tables, ATitleAsWideAsTheDataIsKnownByStandingApart) {
+  const auto rows = [](const char* text) {
+    return Table(text, "in", [](const Row&) { return 0; }).body().size();
+  };
+  EXPECT_EQ(rows("Sales, June 2023\n\n1 2 3\n4 5 6\n"), 2);
+  EXPECT_EQ(Table("Sales, June 2023\n\n1 2 3\n", "in", [](const Row&) { return 0; }).header().width(), 0);
+  EXPECT_EQ(rows("Week,12\n# a,b\n1,2\n3,4\n"), 2);
+  EXPECT_EQ(rows("l2,12\n1,2\n3,4\n"), 3);
+}
+
+TEST(Tables, ACommentedHeaderShowsTheSeparator) {
+  EXPECT_EQ(detect_separator("# street, a, b\n4 Mill Rd, 1.5, 3\n6 Mill Rd, NA, 2\n"), ',');
+}
+
 TEST(Tables, RowsPastTheLimitAreRefused) {
   std::string text;
   for (int row = 0; row < 400; ++row) text += "1,2\n";
@@ -67,8 +81,8 @@ TEST(Tables, RowsPastTheLimitAreRefused) {
 }
 
 TEST(Numbers, ACellMayShowItsOwnDecimalMark) {
-  for (const char* const cell :
-       {"-1234.5", "-1234,5", "-1,234.5", "-1.234,5", "-1\u00A0234,5", "-1'234.5", "\u22121234.5"})
+  for (const char* const cell : {"-1234.5", "-1234,5", "-1,234.5", "-1.234,5", "-1\u00A0234,5", "-1'234.5",
+                                 "-1\u2019234.5", "\u22121234.5"})
     EXPECT_EQ(parse_number(cell), -1234.5) << cell;
   EXPECT_EQ(parse_number("1.234.567"), 1234567);
   for (const char* const cell : {"1,2,3", "12,34.5", "1,", "1.5.2024"}) EXPECT_FALSE(is_number(cell)) << cell;

@@ -220,7 +220,8 @@ std::string rows_like(std::string_view pattern) {
 }
 
 TEST_F(DataFiles, RefusesJudgmentsWithoutFeatures) {
-  for (const char* const pattern : {"{0} 0 {2} {1}", "40{0} Q0 doc-{2} {1}", "{1} qid:{0} # {2}"})
+  for (const char* const pattern :
+       {"{0} 0 {2} {1}", "{0}{1} 0 {2} {1}", "40{0} Q0 doc-{2} {1}", "{1} qid:{0} # {2}"})
     EXPECT_REFUSED(read(rows_like(pattern)), "judgments without features");
   EXPECT_REFUSED(read("qid,docid,label\n" + rows_like("{0},{2},{1}")), "judgments without features");
   EXPECT_REFUSED(read(rows_like("{0} Q0 d{2} 1 {3} bm25")), "a TREC run");
@@ -229,6 +230,15 @@ TEST_F(DataFiles, RefusesJudgmentsWithoutFeatures) {
 TEST_F(DataFiles, RefusesAFeatureInTheQuerysPlace) {
   EXPECT_REFUSED(read(rows_like("{1}\t{3}\t0.5")), "list the queries' sizes in data.query");
   EXPECT_EQ(read(rows_like("{1}\t{0}.1\t{3}")).queries.size(), 5);
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_F(DataFiles, PointsOutACountInTheQuerysPlace) {
+  const std::string rows = rows_like("{1}\t1{1}\t{3}");
+  read(rows);
+  EXPECT_THAT(std::exchange(warnings, ""), HasSubstr("as a feature does; add a query column"));
+  options.columns = {"", "2", {}};
+  EXPECT_EQ(read(rows).queries.size(), 4);
   EXPECT_EQ(warnings, "");
 }
 

@@ -9,6 +9,7 @@ TEST(Matrices, MatricesComeWithOrWithoutLabels) {
        {"0,1,9\n5,0,2\n3,7,0\n", ",A,B,C\na,0,1,9\nb,5,0,2\nc,3,7,0\n", "0,1,2\n0,1,9\n5,0,2\n3,7,0\n",
         ",V1,V2,V3\n1,0,1,9\n2,5,0,2\n3,3,7,0\n", ",a,b,c\n0,0,1,9\n1,5,0,2\n2,3,7,0\n",
         "Travel times,2024\n,a,b,c\na,0,1,9\nb,5,0,2\nc,3,7,0\n", "a b c\n0 1 9\n5 0 2\n3 7 0\n",
+        "# from;20;30;40\n20;0;1;9\n30;5;0;2\n40;3;7;0\n", ",0,1,2\na,0,1,9\nb,5,0,2\nc,3,7,0\n",
         ";1;2;3\n1;-;1;9\n2;5;-;2\n3;3;7;-\n"}) {
     EXPECT_THAT(read(text).matrix, ElementsAre(0, 1, 9, 5, 0, 2, 3, 7, 0)) << text;
   }
@@ -43,7 +44,10 @@ TEST(Matrices, AHugeEntryLeavesTheOthersTheirPrecision) {
 TEST(Matrices, ColumnsAreMatchedToRowsByTheirLabels) {
   for (const char* const text :
        {"ID,10,2,9\n2,9,0,1\n9,2,5,0\n10,0,3,7\n", ",10,2,9\n2,9,,1\n9,2,5,\n10,,3,7\n",
-        "from\\to;c;A;b\na;9;0;1\nb;2;5;0\nc;0;3;7\n", "10 2 9\n2 9 0 1\n9 2 5 0\n10 0 3 7\n"}) {
+        "from\\to;c;A;b\na;9;0;1\nb;2;5;0\nc;0;3;7\n", "0,10,2,9\n2,9,0,1\n9,2,5,0\n10,0,3,7\n",
+        ",X10,X2,X9\n2,9,0,1\n9,2,5,0\n10,0,3,7\n", ",10,2,9\n2.0,9,0,1\n9.0,2,5,0\n10.0,0,3,7\n",
+        ",St..Ives,Ely,Rye\nEly,9,0,1\nRye,2,5,0\nSt. Ives,0,3,7\n",
+        "10 2 9\n2 9 0 1\n9 2 5 0\n10 0 3 7\n"}) {
     EXPECT_THAT(read(text).matrix, ElementsAre(0, 1, 9, 5, 0, 2, 3, 7, 0)) << text;
   }
   EXPECT_THAT(read("ID,10,2,9\n2,9,0,1\n9,2,5,0\n10,0,3,7\n").names, ElementsAre("2", "9", "10"));
@@ -51,7 +55,7 @@ TEST(Matrices, ColumnsAreMatchedToRowsByTheirLabels) {
 }
 
 TEST(Matrices, AWordForNothingMeansNoRoad) {
-  for (const std::string word : {"null", "NA", "None", "nan", "inf"}) {
+  for (const std::string word : {"null", "NA", "<NA>", "None", "nan", "inf"}) {
     EXPECT_THAT(read("0,1," + word + "\n5,0,2\n" + word + ",7,0\n").matrix,
                 ElementsAre(0, 1, kNoRoad, 5, 0, 2, kNoRoad, 7, 0))
         << word;
@@ -68,6 +72,10 @@ TEST(Matrices, ThousandsAreReadWhereOtherCellsProveThem) {
 }
 
 TEST(Matrices, TotalsAreRefused) {
+  for (const char* const text : {",a,b,c,Gesamt\na,0,5,6,11\nb,5,0,8,13\nc,6,8,0,14\nGesamt,11,13,14,38\n",
+                                 "0,5,6,11\n5,0,8,13\n6,8,0,14\n11,13,14,38\n",
+                                 ",1,2,3,All\n1,0,5,6,11\n2,5,0,8,13\n3,6,8,0,14\nAll,11,13,14,38\n"})
+    EXPECT_REFUSED(read(text), "this row adds up");
   EXPECT_REFUSED(read(",a,b,c\na,0,5,6\nb,5,0,8\nc,6,8,0\nGrand total,11,13,14\n"), "in:5: this row adds up");
   EXPECT_REFUSED(read(",a,b,c\na,0,5,6\nb,5,0,8\nc,6,8,0\n,11,13,14\n"), "in:5: this row adds up");
   EXPECT_REFUSED(read(",a,b,c,Sum\na,0,5,6,11\nb,5,0,8,13\nc,6,8,0,14\n"), "totals");
@@ -76,6 +84,8 @@ TEST(Matrices, TotalsAreRefused) {
 TEST(Matrices, ManyZerosDrawAWarningUnlessTheyAreRepeatedStops) {
   EXPECT_THAT(warnings("0,4,0,0,7\n4,0,5,0,0\n0,5,0,6,0\n0,0,6,0,9\n7,0,0,9,0\n"),
               ElementsAre(testing::AllOf(HasSubstr("10 of the 20 legs are 0"), HasSubstr("write inf"))));
+  EXPECT_THAT(warnings("0,1,0,0,1\n1,0,1,0,0\n0,1,0,1,0\n0,0,1,0,1\n1,0,0,1,0\n"),
+              ElementsAre(HasSubstr("legs are 0")));
   EXPECT_THAT(warnings("0,0,0,4,4\n0,0,0,4,4\n0,0,0,4,4\n4,4,4,0,0\n4,4,4,0,0\n"), IsEmpty());
 }
 

@@ -35,6 +35,14 @@ TEST(Npy, ASquareArrayIsAMatrix) {
               ElementsAre(0, 1, kNoRoad, 5, 0, 2, 3, 7, 0));
 }
 
+TEST(Json, ListsThatMeanSomethingElseArePointedOut) {
+  EXPECT_THAT(warnings("[[1,5,7],[2,9,3],[3,4,4],[4,8,8]]"), ElementsAre(HasSubstr("only numbers the rows")));
+  EXPECT_REFUSED(read(R"({"columns":["b","a","c"],"index":["a","b","c"],"data":[[1,0,2],[0,1,3],[3,2,0]]})"),
+                 "another order");
+  EXPECT_REFUSED(read(R"({"type":"LineString","coordinates":[[8.2,50.5],[8.4,50.1],[8.7,50.3]]})"),
+                 "no points");
+}
+
 TEST(Npy, FaultsAreNamed) {
   EXPECT_REFUSED(read(npy("<f8", false, "(3, 2)", bytes<double>({1, 2}))), "cut short");
   EXPECT_REFUSED(read(npy("<f8", false, "(4294967296, 4294967296)", "")), "cut short");

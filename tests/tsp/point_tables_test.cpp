@@ -39,6 +39,41 @@ TEST(Tables, LatitudeAndLongitudeGiveKilometres) {
   EXPECT_REFUSED(read("lat,lon\n0,0\n120,10\n"), "in:3");
 }
 
+TEST(Tables, GeometriesGoBeforeOtherNumbers) {
+  const double length = length_in_file_order(read("lat,lon\n50.5,8.25\n51.5,9.75\n"));
+  for (const char* const text : {"geom;kg;min\nMultiPoint ((8.25 50.5));7;3\nMultiPoint ((9.75 51.5));4;9\n",
+                                 "geom;kg;min\nc(8.25, 50.5);7;3\nc(9.75, 51.5);4;9\n"})
+    EXPECT_EQ(length_in_file_order(read(text)), length) << text;
+}
+
+TEST(Tables, OtherNumbersDoNotStandInForPositionsThatAreNotRead) {
+  const auto table = [](const std::string& cell) {
+    return "a\tb\tc\n" + cell + "\t1\t1\n" + cell + "\t4\t5\n";
+  };
+  for (const char* const cell : {"50°30'N 8°15'E", "50,512, 8,251", "50.512;8.251"}) {
+    EXPECT_REFUSED(read(table(cell)), "give decimal degrees");
+    EXPECT_EQ(length_in_file_order(read(table(cell), {.columns = "b,c"})), 10) << cell;
+  }
+  for (const char* const cell : {"4°C", "8.30-12.00", "12.05.2024"})
+    EXPECT_EQ(length_in_file_order(read(table(cell))), 10) << cell;
+}
+
+TEST(Tables, AListInACellMayHaveTheLongitudeFirst) {
+  const auto named = [](const char* heading) {
+    return std::string("name;") + heading + "\na;[8.25, 50.5]\nb;[9.75, 51.5]\n";
+  };
+  EXPECT_THAT(warnings(named("coordinates")), ElementsAre(HasSubstr("lat_lon or lon_lat")));
+  EXPECT_THAT(warnings(named("lon_lat")), IsEmpty());
+  EXPECT_EQ(length_in_file_order(read(named("lon_lat"))),
+            length_in_file_order(read("lat,lon\n50.5,8.25\n51.5,9.75\n")));
+}
+
+TEST(Tables, NeitherAHeightNorAFailedGeocodeHidesDegrees) {
+  for (const char* const text :
+       {"X,Y,Z\n8.2,50.5,110\n8.4,50.1,95\n8.7,50.3,130\n", "X,Y\n8.2,50.5\n8.4,50.1\n0,0\n8.7,50.3\n"})
+    EXPECT_THAT(warnings(text), ElementsAre(HasSubstr("tsp.format=latlon"))) << text;
+}
+
 TEST(Tables, ThousandsAreNeverTakenForDecimals) {
   const std::string text = "x,y\n0,0\n\"1,200\",900\n";
   EXPECT_REFUSED(read(text), "tsp.decimal");

@@ -49,9 +49,11 @@ void refuse_trec_file(const Table& table) {
   const std::string_view second = rows.front()[1];
   if ((second != "0" && second != "Q0") || profile_of(rows, 1).distinct > 1) return;
   const bool is_run = second == "Q0" && rows.front().width() == 6;
-  const bool is_qrels = rows.front().width() == 4 && rows.size() > 1 &&
-                        profile_of(rows, 0).runs < rows.size() && profile_of(rows, 0).is_grouped() &&
-                        !profile_of(rows, 2).has_fractions && !profile_of(rows, 3).has_fractions;
+  const ColumnProfile first = profile_of(rows, 0);
+  const bool first_is_query =
+      first.is_grouped() ? first.runs < rows.size() : first.distinct > kMaxGrades && !first.has_fractions;
+  const bool is_qrels = rows.front().width() == 4 && first_is_query && !profile_of(rows, 2).has_fractions &&
+                        !profile_of(rows, 3).has_fractions;
   if (!is_run && !is_qrels) return;
   table.fail(rows.front(),
              fmt::format("this is a TREC {}; join it with each document's features and label, as "
@@ -76,9 +78,9 @@ void check_query_column(const Table& table, const std::filesystem::path& file, c
         file.string() +
         ": column 1 is read as the label and column 2 as the query, but they look the other way round; "
         "if so, set rank.query_column=1 rank.label_column=2");
-  } else if (changes_often && 10 * second.distinct > 9 * rows.size() && options.is_training()) {
-    options.warn(file.string() + ": column 2 is read as the query, but nearly every row has its own; " +
-                 remedy);
+  } else if ((changes_often || second.runs > 2 * second.distinct) && options.is_training()) {
+    options.warn(file.string() +
+                 ": column 2 is read as the query, but varies from row to row as a feature does; " + remedy);
   }
 }
 

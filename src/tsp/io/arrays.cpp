@@ -32,7 +32,14 @@ ParseResult as_points(const Array& array, const std::string& source, const std::
     if (const auto fault = list.add(std::span(array.values).subspan(row * axes, axes)))
       throw InputError(file, fmt::format("row {}: {}", row + 1, *fault));
   }
-  return result_from(std::move(list), source);
+  ParseResult result = result_from(std::move(list), source);
+  bool numbers_rows = axes == 3 && array.shape[0] > 3 && (array.values[0] == 0 || array.values[0] == 1);
+  for (std::size_t row = 1; numbers_rows && row < array.shape[0]; ++row)
+    numbers_rows = array.values[row * axes] == array.values[(row - 1) * axes] + 1;
+  if (numbers_rows)
+    result.warnings.emplace_back(
+        "the first column is read as a coordinate; if it only numbers the rows, remove it");
+  return result;
 }
 
 bool has_empty_diagonal(const Array& array) {

@@ -78,6 +78,25 @@ Columns point_columns(std::span<const Row> rows) {
   return columns_where_most(rows, [](std::string_view cell) { return parse_point(cell).has_value(); });
 }
 
+// Whether a cell that is no number has degrees with minutes or a hemisphere, or two fine fractions.
+bool resembles_position(std::string_view cell) {
+  constexpr std::string_view kDegreeSign = "°";
+  constexpr std::string_view kDigits = "0123456789";
+  constexpr std::size_t kFineDecimals = 3;  // more than times and prices have
+  if (const std::size_t sign = cell.find(kDegreeSign); sign != std::string_view::npos && sign > 0) {
+    const std::string_view after = trim(cell.substr(sign + kDegreeSign.size()));
+    if (kDigits.find(cell[sign - 1]) != std::string_view::npos && after.find_first_of("0123456789NSEW") == 0)
+      return true;
+  }
+  int fractions = 0;
+  for (std::size_t at = 1; at + kFineDecimals < cell.size(); ++at) {
+    if ((cell[at] == '.' || cell[at] == ',') && kDigits.find(cell[at - 1]) != std::string_view::npos &&
+        cell.substr(at + 1, kFineDecimals).find_first_not_of(kDigits) == std::string_view::npos)
+      ++fractions;
+  }
+  return fractions == 2 && !is_number(cell) && cell.find_first_of(" ;/") != std::string_view::npos;
+}
+
 Row headings_of(const Row& header, const Columns& columns) {
   Row headings;
   for (const std::size_t column : columns) headings.cells.push_back(header[column]);
@@ -105,6 +124,12 @@ CoordinateColumns by_content(const Table& table, std::span<const Row> cities, co
   if (!points.empty()) {
     table.fail(cities.front(),
                fmt::format("several columns hold points; choose one, as in tsp.columns={}", points[0] + 1));
+  }
+  if (const Columns unread = columns_where_most(cities, resembles_position); !unread.empty()) {
+    table.fail(cities.front(),
+               fmt::format("column {} holds {}; give decimal degrees in columns lat and lon or, if other "
+                           "columns are the coordinates, name them in tsp.columns",
+                           unread[0] + 1, quote(cities.front()[unread[0]])));
   }
   Columns axes = numeric_columns(cities);
   if (axes.size() == 3 && numbers_rows(cities, axes[0])) axes.erase(axes.begin());
@@ -134,7 +159,8 @@ CoordinateColumns by_headings(const Table& table, std::span<const Row> cities, c
   const bool wants_globe = options.format == TableFormat::kGlobe;
   if (globe.size() + (wants_globe ? 0 : plane.size()) > 2) {
     table.fail(header,
-               "several columns could be the coordinates; choose two by name or number in tsp.columns");
+               "several columns could be the coordinates; choose two by name or number in tsp.columns, or "
+               "only the cost if a row is a leg from one city to another");
   }
   if (!globe.empty()) return {globe, Surface::kGlobe};
   if (plane.size() != 2) return by_content(table, cities, options);

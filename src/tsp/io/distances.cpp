@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <string_view>
 
 namespace Atoll::tsp {
 namespace {
@@ -28,13 +28,15 @@ class Matrix {
 
   // Two stops at one place are no distance apart, but then they are equally far from all the others.
   std::size_t zeros_between_different_places() {
-    std::vector<double> row_sums(size_);
-    for (std::size_t row = 0; row < size_; ++row)
-      row_sums[row] = std::accumulate(&at(row, 0), &at(row, 0) + size_, 0.0);
+    std::vector<std::size_t> row_hashes(size_);
+    for (std::size_t row = 0; row < size_; ++row) {
+      row_hashes[row] =
+          std::hash<std::string_view>()({reinterpret_cast<const char*>(&at(row, 0)), size_ * sizeof(double)});
+    }
     std::size_t zeros = 0;
     for (std::size_t row = 0; row < size_; ++row) {
       for (std::size_t column = 0; column < size_; ++column)
-        zeros += at(row, column) == 0 && row_sums[row] != row_sums[column] ? 1 : 0;
+        zeros += at(row, column) == 0 && row_hashes[row] != row_hashes[column] ? 1 : 0;
     }
     return zeros;
   }

@@ -55,8 +55,9 @@ class Properties {
 }  // namespace
 
 bool is_geojson(const Json& json) {
-  return json.contains("type") && (json.contains("features") || json.contains("geometry") ||
-                                   json.at("type") == "Point" || json.at("type") == "MultiPoint");
+  return json.contains("type") &&
+         (json.contains("features") || json.contains("geometry") || json.at("type") == "Point" ||
+          json.at("type") == "MultiPoint" || json.at("type") == "LineString");
 }
 
 ParseResult read_geojson(const Json& json, const std::filesystem::path& file, const ReadOptions& options) {

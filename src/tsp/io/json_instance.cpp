@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "io/json.hpp"
 #include "support/errors.hpp"
@@ -59,7 +60,16 @@ std::string choose_member(const Json& object, const std::filesystem::path& file,
 }
 
 // A routing service can also measure from one set of places to another.
+// So can a data frame, which pandas writes with `index` and `columns`.
 void require_same_ends(const Json& object, const std::filesystem::path& file) {
+  if (object.contains("index") && object.contains("columns")) {
+    const Json& index = object.at("index");
+    const Json& columns = object.at("columns");
+    if (index != columns && std::multiset<Json>(index.begin(), index.end()) ==
+                                std::multiset<Json>(columns.begin(), columns.end()))
+      throw InputError(file,
+                       "its columns are in another order than its index; sort them alike, or save it as CSV");
+  }
   const auto locations = [&](const char* key) {
     std::vector<Json> found;
     for (const Json& end : object.at(key))

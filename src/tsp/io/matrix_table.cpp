@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <numeric>
 
@@ -31,15 +32,22 @@ struct Grid {
   bool header_fits() const { return header->width() == size() || header->width() == size() + 1; }
 };
 
-// For each row, the column that has its label. Empty unless the rows and the header list the same labels.
-Columns match_labels(const Grid& grid) {
-  if (grid.header == nullptr || grid.size() < 2 || !grid.header_fits()) return {};
+// What is left of a label in a data frame: R heads columns X17 and Bad.Ems, and pandas turns 17 into 17.0.
+std::string loose_key(std::string_view label) {
+  if (label.starts_with('X') && is_number(label.substr(1))) label.remove_prefix(1);
+  if (const std::optional<double> number = parse_real(label)) return fmt::format("{}", *number);
+  std::string key = to_upper(label);
+  std::erase_if(key, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
+  return key;
+}
+
+Columns match_keys(const Grid& grid, std::string (*key_of)(std::string_view)) {
   std::multimap<std::string, std::size_t> unmatched;  // equal labels keep their order
   for (std::size_t column = 0; column < grid.size(); ++column)
-    unmatched.emplace(to_upper(grid.heading(column)), column);
+    unmatched.emplace(key_of(grid.heading(column)), column);
   Columns columns;
   for (const Row& row : grid.rows) {
-    const std::string label = to_upper(row[0]);
+    const std::string label = key_of(row[0]);
     const auto match = unmatched.lower_bound(label);
     if (match == unmatched.end() || match->first != label) return {};
     columns.push_back(match->second);
@@ -48,14 +56,30 @@ Columns match_labels(const Grid& grid) {
   return columns;
 }
 
+// For each row, the column that has its label. Empty unless the rows and the header list the same labels.
+Columns match_labels(const Grid& grid) {
+  if (grid.header == nullptr || grid.size() < 2 || !grid.header_fits()) return {};
+  const Columns exact = match_keys(grid, to_upper);
+  return exact.empty() && grid.size() > 2 ? match_keys(grid, loose_key) : exact;
+}
+
 // Whether the first row and column are labels that happen to be numbers. They agree in a symmetric matrix
 // without labels too, but its corner is a cell of the diagonal like any other.
 bool has_numeric_labels(const Table& table, const Grid& grid) {
   if (!grid.header_fits() || grid.size() < 2) return false;
-  const bool labels_match = !match_labels(grid).empty();
+  const Columns columns = match_labels(grid);
+  const bool labels_match = !columns.empty();
   if (grid.header->width() == grid.size()) return labels_match && grid.rows.back().cells.size() > grid.size();
   const std::string_view corner = (*grid.header)[0];
-  if (!corner.empty() && !is_label(corner)) return false;
+  if (!corner.empty() && !is_label(corner)) {
+    // An array needs a number in its corner. The labels show by leading to zeros that the diagonal lacks.
+    bool has_plain_diagonal = parse_number(corner) == 0;
+    for (std::size_t city = 0; city < columns.size(); ++city) {
+      if (parse_number(grid.cell(city, columns[city])) != 0) return false;
+      has_plain_diagonal &= parse_number(grid.cell(city, city)) == 0;
+    }
+    return columns.size() > 2 && !has_plain_diagonal;
+  }
   for (std::size_t city = 0; city < grid.size(); ++city) {
     if (grid.cell(city, city) != corner) return labels_match || !is_label(grid.rows.front()[0]);
   }
@@ -101,17 +125,19 @@ bool looks_like_matrix(const Table& table, const Grid& grid) {
   return (width >= 3 && empty_diagonal == grid.size()) || (is_square && grid.header == nullptr);
 }
 
-// Totals may close the rows, the columns or both.
+// Totals may close the rows, the columns or both. Two sums confirm a label, and all of them need none.
 void refuse_totals(const Table& table) {
   const std::span<const Row> rows = table.body();
+  const Row& last = rows.back();
   const auto value = [](std::string_view cell) { return parse_number(cell).value_or(0); };
-  if (rows.size() < 3 ||
-      !(is_total_label(rows.back()[0]) || (rows.back()[0].empty() && is_label(rows[0][0]))))
-    return;
-  for (const std::size_t column : {1, 2}) {
+  const bool is_called_total = is_total_label(last[0]) || (last[0].empty() && is_label(rows[0][0]));
+  if (is_called_total ? rows.size() < 3 : std::min(rows.size(), last.width()) < 4) return;
+  for (std::size_t column = 1; column < (is_called_total ? 3 : last.width()); ++column) {
     double sum = 0;
     for (const Row& row : rows.first(rows.size() - 1)) sum += value(row[column]);
-    if (sum == 0 || !adds_up_to(sum, value(rows.back()[column]))) return;
+    const double total = value(last[column]);
+    const double without_first = sum - value(rows[0][column]);  // which may be a label
+    if (total == 0 || !(adds_up_to(sum, total) || adds_up_to(without_first, total))) return;
   }
   table.fail(rows.back(), fmt::format("{}, and any column of them", kRowOfTotals));
 }
@@ -143,7 +169,9 @@ ParseResult read_grid(const Table& table, const Grid& grid, const ReadOptions& o
   const std::size_t size = grid.size();
   if (size > kMaxMatrixCities) table.fail(grid.rows[kMaxMatrixCities], matrix_limit());
   Columns columns = grid.has_row_names ? match_labels(grid) : Columns();
-  const bool labels_differ = columns.empty() && grid.has_row_names && grid.header != nullptr && size > 1;
+  const bool labels_differ =
+      columns.empty() && grid.has_row_names && grid.header != nullptr && size > 1 &&
+      !(is_label(grid.rows[0][0]) && counts_up(*grid.header, grid.header->width() - size, 0));
   if (columns.empty()) {
     columns.resize(size);
     std::iota(columns.begin(), columns.end(), 0);

@@ -134,6 +134,12 @@ class PointTable {
           "these pairs are read as latitude and longitude, but could be x and y; settle it with "
           "tsp.format=latlon or tsp.format=xy");
     }
+    if (is_bare_pair && first[axis].starts_with('[') && result.instance.norm == Norm::kSphere &&
+        to_upper(header_[axis]).find("LAT") == std::string::npos) {
+      result.warnings.emplace_back(
+          "these pairs are read with the latitude first, but GeoJSON's lists have it last; head the column "
+          "lat_lon or lon_lat");
+    }
     if (!columns_.possible_z.empty()) {
       result.warnings.push_back(fmt::format("{} is not read as a coordinate; settle it with tsp.columns",
                                             quote(columns_.possible_z)));

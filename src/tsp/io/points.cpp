@@ -19,12 +19,14 @@ bool is_origin(Point point) { return point.x == 0 && point.y == 0; }
 double reach_of(Point point) { return std::max(std::abs(point.x), std::abs(point.y)); }
 
 // Places in degrees crowd into a region far from the origin, whereas a plane's points mostly start near it.
-bool crowd_far_from_origin(const std::vector<Point>& points) {
+bool crowd_far_from_origin(std::vector<Point> points) {
+  std::erase_if(points, is_origin);  // failed geocodes
+  if (points.size() <= 2) return false;
   const auto [left, right] = std::ranges::minmax(points, {}, &Point::x);
   const auto [bottom, top] = std::ranges::minmax(points, {}, &Point::y);
   const double extent = std::max(right.x - left.x, top.y - bottom.y);
   const double reach = reach_of(std::ranges::max(points, {}, reach_of));
-  return points.size() > 2 && extent < (points.size() <= kHandful ? kCrowdedHandful : kCrowded) * reach;
+  return extent < (points.size() <= kHandful ? kCrowdedHandful : kCrowded) * reach;
 }
 
 // Geocoders write 0, 0 for an address that they did not find.
@@ -86,13 +88,12 @@ ParseResult result_from(PointList list, const std::string& source) {
     }
     return {instance_from_latlon(std::move(list.points)), "latitude and longitude in " + source, warnings};
   }
-  const bool in_doubt = list.surface == Surface::kPlaneByDefault ||
+  const bool in_doubt = (list.surface == Surface::kPlaneByDefault && list.heights.empty()) ||
                         (list.surface == Surface::kPlaneByName && crowd_far_from_origin(list.points));
-  if (in_doubt && list.heights.empty() && may_be_degrees(list.points)) {
+  if (in_doubt && may_be_degrees(list.points)) {
     warnings.emplace_back(
         "these could be latitudes and longitudes, and are read as x and y; settle it with tsp.format=latlon "
-        "or "
-        "tsp.format=xy");
+        "or tsp.format=xy");
   }
   Instance instance = instance_from_points(std::move(list.points));
   instance.heights = std::move(list.heights);
