@@ -4,6 +4,7 @@
 // threads may call at once.
 #pragma once
 
+#include "api/batch.hpp"
 #include "api/custom.hpp"
 #include "api/rank.hpp"
 #include "api/tsp.hpp"

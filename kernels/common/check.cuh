@@ -1,4 +1,4 @@
-// Checked CUDA calls and launches.
+// Checked CUDA calls, launches and downloads.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -48,6 +48,15 @@ void launch(void (*kernel)(Parameters...), Grid grid, const Stream& stream, Argu
   if (grid.blocks == 0) return;
   kernel<<<grid.blocks, grid.threads, grid.shared_bytes, stream.handle()>>>(arguments...);
   check(cudaGetLastError(), "a kernel launch");
+}
+
+// Copies device memory to the host, after the stream's earlier work.
+template <class T>
+std::vector<T> download(const T* items, std::size_t count, const Stream& stream) {
+  std::vector<T> copy(count);
+  stream.copy(copy.data(), items, count);
+  stream.wait();
+  return copy;
 }
 
 }  // namespace Atoll::gpu

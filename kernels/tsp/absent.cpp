@@ -1,4 +1,5 @@
 // Stands in for the tour kernels in a build without CUDA.
+#include "kernels/tsp/batch/run.hpp"
 #include "kernels/tsp/eax/replica.hpp"
 #include "kernels/tsp/tour_kernels.hpp"
 
@@ -25,5 +26,7 @@ std::shared_ptr<const DeviceGraph> upload(const Graph&) { gpu::absent(); }
 std::unique_ptr<Replica> make_gpu_replica(const std::shared_ptr<const DeviceGraph>&, const Population&) {
   gpu::absent();
 }
+
+std::unique_ptr<RunPool> make_gpu_run_pool(std::size_t, const CancelFlag&) { gpu::absent(); }
 
 }  // namespace Atoll::tsp

@@ -36,6 +36,7 @@ inline constexpr Bounds kPopulation{2, kMaxIndividuals};
 inline constexpr Bounds kTournament{1, 1024};
 inline constexpr Bounds kIslands{1, kMaxIslands};
 inline constexpr Bounds kChildren{1, 256};
+inline constexpr Bounds kSeeds{1, 10'000};
 inline constexpr Bounds kHoldout{0.01, 0.9};
 inline constexpr Bounds kRidge{0, 1e9};
 inline constexpr Bounds kStep{0, 100};

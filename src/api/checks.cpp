@@ -82,6 +82,17 @@ void check_tsp_options(const Options& options) {
   check_common_options(options);
 }
 
+void check_batch_options(const Options& options) {
+  check_bounds("batch.seeds", options.batch.seeds, bounds::kSeeds);
+  check_tsp_options(options);
+  if (options.ga.crossover == Crossover::kOrder) throw OptionError("ga.crossover", "a batch takes eax");
+  if (options.islands.count > 1) {
+    throw OptionError("islands.count", "each run of a batch is one island; set batch.seeds for more runs");
+  }
+  if (options.stop.target)
+    throw OptionError("stop.target", "the instances of a batch have no common target; remove it");
+}
+
 void check_rank_options(const Options& options) {
   const RankOptions& ranking = options.rank;
   check_bounds("rank.holdout", ranking.holdout, bounds::kHoldout);

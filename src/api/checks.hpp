@@ -11,6 +11,7 @@ void check_common_options(const Options& options);
 
 // These include the common checks.
 void check_tsp_options(const Options& options);
+void check_batch_options(const Options& options);
 void check_rank_options(const Options& options);
 
 // For a fitness function that nvcc did not compile: sets the device, and refuses a request for GPUs.

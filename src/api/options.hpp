@@ -45,6 +45,10 @@ struct TspOptions {
   std::optional<double> adoption;
 };
 
+struct BatchOptions {
+  std::optional<int> seeds;
+};
+
 enum class RankStart { kRidge, kRandom };
 enum class ChooseOn { kValid, kTrain };
 
@@ -71,8 +75,9 @@ struct Options {
   GaOptions ga;
   IslandOptions islands;
   StopConditions stop;
-  TspOptions tsp;    // read for tours only
-  RankOptions rank;  // read for rankers only
+  TspOptions tsp;      // read for tours and batches only
+  BatchOptions batch;  // for batches only
+  RankOptions rank;    // for rankers only
 };
 
 // An option that is out of range, or contradicts another option or the data.

@@ -49,34 +49,35 @@ SearchResult Session::evolve(Options options, const Search& search) {
   }
   check_common_options(options);  // again, now that the automatic values are known
 
-  Timing timing{.start_up = start_up_seconds_};
+  Timing timing;
   const Archipelago archipelago(options.islands.count.value(), options.ga.population.value(),
                                 communicator_.size(), communicator_.rank());
   const Context context{communicator_, placement_, archipelago, static_cast<std::uint64_t>(options.seed),
                         timing};
   const std::unique_ptr<Strategy> strategy = search.make_strategy(context);
-  communicator_.barrier();  // throws if any rank has refused the input
-  timing.load = since_loading_.seconds();
-
-  RunPlan plan = plan_run(options, search);
-  if (store_ != nullptr) plan.checkpoints = store_->begin(options, search.fingerprint);
+  RunPlan plan = begin(options, search.fingerprint, timing);
+  plan.may_converge = !search.default_stall;
+  plan.on_new_best = search.on_new_best;
   Outcome outcome = Atoll::evolve(context, *strategy, plan);
+  Individual champion = std::exchange(outcome.champion, {});
+  return {std::move(champion), summarise(std::move(options), std::move(outcome), timing)};
+}
 
-  return {std::move(outcome.champion),
-          {.options = std::move(options),
-           .stopped_by = outcome.stopped_by,
-           .generations = outcome.progress.latest.generation,
-           .evaluations = outcome.progress.evaluations,
-           .resumed_from = outcome.resumed_from,
-           .seconds = outcome.progress.latest.seconds,
-           .population_hash = outcome.population_hash,
-           .history = std::move(outcome.progress.history),
-           .device = placement_.on_gpu() ? DeviceKind::kGpu : DeviceKind::kCpu,
-           .ranks = communicator_.size(),
-           .threads = placement_.total_threads,
-           .gpu_workers = placement_.on_gpu() ? placement_.total_workers : 0,
-           .bytes_received = communicator_.bytes_received() - earlier_bytes_,
-           .timing = timing}};
+RunSummary Session::summarise(Options resolved, Outcome outcome, const Timing& timing) const {
+  return {.options = std::move(resolved),
+          .stopped_by = outcome.stopped_by,
+          .generations = outcome.progress.latest.generation,
+          .evaluations = outcome.progress.evaluations,
+          .resumed_from = outcome.resumed_from,
+          .seconds = outcome.progress.latest.seconds,
+          .population_hash = outcome.population_hash,
+          .history = std::move(outcome.progress.history),
+          .device = placement_.on_gpu() ? DeviceKind::kGpu : DeviceKind::kCpu,
+          .ranks = communicator_.size(),
+          .threads = placement_.total_threads,
+          .gpu_workers = placement_.on_gpu() ? placement_.total_workers : 0,
+          .bytes_received = communicator_.bytes_received() - earlier_bytes_,
+          .timing = timing};
 }
 
 void Session::check_data(std::uint64_t fingerprint) const {
@@ -85,11 +86,14 @@ void Session::check_data(std::uint64_t fingerprint) const {
   if (store_ != nullptr) store_->check_data(fingerprint);
 }
 
-RunPlan Session::plan_run(const Options& options, const Search& search) const {
+RunPlan Session::begin(const Options& options, std::uint64_t fingerprint, Timing& timing) const {
+  communicator_.barrier();  // throws if any rank has refused the input
+  timing.start_up = start_up_seconds_;
+  timing.load = since_loading_.seconds();
+
   RunPlan plan;
   plan.stop = options.stop;
   plan.migration = {options.islands.topology, options.islands.interval, options.islands.migrants};
-  plan.may_converge = !search.default_stall;
   plan.since_launch = since_launch_;
   plan.since_loading = since_loading_;
   plan.cancelled = [this] {
@@ -98,7 +102,7 @@ RunPlan Session::plan_run(const Options& options, const Search& search) const {
   plan.on_progress = [this, stop = options.stop](const GenerationSummary& latest) {
     observer_.progress(latest, fraction_done(stop, latest));
   };
-  plan.on_new_best = search.on_new_best;
+  if (store_ != nullptr) plan.checkpoints = store_->begin(options, fingerprint);
   return plan;
 }
 

@@ -68,10 +68,13 @@ class Session {
   // Collective. The population and the number of islands must be resolved.
   SearchResult evolve(Options options, const Search& search);
 
- private:
+  // The steps of evolve() around the run loop, for a solver with a loop of its own. The first two are
+  // collective. begin() marks the end of loading, and records the times so far.
   void check_data(std::uint64_t fingerprint) const;
-  RunPlan plan_run(const Options& options, const Search& search) const;
+  RunPlan begin(const Options& options, std::uint64_t fingerprint, Timing& timing) const;
+  RunSummary summarise(Options resolved, Outcome outcome, const Timing& timing) const;
 
+ private:
   Communicator& communicator_;
   Observer& observer_;
   RunStore* store_;

@@ -35,7 +35,7 @@ class TspSolver {
         trivial_(tsp::trivial_tour(route)) {}
 
   TspResult solve(const std::function<void(const tsp::Itinerary&)>& on_new_best) {
-    check_warm_start();
+    check_warm_start(route_, warm_start());
     const bool classic = resolve(options_.ga.crossover, Crossover::kEax) == Crossover::kOrder;
     Search search = classic ? classic_search() : eax_search();
     if (trivial_)
@@ -52,17 +52,6 @@ class TspSolver {
 
  private:
   const tsp::Tour& warm_start() const { return options_.tsp.initial; }
-
-  void check_warm_start() const {
-    const tsp::Tour& tour = warm_start();
-    if (tour.empty()) return;
-    if (std::ssize(tour) != cities_ || !is_permutation(tour.data(), cities_)) {
-      throw OptionError("tsp.initial", fmt::format("it must list each city from 0 to {} once", cities_ - 1));
-    }
-    if (const auto violation = route_.violation_in(tour)) {
-      throw OptionError("tsp.initial", *violation + "; start from a tour that has it");
-    }
-  }
 
   Search classic_search() {
     if (!route_.fixed_edges().empty()) throw OptionError("ga.crossover", "fixed edges need ga.crossover=eax");
@@ -99,11 +88,12 @@ class TspSolver {
 
   void check_eax_population(const tsp::Sizing& sizing, int population) const {
     const Placement& placement = session_.placement();
-    if (sizing.bytes_needed(population) > sizing.bytes_at_hand()) {
-      throw OptionError("ga.population",
-                        fmt::format("this needs {:.0f} MiB of {} memory, and there are {:.0f} MiB; lower it",
-                                    sizing.bytes_needed(population) / kMebibyte,
-                                    placement.on_gpu() ? "GPU" : "host", sizing.bytes_at_hand() / kMebibyte));
+    if (sizing.bytes_needed(population) > sizing.bytes_available()) {
+      throw OptionError(
+          "ga.population",
+          fmt::format("this needs {:.0f} MiB of {} memory, and there are {:.0f} MiB; lower it",
+                      sizing.bytes_needed(population) / kMebibyte, placement.on_gpu() ? "GPU" : "host",
+                      sizing.bytes_available() / kMebibyte));
     }
     if (placement.on_gpu() && placement.total_workers > tsp::Sizing::useful_gpus(population)) {
       session_.observer().warn(
@@ -113,14 +103,10 @@ class TspSolver {
     }
   }
 
-  // The search may end above the warm start: it sees real distances in fixed point, and may keep no elite.
   tsp::Itinerary answer_from(const Individual& best) const {
     const tsp::Tour tour =
         classic_problem_ ? tsp::decode_genome(best.genome.data(), cities_) : from_bytes<int>(best.genome);
-    tsp::Itinerary found(route_, route_.canonical(tour));
-    if (warm_start().empty()) return found;
-    tsp::Itinerary given(route_, route_.canonical(warm_start()));
-    return given.length() < found.length() ? given : found;
+    return no_longer_than(tsp::Itinerary(route_, route_.canonical(tour)), warm_start());
   }
 
   const tsp::Route& route_;

@@ -6,6 +6,7 @@
 
 #include "api/checks.hpp"
 #include "api/tsp_session.hpp"
+#include "engine/permutation.hpp"
 
 namespace Atoll {
 namespace {
@@ -81,6 +82,17 @@ tsp::Route make_route(const tsp::Instance& instance, const Options& options) {
     throw OptionError("tsp.end", "this is also the start; for a round trip, set tsp.route=closed");
   }
   return tsp::Route(instance, options.tsp.route == RouteKind::kOpen, start, end);
+}
+
+void check_warm_start(const tsp::Route& route, const tsp::Tour& tour) {
+  if (tour.empty()) return;
+  const int cities = route.instance().size;
+  if (std::ssize(tour) != cities || !is_permutation(tour.data(), cities)) {
+    throw OptionError("tsp.initial", fmt::format("it must list each city from 0 to {} once", cities - 1));
+  }
+  if (const auto violation = route.violation_in(tour)) {
+    throw OptionError("tsp.initial", *violation + "; start from a tour that has it");
+  }
 }
 
 }  // namespace Atoll

@@ -25,8 +25,9 @@ struct Arguments {
   Reuse reuse() const { return resume ? Reuse::kResume : overwrite ? Reuse::kOverwrite : Reuse::kRefuse; }
 };
 
-// Starts a config from the command's first argument.
-using ConfigOpener = std::function<void(Config&, const std::string& file)>;
+// Starts a config from the command's first argument, and from any other words that it takes out of the
+// settings.
+using ConfigOpener = std::function<void(Config&, Arguments&)>;
 
 // Collective. Only the root rank has standard input.
 std::string read_config(const std::string& file, Communicator& communicator) {
@@ -38,7 +39,9 @@ std::string read_config(const std::string& file, Communicator& communicator) {
 
 // What a login node can find out before a job waits hours in a queue.
 void check_only(const Communicator& communicator, const Config& config) {
-  for (const std::string& key : config.inputs()) const InputFile readable(config.text(key));
+  for (const auto& [key, input] : config.inputs()) {
+    if (key != "batch.input" || !std::filesystem::is_directory(input)) const InputFile readable(input);
+  }
   if (communicator.is_root() && config.has("output")) fmt::print("output={}\n", config.text("output"));
 }
 
@@ -63,7 +66,7 @@ CLI::Option* add_run_options(CLI::App& command, const std::string& first_argumen
   command.callback([arguments, open, choose_job, &invocation] {
     catch_stop_signals();
     Config config;
-    open(config, arguments->file);
+    open(config, *arguments);
     for (const std::string& setting : arguments->settings) config.override_with(setting);
     const Job job = choose_job(config);
     checked_options(config, job);
@@ -87,7 +90,8 @@ void add_common_commands(CLI::App& app, Communicator& communicator) {
 }  // namespace
 
 void add_config_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation) {
-  const ConfigOpener open = [&invocation](Config& config, const std::string& file) {
+  const ConfigOpener open = [&invocation](Config& config, const Arguments& arguments) {
+    const std::string& file = arguments.file;
     config.read_toml(read_config(file, invocation.communicator), file);
   };
   add_run_options(*app.add_subcommand("run", "Solve the problem that a config file describes"), "CONFIG",
@@ -97,7 +101,8 @@ void add_config_command(CLI::App& app, const JobChooser& choose_job, Invocation&
 
 void add_file_command(CLI::App& app, const FileCommand& command, const JobChooser& choose_job,
                       Invocation& invocation) {
-  const ConfigOpener open = [command](Config& config, const std::string& file) {
+  const ConfigOpener open = [command](Config& config, const Arguments& arguments) {
+    const std::string& file = arguments.file;
     config.override_with("problem=" + command.problem);
     if (command.optional && file.empty()) return;
     const bool is_setting = command.optional && file.find('=') != std::string::npos;
@@ -106,6 +111,25 @@ void add_file_command(CLI::App& app, const FileCommand& command, const JobChoose
   add_run_options(*app.add_subcommand(command.name, command.help), command.argument, open, choose_job,
                   invocation)
       ->required(!command.optional);
+}
+
+void add_batch_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation) {
+  const ConfigOpener open = [](Config& config, Arguments& arguments) {
+    const auto is_setting = [](const std::string& word) {
+      std::error_code too_long;
+      return word.find('=') != std::string::npos && !std::filesystem::exists(word, too_long);
+    };
+    std::vector<std::string>& words = arguments.settings;
+    words.insert(words.begin(), arguments.file);
+    const auto inputs = std::stable_partition(words.begin(), words.end(), is_setting);
+    config.override_with("problem=batch");
+    config.override_with("batch.input", {inputs, words.end()});
+    words.erase(inputs, words.end());
+  };
+  add_run_options(*app.add_subcommand("batch", "Find the shortest tours of many instances"), "INPUT", open,
+                  choose_job, invocation)
+      ->required()
+      ->description("One or more files and folders");
 }
 
 int run_program(int argc, char** argv, const std::string& description,

@@ -26,6 +26,8 @@ struct FileCommand {
 void add_config_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation);
 void add_file_command(CLI::App& app, const FileCommand& command, const JobChooser& choose_job,
                       Invocation& invocation);
+// `batch INPUT... [KEY=VALUE ...]`
+void add_batch_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation);
 
 // Connects the ranks, runs one of the commands that `add_commands` adds, or `doctor` or `keys`, and returns
 // the exit status.

@@ -8,6 +8,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   atoll tsp cities.csv                          the shortest tour through a file's points
   atoll tsp usa13509.tsp stop.seconds=10        the best that ten seconds allow
+  atoll batch instances.txt                     a tour for each line of points
   atoll rank train.txt rank.test=test.txt       a ranking model
   atoll report runs/first runs/second           a page that compares runs
   mpirun --bind-to none -np 4 atoll run job.toml output=runs/job --resume
@@ -17,6 +18,7 @@ constexpr const char* kExamples = R"(Examples:
 Job choose_job(const Config& config) {
   const std::string& problem = config.text("problem");
   if (problem == "custom") config.reject("problem", "run this with the program that defines the problem");
+  if (problem == "batch") return batch_job();
   return problem == "tsp" ? tsp_job() : rank_job();
 }
 
@@ -25,6 +27,7 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_file_command(
       app, {"tsp", "Find the shortest tour of a TSPLIB, CSV or matrix file", "FILE", "tsp", "tsp.file"},
       choose_job, invocation);
+  add_batch_command(app, choose_job, invocation);
   add_file_command(app, {"rank", "Learn a ranking model", "TRAIN", "rank", "rank.train"}, choose_job,
                    invocation);
   add_tsp_commands(app, invocation);

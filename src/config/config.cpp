@@ -17,6 +17,7 @@ namespace {
 constexpr const char* kCommandLine = "command line";
 // In UTF-8. Short enough that, however it is escaped, a stored config can be read again.
 constexpr std::size_t kMaxTextBytes = 1024;
+constexpr std::size_t kMaxListBytes = 512 << 10;  // half of what a config may hold
 // The search for a similar key takes time in proportion to the name's length.
 constexpr std::size_t kMaxComparedBytes = 100;
 
@@ -40,16 +41,47 @@ std::string absolute_path(const std::filesystem::path& path) {
 
 // Measured as it will be stored, or a run could write a checkpoint that it cannot open.
 void check_length(const Key& key, const std::string& text, const std::string& origin) {
-  const std::string stored = to_utf8(key.field.type() == Type::kPath ? absolute_path(text) : text);
+  const std::string stored = to_utf8(key.field.type() != Type::kText ? absolute_path(text) : text);
   if (stored.size() <= kMaxTextBytes) return;
   throw InputError(fmt::format("{}: {} is {}, which in full is over the limit of {} bytes; shorten it",
                                origin, key.name, quote(stored), kMaxTextBytes));
 }
 
+bool holds_paths(const Key& key) {
+  return key.field.type() == Type::kPath || key.field.type() == Type::kPathList;
+}
+
+// Changes a string, or each string of a list.
+Value with_each_text(Value value, const std::function<std::string(const std::string&)>& change) {
+  if (auto* const text = std::get_if<std::string>(&value)) *text = change(*text);
+  if (auto* const list = std::get_if<std::vector<std::string>>(&value))
+    std::ranges::transform(*list, list->begin(), change);
+  return value;
+}
+
+std::string stored_path(const std::string& path) { return encode_path(absolute_path(path)); }
+
 // For messages.
-std::string shown(const Value& value) {
-  const auto* const text = std::get_if<std::string>(&value);
-  return format_toml_value(text != nullptr ? Value(to_utf8(*text)) : value);
+std::string shown(const Value& value) { return format_toml_value(with_each_text(value, to_utf8)); }
+
+const Key& known_key(const std::string& name, const std::string& origin) {
+  if (const Key* const key = find_key(name)) return *key;
+  throw InputError(
+      fmt::format("{}: unknown key {}; did you mean '{}'?", origin, quote(name), suggestion_for(name)));
+}
+
+Value read_value(const Key& key, std::string_view text, const std::string& origin,
+                 const std::filesystem::path& base) {
+  const std::optional<Value> parsed = parse_value(key, text);
+  if (!parsed) {
+    throw InputError(fmt::format("{}: {} cannot be {}; give {}{}", origin, key.name, quote(text),
+                                 accepted_values(key), key.automatic ? ", or auto" : ""));
+  }
+  return with_each_text(*parsed, [&](std::string words) {
+    if (holds_paths(key) && !is_standard_input(words)) words = base / words;
+    check_length(key, words, origin);
+    return words;
+  });
 }
 
 }  // namespace
@@ -60,7 +92,12 @@ Config::Config() {
 
 void Config::read_toml(std::string_view text, const std::filesystem::path& file) {
   for (const TomlEntry& entry : parse_toml(text, file)) {
-    set(entry.name, entry.value, fmt::format("{}:{}", file.string(), entry.line), file.parent_path());
+    const std::string origin = fmt::format("{}:{}", file.string(), entry.line);
+    if (entry.items.empty()) {
+      set(entry.name, entry.value, origin, file.parent_path());
+    } else {
+      set_list(entry.name, entry.items, origin, file.parent_path());
+    }
   }
 }
 
@@ -77,29 +114,47 @@ void Config::override_with(std::string_view assignment) {
   set(std::string(trim(assignment.substr(0, equals))), text, kCommandLine, {});
 }
 
-void Config::relocate(const std::string& name, const std::filesystem::path& file) {
+void Config::replace_standard_input(const std::string& name, const std::filesystem::path& copy) {
   Entry& entry = entries_.at(name);
-  check_length(*find_key(name), file, entry.origin);
-  entry.value = file.string();
+  check_length(*find_key(name), copy, entry.origin);
+  entry.value = with_each_text(
+      entry.value, [&](const std::string& path) { return is_standard_input(path) ? copy.string() : path; });
+}
+
+void Config::override_with(const std::string& name, const std::vector<std::string>& paths) {
+  set_list(name, paths, kCommandLine, {});
 }
 
 void Config::set(const std::string& name, std::string_view text, const std::string& origin,
                  const std::filesystem::path& base) {
-  const Key* const key = find_key(name);
-  if (key == nullptr) {
+  const Key& key = known_key(name, origin);
+  Value parsed = read_value(key, text, origin, base);
+  if (const auto* const path = std::get_if<std::string>(&parsed);
+      path != nullptr && key.field.type() == Type::kPathList) {
+    parsed = std::vector{*path};
+  }
+  entries_[name] = {parsed, origin};
+}
+
+void Config::set_list(const std::string& name, const std::vector<std::string>& paths,
+                      const std::string& origin, const std::filesystem::path& base) {
+  const Key& key = known_key(name, origin);
+  if (key.field.type() != Type::kPathList) {
     throw InputError(
-        fmt::format("{}: unknown key {}; did you mean '{}'?", origin, quote(name), suggestion_for(name)));
+        fmt::format("{}: {} cannot be this list; give {}", origin, quote(name), accepted_values(key)));
   }
-  std::optional<Value> parsed = parse_value(*key, text);
-  if (!parsed) {
-    throw InputError(fmt::format("{}: {} cannot be {}; give {}{}", origin, name, quote(text),
-                                 accepted_values(*key), key->automatic ? ", or auto" : ""));
+  std::vector<std::string> list;
+  std::size_t stored_bytes = 0;
+  for (const std::string& path : paths) {
+    const Value item = read_value(key, path, origin, base);
+    if (!std::holds_alternative<std::string>(item)) continue;
+    stored_bytes += format_toml_value(stored_path(list.emplace_back(std::get<std::string>(item)))).size();
   }
-  if (auto* const words = std::get_if<std::string>(&*parsed)) {
-    if (key->field.type() == Type::kPath && !is_standard_input(*words)) *words = base / *words;
-    check_length(*key, *words, origin);
+  if (stored_bytes > kMaxListBytes) {
+    throw InputError(fmt::format("{}: the paths of {} take over {} KiB in full; name their folder instead",
+                                 origin, name, kMaxListBytes >> 10));
   }
-  entries_[name] = {*parsed, origin};
+  entries_[name] = {list.empty() ? Value() : Value(list), origin};
 }
 
 Settings Config::settings() const {
@@ -135,34 +190,39 @@ std::string Config::to_toml() const {
   std::vector<std::pair<std::string, Value>> stored;
   for (const Key& key : all_keys()) {
     if (key.role == Role::kLocal || !applies(key) || !has(key.name)) continue;
-    const bool is_path = key.field.type() == Type::kPath;
     stored.emplace_back(key.name,
-                        is_path ? Value(encode_path(absolute_path(text(key.name)))) : value(key.name));
+                        holds_paths(key) ? with_each_text(value(key.name), stored_path) : value(key.name));
   }
   return format_toml(stored);
 }
 
 const std::string& Config::text(const std::string& name) const {
-  if (!has(name)) {
-    throw InputError(fmt::format("{0} is not set; add it to the config or pass {0}=VALUE, where VALUE is {1}",
-                                 name, accepted_values(*find_key(name))));
-  }
+  require(name);
   return std::get<std::string>(value(name));
 }
 
-std::vector<std::string> Config::inputs() const {
-  std::vector<std::string> names;
+void Config::require(const std::string& name) const {
+  if (has(name)) return;
+  throw InputError(fmt::format("{0} is not set; add it to the config or pass {0}=VALUE, where VALUE is {1}",
+                               name, accepted_values(*find_key(name))));
+}
+
+std::vector<Config::Input> Config::inputs() const {
+  std::vector<Input> found;
   for (const Key& key : all_keys()) {
-    if (key.field.type() == Type::kPath && key.role != Role::kLocal && has(key.name))
-      names.push_back(key.name);
+    if (!holds_paths(key) || key.role == Role::kLocal) continue;
+    with_each_text(value(key.name), [&](const std::string& path) {
+      return found.emplace_back(Input{key.name, path}).path;
+    });
   }
-  return names;
+  return found;
 }
 
 bool Config::applies(const Key& key) const {
   const std::string section = key.name.substr(0, key.name.find('.'));
   const bool of_one_problem = std::ranges::count(find_key("problem")->field.choices(), section) > 0;
-  return section == text("problem") || !of_one_problem;
+  const std::string& problem = text("problem");
+  return !of_one_problem || section == problem || (section == "tsp" && problem == "batch");
 }
 
 void Config::check_problem() const {

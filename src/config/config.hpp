@@ -21,8 +21,9 @@ class Config {
   void read_toml(std::string_view text, const std::filesystem::path& file);
   // Paths are relative to the working directory.
   void override_with(std::string_view assignment);
-  // Points a key at a copy of its file.
-  void relocate(const std::string& name, const std::filesystem::path& file);
+  void override_with(const std::string& name, const std::vector<std::string>& paths);
+  // Puts a copy of standard input in its place in a key.
+  void replace_standard_input(const std::string& name, const std::filesystem::path& copy);
 
   Settings settings() const;
 
@@ -38,8 +39,15 @@ class Config {
   bool has(const std::string& name) const { return !std::holds_alternative<std::monostate>(value(name)); }
   // The value of a key that holds text, a choice or a path. The user is told if there is none.
   const std::string& text(const std::string& name) const;
-  // The keys that name a file to read.
-  std::vector<std::string> inputs() const;
+  // Tells the user if the key has no value.
+  void require(const std::string& name) const;
+
+  struct Input {
+    std::string key;
+    std::filesystem::path path;
+  };
+  // The files and folders to read.
+  std::vector<Input> inputs() const;
 
   // Refuses keys of the problems that were not chosen.
   void check_problem() const;
@@ -56,6 +64,8 @@ class Config {
   const Value& value(const std::string& name) const { return entries_.at(name).value; }
   void set(const std::string& name, std::string_view text, const std::string& origin,
            const std::filesystem::path& base);
+  void set_list(const std::string& name, const std::vector<std::string>& paths, const std::string& origin,
+                const std::filesystem::path& base);
   bool applies(const Key& key) const;
 
   std::map<std::string, Entry> entries_;

@@ -15,9 +15,10 @@
 namespace Atoll {
 
 // Paths and choices are strings, and durations are seconds. An unset or automatic key holds std::monostate.
-using Value = std::variant<std::monostate, std::int64_t, double, std::string, std::vector<int>>;
+using Value = std::variant<std::monostate, std::int64_t, double, std::string, std::vector<int>,
+                           std::vector<std::string>>;
 
-enum class Type { kInteger, kReal, kDuration, kText, kPath, kIntegerList };
+enum class Type { kInteger, kReal, kDuration, kText, kPath, kIntegerList, kPathList };
 
 template <class T>
 using Choices = std::vector<std::pair<std::string, T>>;
@@ -55,11 +56,21 @@ class Field {
         });
   }
 
-  // A list, which is empty for an unset key.
+  // The two kinds of list, which are empty for an unset key.
   explicit Field(std::vector<int>& list)
       : type_(Type::kIntegerList),
         get_([&list] { return list.empty() ? Value() : Value(list); }),
         set_([&list](const Value& value) { list = std::get<std::vector<int>>(value); }) {}
+
+  explicit Field(std::vector<std::filesystem::path>& list)
+      : type_(Type::kPathList),
+        get_([&list] {
+          return list.empty() ? Value() : Value(std::vector<std::string>(list.begin(), list.end()));
+        }),
+        set_([&list](const Value& value) {
+          const auto& paths = std::get<std::vector<std::string>>(value);
+          list.assign(paths.begin(), paths.end());
+        }) {}
 
   // A real number of seconds, which may also be written as HH:MM:SS.
   template <class Member>

@@ -28,6 +28,8 @@ std::string accepted_values(const Key& key) {
       return "seconds or HH:MM:SS";
     case Type::kPath:
       return "a path";
+    case Type::kPathList:
+      return "a path or a list of paths";
     case Type::kIntegerList:
       return "a list of integers" + describe(key.bounds);
     case Type::kText:

@@ -6,8 +6,10 @@ namespace Atoll {
 namespace {
 
 std::vector<Key> common_keys(Settings& settings) {
-  const Choices<ProblemKind> problems{
-      {"tsp", ProblemKind::kTsp}, {"rank", ProblemKind::kRank}, {"custom", ProblemKind::kCustom}};
+  const Choices<ProblemKind> problems{{"tsp", ProblemKind::kTsp},
+                                      {"batch", ProblemKind::kBatch},
+                                      {"rank", ProblemKind::kRank},
+                                      {"custom", ProblemKind::kCustom}};
   const Choices<DeviceKind> devices{{"gpu", DeviceKind::kGpu}, {"cpu", DeviceKind::kCpu}};
   Options& options = settings.options;
   return {
@@ -154,7 +156,8 @@ std::vector<Key> keys_of(Settings& settings) {
   std::vector<Key> keys;
   for (const std::vector<Key>& group :
        {common_keys(settings), ga_keys(settings.options.ga), island_keys(settings.options.islands),
-        stop_keys(settings), custom_keys(settings), tsp_keys(settings), rank_keys(settings)}) {
+        stop_keys(settings), custom_keys(settings), tsp_keys(settings), batch_keys(settings),
+        rank_keys(settings)}) {
     keys.insert(keys.end(), group.begin(), group.end());
   }
   return keys;

@@ -29,10 +29,11 @@ struct Key {
   std::string help;
 };
 
-// The table, with its fields bound to these settings. Keys in the sections `tsp`, `rank` and `custom` belong
-// to that problem, and the rest to all.
+// The table, with its fields bound to these settings. Keys in a section named after a problem belong to that
+// problem, and the rest to all. A batch takes the `tsp` keys too.
 std::vector<Key> keys_of(Settings& settings);
 std::vector<Key> tsp_keys(Settings& settings);
+std::vector<Key> batch_keys(Settings& settings);
 std::vector<Key> rank_keys(Settings& settings);
 
 // The table bound to the default settings, whose fields are only to be read.

@@ -6,11 +6,11 @@
 #include <string>
 
 #include "api/options.hpp"
-#include "tsp/io/reader.hpp"
+#include "tsp/io/batch_reader.hpp"
 
 namespace Atoll {
 
-enum class ProblemKind { kTsp, kRank, kCustom };
+enum class ProblemKind { kTsp, kBatch, kRank, kCustom };
 enum class DistanceKind { kExact, kManhattan, kMaximum };
 
 struct TspInput {
@@ -23,6 +23,11 @@ struct TspInput {
   std::optional<std::string> start;
   std::optional<std::string> end;
   std::optional<std::filesystem::path> initial;
+};
+
+struct BatchFiles {
+  std::vector<std::filesystem::path> input;
+  std::optional<tsp::BatchFormat> format;
 };
 
 struct RankInput {
@@ -40,6 +45,7 @@ struct Settings {
   std::optional<std::filesystem::path> output;
   double checkpoint_seconds = 300;
   TspInput tsp;
+  BatchFiles batch;
   RankInput rank;
   std::optional<std::filesystem::path> custom_file;
 };

@@ -57,16 +57,19 @@ void flatten(const toml::table& table, const std::string& prefix, const std::fil
     const toml::array* const list = node.as_array();
     if (const toml::table* const inner = node.as_table()) {
       flatten(*inner, name + ".", file, entries);
+    } else if (list != nullptr && list->is_homogeneous<std::string>()) {
+      TomlEntry& entry = entries.emplace_back(TomlEntry{name, "", node.source().begin.line});
+      for (const toml::node& item : *list) entry.items.push_back(spell(item));
     } else if (list != nullptr && !list->empty() && !list->is_homogeneous<std::int64_t>()) {
       throw InputError(file, node.source().begin.line,
-                       quote(name) + " cannot be this list; only lists of integers are used");
+                       quote(name) + " cannot be this list; only lists of integers or of paths are used");
     } else {
       entries.push_back({name, spell(node), node.source().begin.line});
     }
   }
 }
 
-// On one line, with text in double quotes.
+// With text in double quotes. Only a long list takes several lines.
 std::string format_node(const toml::node& node) {
   std::ostringstream text;
   text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings);
@@ -83,9 +86,10 @@ struct ValueFormatter {
     return is_integer ? (*this)(static_cast<std::int64_t>(real)) : format_node(toml::value(real));
   }
 
-  std::string operator()(const std::vector<int>& list) const {
+  template <class Item>
+  std::string operator()(const std::vector<Item>& list) const {
     toml::array array;
-    for (const int item : list) array.push_back(item);
+    for (const Item& item : list) array.push_back(item);
     return format_node(array);
   }
 };

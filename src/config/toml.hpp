@@ -16,6 +16,7 @@ struct TomlEntry {
   std::string name;
   std::string value;  // spelt as on the command line
   std::int64_t line = 0;
+  std::vector<std::string> items = {};  // in place of the value, for a list of strings
 };
 
 // In the order of their lines. Throws InputError for bad syntax.

@@ -49,7 +49,7 @@ std::vector<Key> tsp_keys(Settings& settings) {
       {.name = "tsp.initial",
        .field = Field(input.initial),
        .role = Role::kData,
-       .help = "A tour to start from. The result is never longer."},
+       .help = "A tour to start from; for a batch, a tour a line. The result is never longer."},
       {.name = "tsp.children",
        .field = Field(options.children),
        .bounds = bounds::kChildren,
@@ -61,6 +61,28 @@ std::vector<Key> tsp_keys(Settings& settings) {
        .automatic = true,
        .help = "The share of a pair's improving children that are adopted together; 0 adopts the best alone. "
                "More converges sooner, on slightly longer tours."},
+  };
+}
+
+std::vector<Key> batch_keys(Settings& settings) {
+  const Choices<tsp::BatchFormat> formats{{"lines", tsp::BatchFormat::kLines},
+                                          {"files", tsp::BatchFormat::kFiles}};
+  return {
+      {.name = "batch.input",
+       .field = Field(settings.batch.input),
+       .role = Role::kData,
+       .help = "Texts with an instance a line, NumPy arrays of instances, files of one instance each, or "
+               "folders of those."},
+      {.name = "batch.format",
+       .field = Field(settings.batch.format, formats),
+       .automatic = true,
+       .help = "Whether a text holds an instance on each of its `lines`, or is one of several `files` that "
+               "hold one each."},
+      {.name = "batch.seeds",
+       .field = Field(settings.options.batch.seeds),
+       .bounds = bounds::kSeeds,
+       .automatic = true,
+       .help = "Runs for each instance, of which the best is kept. Auto: until independent runs agree."},
   };
 }
 

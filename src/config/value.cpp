@@ -72,6 +72,7 @@ std::optional<Value> parse_value(const Key& key, std::string_view text) {
     case Type::kText:
       return parse_text(key, to_utf8(text));
     case Type::kPath:
+    case Type::kPathList:
       return parse_text(key, decode_path(text));
   }
   return std::nullopt;

@@ -8,8 +8,9 @@
 
 namespace Atoll {
 
-// Reads a value as it is written on the command line. `auto` unsets an automatic key, and `none` any other
-// key without a default. Returns nothing when the key does not accept the text.
+// Reads a value as it is written on the command line; for a list of paths, one of them. `auto` unsets an
+// automatic key, and `none` any other key without a default. Returns nothing when the key does not accept the
+// text.
 std::optional<Value> parse_value(const Key& key, std::string_view text);
 
 }  // namespace Atoll

@@ -1,10 +1,8 @@
 #include "engine/checkpoint.hpp"
 
-#include <fmt/core.h>
-#include <zlib.h>
-
-#include <algorithm>
 #include <string_view>
+
+#include "engine/records.hpp"
 
 namespace Atoll {
 namespace {
@@ -12,43 +10,12 @@ namespace {
 constexpr std::string_view kMagic = "ATOLLCKP";
 constexpr std::uint32_t kFormat = 1;
 constexpr std::int64_t kMaxCount = std::int64_t{1} << 62;
-constexpr std::size_t kFirstReadBytes = 1 << 16;
 
 static_assert(sizeof(GenerationSummary) == 40 && sizeof(Timing) == 64, "these are stored as they are");
 
-std::uint32_t checksum(ByteView bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
 void write_record(CheckpointSink& sink, ByteView content) {
-  sink.write(ByteWriter().put<std::uint64_t>(content.size()).put(checksum(content)).take());
+  sink.write(record_prefix(content));
   sink.write(content);
-}
-
-// The buffer doubles as data arrives, so that a damaged size cannot cause a huge allocation.
-Bytes read_bytes(std::istream& stream, std::uint64_t size) {
-  Bytes bytes;
-  while (bytes.size() < size) {
-    const std::size_t piece = std::min<std::uint64_t>(size - bytes.size(), bytes.size() + kFirstReadBytes);
-    bytes.resize(bytes.size() + piece);
-    if (!stream.read(reinterpret_cast<char*>(bytes.data() + bytes.size() - piece), std::streamsize(piece))) {
-      throw RunError("it ends too soon");
-    }
-  }
-  return bytes;
-}
-
-template <Plain T>
-T read_value(std::istream& stream) {
-  return ByteReader(read_bytes(stream, sizeof(T))).get<T>();
-}
-
-Bytes read_record(std::istream& stream) {
-  const auto size = read_value<std::uint64_t>(stream);
-  const auto expected = read_value<std::uint32_t>(stream);
-  Bytes content = read_bytes(stream, size);
-  if (checksum(content) != expected) throw RunError("a checksum does not match");
-  return content;
 }
 
 Bytes encode(const CheckpointHeader& header) {
@@ -77,27 +44,21 @@ CheckpointHeader decode(ByteView bytes) {
 }
 
 CheckpointHeader read_header(std::istream& stream) {
-  if (!std::ranges::equal(read_bytes(stream, kMagic.size()), bytes_of(kMagic))) {
-    throw RunError("it does not begin like a checkpoint");
-  }
-  const Bytes format_record = read_record(stream);
-  if (const auto format = ByteReader(format_record).get<std::uint32_t>(); format != kFormat) {
-    throw InputError(fmt::format("the checkpoint has format {}, and this Atoll reads format {}; upgrade it",
-                                 format, kFormat));
-  }
+  read_file_signature(stream, kMagic, kFormat, "checkpoint");
   return decode(read_record(stream));
 }
 
 }  // namespace
 
+void write_checkpoint_header(const CheckpointHeader& header, CheckpointSink& sink) {
+  sink.write(file_signature(kMagic, kFormat));
+  write_record(sink, encode(header));
+}
+
 void write_checkpoint(const Context& context, Strategy& strategy, const CheckpointHeader& header,
                       CheckpointSink& sink) {
   Communicator& communicator = context.communicator;
-  if (communicator.is_root()) {
-    sink.write(bytes_of(kMagic));
-    write_record(sink, ByteWriter().put(kFormat).take());
-    write_record(sink, encode(header));
-  }
+  if (communicator.is_root()) write_checkpoint_header(header, sink);
   for (int island = 0; island < header.islands; ++island) {
     std::vector<Bytes> outgoing(communicator.size());
     if (context.archipelago.leads(island)) outgoing[0] = strategy.save(island);

@@ -31,6 +31,16 @@ class CheckpointSink {
   virtual void commit() = 0;
 };
 
+// With no islands, this is a whole checkpoint, which the caller commits.
+void write_checkpoint_header(const CheckpointHeader& header, CheckpointSink& sink);
+
+// The timing with which a job goes on from a checkpoint.
+inline Timing continued(Timing earlier, const Timing& this_job) {
+  earlier.start_up += this_job.start_up;
+  earlier.load += this_job.load;
+  return earlier;
+}
+
 // Collective. The root rank fetches and writes one island at a time.
 void write_checkpoint(const Context& context, Strategy& strategy, const CheckpointHeader& header,
                       CheckpointSink& sink);

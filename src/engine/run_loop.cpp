@@ -78,9 +78,7 @@ class RunLoop {
     saved_generation_ = generation();
     earlier_jobs_seconds_ = progress_.latest.seconds;
     Timing& timing = context_.timing;
-    const Timing this_job = std::exchange(timing, header.timing);
-    timing.start_up += this_job.start_up;
-    timing.load += this_job.load;
+    timing = continued(header.timing, timing);
 
     checkpoint.load(context_, strategy_);
     checkpoint_seconds_ = watch.seconds();  // loading is the first estimate of what saving takes

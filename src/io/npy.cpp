@@ -15,7 +15,10 @@ namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::size_t kLengthOffset = 8;  // of the header's length, after the magic and the version
-constexpr std::size_t kMaxAxes = 32;      // NumPy's own limit
+constexpr std::size_t kPrefixBytes = kLengthOffset + sizeof(std::uint32_t);
+constexpr std::size_t kMaxHeaderBytes = 1 << 20;
+constexpr std::size_t kMaxPieceOfItem = 1 << 24;
+constexpr std::size_t kMaxAxes = 32;  // NumPy's own limit
 constexpr const char* kDamaged = "the NumPy array is damaged or cut short; save it again with numpy.save";
 
 template <class T>
@@ -67,19 +70,20 @@ std::size_t column_major_position(std::size_t position, const std::vector<std::s
   return result;
 }
 
-}  // namespace
-
-bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
-
-Array parse_npy(std::string_view bytes, const std::filesystem::path& file) {
-  if (bytes.size() < kLengthOffset + sizeof(std::uint32_t)) throw InputError(file, kDamaged);
+// The bytes up to the data, as far as a file's first kPrefixBytes tell.
+std::size_t header_end(std::string_view bytes, const std::filesystem::path& file) {
+  if (bytes.size() < kPrefixBytes) throw InputError(file, kDamaged);
   const bool is_version_1 = bytes[kMagic.size()] == 1;
   const auto load_length = is_version_1 ? load<std::uint16_t> : load<std::uint32_t>;
-  const auto header_size = static_cast<std::size_t>(load_length(&bytes[kLengthOffset], false));
-  bytes.remove_prefix(kLengthOffset + (is_version_1 ? sizeof(std::uint16_t) : sizeof(std::uint32_t)));
-  if (header_size > bytes.size()) throw InputError(file, kDamaged);
-  const std::string_view header = bytes.substr(0, header_size);
-  const std::string_view data = bytes.substr(header_size);
+  const auto length = static_cast<std::size_t>(load_length(&bytes[kLengthOffset], false));
+  if (length > kMaxHeaderBytes) throw InputError(file, kDamaged);
+  return kLengthOffset + (is_version_1 ? sizeof(std::uint16_t) : sizeof(std::uint32_t)) + length;
+}
+
+NpyLayout parse_layout(std::string_view bytes, const std::filesystem::path& file) {
+  const std::size_t end = header_end(bytes, file);
+  if (end > bytes.size()) throw InputError(file, kDamaged);
+  const std::string_view header = bytes.substr(0, end);
 
   // As in '<f8': a quote, the byte order, the type's code, and the same quote.
   const std::string_view descr = after_key(header, "descr", file);
@@ -90,20 +94,74 @@ Array parse_npy(std::string_view bytes, const std::filesystem::path& file) {
     throw InputError(file, fmt::format("the array's type {} is not read; convert it with astype(float)",
                                        quote(descr.substr(0, descr.find(',')))));
   }
+  return {.shape = parse_shape(after_key(header, "shape", file), file),
+          .element_bytes = type->bytes,
+          .load = type->load,
+          .big_endian = descr[1] == '>',
+          .column_major = after_key(header, "fortran_order", file).starts_with("True")};
+}
 
-  Array array{parse_shape(after_key(header, "shape", file), file), {}};
-  double elements = 1;  // cannot overflow into a plausible count
-  for (const std::size_t extent : array.shape) elements *= static_cast<double>(extent);
-  if (elements * static_cast<double>(type->bytes) != static_cast<double>(data.size()))
-    throw InputError(file, kDamaged);
+// As a real, which cannot overflow into a plausible count.
+double bytes_from_axis(const NpyLayout& layout, std::size_t first_axis) {
+  auto bytes = static_cast<double>(layout.element_bytes);
+  for (std::size_t axis = first_axis; axis < layout.shape.size(); ++axis)
+    bytes *= static_cast<double>(layout.shape[axis]);
+  return bytes;
+}
 
-  const bool column_major = after_key(header, "fortran_order", file).starts_with("True");
-  array.values.resize(data.size() / type->bytes);
-  for (std::size_t position = 0; position < array.values.size(); ++position) {
-    const std::size_t stored = column_major ? column_major_position(position, array.shape) : position;
-    array.values[position] = type->load(&data[stored * type->bytes], descr[1] == '>');
+// The elements at the row-major positions from `first` on.
+std::vector<double> load_values(const NpyLayout& layout, std::string_view data, std::size_t first,
+                                std::size_t count) {
+  std::vector<double> values(count);
+  for (std::size_t at = 0; at < count; ++at) {
+    const std::size_t stored =
+        layout.column_major ? column_major_position(first + at, layout.shape) : first + at;
+    values[at] = layout.load(&data[stored * layout.element_bytes], layout.big_endian);
   }
-  return array;
+  return values;
+}
+
+}  // namespace
+
+bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
+
+Array parse_npy(std::string_view bytes, const std::filesystem::path& file) {
+  const NpyLayout layout = parse_layout(bytes, file);
+  const std::string_view data = bytes.substr(header_end(bytes, file));
+  if (bytes_from_axis(layout, 0) != static_cast<double>(data.size())) throw InputError(file, kDamaged);
+  return {layout.shape, load_values(layout, data, 0, data.size() / layout.element_bytes)};
+}
+
+std::unique_ptr<NpyStream> NpyStream::open(const std::filesystem::path& file) {
+  InputFile input(file);
+  std::string header;
+  input.append_to(header, kPrefixBytes);
+  if (!is_npy(header)) return nullptr;
+  input.append_to(header, std::max(header_end(header, file), kPrefixBytes) - kPrefixBytes);
+  return std::make_unique<NpyStream>(file, std::move(input), parse_layout(header, file));
+}
+
+std::vector<double> NpyStream::next() {
+  if (position_ == shape().at(0)) {
+    if (std::string extra; input_.append_to(extra, 1)) throw InputError(file_, kDamaged);
+    return {};
+  }
+  const double item_bytes = bytes_from_axis(layout_, 1);
+  if (!layout_.column_major) {
+    // In pieces, so that a false shape cannot cause a huge allocation.
+    data_.clear();
+    while (static_cast<double>(data_.size()) < item_bytes) {
+      const double piece = std::min<double>(item_bytes - static_cast<double>(data_.size()), kMaxPieceOfItem);
+      if (!input_.append_to(data_, static_cast<std::size_t>(piece))) throw InputError(file_, kDamaged);
+    }
+  } else if (position_ == 0) {
+    input_.append_rest_to(data_);
+    if (bytes_from_axis(layout_, 0) != static_cast<double>(data_.size())) throw InputError(file_, kDamaged);
+  }
+  const std::size_t count = static_cast<std::size_t>(item_bytes) / layout_.element_bytes;
+  const std::size_t first = layout_.column_major ? position_ * count : 0;
+  ++position_;
+  return load_values(layout_, data_, first, count);
 }
 
 }  // namespace Atoll

@@ -19,6 +19,7 @@ namespace {
 using html::number;
 
 std::string measure_of(const RunRecord& run) {
+  if (run.problem == "batch") return "Mean length";
   return run.problem == "tsp" ? "Length" : run.problem == "rank" ? "Training " + run.fitness : "Fitness";
 }
 
@@ -96,10 +97,27 @@ std::string spread_of(const RunRecord& kind, std::vector<double> values) {
                         {"Standard deviation", number(std::sqrt(squares / std::max(count - 1, 1.0)), 3)}});
 }
 
+// A batch counts instances where a run counts generations, and its tours do not depend on when it stops.
+std::string batch_report(const RunFiles& files, const RunRecord& run) {
+  const std::string headlines = html::figures({{measure_of(run), measured(run, run.best)},
+                                               {"Instances solved", number(run.generations)},
+                                               {"Seconds", number(run.seconds, 3)},
+                                               {"Stopped by", run.stopped_by}});
+  const std::string command = "atoll run " + shell_word((files.folder / "config.toml").string());
+  return html::page(
+      files.folder.string(),
+      fmt::format("Atoll {} · seed {:.0f} · {} · {}", run.version, run.seed, counted(run.ranks, "rank"),
+                  hardware_of(run)),
+      headlines + batch_view(files) + time_card(run) +
+          html::card("Repeat this batch",
+                     html::code(command) + html::folded("config.toml", html::code(files.config))));
+}
+
 }  // namespace
 
 RunReport run_report(const RunFiles& files) {
   const RunRecord run = parse_run(files);
+  if (run.problem == "batch") return {batch_report(files, run), ""};
   std::vector<std::pair<std::string, std::string>> headlines{{measure_of(run), measured(run, run.best)},
                                                              {"Seconds", number(run.seconds, 3)},
                                                              {"Generations", number(run.generations)},

@@ -15,6 +15,8 @@ struct RunFiles {
   std::string config;
   std::string route;
   std::string model;
+  std::string lengths = {};
+  std::string first_labelled = {};  // a few lines of labelled.txt
 };
 
 struct RunReport {

@@ -4,9 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "io/headings.hpp"
 #include "io/input_file.hpp"
-#include "io/row_reader.hpp"
+#include "report/csv_rows.hpp"
 #include "report/json_file.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -16,49 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Walks the rows of a table that a run has written, under its header.
-class CsvRows {
- public:
-  CsvRows(std::string_view text, fs::path file) : reader_(text, ','), file_(std::move(file)) {
-    reader_.next(header_);
-  }
-
-  bool has(std::string_view name) const { return std::ranges::count(header_.cells, name) > 0; }
-
-  std::size_t column(std::string_view name) const {
-    if (const auto found = find_column(header_, name, 0)) return *found;
-    fail(1, "there is no column " + quote(name));
-  }
-
-  bool next() {
-    const bool found = reader_.next(row_);
-    if (reader_.unclosed_quote() != 0) fail(row_.line, "a quote is never closed");
-    if (found && row_.cells.size() != header_.cells.size())
-      fail(row_.line, "this row does not match the header");
-    return found;
-  }
-
-  std::string text(std::size_t column) const { return std::string(row_[column]); }
-
-  double number(std::size_t column) const {
-    if (const auto value = parse_real(row_[column])) return *value;
-    fail(row_.line, quote(row_[column]) + " is not a number");
-  }
-
- private:
-  [[noreturn]] void fail(std::int64_t line, const std::string& fault) const {
-    throw InputError(file_, line, fault + kRemedy);
-  }
-
-  RowReader reader_;
-  fs::path file_;
-  Row header_;
-  Row row_;
-};
-
-// Undoes the apostrophe that keeps a spreadsheet from running a name as a formula.
-std::string as_typed(const std::string& name) {
-  return name.starts_with('\'') && name.find_first_of("=+-@\t\r") == 1 ? name.substr(1) : name;
+// The start of a file: its first few lines, and only whole ones, as far as they are short enough to draw.
+std::string first_lines(const fs::path& file) {
+  constexpr int kMaxLines = 6;
+  constexpr std::size_t kMaxBytes = 1 << 20;
+  std::string text;
+  if (fs::exists(file)) InputFile(file).append_to(text, kMaxBytes);
+  std::size_t end = 0;
+  for (int line = 0; line < kMaxLines && text.find('\n', end) != std::string::npos; ++line)
+    end = text.find('\n', end) + 1;
+  return text.substr(0, end);
 }
 
 RunRecord parse_result(const Json& result) {
@@ -104,7 +70,9 @@ RunFiles read_run_files(const fs::path& folder) {
           read_text(folder / "history.csv"),
           read_text(folder / "config.toml"),
           optional("route.csv"),
-          optional("model.json")};
+          optional("model.json"),
+          optional("lengths.csv"),
+          first_lines(folder / "labelled.txt")};
 }
 
 std::vector<fs::path> find_runs(const std::vector<fs::path>& folders) {

@@ -13,6 +13,9 @@ std::string route_view(const RouteRecord& route);
 // The document route.svg. Empty for a route without coordinates.
 std::string route_svg(const RouteRecord& route);
 
+// A batch's first tours, and the distributions of its lengths and gaps.
+std::string batch_view(const RunFiles& files);
+
 // A ranking model's metrics beside the baselines', and its weights or curves.
 std::string model_view(const RunFiles& files);
 

@@ -20,6 +20,11 @@ struct JobOutput {
   // On the root rank only.
   Json fields = {};       // `best` and the problem's own fields of result.json
   std::string text = {};  // for standard output
+
+  const char* steps = "generations";  // what the summary's generations are
+  bool unfinished = false;            // although the run was not interrupted
+
+  bool is_unfinished() const { return unfinished || is_interruption(summary.stopped_by); }
 };
 
 struct Job {
@@ -30,6 +35,7 @@ struct Job {
 };
 
 Job tsp_job();
+Job batch_job();
 Job rank_job();
 
 // `define` is called with custom.file, or "". `has_kernel` says whether nvcc compiled it.

@@ -41,7 +41,7 @@ class Run : public RunStore {
     }
     JobOutput output = solve(job, session);
     if (communicator_.is_root()) publish(output);
-    return {is_interruption(output.summary.stopped_by), std::move(output.text)};
+    return {output.is_unfinished(), std::move(output.text)};
   }
 
   void check_data(std::uint64_t fingerprint) const override {
@@ -72,8 +72,8 @@ class Run : public RunStore {
     }
     if (communicator_.is_root()) {
       const RunFolder& folder = folder_.emplace(config_.settings().output, config_.text("problem"), reuse_);
-      for (const std::string& key : config_.inputs()) {
-        if (!folder.would_replace(config_.text(key))) continue;
+      for (const auto& [key, input] : config_.inputs()) {
+        if (!folder.would_replace(input)) continue;
         config_.reject(key,
                        "the run would replace this file; copy it elsewhere, or set output to another folder");
       }
@@ -84,11 +84,13 @@ class Run : public RunStore {
   // Collective. Only the root rank has standard input, and only once, so the run reads a copy in its folder.
   // config.toml then names that copy, which lets the run be repeated and resumed.
   void save_standard_input() {
-    std::vector<std::string> keys = config_.inputs();
-    std::erase_if(keys, [&](const std::string& key) { return !is_standard_input(config_.text(key)); });
+    std::vector<std::string> keys;
+    for (const auto& [key, input] : config_.inputs()) {
+      if (is_standard_input(input)) keys.push_back(key);
+    }
     if (keys.empty()) return;
     if (keys.size() > 1) config_.reject(keys[1], "standard input already holds " + keys[0] + "; name a file");
-    config_.relocate(keys[0], broadcast_path(folder_ ? folder_->save_standard_input() : ""));
+    config_.replace_standard_input(keys[0], broadcast_path(folder_ ? folder_->save_standard_input() : ""));
   }
 
   // Collective. Returns the root rank's path.
@@ -143,9 +145,9 @@ class Run : public RunStore {
     const RunReport report = run_report(read_run_files(path_));
     write_file(path_ / "report.html", report.page);
     if (!report.drawing.empty()) write_file(path_ / "route.svg", report.drawing);
-    observer_.note(fmt::format("stopped by {} after {} generations and {:.2f} s; results are in {}{}",
-                               stopped_by, run.generations, run.seconds, path_.string(),
-                               is_interruption(run.stopped_by) ? "; --resume continues" : ""));
+    observer_.note(fmt::format("stopped by {} after {} {} and {:.2f} s; results are in {}{}", stopped_by,
+                               run.generations, output.steps, run.seconds, path_.string(),
+                               output.is_unfinished() ? "; --resume continues" : ""));
   }
 
   Config config_;

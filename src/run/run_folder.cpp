@@ -34,6 +34,15 @@ constexpr std::array kResults{"result.json", "history.csv",   "report.html",    
                               "route.csv",   "route.geojson", "route.svg",           "model.json",
                               "best.json",   "checkpoint",    "checkpoint.previous", "checkpoint.damaged"};
 
+// Common names, which the other problems must leave alone.
+constexpr std::array kBatchResults{"tours.txt", "lengths.csv", "labelled.txt", "journal"};
+
+std::vector<const char*> result_names(const std::string& problem) {
+  std::vector<const char*> names(kResults.begin(), kResults.end());
+  if (problem == "batch") names.insert(names.end(), kBatchResults.begin(), kBatchResults.end());
+  return names;
+}
+
 [[noreturn]] void refuse(const fs::path& folder, const std::string& reason) {
   throw InputError(folder, "cannot write to this folder (" + reason + "); set output to another");
 }
@@ -60,14 +69,15 @@ bool is_foreign_config(const fs::path& file) {
 
 }  // namespace
 
-RunFolder::RunFolder(const std::optional<fs::path>& path, const std::string& label, Reuse reuse)
-    : path_(path ? *path : create_new("runs", label)),
+RunFolder::RunFolder(const std::optional<fs::path>& path, const std::string& problem, Reuse reuse)
+    : path_(path ? *path : create_new("runs", problem)),
+      results_(result_names(problem)),
       reuse_(reuse),
       created_(!path || create(*path)),
       lock_(::open((path_ / kLock).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   lock();
   if (reuse == Reuse::kRefuse &&
-      std::ranges::any_of(kResults, [&](auto name) { return fs::exists(path_ / name); })) {
+      std::ranges::any_of(results_, [&](auto name) { return fs::exists(path_ / name); })) {
     throw InputError(path_, "this folder holds a run; add --resume or --overwrite, or set output to another");
   }
   if (is_foreign_config(path_ / kConfig)) {
@@ -99,7 +109,8 @@ void RunFolder::lock() const {
 
 bool RunFolder::would_replace(const fs::path& file) const {
   std::error_code absent;
-  return std::ranges::any_of(kResults, [&](auto name) { return fs::equivalent(path_ / name, file, absent); });
+  return fs::equivalent(path_, file, absent) ||
+         std::ranges::any_of(results_, [&](auto name) { return fs::equivalent(path_ / name, file, absent); });
 }
 
 fs::path RunFolder::save_standard_input() {
@@ -123,7 +134,7 @@ fs::path RunFolder::save_standard_input() {
 std::optional<fs::path> RunFolder::set_results_aside() const {
   if (!fs::exists(path_ / "result.json")) return std::nullopt;
   const fs::path aside = create_new(path_, "before");
-  for (const char* const name : kResults) {
+  for (const char* const name : results_) {
     if (fs::exists(path_ / name)) fs::rename(path_ / name, aside / name);
   }
   if (fs::exists(path_ / kConfig)) fs::copy_file(path_ / kConfig, aside / kConfig);
@@ -136,7 +147,7 @@ void RunFolder::begin(const std::string& settings) {
   if (stale_stop_) fs::remove(path_ / kStop);
   fs::remove(path_ / "result.json");
   if (reuse_ == Reuse::kOverwrite) {
-    for (const char* const name : kResults) fs::remove(path_ / name);
+    for (const char* const name : results_) fs::remove(path_ / name);
   }
   write_file(path_ / kConfig, std::string(kConfigHeading) + settings);
 }

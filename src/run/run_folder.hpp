@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/descriptor.hpp"
 #include "support/stopwatch.hpp"
@@ -14,16 +15,16 @@ enum class Reuse { kRefuse, kResume, kOverwrite };
 
 class RunFolder {
  public:
-  // Creates and locks the folder, or a new one under runs/ named after `label`. Throws InputError if it
+  // Creates and locks the folder, or a new one under runs/ named after the problem. Throws InputError if it
   // cannot be written, is in use, or holds a run that may not be reused.
-  RunFolder(const std::optional<std::filesystem::path>& path, const std::string& label, Reuse reuse);
+  RunFolder(const std::optional<std::filesystem::path>& path, const std::string& problem, Reuse reuse);
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
   ~RunFolder();
 
   const std::filesystem::path& path() const { return path_; }
 
-  // Whether the run will write over this file.
+  // Whether the run will write over this file, or into this folder.
   bool would_replace(const std::filesystem::path& file) const;
 
   // Copies standard input to a file that is named after its content, so that it replaces no other, and
@@ -45,6 +46,7 @@ class RunFolder {
   void lock() const;
 
   std::filesystem::path path_;
+  std::vector<const char*> results_;  // the names of the files that the run may write
   Reuse reuse_;
   bool created_ = false;             // by this object, and still empty
   bool stale_stop_ = false;          // whether a STOP file is left from an earlier job

@@ -46,22 +46,33 @@ std::optional<tsp::Norm> norm_for(std::optional<DistanceKind> distance) {
 
 }  // namespace
 
+tsp::ReadOptions read_options(const TspInput& input) {
+  return {.format = input.format.value_or(tsp::TableFormat::kAuto),
+          .columns = input.columns.value_or(""),
+          .exact = input.distance == DistanceKind::kExact,
+          .decimal_mark = input.decimal_mark.value_or('\0'),
+          .norm = norm_for(input.distance)};
+}
+
+Options with_placeholder_ends(const Config& config, Options options) {
+  if (config.has("tsp.end")) options.tsp.end = 0;
+  return options;
+}
+
+void set_route_ends(const Config& config, const tsp::Instance& instance, TspOptions& options) {
+  options.start = city_named_by(config, "tsp.start", instance);
+  options.end = city_named_by(config, "tsp.end", instance);
+}
+
 tsp::ParseResult read_instance(const Config& config, Observer& observer) {
-  const TspInput input = config.settings().tsp;
-  tsp::ParseResult parsed =
-      tsp::read_instance(config.text("tsp.file"), {.format = input.format.value_or(tsp::TableFormat::kAuto),
-                                                   .columns = input.columns.value_or(""),
-                                                   .exact = input.distance == DistanceKind::kExact,
-                                                   .decimal_mark = input.decimal_mark.value_or('\0'),
-                                                   .norm = norm_for(input.distance)});
+  tsp::ParseResult parsed = tsp::read_instance(config.text("tsp.file"), read_options(config.settings().tsp));
   for (const std::string& warning : parsed.warnings) observer.warn(warning);
   return parsed;
 }
 
 tsp::Route read_route(const Config& config, const tsp::Instance& instance, Options& options) {
   try {
-    options.tsp.start = city_named_by(config, "tsp.start", instance);
-    options.tsp.end = city_named_by(config, "tsp.end", instance);
+    set_route_ends(config, instance, options.tsp);
     return make_route(instance, options);
   } catch (const OptionError& error) {
     config.reject(error.option(), error.complaint());

@@ -8,6 +8,14 @@
 
 namespace Atoll {
 
+tsp::ReadOptions read_options(const TspInput& input);
+
+// For the checks that come before the data, which alone can tell which city an end is.
+Options with_placeholder_ends(const Config& config, Options options);
+
+// From tsp.start and tsp.end. Throws OptionError.
+void set_route_ends(const Config& config, const tsp::Instance& instance, TspOptions& options);
+
 // Passes the reader's warnings on.
 tsp::ParseResult read_instance(const Config& config, Observer& observer);
 

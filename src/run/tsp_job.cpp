@@ -13,9 +13,7 @@ namespace Atoll {
 namespace {
 
 void check_tsp(const Config& config, const Options& options) {
-  Options with_ends = options;
-  if (config.has("tsp.end")) with_ends.tsp.end = 0;  // which city it is takes the data to tell
-  check_tsp_options(with_ends);
+  check_tsp_options(with_placeholder_ends(config, options));
 }
 
 void write_tour(const tsp::Itinerary& itinerary, const std::filesystem::path& folder) {

@@ -1,5 +1,6 @@
 add_library(atoll_tsp STATIC
   instance.cpp itinerary.cpp route.cpp trivial.cpp
+  batch/cpu_run_pool.cpp batch/scheduler.cpp batch/search.cpp batch/worker.cpp batch/worker_threads.cpp
   classic/tour_lengths.cpp classic/tour_problem.cpp
   eax/cpu_replica.cpp eax/island.cpp eax/sizing.cpp eax/strategy.cpp
   graph/candidates.cpp graph/kd_tree.cpp graph/reduction.cpp)
@@ -7,6 +8,7 @@ target_link_libraries(atoll_tsp PUBLIC atoll_engine atoll_tsp_kernels)
 # Rounding vectorises only when it need not raise floating-point exceptions. No value changes.
 set_source_files_properties(classic/tour_lengths.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 # Alone, so that the hot loops' inlining does not depend on their neighbours.
-set_source_files_properties(eax/cpu_replica.cpp classic/tour_problem.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(batch/cpu_run_pool.cpp classic/tour_problem.cpp eax/cpu_replica.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_subdirectory(io)

@@ -30,4 +30,10 @@ std::string Itinerary::length_text() const {
                     : fmt::format("{:.10g}", static_cast<double>(length_));
 }
 
+Itinerary no_longer_than(const Itinerary& found, const Tour& warm_start) {
+  if (warm_start.empty()) return found;
+  const Itinerary given(found.route(), found.route().canonical(warm_start));
+  return given.length() < found.length() ? given : found;
+}
+
 }  // namespace Atoll::tsp

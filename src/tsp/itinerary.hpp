@@ -35,4 +35,8 @@ class Itinerary {
   long double length_ = 0;
 };
 
+// The tour that was found, or the warm start if that is not empty and is shorter. A search may end above its
+// warm start: it sees real distances in fixed point, and may keep no elite.
+Itinerary no_longer_than(const Itinerary& found, const Tour& warm_start);
+
 }  // namespace Atoll::tsp

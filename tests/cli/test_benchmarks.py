@@ -45,3 +45,10 @@ def test_ranking_quality_is_what_a_run_reports(atoll):
     run = atoll.solve("rank", "train.txt", "rank.valid=valid.txt", "rank.test=test.txt", "device=cpu")
     rows = rows_of(atoll, "rank_quality.py", ".", "--models", "linear", "--seeds", 1)
     assert rows[1][-7] == f"{run['metrics']['test']['ndcg@10']:.4f}"
+
+
+def test_a_batch_is_counted_against_its_optima(atoll):
+    (atoll.folder / "squares.txt").write_text("0 0 1 1 0 1 1 0\n" * 3)
+    (atoll.folder / "optima").write_text("4\n3.9\n")
+    rows = rows_of(atoll, "batches.py", "squares.txt:optima")
+    assert (rows[1][1], *rows[1][-2:]) == ("3", "4.000000", "1 of 2")

@@ -144,7 +144,16 @@ def test_a_damaged_checkpoint_gives_way_to_the_previous_with_a_warning(atoll):
     assert resumed.essence() == atoll.solve(*command, "stop.generations=9").essence()
 
 
-@pytest.mark.parametrize("name", ["order", "eax", "rank", "accuracy"])
+# Of the populations in the fixtures, as the release that wrote them reports.
+FORMAT_1_HASHES = {
+    "order": "d999a1965916584e",
+    "eax": "52b0e2d455826ce8",
+    "rank": "50e8780b31cf6dcf",
+    "accuracy": "1114f008c1ebda34",
+}
+
+
+@pytest.mark.parametrize("name", FORMAT_1_HASHES)
 def test_a_checkpoint_of_format_1_is_read_and_carried_on(atoll, name):
     fixtures = ROOT / "tests/fixtures/format-1"
     (atoll.folder / "run").mkdir()
@@ -154,7 +163,10 @@ def test_a_checkpoint_of_format_1_is_read_and_carried_on(atoll, name):
     read = atoll.solve(*command, "stop.generations=2", output="run")
     history = read.rows("history.csv")
     assert (read["resumed_from"], len(history)) == (2, 3)
-    if name != "rank":  # whose answer is an average, not the best individual
+    assert read["population_hash"] == FORMAT_1_HASHES[name]
+    if name == "accuracy":  # whose best individual loses to a baseline
+        assert read["best"] >= read["baselines"]["majority_label"]["train"]["accuracy"]
+    elif name != "rank":  # whose answer is an average, not the best individual
         assert read["best"] == pytest.approx(float(history[-1]["best"]), rel=1e-6)
 
     carried = atoll.solve(*command, output="run", ranks=2)

@@ -111,7 +111,9 @@ TEST(Config, TheApiEnforcesTheBoundsOfEveryNumericOption) {
       const std::vector<Key> bound = keys_of(settings);
       std::ranges::find(bound, key.name, &Key::name)
           ->field.set(is_integer ? Value(static_cast<std::int64_t>(outside)) : Value(outside));
-      const auto check = key.name.starts_with("rank.") ? check_rank_options : check_tsp_options;
+      const auto check = key.name.starts_with("rank.")    ? check_rank_options
+                         : key.name.starts_with("batch.") ? check_batch_options
+                                                          : check_tsp_options;
       EXPECT_REFUSED(check(settings.options), key.name + ": it cannot be");
       ++refused;
     }

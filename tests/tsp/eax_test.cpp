@@ -292,7 +292,7 @@ TEST(Sizing, FollowsTheBudgetTheCoresAndTheMemory) {
   EXPECT_EQ(population(on_cpu(2), 1'000'000, 30), 4);
   const Placement placement = on_cpu(64);
   const Sizing huge(communicator, placement, 2'000'000, 1);
-  EXPECT_LT(huge.bytes_needed(huge.automatic(1e9).population), huge.bytes_at_hand());
+  EXPECT_LT(huge.bytes_needed(huge.automatic(1e9).population), huge.bytes_available());
 }
 
 }  // namespace

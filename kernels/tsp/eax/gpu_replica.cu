@@ -106,8 +106,8 @@ class GpuReplica : public Replica {
 
   Edits edits() override {
     const EditCounts counts = applied_counts_[0];
-    return {download(edits_.neighbours.items, counts.neighbours),
-            download(edits_.frequencies.items, counts.frequencies)};
+    return {gpu::download(edits_.neighbours.items, counts.neighbours, stream_),
+            gpu::download(edits_.frequencies.items, counts.frequencies, stream_)};
   }
 
   // The other replica may own more individuals than this one, so its edits are taken in batches.
@@ -123,13 +123,13 @@ class GpuReplica : public Replica {
   }
 
   std::vector<int> order(int individual) override {
-    return download(population_.array_tour_of(individual).order, cities_);
+    return gpu::download(population_.array_tour_of(individual).order, cities_, stream_);
   }
   std::vector<Neighbours> neighbours(int individual) override {
-    return download(population_.neighbours_of(individual), cities_);
+    return gpu::download(population_.neighbours_of(individual), cities_, stream_);
   }
   std::vector<int> edge_frequencies() override {
-    return download(population_.edge_frequencies, cities_ * kCountersPerCity);
+    return gpu::download(population_.edge_frequencies, cities_ * kCountersPerCity, stream_);
   }
 
  private:
@@ -158,14 +158,6 @@ class GpuReplica : public Replica {
     T* const items = allocate<T>(count);
     stream_.zero_bytes(items, count * sizeof(T));
     return items;
-  }
-
-  template <class T>
-  std::vector<T> download(const T* items, std::size_t count) const {
-    std::vector<T> copy(count);
-    stream_.copy(copy.data(), items, count);
-    stream_.wait();
-    return copy;
   }
 
   // Queues a copy of up to edit_capacity() items from `first` on, and returns their number. The caller must

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "cluster/threads.hpp"
+#include "io/chunks.hpp"
 #include "io/json.hpp"
-#include "rank/io/chunks.hpp"
 #include "rank/io/groups.hpp"
 #include "rank/io/sparse_rows.hpp"
 #include "rank/io/table_checks.hpp"

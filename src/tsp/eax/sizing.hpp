@@ -23,13 +23,13 @@ class Sizing {
 
   // The memory that each worker needs and has, on its GPU or else on its host.
   double bytes_needed(int population) const;
-  double bytes_at_hand() const;
+  double bytes_available() const;
 
   // GPU workers beyond this many only wait: a generation takes as long as its slowest pair.
   static int useful_gpus(int population);
 
  private:
-  double members_within(double seconds) const;
+  double individuals_within(double seconds) const;
 
   const Placement& placement_;
   int cities_;

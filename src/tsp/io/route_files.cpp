@@ -8,6 +8,7 @@
 #include <set>
 
 #include "cluster/threads.hpp"
+#include "io/csv.hpp"
 #include "io/json.hpp"
 #include "support/text.hpp"
 
@@ -18,19 +19,6 @@ constexpr std::size_t kRowsPerTask = 4096;
 
 std::string name_of(const Instance& instance, int city) {
   return instance.names.empty() ? std::to_string(city + 1) : instance.names[city];
-}
-
-std::string csv_text(std::string text) {
-  if (text.find_first_of("=+-@\t\r\n") == 0) text.insert(0, "'");
-  if (text.find_first_of("\",;\t\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
-
-// A negative number is no formula, and stays a number.
-std::string csv_cell(const std::string& cell) {
-  return cell.starts_with('-') && parse_real(cell) ? cell : csv_text(cell);
 }
 
 // Programs find columns by name, so a heading that is taken gets a prefix.

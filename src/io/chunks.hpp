@@ -8,7 +8,7 @@
 
 #include "io/input_file.hpp"
 
-namespace Atoll::rank {
+namespace Atoll {
 
 inline constexpr std::size_t kLongestLine = std::size_t{64} << 20;
 
@@ -42,4 +42,4 @@ class Chunks {
   bool exhausted_ = false;
 };
 
-}  // namespace Atoll::rank
+}  // namespace Atoll

@@ -1,4 +1,4 @@
-#include "rank/io/chunks.hpp"
+#include "io/chunks.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include "io/signature.hpp"
 #include "support/errors.hpp"
 
-namespace Atoll::rank {
+namespace Atoll {
 namespace {
 
 constexpr std::size_t kOpeningBytes = 1 << 16;
@@ -57,7 +57,7 @@ bool Chunks::next(std::string& chunk) {
     if (known > kLongestLine) {
       throw InputError(path_,
                        fmt::format("a line is longer than the limit of {} MiB; check that this is text "
-                                   "with one document a line",
+                                   "with one record a line",
                                    kLongestLine >> 20));
     }
     append_to(chunk, chunk_bytes_);
@@ -79,4 +79,4 @@ void Chunks::append_to(std::string& text, std::size_t bytes) {
   exhausted_ = !file_.append_to(text, bytes);
 }
 
-}  // namespace Atoll::rank
+}  // namespace Atoll

@@ -1,0 +1,249 @@
+// One team evolves a whole run: it pairs, breeds, applies the edits and tests for convergence, with no help
+// from the host. Each of its subteams breeds a pair at a time. The steps are those of Eax and Island in
+// src/tsp/eax, so both find the same tour.
+#pragma once
+
+#include "kernels/tsp/batch/run.hpp"
+#include "kernels/tsp/eax/breeder.hpp"
+#include "kernels/tsp/eax/generation.hpp"
+#include "kernels/tsp/eax/tour_initialiser.hpp"
+
+namespace Atoll::tsp {
+
+// A team that takes its tasks one after another, as its own only subteam.
+template <class Team>
+struct Undivided : Team {
+  template <class Task>
+  ATOLL_HD void for_each_task(int tasks, Task task) const {
+    for (int index = 0; index < tasks; ++index) task(*this, 0, index);
+  }
+};
+
+// What all lanes of a run read, and only the leader or an atomic addition writes.
+struct RunState {
+  Population population;
+  GenerationPlan plan;
+  EditLists edits;
+  int neighbour_edits;
+  int frequency_edits;
+};
+
+// The memory of a run. The arrays that are read most often come first, and so get the shared memory.
+struct RunWorkspace {
+  ATOLL_HD RunWorkspace(Arena& arena, int cities, int size)
+      : genes(static_cast<std::size_t>(cities) * size),
+        state(arena.allocate_shared<RunState>(1)),
+        ring(arena.allocate_shared<int>(size)),
+        edge_frequencies(arena.allocate_shared<int>(cities * kCountersPerCity)),
+        lengths(arena.allocate<Cost>(size)),
+        pairings(arena.allocate<Pairing>(size)),
+        results(arena.allocate<PairResult>(size)),
+        neighbours(arena.allocate<Neighbours>(genes)),
+        array_tours{arena.allocate<int>(genes), arena.allocate<int>(genes), arena.allocate<Cost>(genes)},
+        neighbour_edits(arena.allocate<NeighbourEdit>(genes)),
+        frequency_edits(arena.allocate<FrequencyEdit>(kFrequencyEditsPerCity * genes)) {}
+
+  std::size_t genes;  // cities times individuals
+  RunState* state;
+  int* ring;
+  int* edge_frequencies;
+  Cost* lengths;
+  Pairing* pairings;
+  PairResult* results;
+  Neighbours* neighbours;
+  ArrayTour array_tours;
+  NeighbourEdit* neighbour_edits;
+  FrequencyEdit* frequency_edits;
+};
+
+// The bytes that an arena takes for a RunWorkspace, and for a subteam's workspace.
+struct ArenaSize {
+  std::size_t global = 0;
+  std::size_t shared = 0;
+};
+
+inline ArenaSize run_arena_size(const RunSpec& run, std::size_t shared_capacity) {
+  Arena counter(nullptr, nullptr, shared_capacity);
+  static_cast<void>(RunWorkspace(counter, run.graph.cities, run.population));
+  return {counter.global_bytes(), counter.shared_bytes()};
+}
+
+inline ArenaSize subteam_arena_size(const RunSpec& run, std::size_t shared_capacity) {
+  Arena initialising(nullptr, nullptr, shared_capacity);
+  Arena breeding = initialising;
+  static_cast<void>(TwoOptWorkspace(initialising, run.graph.cities));
+  static_cast<void>(BreedingWorkspace(breeding, run.graph.cities, /*subteam_count=*/1));
+  return {std::max(initialising.global_bytes(), breeding.global_bytes()),
+          std::max(initialising.shared_bytes(), breeding.shared_bytes())};
+}
+
+// These two hold nearly all of the code. Not inlining them keeps the run's own variables out of their
+// registers.
+
+template <class Subteam>
+ATOLL_HD_OUTLINE Cost make_individual(Subteam subteam, Arena arena, const Population& population,
+                                      std::uint64_t seed, int individual) {
+  const TwoOptWorkspace workspace(arena, population.graph.cities);
+  TourInitialiser<Subteam> initialiser(subteam, population.graph, workspace, population.size);
+  const int* const tour = initialiser.make_tour(Random({seed}, individual, Purpose::kInitial));
+  return population.set_tour(subteam, individual, tour);
+}
+
+template <class Subteam>
+ATOLL_HD_OUTLINE PairResult breed_pair(Subteam /*subteam*/, Arena arena, const RunState& state, int parent_a,
+                                       Pairing pairing) {
+  const BreedingWorkspace workspace(arena, state.population.graph.cities, /*subteam_count=*/1);
+  Breeder<Undivided<Subteam>> breeder({}, state.population, state.plan, workspace, parent_a, pairing);
+  return breeder.breed(state.edits);
+}
+
+template <class Team>
+class Evolution {
+ public:
+  // `subteam_arena` is that of the calling lane's subteam.
+  ATOLL_HD Evolution(const Team& team, const RunSpec& run, Arena run_arena, const Arena& subteam_arena)
+      : team_(team),
+        run_(run),
+        workspace_(run_arena, run.graph.cities, run.population),
+        subteam_arena_(subteam_arena) {}
+
+  // Writes the best tour to `order`. Collective.
+  ATOLL_HD RunStatistics run(const CancelFlag& cancel, int* order) {
+    if (is_cancelled(cancel)) return {};
+    initialise();
+    evaluations_ = run_.population;
+    RunProgress progress(run_.limits, min_length(0));
+    while (!progress.is_at_limit() && !has_converged()) {
+      if (is_cancelled(cancel)) return {};
+      breed(progress.next_generation());
+      apply_edits();
+      finish_generation();
+      progress.record_generation(min_length(0));
+    }
+    return {copy_best(order), evaluations_, true};
+  }
+
+ private:
+  ATOLL_HD const Population& population() const { return workspace_.state->population; }
+
+  ATOLL_HD bool is_cancelled(const CancelFlag& cancel) const {
+    return team_.broadcast(int{team_.is_leader() && cancel.is_set()}) != 0;
+  }
+
+  ATOLL_HD void initialise() const {
+    RunState& state = *workspace_.state;
+    if (team_.is_leader()) {
+      state.population = {
+          run_.graph,        run_.population,
+          /*first_owned=*/0, run_.population,       workspace_.neighbours, workspace_.edge_frequencies,
+          run_.entropy,      workspace_.array_tours};
+      state.edits = {{workspace_.neighbour_edits, &state.neighbour_edits},
+                     {workspace_.frequency_edits, &state.frequency_edits}};
+    }
+    for (std::size_t i = team_.lane(); i < workspace_.genes; i += team_.size()) workspace_.neighbours[i] = {};
+    for (int i = team_.lane(); i < run_.graph.cities * kCountersPerCity; i += team_.size()) {
+      workspace_.edge_frequencies[i] = 0;
+    }
+    team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int individual) {
+      const Cost length = make_individual(subteam, subteam_arena_, population(), run_.seed, individual);
+      if (subteam.is_leader()) workspace_.lengths[individual] = length;
+    });
+    if (run_.warm_start == nullptr) return;
+    const Cost length = population().set_tour(team_, 0, run_.warm_start);
+    if (team_.is_leader()) workspace_.lengths[0] = length;
+    team_.sync();
+  }
+
+  ATOLL_HD void breed(std::int64_t generation) const {
+    const RandomKey random_key{run_.seed, 0, generation};
+    RunState& state = *workspace_.state;
+    if (team_.is_leader()) {
+      state.plan = plan_generation(random_key, stage_, run_.children, run_.adoption);
+      state.neighbour_edits = 0;
+      state.frequency_edits = 0;
+    }
+    pair_in_ring(team_, random_key, run_.population, workspace_.lengths, workspace_.ring,
+                 workspace_.pairings);
+    team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int parent_a) {
+      const PairResult result =
+          breed_pair(subteam, subteam_arena_, state, parent_a, workspace_.pairings[parent_a]);
+      if (subteam.is_leader()) workspace_.results[parent_a] = result;
+    });
+  }
+
+  ATOLL_HD void apply_edits() const {
+    const RunState& state = *workspace_.state;
+    for (int i = team_.lane(); i < state.neighbour_edits; i += team_.size()) {
+      const NeighbourEdit& edit = workspace_.neighbour_edits[i];
+      edit.target(population()) = edit.neighbours;
+    }
+    for (int i = team_.lane(); i < state.frequency_edits; i += team_.size()) {
+      const FrequencyEdit edit = workspace_.frequency_edits[i];
+      team_.atomic_add(workspace_.edge_frequencies[edit.counter()], edit.change());
+    }
+  }
+
+  ATOLL_HD void finish_generation() {
+    int improved = 0;
+    std::int64_t children = 0;
+    for (int individual = team_.lane(); individual < run_.population; individual += team_.size()) {
+      const PairResult result = workspace_.results[individual];
+      workspace_.lengths[individual] -= result.gain;
+      improved += int{result.gain > 0};
+      children += result.children;
+    }
+    evaluations_ += team_sum(team_, children);
+    // Individual 0 may be a warm start, so far ahead that it would hide the others' progress.
+    const Cost best = min_length(/*first=*/1);
+    stage_.record_generation(best, team_sum(team_, improved), run_.population);
+  }
+
+  ATOLL_HD bool has_converged() const {
+    if (stage_.is_finished()) return true;
+    const Cost best = min_length(0);
+    const auto is_longer = [&](int individual) { return workspace_.lengths[individual] != best; };
+    if (first_where(run_.population, is_longer) < run_.population) return false;
+    if (stage_.has_begun()) return true;
+    // A few initial tours can tie by chance, so the first two must be the same tour as well.
+    const auto differs = [&](int position) {
+      return population().array_tour_of(0).order[position] != population().array_tour_of(1).order[position];
+    };
+    return first_where(run_.graph.cities, differs) == run_.graph.cities;
+  }
+
+  ATOLL_HD Cost copy_best(int* order) const {
+    const Cost length = min_length(0);
+    const int best = first_where(run_.population,
+                                 [&](int individual) { return workspace_.lengths[individual] == length; });
+    const int* const best_order = population().array_tour_of(best).order;
+    for (int i = team_.lane(); i < run_.graph.cities; i += team_.size()) order[i] = best_order[i];
+    return length;
+  }
+
+  // Over the individuals from `first` on.
+  ATOLL_HD Cost min_length(int first) const {
+    Cost best = kForbidden;
+    for (int i = first + team_.lane(); i < run_.population; i += team_.size()) {
+      best = workspace_.lengths[i] < best ? workspace_.lengths[i] : best;
+    }
+    return team_min(team_, best);
+  }
+
+  // The lowest number below `count` that satisfies the predicate, or else `count`.
+  template <class Predicate>
+  ATOLL_HD int first_where(int count, Predicate predicate) const {
+    int index = team_.lane();
+    while (index < count && !predicate(index)) index += team_.size();
+    return team_min(team_, index < count ? index : count);
+  }
+
+  Team team_;
+  const RunSpec& run_;
+  RunWorkspace workspace_;
+  Arena subteam_arena_;
+  // Every lane has the same values.
+  Stage stage_;
+  std::int64_t evaluations_ = 0;
+};
+
+}  // namespace Atoll::tsp

@@ -1,0 +1,95 @@
+// A run of a batch: one population of one instance, from its first generation to convergence.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "kernels/tsp/eax/graph.hpp"
+
+namespace Atoll::tsp {
+
+// When a run ends if it has not converged, as stop.generations and stop.stall say for a single run.
+struct RunLimits {
+  std::int64_t generations = 0;
+  std::int64_t stall = 0;
+};
+
+// Follows a run's best length against its limits.
+class RunProgress {
+ public:
+  ATOLL_HD RunProgress(const RunLimits& limits, Cost initial_best) : limits_(limits), best_(initial_best) {}
+
+  ATOLL_HD std::int64_t next_generation() const { return generation_ + 1; }
+  ATOLL_HD bool is_at_limit() const {
+    return generation_ >= limits_.generations || stalled_ >= limits_.stall;
+  }
+
+  ATOLL_HD void record_generation(Cost best) {
+    ++generation_;
+    stalled_ = best < best_ ? 0 : stalled_ + 1;
+    best_ = best;  // EAX never loses its best tour
+  }
+
+ private:
+  RunLimits limits_;
+  Cost best_;
+  std::int64_t generation_ = 0;
+  std::int64_t stalled_ = 0;
+};
+
+// A view, whose arrays are the host's or a device's.
+struct RunSpec {
+  Graph graph;
+  std::uint64_t seed = 0;
+  int population = 0;
+  int children = 0;
+  double adoption = 0;
+  RunLimits limits;
+  const Cost* entropy = nullptr;    // as in Population
+  const int* warm_start = nullptr;  // an order of the graph's cities, or null
+
+  // In proportion to the time that the run takes, roughly.
+  double work() const { return static_cast<double>(graph.cities) * population; }
+};
+
+struct RunStatistics {
+  Cost length = 0;
+  std::int64_t evaluations = 0;
+  bool complete = false;  // false if the run was cancelled, and then the rest means nothing
+};
+
+struct RunOutcome : RunStatistics {
+  std::vector<int> order;  // of the graph's cities, in the best tour
+};
+
+// Any thread may set it, and a kernel may poll it if it lies in pinned memory.
+struct CancelFlag {
+  int value = 0;
+
+  void set() { __atomic_store_n(&value, 1, __ATOMIC_RELAXED); }
+
+  ATOLL_HD bool is_set() const {
+#ifdef __CUDA_ARCH__
+    return *static_cast<const volatile int*>(&value) != 0;
+#else
+    return __atomic_load_n(&value, __ATOMIC_RELAXED) != 0;
+#endif
+  }
+};
+
+// Evolves many runs at once, each on one thread or on one block of a GPU.
+class RunPool {
+ public:
+  virtual ~RunPool() = default;
+
+  // Starts the runs in the order given, so the longest should come first. Their arrays are the host's.
+  virtual std::vector<RunOutcome> evolve(const std::vector<RunSpec>& runs) = 0;
+};
+
+// For the current GPU, which must be current during every call too. The populations take at most `max_bytes`,
+// unless one alone needs more.
+std::unique_ptr<RunPool> make_gpu_run_pool(std::size_t max_bytes, const CancelFlag& cancel);
+
+}  // namespace Atoll::tsp

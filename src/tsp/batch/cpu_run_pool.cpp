@@ -1,0 +1,53 @@
+#include "tsp/batch/cpu_run_pool.hpp"
+
+#include <algorithm>
+
+#include "cluster/threads.hpp"
+#include "kernels/tsp/batch/evolution.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+class CpuRunPool : public RunPool {
+ public:
+  CpuRunPool(int threads, std::size_t max_bytes, const CancelFlag& cancel)
+      : threads_(threads), max_bytes_(max_bytes), cancel_(cancel) {}
+
+  std::vector<RunOutcome> evolve(const std::vector<RunSpec>& runs) override {
+    if (runs.empty()) return {};
+    std::size_t run_bytes = 0;
+    std::size_t subteam_bytes = 0;
+    for (const RunSpec& run : runs) {
+      run_bytes = std::max(run_bytes, run_arena_size(run, 0).global);
+      subteam_bytes = std::max(subteam_bytes, subteam_arena_size(run, 0).global);
+    }
+    const std::size_t bytes = run_bytes + subteam_bytes;
+    const auto threads = static_cast<int>(std::clamp<std::size_t>(max_bytes_ / bytes, 1, threads_));
+
+    // Left uninitialised: the edit lists are sized for the worst case, and untouched pages cost nothing.
+    std::vector<std::unique_ptr<char[]>> memory(threads);
+    std::vector<RunOutcome> outcomes(runs.size());
+    parallel_for(threads, std::ssize(runs), [&](std::int64_t index, int thread) {
+      if (!memory[thread]) memory[thread].reset(new char[bytes]);
+      char* const mine = memory[thread].get();
+      std::vector<int> order(runs[index].graph.cities);
+      Evolution<SerialTeam> evolution(SerialTeam(), runs[index], Arena(mine), Arena(mine + run_bytes));
+      const RunStatistics statistics = evolution.run(cancel_, order.data());
+      outcomes[index] = {statistics, std::move(order)};
+    });
+    return outcomes;
+  }
+
+ private:
+  int threads_;
+  std::size_t max_bytes_;
+  const CancelFlag& cancel_;
+};
+
+}  // namespace
+
+std::unique_ptr<RunPool> make_cpu_run_pool(int threads, std::size_t max_bytes, const CancelFlag& cancel) {
+  return std::make_unique<CpuRunPool>(threads, max_bytes, cancel);
+}
+
+}  // namespace Atoll::tsp

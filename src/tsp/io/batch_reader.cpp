@@ -1,0 +1,147 @@
+#include "tsp/io/batch_reader.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "io/line_stream.hpp"
+#include "io/npy.hpp"
+#include "support/errors.hpp"
+#include "tsp/io/batch_line.hpp"
+#include "tsp/io/tour_file.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path without_gz(const fs::path& file) {
+  return file.extension() == ".gz" ? fs::path(file).replace_extension() : file;
+}
+
+bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::count(extensions, to_upper(without_gz(file).extension().native())) > 0;
+}
+
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const bool hidden = entry.path().filename().native().starts_with('.');
+    if (entry.is_regular_file() && !hidden && !has_extension(entry, {".TOUR", ".SOL", ".CYC"}))
+      files.push_back(entry);
+  }
+  const auto is_tsplib = [](const fs::path& file) { return has_extension(file, {".TSP", ".ATSP"}); };
+  if (std::ranges::any_of(files, is_tsplib)) std::erase_if(files, std::not_fn(is_tsplib));
+  if (files.empty()) throw InputError(folder, "this folder holds no instance; name one that does");
+  std::ranges::sort(files);
+  return files;
+}
+
+Instance instance_of_points(std::vector<Point> points, const ReadOptions& options) {
+  if (options.format == TableFormat::kGlobe) return instance_from_latlon(std::move(points));
+  Instance instance = instance_from_points(std::move(points));
+  instance.norm = options.norm.value_or(Norm::kEuclidean);
+  return instance;
+}
+
+// Names the origin in what `parse` throws.
+EntryLoader loader_at(std::string origin, std::function<BatchEntry()> parse) {
+  return [origin = std::move(origin), parse = std::move(parse)] {
+    try {
+      BatchEntry entry = parse();
+      entry.origin = origin;
+      return entry;
+    } catch (const InputError& error) {
+      throw InputError(origin, error.what());
+    }
+  };
+}
+
+EntryLoader next_line(LineStream& lines, const fs::path& file, const ReadOptions& options) {
+  std::optional<StreamedLine> line = lines.next();
+  while (line && trim(line->text).empty()) line = lines.next();
+  if (!line) return {};
+  return loader_at(fmt::format("{}:{}", file.string(), line->number), [line = *line, options] {
+    BatchLine parsed = parse_batch_line(line.text);
+    return BatchEntry{instance_of_points(std::move(parsed.points), options), {}, std::move(parsed.tour), {}};
+  });
+}
+
+EntryLoader next_array(NpyStream& arrays, const fs::path& file, const ReadOptions& options) {
+  const std::vector<std::size_t>& shape = arrays.shape();
+  const bool are_points = shape[2] == 2 && options.format != TableFormat::kMatrix;
+  const std::size_t max_cities = are_points ? kMaxCities : kMaxMatrixCities;
+  if ((!are_points && shape[1] != shape[2]) || shape[1] == 0 || shape[1] > max_cities) {
+    throw InputError(file,
+                     fmt::format("the array's shape is ({}); give (count, n, 2) for points or (count, n, n) "
+                                 "for matrices, with n from 1 to {} or {}",
+                                 fmt::join(shape, ", "), kMaxCities, kMaxMatrixCities));
+  }
+  const std::size_t index = arrays.position();
+  const auto values = std::make_shared<std::vector<double>>(arrays.next());
+  if (values->empty()) return {};
+  const auto cities = static_cast<int>(shape[1]);
+  return loader_at(fmt::format("{}[{}]", file.string(), index), [values, cities, are_points, options] {
+    if (!are_points) return BatchEntry{instance_from_matrix(cities, *values), {}, {}, {}};
+    std::vector<Point> points(cities);
+    for (int city = 0; city < cities; ++city) points[city] = {(*values)[2 * city], (*values)[2 * city + 1]};
+    return BatchEntry{instance_of_points(std::move(points), options), {}, {}, {}};
+  });
+}
+
+// TSPLIB keeps the optimal tour of NAME.tsp in NAME.opt.tour.
+BatchEntry read_whole_file(const fs::path& file, const ReadOptions& options) {
+  ParseResult parsed = read_instance(file, options);
+  parsed.instance.name = without_gz(file).stem();
+  BatchEntry entry{std::move(parsed.instance), file, {}, std::move(parsed.warnings)};
+  for (const char* const extension : {".opt.tour", ".opt.tour.gz"}) {
+    const fs::path tour = without_gz(file).replace_extension(extension);
+    if (fs::exists(tour)) entry.reference = read_tour(tour, entry.instance.size).tour;
+  }
+  return entry;
+}
+
+}  // namespace
+
+std::vector<fs::path> list_batch_files(const std::vector<fs::path>& inputs) {
+  std::vector<fs::path> files;
+  for (const fs::path& input : inputs) {
+    if (fs::is_directory(input)) {
+      std::ranges::move(list_folder(input), std::back_inserter(files));
+    } else if (fs::exists(input) && !fs::is_regular_file(input)) {
+      throw InputError(input,
+                       "a batch is read more than once, which a pipe cannot be; save it, or pass it as -");
+    } else {
+      files.push_back(input);
+    }
+  }
+  return files;
+}
+
+EntryLoader BatchReader::next() {
+  while (true) {
+    if (EntryLoader loader = current_ ? current_() : nullptr) return loader;
+    if (opened_ == files_.size()) return {};
+    current_ = open(files_[opened_++]);
+  }
+}
+
+BatchReader::FileStream BatchReader::open(const fs::path& file) const {
+  if (const std::shared_ptr<NpyStream> arrays = NpyStream::open(file)) {
+    if (arrays->shape().size() == 3)
+      return [arrays, file, options = options_] { return next_array(*arrays, file, options); };
+  } else if (format_ != BatchFormat::kFiles) {
+    const auto lines = std::make_shared<LineStream>(file);
+    const bool is_table = !options_.columns.empty() || options_.format == TableFormat::kMatrix ||
+                          options_.format == TableFormat::kPairs;
+    if (format_ == BatchFormat::kLines || (!is_table && looks_like_batch_lines(lines->opening()))) {
+      return [lines, file, options = options_] { return next_line(*lines, file, options); };
+    }
+  }
+  EntryLoader only = [file, options = options_] { return read_whole_file(file, options); };
+  return [only = std::move(only)]() mutable { return std::exchange(only, nullptr); };
+}
+
+}  // namespace Atoll::tsp

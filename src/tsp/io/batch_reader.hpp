@@ -1,0 +1,53 @@
+// Streams the instances of a batch from files and folders, in bounded memory. A file holds an instance a
+// line, or a NumPy array of instances, or one instance in any form that read_instance() takes.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tsp/io/reader.hpp"
+
+namespace Atoll::tsp {
+
+// What the text files of a batch hold.
+enum class BatchFormat { kLines, kFiles };
+
+struct BatchEntry {
+  Instance instance;
+  std::string origin;  // for messages, as in "tours.txt:7"
+  Tour reference;      // the tour that came with it, if any
+  std::vector<std::string> warnings;
+};
+
+// Parses one instance, on any thread. Faults are InputErrors that name the file and the line.
+using EntryLoader = std::function<BatchEntry()>;
+
+// Replaces each folder by its instances' files, in the order of their names. If it has TSPLIB instances, only
+// those count; otherwise all files do, but for hidden ones and tours.
+std::vector<std::filesystem::path> list_batch_files(const std::vector<std::filesystem::path>& inputs);
+
+class BatchReader {
+ public:
+  BatchReader(std::vector<std::filesystem::path> files, std::optional<BatchFormat> format,
+              ReadOptions options)
+      : files_(std::move(files)), format_(format), options_(std::move(options)) {}
+
+  // Returns an empty loader after the last instance.
+  EntryLoader next();
+
+ private:
+  using FileStream = std::function<EntryLoader()>;
+
+  FileStream open(const std::filesystem::path& file) const;
+
+  std::vector<std::filesystem::path> files_;
+  std::optional<BatchFormat> format_;
+  ReadOptions options_;
+  std::size_t opened_ = 0;
+  FileStream current_;
+};
+
+}  // namespace Atoll::tsp

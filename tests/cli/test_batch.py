@@ -1,0 +1,270 @@
+"""Batches: their inputs, their result files, and their independence of the layout."""
+
+import gzip
+import math
+import random
+import shutil
+import signal
+import struct
+import time
+
+import pytest
+from harness import CONFIGS, ROOT, Run, members_of, signal_all, wait_until
+from workloads import write_cities
+
+SQUARE = "0 0 1 1 0 1 1 0"
+
+
+def random_instances(sizes, seed=1):
+    draw = random.Random(seed).random
+    return [[(draw(), draw()) for _ in range(size)] for size in sizes]
+
+
+def write_lines(path, instances):
+    path.write_text("".join(" ".join(f"{x} {y}" for x, y in points) + "\n" for points in instances))
+    return path
+
+
+def write_npy(path, shape, values, fortran=False):
+    header = f"{{'descr': '<f8', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
+    data = struct.pack(f"<{len(values)}d", *values)
+    path.write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + data)
+    return path
+
+
+def tours_of(run):
+    return [[int(city) - 1 for city in line.split()] for line in run.text("tours.txt").splitlines()]
+
+
+def length_of(points, tour):
+    assert sorted(tour) == list(range(len(points)))
+    return sum(math.dist(points[a], points[b]) for a, b in zip(tour, tour[1:] + tour[:1], strict=True))
+
+
+@pytest.fixture
+def uneven(atoll):
+    """Instances of many sizes, in a file."""
+    instances = random_instances([1, 2, 3, 8, 9, 130, *range(10, 70)])
+    return instances, write_lines(atoll.folder / "instances.txt", instances)
+
+
+def test_the_files_agree_with_the_instances(atoll, uneven):
+    instances, file = uneven
+    run = atoll.solve("batch", file)
+    lengths = [length_of(*pair) for pair in zip(instances, tours_of(run), strict=True)]
+    rows = run.rows("lengths.csv")
+    assert list(rows[0]) == ["instance", "cities", "length"]
+    assert [(row["instance"], int(row["cities"])) for row in rows] == [
+        (str(number), len(points)) for number, points in enumerate(instances, 1)
+    ]
+    assert [float(row["length"]) for row in rows] == pytest.approx(lengths)
+    assert run["best"] == pytest.approx(sum(lengths) / len(lengths)) == float(run.stdout)
+    assert (run["instances"], run["solved"], run["stopped_by"]) == (
+        len(instances),
+        len(instances),
+        "converged",
+    )
+
+    relabelled = atoll.solve("batch", run.folder / "labelled.txt")
+    assert relabelled.text("labelled.txt") == run.text("labelled.txt")
+    assert {row["gap"] for row in relabelled.rows("lengths.csv")} == {"0"}
+    assert relabelled.text("report.html").count("<path vector-effect") == 6
+
+
+def test_references_give_gaps(atoll):
+    (atoll.folder / "in.txt").write_text(f"{SQUARE} output 1 2 3 4 1\n\n{SQUARE}\n{SQUARE} output 1 3 2 4\n")
+    run = atoll.solve("batch", "in.txt")
+    crossed = 2 + 2 * math.sqrt(2)
+    first, second, third = run.rows("lengths.csv")
+    assert (float(first["reference"]), float(first["gap"])) == pytest.approx((crossed, 4 / crossed - 1), 1e-5)
+    assert (second["reference"], second["gap"], third["gap"]) == ("", "", "0")
+    assert (run["references"], run["no_longer"]) == (2, 2)
+    assert run.text("labelled.txt") == f"{SQUARE} output 1 3 2 4 1\n" * 3
+
+
+def test_the_published_small_instances_are_solved(atoll, data):
+    lines = gzip.decompress((data / "tsp-batches/tsp50.txt.gz").read_bytes()).splitlines(keepends=True)
+    (atoll.folder / "in.txt").write_bytes(b"".join(lines[:100]))
+    assert atoll.solve("batch", "in.txt")["no_longer"] == 100
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace(" ", "\t").replace("\n", " \n\n").encode(),
+        lambda text: gzip.compress(text.rstrip().encode()),
+    ],
+    ids=["windows", "utf-16", "tabs", "gzip"],
+)
+def test_lines_are_read_however_they_were_saved(atoll, encode):
+    file = write_lines(atoll.folder / "in.txt", random_instances([12, 1, 20]))
+    clean = atoll.solve("batch", file).text("labelled.txt")
+    file.write_bytes(encode(file.read_text()))
+    assert atoll.solve("batch", file).text("labelled.txt") == clean
+
+
+def test_arrays_give_the_tours_of_lines(atoll):
+    instances = random_instances([12] * 5)
+    expected = atoll.solve("batch", write_lines(atoll.folder / "in.txt", instances)).text("tours.txt")
+    by_row = [value for points in instances for point in points for value in point]
+    by_column = [points[city][axis] for axis in range(2) for city in range(12) for points in instances]
+    matrices = [math.dist(a, b) for points in instances for a in points for b in points]
+    for shape, values, fortran in [((5, 12, 2), by_row, False), ((5, 12, 2), by_column, True)]:
+        file = write_npy(atoll.folder / "in.npy", shape, values, fortran)
+        assert atoll.solve("batch", file).text("tours.txt") == expected
+    run = atoll.solve("batch", write_npy(atoll.folder / "in.npy", (5, 12, 12), matrices))
+    assert run.text("tours.txt") == expected and not (run.folder / "labelled.txt").exists()
+    assert "cut short" in atoll.refuse("batch", write_npy(atoll.folder / "in.npy", (6, 12, 2), by_row))
+    assert "(5, 8, 3)" in atoll.refuse("batch", write_npy(atoll.folder / "in.npy", (5, 8, 3), by_row))
+
+
+def test_folders_and_files_of_every_kind_give_what_each_gives_alone(atoll):
+    folder = atoll.folder / "set"
+    folder.mkdir()
+    files = [write_cities(folder / name, 40, seed) for seed, name in enumerate(["=a.tsp", "b.tsp"])]
+    (folder / "b.opt.tour").write_text(" ".join(map(str, range(1, 41))))
+    (folder / "optima.tsv").write_text("name\toptimum\n")
+    matrix = [[9999 if a == b else 1 + (7 * a + 3 * b * b) % 23 for b in range(10)] for a in range(10)]
+    others = {
+        "matrix.txt": "".join(" ".join(map(str, row)) + "\n" for row in matrix),
+        "points.txt": "".join(f"{x} {y}\n" for x, y in random_instances([15])[0]),
+        "places.csv": "lat,lon\n" + "".join(f"{47 + x},{8 + y}\n" for x, y in random_instances([15])[0]),
+    }
+    for name, text in others.items():
+        files.append(atoll.folder / name)
+        files[-1].write_text(text)
+    keys = ["ga.population=20", "tsp.adoption=0.3", "stop.stall=9", "tsp.start=3"]
+    run = atoll.solve("batch", folder, keys[0], *others, *keys[1:], "batch.seeds=1")
+    rows = run.rows("lengths.csv")
+    assert [row["instance"] for row in rows] == ["'=a", "b", "matrix", "points", "places"]
+    assert [bool(row["reference"]) for row in rows] == [False, True, False, False, False]
+    for file, row, tour in zip(files, rows, tours_of(run), strict=True):
+        alone = atoll.solve("tsp", file, *keys)
+        assert row["length"] == alone.stdout.strip()
+        assert tour == [int(stop["city"]) - 1 for stop in alone.rows("route.csv")[:-1]]
+    assert atoll.solve("run", run.folder / "config.toml").text("tours.txt") == run.text("tours.txt")
+
+
+def test_seeds_report_their_spread(atoll):
+    file = write_lines(atoll.folder / "in.txt", random_instances([150, 150]))
+    run = atoll.solve("batch", file, "batch.seeds=5", "ga.population=4")
+    for row in run.rows("lengths.csv"):
+        assert row["runs"] == "5" and float(row["length"]) < float(row["mean"]) < float(row["worst"])
+    assert run["runs"] == 10 and run["spread"] > 0
+
+
+def test_warm_starts_are_never_worsened(atoll):
+    file = write_lines(atoll.folder / "in.txt", random_instances([80, 90]))
+    good = atoll.solve("batch", file)
+    brief = ["batch", file, "ga.population=4", "stop.generations=1", "batch.seeds=1"]
+    assert atoll.solve(*brief)["best"] > good["best"]
+    assert atoll.solve(*brief, f"tsp.initial={good.folder / 'tours.txt'}")["best"] == good["best"]
+    (atoll.folder / "short.txt").write_text(good.text("tours.txt").splitlines()[0])
+    assert "a line for each instance" in atoll.refuse(*brief, "tsp.initial=short.txt")
+
+
+@pytest.mark.parametrize(
+    "line, words",
+    [
+        ("0 0 1 1 2", "there are 5 coordinates"),
+        ("0 0 1 nan 2 2", "'nan' is not a finite number"),
+        ("0,5 0 1 1 2 2", "'0,5' is not a finite number"),
+        ("0 0 1 1e200 2 2", "city 1 has the coordinate 1e+200"),
+        (f"{SQUARE} output 0 1 2 3 0", "give numbers from 1 to 4"),
+        (f"{SQUARE} output 1 2 2 4 1", "does not visit each of the 4 cities once"),
+    ],
+)
+def test_a_bad_line_is_refused_by_its_number_before_any_is_solved(atoll, line, words):
+    (atoll.folder / "in.txt").write_text(f"{SQUARE}\n" * 70 + f"\n{line}\n{SQUARE}\n{line}\n")
+    message = atoll.refuse("batch", "in.txt", "output=run")
+    assert message.startswith("in.txt:72: ") and words in message
+    assert not (atoll.folder / "run").exists()
+    (atoll.folder / "in.txt").write_text(f"{line}\n{SQUARE}\n".replace("0,5 0", "0 0,5"))
+    assert atoll.refuse("batch", "in.txt").startswith("in.txt:1: ")
+
+
+@pytest.mark.parametrize("setting", ["stop.target=1", "ga.crossover=order", "islands.count=2", "tsp.file=a"])
+def test_keys_that_make_no_sense_are_refused(atoll, setting):
+    assert setting.split("=")[0] in atoll.refuse("run", CONFIGS / "batch.toml", setting, "--check")
+
+
+def test_a_tour_depends_on_neither_its_neighbours_nor_the_layout(atoll, uneven):
+    instances, file = uneven
+    expected = atoll.solve("batch", file, "device=cpu", "threads=1")
+    for layout in (
+        atoll.solve("batch", file, "device=cpu", ranks=3),
+        atoll.solve("batch", file, "threads=2"),
+    ):
+        assert layout.text("tours.txt") == expected.text("tours.txt")
+        assert (layout["population_hash"], layout["best"]) == (expected["population_hash"], expected["best"])
+    backwards = atoll.solve("batch", write_lines(atoll.folder / "backwards.txt", instances[::-1]))
+    assert tours_of(backwards) == tours_of(expected)[::-1]
+
+
+def test_gpus_give_the_tours_of_the_cpu(atoll, gpu, uneven):
+    _, file = uneven
+    expected = atoll.solve("batch", file, "device=cpu").text("tours.txt")
+    assert atoll.solve("batch", file, "device=gpu").text("tours.txt") == expected
+    assert atoll.solve("batch", file, "gpus=[0,0]", ranks=3).text("tours.txt") == expected
+
+
+@pytest.mark.parametrize("ending", ["kill", "signal", "stop-file"])
+def test_a_batch_that_is_ended_resumes_where_it_was(atoll, ending):
+    # The last instance is a chunk of its own, and is still being solved when the batch is ended.
+    file = write_lines(atoll.folder / "in.txt", random_instances([40] * 100 + [4000]))
+    command = ["batch", file, "device=cpu", "threads=1", "ga.population=8", "batch.seeds=2"]
+    folder = atoll.folder / "run"
+    slow = atoll.start(*command, "output=run")
+    wait_until(lambda: (folder / "journal").exists() and (folder / "journal").stat().st_size > 1000, slow)
+    signal_all(members_of(slow), signal.SIGSTOP)
+    if ending == "stop-file":
+        (folder / "STOP").touch()
+        time.sleep(0.25)  # so that the next look for the file is due
+    else:
+        signal_all(members_of(slow), signal.SIGKILL if ending == "kill" else signal.SIGTERM)
+    signal_all(members_of(slow), signal.SIGCONT)
+    stopped = atoll.wait(slow, status=-signal.SIGKILL if ending == "kill" else 75)
+    if ending == "kill":
+        with open(folder / "journal", "ab") as journal:
+            journal.write(b"\x30\0\0\0\0\0\0\0 half a record")
+    else:
+        partial = Run(folder, stopped)
+        assert partial["stopped_by"] == ending and "not solved yet" in partial.stderr
+        assert sum(map(bool, tours_of(partial))) == partial["solved"] < len(tours_of(partial)) == 101
+
+    assert "the run being resumed has 2" in atoll.refuse(*command, "batch.seeds=3", "output=run", "--resume")
+    resumed = atoll.solve(*command, "--resume", output="run", ranks=2)
+    unbroken = atoll.solve(*command)
+    assert 0 < resumed["resumed_from"] < 101
+    assert resumed.text("tours.txt") == unbroken.text("tours.txt")
+    assert (resumed["population_hash"], resumed["evaluations"]) == (
+        unbroken["population_hash"],
+        unbroken["evaluations"],
+    )
+
+
+def test_a_budget_that_runs_out_leaves_a_batch_to_resume(atoll, uneven):
+    _, file = uneven
+    run = atoll.solve("batch", file, "stop.seconds=0", output="run", status=75)
+    assert (run["stopped_by"], run["solved"]) == ("seconds", 0)
+    assert atoll.solve("batch", file, "--resume", output="run")["solved"] == run["instances"]
+    write_lines(file, random_instances([5]))
+    assert "is not what the run being resumed had" in atoll.refuse("batch", file, "output=run", "--resume")
+
+
+def test_a_journal_of_format_1_is_read_and_carried_on(atoll):
+    fixture = ROOT / "tests/fixtures/journal-1"
+    (atoll.folder / "run").mkdir()
+    for name in ("checkpoint", "journal"):
+        shutil.copy(fixture / name, atoll.folder / "run")
+    run = atoll.solve("batch", fixture / "instances.txt", "--resume", output="run")
+    assert (run["resumed_from"], run["solved"]) == (2, 3)
+    assert run.text("tours.txt") == (fixture / "tours.txt").read_text()
+
+
+def test_another_problem_leaves_a_users_tours_txt_alone(atoll):
+    (atoll.folder / "tours.txt").write_text("mine")
+    atoll("run", CONFIGS / "tsp.toml", "stop.generations=0", "ga.population=4", "output=.", "--overwrite")
+    assert (atoll.folder / "tours.txt").read_text() == "mine"

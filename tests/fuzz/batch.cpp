@@ -1,0 +1,38 @@
+// Any file is either refused as a batch or gives instances whose tours fit them, and any journal can be
+// resumed.
+#include "run/journal.hpp"
+#include "tests/fuzz/fuzz_input.hpp"
+#include "tests/fuzz/true_checksums.hpp"
+#include "tsp/io/batch_reader.hpp"
+
+namespace Atoll {
+namespace {
+
+void read_batch(std::string_view content) {
+  tsp::BatchReader reader({as_file(content)}, std::nullopt, {});
+  while (const tsp::EntryLoader load = reader.next()) {
+    const tsp::BatchEntry entry = load();
+    if (!entry.reference.empty() && std::ssize(entry.reference) != entry.instance.size) std::abort();
+  }
+}
+
+void resume_journal(std::string_view content) {
+  constexpr int kInstances = 4;
+  Journal journal(as_file(with_true_checksums(std::string(content))));
+  int found = 0;
+  journal.open(kInstances, /*resuming=*/true, [&](const tsp::Solution&) { ++found; });
+  for (int index = 0; index < kInstances; ++index) found -= journal.read(index) ? 1 : 0;
+  if (found != 0) std::abort();
+}
+
+}  // namespace
+}  // namespace Atoll
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view content = Atoll::as_text(data, size);
+  try {
+    content.starts_with("ATOLLJNL") ? Atoll::resume_journal(content) : Atoll::read_batch(content);
+  } catch (const Atoll::InputError&) {
+  }
+  return 0;
+}
