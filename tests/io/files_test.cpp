@@ -37,13 +37,13 @@ TEST(Decoding, WhatIsNoTextIsRefused) {
 }
 
 TEST(Decoding, OtherFormatsAreNamed) {
-  for (const auto& [bytes, format] : std::initializer_list<std::pair<std::string, const char*>>{
+  for (const auto& format : std::initializer_list<std::pair<std::string, const char*>>{
            {"PK\3\4\x14\0"s, "Excel (.xlsx)"},
            {"PAR1\x15\4", "a Parquet file"},
            {"BZh91AY&SY", "a bzip2 file"},
            {"\xEF\xBB\xBF<?xml version='1.0'?>\n<gpx>", "a GPX file"},
            {"<!DOCTYPE html>\n<html>", "an HTML page"}}) {
-    EXPECT_REFUSED(decoded(bytes), format);
+    EXPECT_REFUSED(decoded(format.first), format.second);
   }
   for (const char* const text : {"PAR1,48.8,2.3", "<none>,1,2", "PK,3,4"})
     EXPECT_EQ(decoded(text).utf8, text);

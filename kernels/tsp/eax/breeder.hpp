@@ -51,8 +51,9 @@ class Breeder {
   // Stands in for an entropy loss that is not positive. Real losses are integers, so such children rank
   // first.
   static constexpr double kMinLoss = 1e-3;
-  // In a team of up to this many subteams, a child that outgrows one's shared memory is built by all of them
-  // in all of it. In a larger team too many would wait for the steps that one lane takes.
+  // A child may outgrow its subteam's shared memory. With up to this many subteams, the whole team rebuilds
+  // it in their pooled shared memory. With more, too many lanes would idle, so the subteam uses global
+  // memory.
   static constexpr int kMaxSubteamsToPool = 4;
 
   // The part of the workspace that a subteam uses: one of `count` equal parts.
@@ -106,7 +107,8 @@ class Breeder {
     return {scratch, 1};
   }
 
-  // Tries shared memory, then global memory. A loop keeps the kernel to one inlined copy of the work.
+  // Tries shared memory, then global memory unless the team will pool its own. Returns false if the child did
+  // not fit, which it always does in whole_workspace(). The loop keeps the kernel to one inlined copy.
   template <class Subteam>
   ATOLL_HD bool apply_e_set(Child<Subteam>& child, ESet e_set, Part part) const {
     const bool leave_to_team = 1 < part.count && part.count <= kMaxSubteamsToPool;

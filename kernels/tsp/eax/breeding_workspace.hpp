@@ -32,7 +32,7 @@ struct BreedingWorkspace {
         contacts(arena, cities, max_cycles(cities)),
         e_sets(arena.allocate<int>(kBlock2IntsPerCycle * subteams * max_cycles(cities))) {}
 
-  // The whole team uses that of subteam 0, whose stack then extends over the others'.
+  // A subteam's scratch space for merging. The whole team passes 0, and its stack then spans all the stacks.
   ATOLL_HD MergeStorage merge_storage(int subteam) const {
     return {edge_stacks + subteam * kEdgesPerSubteam, subtour_bits + subteam * words_per_subteam};
   }

@@ -22,7 +22,7 @@ static_assert(kCandidates <= 1 << 5);
 
 // A team's scratch space for merging.
 struct MergeStorage {
-  // The stack holds less than one edge a lane when each lane pushes up to a group more.
+  // The stack's capacity for each lane: fewer edges than lanes wait on it, and then each lane pushes a group.
   static constexpr int kEdgesPerLane = 1 + kCandidateGroup;
 
   CandidateEdge* stack;

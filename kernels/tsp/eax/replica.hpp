@@ -11,8 +11,8 @@
 
 namespace Atoll::tsp {
 
-// A replica's memory, in bytes a city. It needs the first once: candidates, their distances and their
-// counters, and an allowance for the rest (coordinates, fixed edges, hashed counters and a staged tour).
+// The four constants below are bytes for each city. The first covers the candidates, their distances and
+// their counters, plus 64 for coordinates, fixed edges, hashed counters and a staged tour.
 inline constexpr std::size_t kBytesPerReplica = kCandidates * (2 * sizeof(int) + sizeof(Cost)) + 64;
 inline constexpr std::size_t kBytesPerIndividual = sizeof(Neighbours);
 // On top of kBytesPerIndividual: an ArrayTour, and room for edits.

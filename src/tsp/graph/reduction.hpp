@@ -21,7 +21,7 @@ class Reduction {
 
   const Route& route() const { return route_; }
   const Graph& graph() const { return graph_; }
-  // The number of cities after step 2.
+  // The number of cities, with any dummy city, before those of an asymmetric route are split in two.
   int unsplit_cities() const { return static_cast<int>(original_.size()); }
 
   // A tour of the instance as an order of the graph's cities, and back.
