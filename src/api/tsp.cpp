@@ -74,8 +74,9 @@ class TspSolver {
     const int islands = resolve(options_.islands.count, 1);
     const tsp::Sizing sizing(session_.communicator(), session_.placement(), graph_cities, islands);
     const tsp::EaxSize automatic = sizing.automatic(options_.stop.seconds);
+    const int children = resolve(
+        options_.tsp.children, options_.ga.population ? sizing.children_on_any_device() : automatic.children);
     const int population = resolve(options_.ga.population, automatic.population);
-    const int children = resolve(options_.tsp.children, automatic.children);
     const double adoption = resolve(options_.tsp.adoption, automatic.adoption);
     if (!trivial_) check_eax_population(sizing, population);
 

@@ -7,7 +7,11 @@
 namespace Atoll::tsp {
 namespace {
 
-constexpr double kRoundSeconds = 0.1;
+// A round's messages take time from the workers, so rounds are long while much is left. Towards the end they
+// shorten as the chunks do, so that a chunk in reserve always lasts until the next.
+constexpr double kMinRoundSeconds = 0.05;
+constexpr double kMaxRoundSeconds = 0.4;
+constexpr double kRoundsToTheEnd = 6;
 
 // The weights of a chunk. The least fills the device, and the most bounds the memory and the loss by a kill.
 constexpr std::int64_t kMinGpuChunk = 132'000;
@@ -33,14 +37,15 @@ BatchScheduler::BatchScheduler(Communicator& communicator, const Placement& plac
       placement_(placement),
       weights_(std::move(weights)),
       fetch_(std::move(fetch)),
-      remaining_weight_(std::reduce(weights_.begin(), weights_.end(), std::int64_t{0})),
+      total_weight_(std::reduce(weights_.begin(), weights_.end(), std::int64_t{0})),
+      remaining_weight_(total_weight_),
       workers_(placement) {}
 
 BatchScheduler::Round BatchScheduler::next_round(StopReason requested) {
   // A rank that comes early spins until the others come, so it does that only if it has nothing else to do.
   const int wake_below = communicator_.size() == 1 ? workers_.size() + 1 : 0;
   WorkerThreads::Status status =
-      workers_.poll(requested == StopReason::kNone ? kRoundSeconds : 0, wake_below);
+      workers_.poll(requested == StopReason::kNone ? round_seconds() : 0, wake_below);
   const bool on_gpu = placement_.on_gpu();
   const std::vector<RankStatus> ranks = communicator_.all_gather_values(
       RankStatus{.stop = requested,
@@ -60,6 +65,13 @@ BatchScheduler::Round BatchScheduler::next_round(StopReason requested) {
   Round round{gather(status.solutions), stop};
   if (stop == StopReason::kNone) hand_out_chunks(ranks);
   return round;
+}
+
+double BatchScheduler::round_seconds() const {
+  const auto handed_out = static_cast<double>(total_weight_ - remaining_weight_);
+  if (communicator_.size() == 1 || handed_out == 0) return kMinRoundSeconds;
+  const double seconds_left = since_start_.seconds() * static_cast<double>(remaining_weight_) / handed_out;
+  return std::clamp(seconds_left / kRoundsToTheEnd, kMinRoundSeconds, kMaxRoundSeconds);
 }
 
 void BatchScheduler::hand_out_chunks(std::vector<RankStatus> ranks) {

@@ -10,6 +10,7 @@
 
 #include "cluster/communicator.hpp"
 #include "engine/settings.hpp"
+#include "support/stopwatch.hpp"
 #include "tsp/batch/worker_threads.hpp"
 
 namespace Atoll::tsp {
@@ -45,6 +46,7 @@ class BatchScheduler {
     std::int64_t max_chunk_weight;
   };
 
+  double round_seconds() const;
   void hand_out_chunks(std::vector<RankStatus> ranks);
   void hand_out_chunk(int rank, std::int64_t weight);
   std::vector<Solution> gather(const std::vector<Solution>& mine) const;
@@ -54,7 +56,9 @@ class BatchScheduler {
   std::vector<std::int32_t> weights_;
   Fetch fetch_;
   std::int64_t next_index_ = 0;
+  std::int64_t total_weight_;
   std::int64_t remaining_weight_;  // from next_index_ on
+  Stopwatch since_start_;
   WorkerThreads workers_;
 };
 

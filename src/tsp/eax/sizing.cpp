@@ -77,9 +77,15 @@ EaxSize Sizing::automatic(std::optional<double> seconds) const {
   auto population = static_cast<int>(std::min(wanted, std::max({within_budget, fewest, cores_ / 4})));
   while (population > kMinPopulation && bytes_needed(population) > bytes_available() / 2)
     population -= divide_up(population, 8);
-  const int children = cities_ / (placement_.on_gpu() ? kCitiesPerChildOnGpu : kCitiesPerChildOnCpu);
-  return {std::max(population, 2 * islands_), std::clamp(children, kMinChildren, kMaxChildren),
+  return {std::max(population, 2 * islands_),
+          children_for(placement_.on_gpu() ? kCitiesPerChildOnGpu : kCitiesPerChildOnCpu),
           short_of_time ? 1 : kAdoption};
+}
+
+int Sizing::children_on_any_device() const { return children_for(kCitiesPerChildOnCpu); }
+
+int Sizing::children_for(int cities_per_child) const {
+  return std::clamp(cities_ / cities_per_child, kMinChildren, kMaxChildren);
 }
 
 double Sizing::bytes_needed(int population) const {

@@ -21,6 +21,9 @@ class Sizing {
   // Given seconds, the run is sized to converge within them, as far as a model of its cost can tell.
   EaxSize automatic(std::optional<double> seconds) const;
 
+  // For a population that the user has fixed, so that the CPU and a GPU find the same tour.
+  int children_on_any_device() const;
+
   // The memory that each worker needs and has, on its GPU or else on its host.
   double bytes_needed(int population) const;
   double bytes_available() const;
@@ -29,6 +32,7 @@ class Sizing {
   static int useful_gpus(int population);
 
  private:
+  int children_for(int cities_per_child) const;
   double individuals_within(double seconds) const;
 
   const Placement& placement_;
