@@ -89,7 +89,7 @@ Text decode_file(std::string bytes, const std::filesystem::path& path) {
   std::optional<Text> text = decode(std::move(bytes));
   if (!text || text->utf8.find('\0') != std::string::npos) {
     throw InputError(path,
-                     "this is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark; save it as "
+                     "this is not text in UTF-8, Windows-1252, or UTF-16; save it as "
                      "UTF-8 text or CSV");
   }
   refuse_foreign_format(text->utf8, path);  // markup may have been behind a byte-order mark

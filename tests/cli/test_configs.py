@@ -24,7 +24,7 @@ generations = 5
 HARMLESS = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16, big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "UTF-16, big-endian and unmarked": CLEAN.encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "CRLF": CLEAN.replace("\n", "\r\n").encode(),
     "CR": CLEAN.replace("\n", "\r").encode(),

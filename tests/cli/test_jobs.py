@@ -72,6 +72,12 @@ def test_a_pbs_script_runs_the_accuracy_config(atoll, checkout):
     assert 0 < Run(checkout / "runs/rank-accuracy")["best"] <= 1
 
 
+def test_a_pbs_script_runs_a_batch(atoll, checkout):
+    scheduler = MockScheduler(atoll, "openpbs")
+    scheduler.run(scheduler.submit(checkout, SCRIPTS["openpbs"], CONFIG="configs/batch.toml"))
+    assert Run(checkout / "runs/batch")["solved"] == 50
+
+
 @pytest.mark.parametrize("dialect, flag", [("openpbs", "-J"), ("torque", "-t"), ("slurm", "--array=3-4")])
 def test_a_sweep_gives_each_seed_a_folder(atoll, checkout, dialect, flag):
     scheduler = MockScheduler(atoll, dialect)

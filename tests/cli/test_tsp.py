@@ -92,6 +92,12 @@ def test_encodings_keep_names_and_lengths(atoll, encode):
     assert (run["best"], names_on(run)[0], set(names_on(run))) == (6, "Åre", {"Zürich", "Åre", "c"})
 
 
+def test_another_code_page_costs_letters_of_names_but_not_the_tour(atoll):
+    (atoll.folder / "stops.csv").write_bytes("name,x,y\nPiešťany,0,0\nŹródła,3,4\nc,3,0\n".encode("cp1250"))
+    run = atoll.solve("tsp", "stops.csv")
+    assert (run["best"], names_on(run)[0]) == (12, "Pieš?any") and "save it as UTF-8" in run.stderr
+
+
 def test_an_open_route_keeps_its_ends(atoll):
     angles = random.Random(1).sample(range(30), 30)
     arc = [(f"s{angle}", math.cos(angle / 10), math.sin(angle / 10)) for angle in angles]

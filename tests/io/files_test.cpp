@@ -32,7 +32,7 @@ TEST(Decoding, ANameIsDecodedByItself) {
 }
 
 TEST(Decoding, WhatIsNoTextIsRefused) {
-  for (const std::string& bytes : {"1\0,\0"s, "\xFF\xFE\x31\0\x32"s})
+  for (const std::string& bytes : {"12\0,\0"s, "\xFF\xFE\x31\0\x32"s})
     EXPECT_REFUSED(decoded(bytes), "in: this is not text");
 }
 
