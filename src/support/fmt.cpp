@@ -10,4 +10,9 @@ template char decimal_point_impl(locale_ref);
 
 }  // namespace fmt::detail
 
-template std::locale fmt::detail::locale_ref::get() const;
+namespace fmt {
+
+using namespace detail;  // where locale_ref was before version 12
+template std::locale locale_ref::get() const;
+
+}  // namespace fmt
