@@ -4,8 +4,8 @@
 #include <iostream>
 
 int main() {
-  std::vector<Atoll::tsp::Point> grid;
-  for (int city = 0; city < 100; ++city) grid.push_back({city % 10 * 1.0, (city - city % 10) / 10.0});
+  std::vector<Atoll::tsp::Point> grid(100);
+  for (int city = 0; city < 100; ++city) grid[city] = {city % 10 * 1.0, (city - city % 10) / 10.0};
   const Atoll::TspResult tour = Atoll::solve(Atoll::tsp::instance_from_points(grid));
   std::cout << "length " << tour.length << '\n';
 

@@ -101,7 +101,7 @@ class Field {
   template <class Member, class ToValue, class FromValue>
   void bind(Member& member, ToValue to_value, FromValue from_value) {
     get_ = [&member, to_value] {
-      const std::optional<typename Unwrapped<Member>::Type> typed = member;
+      const std::optional<typename Unwrapped<Member>::Type>& typed = member;
       return typed ? to_value(*typed) : Value();
     };
     set_ = [&member, from_value](const Value& value) { member = from_value(value); };

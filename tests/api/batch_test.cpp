@@ -94,9 +94,9 @@ TEST(ApiBatch, AGpuGivesTheSameTours) {
 
 TEST(ApiBatch, AGpuGivesTheSameToursWhenItIsFull) {
   SKIP_WITHOUT_GPU();
-  std::vector<tsp::Instance> batch;
+  std::vector<tsp::Instance> batch(1200);
   for (int index = 0; index < 1200; ++index)
-    batch.push_back(tsp::instance_from_points(random_points(9 + index % 20)));
+    batch[index] = tsp::instance_from_points(random_points(9 + index % 20));
   Options options = to_convergence(1);
   options.ga.population = 12;
   const std::uint64_t on_cpu = solve(batch, options).run.population_hash;

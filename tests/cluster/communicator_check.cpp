@@ -75,11 +75,13 @@ void pass_huge_message(Communicator& communicator) {
 
 int main(int argc, char** argv) {
   const std::string_view argument = argc > 1 ? argv[1] : "";
-  const auto check = [&](Atoll::Communicator& communicator) {
-    argument == "huge" ? Atoll::pass_huge_message(communicator)
-                       : Atoll::pass_messages(communicator, Atoll::parse_integer(argument).value_or(-1));
-    fmt::print("rank {} has every message whole\n", communicator.rank());
-    return 0;
-  };
-  return Atoll::run_guarded(check, argument == "huge" ? Atoll::kMaxPieceBytes : Atoll::kPiece);
+  const std::size_t piece = argument == "huge" ? Atoll::kMaxPieceBytes : Atoll::kPiece;
+  return Atoll::run_guarded(
+      [&](Atoll::Communicator& communicator) {
+        argument == "huge" ? Atoll::pass_huge_message(communicator)
+                           : Atoll::pass_messages(communicator, Atoll::parse_integer(argument).value_or(-1));
+        fmt::print("rank {} has every message whole\n", communicator.rank());
+        return 0;
+      },
+      piece);
 }

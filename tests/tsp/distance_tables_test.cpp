@@ -1,4 +1,6 @@
 // Distances as people save them: matrices, and lists of pairs.
+#include <fmt/core.h>
+
 #include "tests/tsp/reading.hpp"
 
 namespace Atoll::tsp {
@@ -56,7 +58,7 @@ TEST(Matrices, ColumnsAreMatchedToRowsByTheirLabels) {
 
 TEST(Matrices, AWordForNothingMeansNoRoad) {
   for (const std::string word : {"null", "NA", "<NA>", "None", "nan", "inf"}) {
-    EXPECT_THAT(read("0,1," + word + "\n5,0,2\n" + word + ",7,0\n").matrix,
+    EXPECT_THAT(read(fmt::format("0,1,{0}\n5,0,2\n{0},7,0\n", word)).matrix,
                 ElementsAre(0, 1, kNoRoad, 5, 0, 2, kNoRoad, 7, 0))
         << word;
   }

@@ -154,8 +154,8 @@ TEST(Tables, FaultsAreNamedWithTheirLine) {
 TEST(Tables, APointMayLieInOneCell) {
   const double expected = length_in_file_order(read("lat,lon\n52.5,13.4\n48.9,2.35\n"));
   for (const char* const text : {
-           "WKT,name,zip,parcels\n\"POINT (13.4 52.5)\",Stop 1,10115,3\n\"POINT (2.35 48.9)\",Stop "
-           "2,75001,8\n",
+           ("WKT,name,zip,parcels\n\"POINT (13.4 52.5)\",Stop 1,10115,3\n\"POINT (2.35 48.9)\",Stop "
+            "2,75001,8\n"),
            "geometry\nPOINT(13.4 52.5)\n\"SRID=4326;POINT(2.35 48.9)\"\n",
            "name,where,load\na,Point Z (13.4 52.5 30),\nb,Point Z (2.35 48.9 9),4\n",
            "name,coordinates\nStop 1,\"52.5, 13.4\"\nStop 2,\"48.9,2.35\"\n",
