@@ -34,6 +34,7 @@ struct IslandOptions {
 };
 
 enum class RouteKind { kClosed, kOpen };
+enum class TspMethod { kWhole, kRegions };
 
 // Cities count from 0.
 struct TspOptions {
@@ -43,6 +44,10 @@ struct TspOptions {
   std::vector<int> initial;  // a tour to start from, unless it is empty
   std::optional<int> children;
   std::optional<double> adoption;
+  std::optional<TspMethod> method = {};
+  std::optional<std::string> passes = {};
+  std::optional<bool> merge = {};
+  std::optional<bool> bound = {};
 };
 
 struct BatchOptions {

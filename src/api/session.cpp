@@ -50,7 +50,7 @@ SearchResult Session::evolve(Options options, const Search& search) {
   check_common_options(options);  // again, now that the automatic values are known
 
   Timing timing;
-  const Archipelago archipelago(options.islands.count.value(), options.ga.population.value(),
+  const Archipelago archipelago(options.islands.count.value(), options.ga.population.value_or(1),
                                 communicator_.size(), communicator_.rank());
   const Context context{communicator_, placement_, archipelago, static_cast<std::uint64_t>(options.seed),
                         timing};

@@ -65,7 +65,7 @@ class Session {
   // Counts the time so far as start-up, which stop.seconds leaves out.
   void restart_clock();
 
-  // Collective. The population and the number of islands must be resolved.
+  // Collective. The number of islands must be resolved, and the population if the search has one.
   SearchResult evolve(Options options, const Search& search);
 
   // The steps of evolve() around the run loop, for a solver with a loop of its own. The first two are

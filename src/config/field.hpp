@@ -15,10 +15,10 @@
 namespace Atoll {
 
 // Paths and choices are strings, and durations are seconds. An unset or automatic key holds std::monostate.
-using Value = std::variant<std::monostate, std::int64_t, double, std::string, std::vector<int>,
+using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<int>,
                            std::vector<std::string>>;
 
-enum class Type { kInteger, kReal, kDuration, kText, kPath, kIntegerList, kPathList };
+enum class Type { kBoolean, kInteger, kReal, kDuration, kText, kPath, kIntegerList, kPathList };
 
 template <class T>
 using Choices = std::vector<std::pair<std::string, T>>;
@@ -54,6 +54,12 @@ class Field {
         [choices](const Value& value) {
           return std::ranges::find(choices, std::get<std::string>(value), &Choice::first)->second;
         });
+  }
+
+  explicit Field(std::optional<bool>& member) : type_(Type::kBoolean) {
+    bind(
+        member, [](bool typed) { return Value(typed); },
+        [](const Value& value) { return std::get<bool>(value); });
   }
 
   // The two kinds of list, which are empty for an unset key.

@@ -20,6 +20,8 @@ std::string default_of(const Key& key) {
 
 std::string accepted_values(const Key& key) {
   switch (key.field.type()) {
+    case Type::kBoolean:
+      return "true or false";
     case Type::kInteger:
       return "an integer" + describe(key.bounds);
     case Type::kReal:

@@ -132,6 +132,12 @@ std::vector<Key> stop_keys(Settings& settings) {
        .role = Role::kChangeable,
        .help = "Finish after this many generations without a new best. Auto: only in runs that nothing else "
                "would end."},
+      {.name = "stop.converged",
+       .field = Field(stop.converged),
+       .automatic = true,
+       .role = Role::kChangeable,
+       .help = "Whether a search that has converged ends. Auto: yes, unless a tour has `stop.seconds` left "
+               "to meet `stop.target`."},
       {.name = "stop.walltime",
        .field = Field::duration(stop.walltime),
        .role = Role::kLocal,

@@ -78,6 +78,7 @@ std::string format_node(const toml::node& node) {
 
 struct ValueFormatter {
   std::string operator()(std::monostate /*unset*/) const { return "unset"; }
+  std::string operator()(bool truth) const { return format_node(toml::value(truth)); }
   std::string operator()(std::int64_t integer) const { return format_node(toml::value(integer)); }
   std::string operator()(const std::string& text) const { return format_node(toml::value(text)); }
 

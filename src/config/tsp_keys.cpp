@@ -12,6 +12,7 @@ std::vector<Key> tsp_keys(Settings& settings) {
                                         {"manhattan", DistanceKind::kManhattan},
                                         {"maximum", DistanceKind::kMaximum}};
   const Choices<RouteKind> routes{{"closed", RouteKind::kClosed}, {"open", RouteKind::kOpen}};
+  const Choices<TspMethod> methods{{"whole", TspMethod::kWhole}, {"regions", TspMethod::kRegions}};
   TspInput& input = settings.tsp;
   TspOptions& options = settings.options.tsp;
   return {
@@ -61,6 +62,23 @@ std::vector<Key> tsp_keys(Settings& settings) {
        .automatic = true,
        .help = "The share of a pair's improving children that are adopted together; 0 adopts the best alone. "
                "More converges sooner, on slightly longer tours."},
+      {.name = "tsp.method",
+       .field = Field(options.method, methods),
+       .automatic = true,
+       .help = "One population for the `whole` tour, or passes over its `regions`. Auto: whole if the "
+               "population or the islands are set, and otherwise by the size, the budget and the workers."},
+      {.name = "tsp.passes",
+       .field = Field(options.passes),
+       .automatic = true,
+       .help = "The schedule of passes, as in `lk:2000:100,eax:3000:60`. Auto: from the measured speed."},
+      {.name = "tsp.merge",
+       .field = Field(options.merge),
+       .automatic = true,
+       .help = "Whether identical places are searched as one, and then visited in a row."},
+      {.name = "tsp.bound",
+       .field = Field(options.bound),
+       .role = Role::kChangeable,
+       .help = "`true` also computes a lower bound, and so the most by which the tour exceeds the optimum."},
   };
 }
 

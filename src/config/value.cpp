@@ -59,6 +59,9 @@ std::optional<Value> parse_value(const Key& key, std::string_view text) {
   const bool has_default = !std::holds_alternative<std::monostate>(key.field.get());
   if (key.automatic ? to_upper(text) == "AUTO" : !has_default && text == "none") return Value();
   switch (key.field.type()) {
+    case Type::kBoolean:
+      if (const std::string word = to_upper(text); word == "TRUE" || word == "FALSE") return word == "TRUE";
+      break;
     case Type::kInteger:
       if (const auto integer = parse_bounded_integer(key, text)) return Value(*integer);
       break;

@@ -18,9 +18,10 @@ enum class Topology { kRing, kFull, kRandom };
 struct StopConditions {
   std::optional<std::int64_t> generations;
   std::optional<double> seconds;
-  std::optional<double> target;       // a tour length or a fitness
-  std::optional<std::int64_t> stall;  // generations without a new best
-  std::optional<double> walltime;     // a hard allowance, ahead of which the run stops
+  std::optional<double> target;        // a tour length or a fitness
+  std::optional<std::int64_t> stall;   // generations without a new best
+  std::optional<double> walltime;      // a hard allowance, ahead of which the run stops
+  std::optional<bool> converged = {};  // false goes on searching until another of these is met
 };
 
 // Ordered by precedence: of several reasons, the last is reported.

@@ -16,6 +16,11 @@ inline bool is_interruption(StopReason reason) {
   return reason == StopReason::kWalltime || reason == StopReason::kCancelled;
 }
 
+// Whether a search that has converged is to go on. A budget is used up in the attempt to meet a target.
+inline bool outlasts_convergence(const StopConditions& stop) {
+  return !stop.converged.value_or(!(stop.seconds && stop.target));
+}
+
 // The stops that follow from the population alone, so that every rank finds the same.
 StopReason stop_by_progress(const StopConditions& stop, const Progress& progress, bool maximising,
                             bool converged);

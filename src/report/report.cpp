@@ -69,9 +69,10 @@ std::string time_card(const RunRecord& run) {
 
 std::string repeat_card(const RunFiles& files, const RunRecord& run) {
   // A clock or a signal would not strike at the same generation again.
-  const std::string command = fmt::format(
-      "{} run {} stop.generations={:.0f} stop.seconds=none", run.problem == "custom" ? "PROGRAM" : "atoll",
-      shell_word((files.folder / "config.toml").string()), run.generations);
+  std::string command = fmt::format("{} run {} stop.generations={:.0f} stop.seconds=none",
+                                    run.problem == "custom" ? "PROGRAM" : "atoll",
+                                    shell_word((files.folder / "config.toml").string()), run.generations);
+  if (!run.passes.empty()) command += " stop.converged=false " + shell_word("tsp.passes=" + run.passes);
   const std::string promise =
       run.generations == 0
           ? "This run stopped before it bred, so its first population may have been unfinished."

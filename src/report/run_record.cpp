@@ -47,6 +47,7 @@ RunRecord parse_result(const Json& result) {
   for (const auto& phase : result.at("timing").items()) {
     run.timing.push_back({phase.key(), phase.value().get<double>()});
   }
+  run.passes = result.value("passes", "");
   run.fitness = result.value("fitness", "");
   if (run.problem == "rank" && result.at("metrics").contains("test")) {
     run.test = result.at("metrics").at("test").at(run.fitness).get<double>();

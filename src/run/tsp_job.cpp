@@ -55,7 +55,9 @@ JobOutput run_tsp(const Config& config, Options options, Session& session,
   const tsp::Itinerary itinerary(route, std::move(result.order));
   write_tour(itinerary, folder);
   write_route(itinerary, parsed.extra_columns, folder, session.placement().threads);
-  return {std::move(result.run), tsp_fields(itinerary), itinerary.length_text() + "\n"};
+  Json fields = tsp_fields(itinerary);
+  if (const auto& passes = result.run.options.tsp.passes) fields["passes"] = *passes;
+  return {std::move(result.run), std::move(fields), itinerary.length_text() + "\n"};
 }
 
 }  // namespace
