@@ -11,4 +11,5 @@ set_source_files_properties(classic/tour_lengths.cpp PROPERTIES COMPILE_OPTIONS 
 set_source_files_properties(batch/cpu_run_pool.cpp classic/tour_problem.cpp eax/cpu_replica.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+add_subdirectory(bound)
 add_subdirectory(io)
