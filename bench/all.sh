@@ -22,6 +22,7 @@ fi
 measure() { "$root/bench/$1" "${@:2}" --atoll "$build/atoll"; }
 
 measure scaling.py "$tsplib"
+measure bounds.py "$tsplib" --set threads=2
 "$build/tour_bench"
 "$build/rank_bench"
 measure rank_generations.py

@@ -73,6 +73,9 @@ void check_population_fits(int graph_cities, int population, const Placement& pl
 tsp::Task make_task(SourcedItem item, const Options& common, const Placement& placement) {
   Options options = common;
   if (item.tsp) options.tsp = std::move(*item.tsp);
+  if (options.tsp.bound.value_or(false))
+    throw OptionError("tsp.bound",
+                      "a batch computes no bounds; remove it, or solve the instances one by one");
   tsp::Effort effort;
   try {
     const tsp::Route route = make_route(item.instance, options);

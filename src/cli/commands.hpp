@@ -16,7 +16,7 @@ struct Invocation {
   int exit_status = 0;
 };
 
-// length
+// length and bound
 void add_tsp_commands(CLI::App& app, Invocation& invocation);
 // predict, metrics, export and generate
 void add_rank_commands(CLI::App& app, Invocation& invocation);

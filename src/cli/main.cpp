@@ -8,6 +8,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   atoll tsp cities.csv                          the shortest tour through a file's points
   atoll tsp usa13509.tsp stop.seconds=10        the best that ten seconds allow
+  atoll bound cities.csv                        a length that no tour falls below
   atoll batch instances.txt                     a tour for each line of points
   atoll rank train.txt rank.test=test.txt       a ranking model
   atoll report runs/first runs/second           a page that compares runs

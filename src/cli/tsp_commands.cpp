@@ -1,14 +1,28 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <sysexits.h>
 
+#include "api/tsp_bound.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/signals.hpp"
+#include "report/bound_text.hpp"
+#include "run/run.hpp"
 #include "run/tsp_input.hpp"
 #include "tsp/io/tour_file.hpp"
 
 namespace Atoll {
+namespace {
 
-void add_tsp_commands(CLI::App& app, Invocation& invocation) {
+Config tsp_config(const std::string& instance, const std::vector<std::string>& settings) {
+  Config config;
+  config.override_with("problem=tsp");
+  config.override_with("tsp.file=" + instance);
+  for (const std::string& setting : settings) config.override_with(setting);
+  return config;
+}
+
+void add_length_command(CLI::App& app, Invocation& invocation) {
   struct Arguments {
     std::string instance;
     std::string tour;
@@ -24,9 +38,7 @@ void add_tsp_commands(CLI::App& app, Invocation& invocation) {
   command.add_option("SETTINGS", arguments->settings, "tsp keys as KEY=VALUE, such as tsp.route=open");
   command.callback([arguments, &invocation] {
     if (!invocation.communicator.is_root()) return;
-    Config config;
-    config.override_with("tsp.file=" + arguments->instance);
-    for (const std::string& setting : arguments->settings) config.override_with(setting);
+    const Config config = tsp_config(arguments->instance, arguments->settings);
     Console console(true);
     const tsp::Instance instance = read_instance(config, console).instance;
     Options options = config.settings().options;
@@ -38,6 +50,45 @@ void add_tsp_commands(CLI::App& app, Invocation& invocation) {
       console.warn("the tour is not allowed: " + *violation);
     fmt::print("{}\n", tsp::Itinerary(route, given.tour).length_text());
   });
+}
+
+// Returns the exit status.
+int print_bound(const Config& config) {
+  Options options = checked_options(config, tsp_job());
+  Console console(true);
+  Communicator alone;
+  Session session(options_for_bound(options), console, alone);
+  const Stopwatch loading;
+  const tsp::Instance instance = read_instance(config, console).instance;
+  const tsp::Route route = read_route(config, instance, options);
+  if (options.stop.seconds) *options.stop.seconds -= loading.seconds();
+  fmt::print("{}\n", bound_text(lower_bound(route, options.stop, 1, session)));
+  if (!console.cancelled()) return 0;
+  console.note("stopped by a signal; the bound is valid, but may be weak");
+  return EX_TEMPFAIL;
+}
+
+void add_bound_command(CLI::App& app, Invocation& invocation) {
+  struct Arguments {
+    std::string instance;
+    std::vector<std::string> settings;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand("bound", "Print a lower bound on the length of every tour");
+  command.add_option("FILE", arguments->instance, "Any file that `atoll tsp` reads")->required();
+  command.add_option("SETTINGS", arguments->settings, "tsp keys, stop.seconds or threads, as KEY=VALUE");
+  command.callback([arguments, &invocation] {
+    catch_stop_signals();
+    if (!invocation.communicator.is_root()) return;
+    invocation.exit_status = print_bound(tsp_config(arguments->instance, arguments->settings));
+  });
+}
+
+}  // namespace
+
+void add_tsp_commands(CLI::App& app, Invocation& invocation) {
+  add_length_command(app, invocation);
+  add_bound_command(app, invocation);
 }
 
 }  // namespace Atoll

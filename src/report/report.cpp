@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "report/bound_text.hpp"
 #include "report/html.hpp"
 #include "report/run_record.hpp"
 #include "report/views.hpp"
@@ -125,6 +126,8 @@ RunReport run_report(const RunFiles& files) {
                                                              {"Evaluations", number(run.evaluations)},
                                                              {"Stopped by", run.stopped_by}};
   if (run.test) headlines.insert(headlines.begin(), {"Test " + run.fitness, measured(run, *run.test)});
+  if (run.lower_bound) headlines.emplace_back("Lower bound", measured(run, *run.lower_bound));
+  if (run.gap) headlines.emplace_back("The tour is", gap_text(*run.gap));
   std::string body = html::figures(headlines);
   const RouteRecord route = run.problem == "tsp" && !files.route.empty() ? parse_route(files) : RouteRecord();
   body += route_view(route);

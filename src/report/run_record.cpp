@@ -48,6 +48,10 @@ RunRecord parse_result(const Json& result) {
     run.timing.push_back({phase.key(), phase.value().get<double>()});
   }
   run.passes = result.value("passes", "");
+  if (result.contains("lower_bound")) {
+    run.lower_bound = result.at("lower_bound").get<double>();
+    if (!result.at("gap").is_null()) run.gap = result.at("gap").get<double>();
+  }
   run.fitness = result.value("fitness", "");
   if (run.problem == "rank" && result.at("metrics").contains("test")) {
     run.test = result.at("metrics").at("test").at(run.fitness).get<double>();

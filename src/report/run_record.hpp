@@ -28,6 +28,8 @@ struct RunRecord {
   double threads = 0;
   double gpu_workers = 0;
   std::vector<Bar> timing;
+  std::optional<double> lower_bound;
+  std::optional<double> gap;   // of a tour above that bound
   std::string passes;          // the schedule that a search for a tour took, if it had one
   std::string fitness;         // of a ranking run, as in "ndcg@10"
   std::optional<double> test;  // its value on the test data

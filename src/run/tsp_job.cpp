@@ -4,6 +4,7 @@
 #include "api/checks.hpp"
 #include "api/tsp_session.hpp"
 #include "io/output_file.hpp"
+#include "report/bound_text.hpp"
 #include "run/job.hpp"
 #include "run/tsp_input.hpp"
 #include "tsp/io/route_files.hpp"
@@ -26,6 +27,14 @@ void write_route(const tsp::Itinerary& itinerary, const std::vector<tsp::ExtraCo
   if (itinerary.route().instance().norm == tsp::Norm::kSphere) {
     write_file(folder / "route.geojson", tsp::route_geojson(itinerary));
   }
+}
+
+// Adds the fields of result.json, and tells the user.
+void report_bound(double bound, std::optional<double> gap, bool whole, Json& fields, Observer& observer) {
+  fields["lower_bound"] = whole ? Json(static_cast<Cost>(bound)) : Json(bound);
+  fields["gap"] = gap ? Json(*gap) : Json(nullptr);
+  observer.note("the lower bound is " + bound_text(bound) +
+                (gap ? ", so the tour is " + gap_text(*gap) : ""));
 }
 
 Json tsp_fields(const tsp::Itinerary& itinerary) {
@@ -57,6 +66,8 @@ JobOutput run_tsp(const Config& config, Options options, Session& session,
   write_route(itinerary, parsed.extra_columns, folder, session.placement().threads);
   Json fields = tsp_fields(itinerary);
   if (const auto& passes = result.run.options.tsp.passes) fields["passes"] = *passes;
+  if (result.lower_bound)
+    report_bound(*result.lower_bound, result.gap, itinerary.is_whole(), fields, session.observer());
   return {std::move(result.run), std::move(fields), itinerary.length_text() + "\n"};
 }
 

@@ -52,3 +52,9 @@ def test_a_batch_is_counted_against_its_optima(atoll):
     (atoll.folder / "optima").write_text("4\n3.9\n")
     rows = rows_of(atoll, "batches.py", "squares.txt:optima")
     assert (rows[1][1], *rows[1][-2:]) == ("3", "4.000000", "1 of 2")
+
+
+def test_a_bound_is_compared_with_the_published_value(atoll):
+    write_rectangle(atoll.folder, "pr1002", 10)
+    rows = rows_of(atoll, "bounds.py", ".", "--instances", "pr1002")
+    assert rows[1][:4] == ["pr1002", "200", "256,765.9", "99.9221%"]
