@@ -9,6 +9,7 @@
 #include <numbers>
 #include <utility>
 
+#include "cluster/blocks.hpp"
 #include "support/errors.hpp"
 #include "support/hash.hpp"
 
@@ -65,17 +66,19 @@ const T* data_or_null(const std::vector<T>& items) {
 
 }  // namespace
 
-void Instance::wrap_round_sphere(double sphere_radius, double pi) {
+void Instance::wrap_round_sphere(double sphere_radius, double pi, int threads) {
   norm = Norm::kSphere;
   radius = sphere_radius;
-  points.clear();
-  heights.clear();
-  for (const auto [latitude, longitude] : shown) {
-    const double up = pi * latitude / 180;
-    const double round = pi * longitude / 180;
-    points.push_back({std::cos(up) * std::cos(round), std::cos(up) * std::sin(round)});
-    heights.push_back(std::sin(up));
-  }
+  points.resize(shown.size());
+  heights.resize(shown.size());
+  for_each_block(threads, std::ssize(shown), [&](Range cities) {
+    for (int city = cities.begin; city < cities.end; ++city) {
+      const double up = pi * shown[city].x / 180;
+      const double round = pi * shown[city].y / 180;
+      points[city] = {std::cos(up) * std::cos(round), std::cos(up) * std::sin(round)};
+      heights[city] = std::sin(up);
+    }
+  });
 }
 
 bool Instance::directed() const {
@@ -126,7 +129,7 @@ Instance instance_from_points(std::vector<Point> points) {
   return instance;
 }
 
-Instance instance_from_latlon(std::vector<Point> places) {
+Instance instance_from_latlon(std::vector<Point> places, int threads) {
   for (std::size_t city = 0; city < places.size(); ++city) {
     const auto [latitude, longitude] = places[city];
     if (std::abs(latitude) <= kMaxLatitude && std::abs(longitude) <= kMaxLongitude) continue;
@@ -135,7 +138,7 @@ Instance instance_from_latlon(std::vector<Point> places) {
                     latitude, longitude, kMaxLatitude, kMaxLongitude));
   }
   Instance instance = instance_from_points(std::move(places));
-  instance.wrap_round_sphere(kEarthRadius, std::numbers::pi);
+  instance.wrap_round_sphere(kEarthRadius, std::numbers::pi, threads);
   return instance;
 }
 

@@ -39,7 +39,7 @@ struct Instance {
   std::vector<std::string> names;
 
   // Puts the cities on a sphere. Their latitudes and longitudes, in degrees, are in `shown`.
-  void wrap_round_sphere(double sphere_radius, double pi);
+  void wrap_round_sphere(double sphere_radius, double pi, int threads = 1);
 
   // Whether any distance differs from the way back.
   bool directed() const;
@@ -55,7 +55,7 @@ Instance instance_from_points(std::vector<Point> points);
 
 // Places on Earth, with great-circle distances in kilometres: x is the latitude and y the longitude, in
 // degrees. Throws InputError for one that is out of range.
-Instance instance_from_latlon(std::vector<Point> places);
+Instance instance_from_latlon(std::vector<Point> places, int threads = 1);
 
 // Distances from row to column, row after row. They may be one-way, infinity means that there is no road, and
 // the diagonal is ignored.

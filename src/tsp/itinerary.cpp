@@ -3,21 +3,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
+
+#include "cluster/blocks.hpp"
 
 namespace Atoll::tsp {
 
-Itinerary::Itinerary(const Route& route, Tour tour)
+Itinerary::Itinerary(const Route& route, Tour tour, int threads)
     : route_(route), tour_(std::move(tour)), legs_(tour_.size() + int{!route.open()}) {
   const Metric& metric = route.metric();
   // A rounded matrix is whole already, and the metric would put its own price on a missing road.
   const bool rounds = route.instance().rounded && metric.norm != Norm::kMatrix;
-  for (std::size_t stop = 1; stop < legs_.size(); ++stop) {
-    const int from = city_at(stop - 1);
-    const int to = city_at(stop);
-    if (from != to) legs_[stop] = rounds ? static_cast<double>(metric(from, to)) : metric.between(from, to);
-    length_ += legs_[stop];
-  }
+  for_each_block(threads, std::ssize(legs_), [&](Range stops) {
+    for (int stop = std::max(stops.begin, 1); stop < stops.end; ++stop) {
+      const int from = city_at(stop - 1);
+      const int to = city_at(stop);
+      if (from != to) legs_[stop] = rounds ? static_cast<double>(metric(from, to)) : metric.between(from, to);
+    }
+  });
+  length_ = std::accumulate(legs_.begin(), legs_.end(), 0.0L);
 }
 
 bool Itinerary::is_passable() const {
@@ -30,10 +35,10 @@ std::string Itinerary::length_text() const {
                     : fmt::format("{:.10g}", static_cast<double>(length_));
 }
 
-Itinerary no_longer_than(const Itinerary& found, const Tour& warm_start) {
+Itinerary no_longer_than(Itinerary found, const Tour& warm_start) {
   if (warm_start.empty()) return found;
-  const Itinerary given(found.route(), found.route().canonical(warm_start));
-  return given.length() < found.length() ? given : found;
+  Itinerary given(found.route(), found.route().canonical(warm_start));
+  return std::move(given.length() < found.length() ? given : found);
 }
 
 }  // namespace Atoll::tsp

@@ -11,7 +11,7 @@ namespace Atoll::tsp {
 class Itinerary {
  public:
   // The route must outlive the itinerary.
-  Itinerary(const Route& route, Tour tour);
+  Itinerary(const Route& route, Tour tour, int threads = 1);
 
   const Route& route() const { return route_; }
   const Tour& tour() const { return tour_; }
@@ -37,6 +37,6 @@ class Itinerary {
 
 // The tour that was found, or the warm start if that is not empty and is shorter. A search may end above its
 // warm start: it sees real distances in fixed point, and may keep no elite.
-Itinerary no_longer_than(const Itinerary& found, const Tour& warm_start);
+Itinerary no_longer_than(Itinerary found, const Tour& warm_start);
 
 }  // namespace Atoll::tsp

@@ -11,6 +11,7 @@ namespace Atoll::tsp {
 namespace {
 
 constexpr int kMaxToEnumerate = 8;
+constexpr double kLineTolerance = 1e-12;  // for the rounding errors in a sum of legs
 
 Tour in_file_order(int cities) {
   Tour tour(cities);
@@ -45,7 +46,12 @@ std::optional<Tour> along_a_line(const Route& route) {
     for (const int city : tour) distances[city] = metric.between(origin, city);
     return static_cast<int>(std::ranges::max_element(distances) - distances.begin());
   };
-  const double span = distances[measure_from(measure_from(0))];
+  const int far_end = measure_from(measure_from(0));
+  const double longest_path = distances[far_end] * (1 + kLineTolerance);
+  const auto is_a_detour = [&](int city) {
+    return distances[city] + metric.between(city, far_end) > longest_path;
+  };
+  if (std::ranges::any_of(tour, is_a_detour)) return std::nullopt;  // spares most instances the sort
   std::ranges::stable_sort(tour, {}, [&](int city) { return distances[city]; });
 
   long double path = 0;
@@ -54,7 +60,7 @@ std::optional<Tour> along_a_line(const Route& route) {
     if (instance.rounded && leg != std::trunc(leg)) return std::nullopt;
     path += leg;
   }
-  return path <= span * (1 + 1e-12) ? std::optional(tour) : std::nullopt;
+  return path <= longest_path ? std::optional(tour) : std::nullopt;
 }
 
 class Solved : public Strategy {
