@@ -80,17 +80,25 @@ class RankSolver {
   }
 
   RankResult solve(const std::function<void(const rank::Model&)>& on_new_best) {
+    // Before the ranks' data can lead them to poll different numbers of times.
+    const std::uint64_t fingerprint = data_fingerprint();
+    session_.check_data(fingerprint);
+    const auto interrupted = [this] { return baselines_must_end(); };
     if (options_.rank.start == RankStart::kRidge) {
       session_.observer().activity("fitting the ridge seed", std::nullopt);
-      seed_ = rank::ridge(training_, options_.rank.ridge, threads());
+      seed_ = rank::ridge(training_, options_.rank.ridge, threads(), interrupted);
     }
     // Before the search, since time may be short after a stop.
     session_.observer().activity("evaluating the baselines", std::nullopt);
     const rank::ModelSelector selector(training_, validation_ ? *data_.valid : data_.train, fitness_,
-                                       options_.rank.empty_queries, seed_, threads());
+                                       options_.rank.empty_queries, seed_, threads(), interrupted);
+    if (baselines_cut_short_)
+      session_.observer().warn(
+          "the run was stopped while the baselines were being fitted, so they are rough");
 
     rank::WeightsProblem problem(training_, seed_, resolve_variation());
     Search search = search_for(problem);
+    search.fingerprint = fingerprint;
     if (on_new_best) {
       search.on_new_best = [&](const Individual& best) { on_new_best(model_from(best, selector).model); };
     }
@@ -110,6 +118,19 @@ class RankSolver {
  private:
   int threads() const { return session_.placement().threads; }
 
+  std::uint64_t data_fingerprint() const {
+    const std::uint64_t of_valid = data_.valid ? fingerprint(*data_.valid, threads()) : 0;
+    return Hash().add(fingerprint(data_.train, threads())).add(of_valid).value();
+  }
+
+  // Collective. A resumed run needs the very seed that it began with.
+  bool baselines_must_end() {
+    if (session_.is_resuming()) return false;
+    const int mine = int{session_.interrupts_preparation(options_.stop)};
+    baselines_cut_short_ = std::ranges::max(session_.communicator().all_gather_values(mine)) != 0;
+    return baselines_cut_short_;
+  }
+
   rank::Variation resolve_variation() {
     const auto queries = static_cast<int>(training_.query_blocks().size());
     const rank::Regularisation usual =
@@ -126,14 +147,11 @@ class RankSolver {
   Search search_for(rank::WeightsProblem& problem) {
     resolve_islands(options_, session_.placement(), rankers_per_worker(session_.placement(), data_.train));
     const BreedingSettings breeding = resolve_breeding(options_.ga, kRankTournament);
-    if (validation_ && !options_.stop.generations && !options_.stop.seconds) {
-      resolve(options_.rank.patience, kRankPatience);
-    }
-    const std::int64_t patience = options_.rank.patience.value_or(0);
+    if (validation_ && needs_default_stop(options_.stop)) resolve(options_.rank.patience, kRankPatience);
+    const bool may_converge = options_.stop.converged.value_or(true);
+    const std::int64_t patience = may_converge ? options_.rank.patience.value_or(0) : 0;
 
     Search search;
-    const std::uint64_t of_valid = data_.valid ? fingerprint(*data_.valid, threads()) : 0;
-    search.fingerprint = Hash().add(fingerprint(data_.train, threads())).add(of_valid).value();
     if (!validation_ || patience == 0) search.default_stall = kRankStall;
     search.make_strategy = [this, &problem, breeding,
                             patience](const Context& context) -> std::unique_ptr<Strategy> {
@@ -225,6 +243,7 @@ class RankSolver {
   rank::ScoringData training_;
   std::optional<rank::ScoringData> validation_;  // if it chooses the model
   std::optional<std::vector<float>> seed_;
+  bool baselines_cut_short_ = false;
 };
 
 }  // namespace

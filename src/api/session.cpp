@@ -32,6 +32,7 @@ Session::Session(const Options& options, Observer& observer, Communicator& commu
       since_launch_(since_launch),
       earlier_bytes_(communicator.bytes_received()),
       placement_(place(communicator, {options.device, options.gpus, options.threads})) {
+  check_run_can_end(options.stop);
   observer.note(describe_placement(placement_, communicator.size()));
   for (const std::string& warning : placement_.warnings) observer.warn(warning);
   restart_clock();
@@ -42,11 +43,21 @@ void Session::restart_clock() {
   since_loading_ = {};
 }
 
+bool Session::cancelled() const {
+  was_cancelled_ = (store_ != nullptr && store_->stop_requested()) || observer_.cancelled() || was_cancelled_;
+  return was_cancelled_;
+}
+
+bool Session::interrupts_preparation(const StopConditions& stop) {
+  StopWatcher watcher(stop, since_launch_, [this] { return cancelled(); });
+  preparation_interrupted_ |= watcher.poll(since_loading_.seconds(), 0) != StopReason::kNone;
+  return preparation_interrupted_;
+}
+
 SearchResult Session::evolve(Options options, const Search& search) {
   check_data(search.fingerprint);
-  if (search.default_stall && !options.stop.generations && !options.stop.seconds) {
+  if (search.default_stall && needs_default_stop(options.stop))
     resolve(options.stop.stall, *search.default_stall);
-  }
   check_common_options(options);  // again, now that the automatic values are known
 
   Timing timing;
@@ -58,6 +69,9 @@ SearchResult Session::evolve(Options options, const Search& search) {
   RunPlan plan = begin(options, search.fingerprint, timing);
   plan.may_converge = !search.default_stall;
   plan.on_new_best = search.on_new_best;
+  const bool interrupted =
+      std::ranges::max(communicator_.all_gather_values(int{preparation_interrupted_})) != 0;
+  if (interrupted && !is_resuming()) plan.checkpoints.reset();
   Outcome outcome = Atoll::evolve(context, *strategy, plan);
   Individual champion = std::exchange(outcome.champion, {});
   return {std::move(champion), summarise(std::move(options), std::move(outcome), timing)};
@@ -96,9 +110,7 @@ RunPlan Session::begin(const Options& options, std::uint64_t fingerprint, Timing
   plan.migration = {options.islands.topology, options.islands.interval, options.islands.migrants};
   plan.since_launch = since_launch_;
   plan.since_loading = since_loading_;
-  plan.cancelled = [this] {
-    return (store_ != nullptr && store_->stop_requested()) || observer_.cancelled();
-  };
+  plan.cancelled = [this] { return cancelled(); };
   plan.on_progress = [this, stop = options.stop](const GenerationSummary& latest) {
     observer_.progress(latest, fraction_done(stop, latest));
   };
@@ -124,6 +136,18 @@ void run_collectively(Communicator* communicator, const std::function<void(Commu
     ranks.fail(RunError("an observer or a fitness function threw an exception"));
     throw;
   }
+}
+
+void check_run_can_end(const StopConditions& stop) {
+  const bool has_other_stop = stop.generations || stop.seconds || stop.target || stop.stall || stop.walltime;
+  if (stop.converged.value_or(true) || has_other_stop) return;
+  throw OptionError("stop.converged",
+                    "nothing else would end the run; add stop.seconds, stop.generations, stop.target, "
+                    "stop.stall or stop.walltime");
+}
+
+bool needs_default_stop(const StopConditions& stop) {
+  return !stop.generations && !stop.seconds && stop.converged.value_or(true);
 }
 
 void resolve_islands(Options& options, const Placement& placement, int per_worker) {

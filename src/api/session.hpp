@@ -20,6 +20,8 @@ class RunStore {
  public:
   virtual ~RunStore() = default;
 
+  virtual bool is_resuming() const = 0;
+
   // Throws InputError if the run being resumed had other data.
   virtual void check_data(std::uint64_t fingerprint) const = 0;
 
@@ -65,6 +67,13 @@ class Session {
   // Counts the time so far as start-up, which stop.seconds leaves out.
   void restart_clock();
 
+  bool is_resuming() const { return store_ != nullptr && store_->is_resuming(); }
+
+  // Polled by work that prepares the search: whether this rank's clocks or a cancellation will end the run at
+  // once. If so, the work is taken to end early. No later job could repeat that, so a new run saves no
+  // checkpoint.
+  bool interrupts_preparation(const StopConditions& stop);
+
   // Collective. The number of islands must be resolved, and the population if the search has one.
   SearchResult evolve(Options options, const Search& search);
 
@@ -75,6 +84,9 @@ class Session {
   RunSummary summarise(Options resolved, Outcome outcome, const Timing& timing) const;
 
  private:
+  // Stays true once it has been, whichever phase saw it first.
+  bool cancelled() const;
+
   Communicator& communicator_;
   Observer& observer_;
   RunStore* store_;
@@ -83,6 +95,8 @@ class Session {
   Placement placement_;
   double start_up_seconds_ = 0;
   Stopwatch since_loading_;
+  mutable bool was_cancelled_ = false;
+  bool preparation_interrupted_ = false;
 };
 
 // Collective. Runs `body` on the communicator, or on this process alone if that is null. If it throws on any
@@ -95,6 +109,12 @@ T resolve(std::optional<T>& option, const std::type_identity_t<T>& automatic) {
   if (!option) option = automatic;
   return *option;
 }
+
+// Throws OptionError if nothing could end the run.
+void check_run_can_end(const StopConditions& stop);
+
+// Whether a run has no budget, and may end when it stops making progress.
+bool needs_default_stop(const StopConditions& stop);
 
 // Resolves islands.count to one for each worker, and ga.population to `per_worker` for each.
 void resolve_islands(Options& options, const Placement& placement, int per_worker);

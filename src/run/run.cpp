@@ -44,6 +44,8 @@ class Run : public RunStore {
     return {output.is_unfinished(), std::move(output.text)};
   }
 
+  bool is_resuming() const override { return checkpoint_.has_value(); }
+
   void check_data(std::uint64_t fingerprint) const override {
     if (!checkpoint_ || checkpoint_->header().fingerprint == fingerprint) return;
     throw InputError(fmt::format(
@@ -166,6 +168,7 @@ Options checked_options(const Config& config, const Job& job) {
   Options options = config.settings().options;
   try {
     job.check(config, options);
+    check_run_can_end(options.stop);
   } catch (const OptionError& error) {
     config.reject(error.option(), error.complaint());
   }

@@ -15,6 +15,9 @@
 namespace Atoll::rank {
 namespace {
 
+// Enough to keep all threads busy, and to choose a feature soundly if no more are seen.
+constexpr std::int64_t kQueriesBetweenPolls = 1024;
+
 // A document's feature value in the high half, as an integer of the same order, and its gain tag in the low.
 using SortKey = std::uint64_t;
 constexpr SortKey kValueBits = ~SortKey{0} << 32;
@@ -139,12 +142,16 @@ class QueryEvaluator {
 
 }  // namespace
 
-Term best_single_feature(const ScoringData& scoring, int threads) {
+Term best_single_feature(const ScoringData& scoring, int threads, const std::function<bool()>& interrupted) {
   const std::vector<QueryBlock>& blocks = scoring.query_blocks();
   std::vector by_thread(threads, std::vector<SignedSums>(scoring.data().width));
-  parallel_for(threads, std::ssize(blocks), [&](std::int64_t block, int thread) {
-    QueryEvaluator(scoring, blocks[block]).add_to(by_thread[thread]);
-  });
+  for (std::int64_t first = 0; first < std::ssize(blocks); first += kQueriesBetweenPolls) {
+    if (first > 0 && interrupted && interrupted()) break;
+    const std::int64_t count = std::min(kQueriesBetweenPolls, std::ssize(blocks) - first);
+    parallel_for(threads, count, [&](std::int64_t block, int thread) {
+      QueryEvaluator(scoring, blocks[first + block]).add_to(by_thread[thread]);
+    });
+  }
 
   Term best;
   std::int64_t best_sum = std::numeric_limits<std::int64_t>::min();

@@ -56,7 +56,8 @@ Eigen::VectorXf to_vector(std::span<const float> genome, bool normalise) {
 
 ModelSelector::ModelSelector(const ScoringData& training, const Dataset& selection_data,
                              const Metric& fitness, EmptyQueries empty,
-                             const std::optional<std::vector<float>>& ridge_seed, int threads)
+                             const std::optional<std::vector<float>>& ridge_seed, int threads,
+                             const std::function<bool()>& interrupted)
     : training_(training),
       selection_data_(selection_data),
       fitness_(fitness),
@@ -70,7 +71,7 @@ ModelSelector::ModelSelector(const ScoringData& training, const Dataset& selecti
   Model model;
   std::vector<float> genome(basis.stride());
   if (fitness.ranks()) {
-    Term& term = model.terms.emplace_back(best_single_feature(training, threads));
+    Term& term = model.terms.emplace_back(best_single_feature(training, threads, interrupted));
     term.influence = std::sqrt(score_moments(predict(model, data, threads), data).squares / data.size());
     basis.isolate(term.feature, static_cast<float>(term.weight), genome.data());
     add_baseline(BaselineKind::kBestFeature, std::move(model), std::move(genome));

@@ -2,6 +2,7 @@
 // the selection data: the validation queries if they choose the model, and otherwise the training data.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -35,8 +36,10 @@ struct SelectedModel {
 class ModelSelector {
  public:
   // Fits and evaluates the baselines. `training` and `selection_data` must outlive it.
+  // `interrupted` is as for best_single_feature().
   ModelSelector(const ScoringData& training, const Dataset& selection_data, const Metric& fitness,
-                EmptyQueries empty, const std::optional<std::vector<float>>& ridge_seed, int threads);
+                EmptyQueries empty, const std::optional<std::vector<float>>& ridge_seed, int threads,
+                const std::function<bool()>& interrupted = {});
 
   const std::vector<Baseline>& baselines() const { return baselines_; }
 

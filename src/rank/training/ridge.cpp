@@ -99,7 +99,8 @@ VectorXd correlate(const ScoringData& scoring, const VectorXf* weights, int thre
 
 }  // namespace
 
-std::vector<float> ridge(const ScoringData& scoring, double strength, int threads) {
+std::vector<float> ridge(const ScoringData& scoring, double strength, int threads,
+                         const std::function<bool()>& interrupted) {
   const Basis& basis = scoring.basis();
   // For accuracy, each document is an independent sample, and the bias is not penalised.
   const auto samples =
@@ -112,6 +113,7 @@ std::vector<float> ridge(const ScoringData& scoring, double strength, int thread
   VectorXd direction = residual;
   const double target_residual = kTolerance * residual.norm();
   for (int iteration = 0; iteration < kMaxIterations && residual.norm() > target_residual; ++iteration) {
+    if (iteration > 0 && interrupted && interrupted()) break;
     const VectorXf weights = direction.cast<float>();
     const VectorXd product = penalty.cwiseProduct(direction) + correlate(scoring, &weights, threads);
     const double curvature = direction.dot(product);

@@ -2,6 +2,7 @@
 // metric, both are centred per query.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "rank/scoring/scoring_data.hpp"
@@ -10,6 +11,8 @@ namespace Atoll::rank {
 
 // The penalty is `strength` times columns over queries, as for a prior that spreads a fixed signal over the
 // columns while each query brings its own noise. Returns a genome, the same for any number of threads.
-std::vector<float> ridge(const ScoringData& scoring, double strength, int threads);
+// `interrupted` is polled between passes over the data, and ends the fit with the solution so far.
+std::vector<float> ridge(const ScoringData& scoring, double strength, int threads,
+                         const std::function<bool()>& interrupted = {});
 
 }  // namespace Atoll::rank
