@@ -1,5 +1,5 @@
 add_library(atoll_tsp STATIC
-  instance.cpp itinerary.cpp route.cpp trivial.cpp
+  hamiltonian.cpp instance.cpp itinerary.cpp passable.cpp places.cpp route.cpp trivial.cpp
   batch/cpu_run_pool.cpp batch/scheduler.cpp batch/search.cpp batch/worker.cpp batch/worker_threads.cpp
   classic/tour_lengths.cpp classic/tour_problem.cpp
   eax/cpu_replica.cpp eax/island.cpp eax/sizing.cpp eax/strategy.cpp
