@@ -119,6 +119,18 @@ void NumberFormat::observe(std::string_view cell, std::size_t group) {
   if (marks.count > 1) (marks.decimal == '.' ? comma_ : point_).thousands = true;
 }
 
+void NumberFormat::merge(const NumberFormat& other) {
+  for (const auto uses : {&NumberFormat::point_, &NumberFormat::comma_}) {
+    (this->*uses).decimals |= (other.*uses).decimals;
+    (this->*uses).thousands |= (other.*uses).thousands;
+  }
+  integers_.resize(std::max(integers_.size(), other.integers_.size()));
+  for (std::size_t group = 0; group < other.integers_.size(); ++group) {
+    integers_[group].below_thousand |= other.integers_[group].below_thousand;
+    integers_[group].from_thousand |= other.integers_[group].from_thousand;
+  }
+}
+
 NumberFormat::Decision NumberFormat::decide(std::string_view cell, std::size_t group) const {
   if (given_mark_ != 0) return {given_mark_, Certainty::kCertain};
   const Marks marks = marks_of(cell);

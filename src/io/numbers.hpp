@@ -41,6 +41,8 @@ class NumberFormat {
       : separator_(separator), given_mark_(given_mark) {}
 
   void observe(std::string_view cell, std::size_t group = 0);
+  // Adds what another has observed.
+  void merge(const NumberFormat& other);
   Decision decide(std::string_view cell, std::size_t group = 0) const;
 
   // Whether decide() finds decimals at least likely in every number with a point, so that it can be skipped.

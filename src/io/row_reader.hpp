@@ -30,6 +30,15 @@ class RowReader {
   // Reads the next row that is not empty. Returns false at the end, or at a quote that is never closed.
   bool next(Row& row);
 
+  // The text that is still to be read, and the line on which it begins.
+  std::string_view rest() const { return rest_; }
+  std::int64_t line() const { return line_; }
+  // Passes over whole rows.
+  void skip(std::size_t bytes, std::int64_t lines) {
+    rest_.remove_prefix(bytes);
+    line_ += lines;
+  }
+
   // The line of the row with that quote, or 0.
   std::int64_t unclosed_quote() const { return unclosed_quote_; }
   static constexpr const char* kUnclosedQuote = "a quote is never closed; close or remove it";

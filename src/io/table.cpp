@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <cmath>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <utility>
 
 #include "io/numbers.hpp"
+#include "io/pieces.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -200,7 +202,39 @@ void Table::find_header(std::span<const Row> title, const HeadingCounter& count_
   }
 }
 
-void Table::read_all(std::size_t max_rows) {
+// Each piece is read as if it began with a row, which it does unless the one before ends inside a quote. From
+// the first piece in doubt, the text is left to the serial reader, which also reports any fault.
+void Table::read_pieces(std::size_t max_rows, const ParallelLoop& parallel_loop) {
+  const std::vector<std::string_view> pieces = split_at_lines(reader_.rest());
+  for (const std::string_view piece : pieces) piece_readers_.emplace_back(piece, separator_);
+  std::vector<std::vector<Row>> rows_by_piece(pieces.size());
+  std::atomic<std::size_t> row_count = body_.size();
+  parallel_loop(std::ssize(pieces), [&](std::int64_t piece) {
+    if (row_count > max_rows) return;
+    // Local, since neighbours in the vectors share cache lines.
+    RowReader reader = std::move(piece_readers_[piece]);
+    std::vector<Row> rows;
+    for (Row row; reader.next(row);) {
+      if (!row.is_comment) rows.push_back(row);
+    }
+    row_count += rows.size();
+    rows_by_piece[piece] = std::move(rows);
+    piece_readers_[piece] = std::move(reader);
+  });
+
+  body_.reserve(row_count);
+  for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+    const RowReader& reader = piece_readers_[piece];
+    std::vector<Row> rows = std::move(rows_by_piece[piece]);
+    if (!reader.rest().empty() || reader.unclosed_quote() != 0 || body_.size() + rows.size() > max_rows)
+      return;
+    for (Row& row : rows) body_.emplace_back(std::move(row)).line += reader_.line() - 1;
+    reader_.skip(pieces[piece].size(), reader.line() - 1);
+  }
+}
+
+void Table::read_all(std::size_t max_rows, const ParallelLoop& parallel_loop) {
+  if (parallel_loop) read_pieces(max_rows, parallel_loop);
   for (Row row; reader_.next(row);) {
     if (row.is_comment) continue;
     if (body_.size() >= max_rows)

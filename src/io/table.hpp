@@ -19,6 +19,9 @@ char detect_separator(std::string_view text);
 using HeadingCounter = std::function<int(const Row&)>;
 inline constexpr int kProofOfHeader = 2;  // so many make a row the header, even among numbers
 
+// Calls body(0) to body(count - 1), on any threads, beginning them in that order.
+using ParallelLoop = std::function<void(std::int64_t count, const std::function<void(std::int64_t)>& body)>;
+
 // Faults are InputErrors that name the file and line. The text must outlive the table.
 class Table {
  public:
@@ -26,7 +29,7 @@ class Table {
   Table(std::string_view text, std::filesystem::path file, const HeadingCounter& count_headings);
 
   // Reads the other rows, and refuses more than `max_rows` in all.
-  void read_all(std::size_t max_rows);
+  void read_all(std::size_t max_rows, const ParallelLoop& parallel_loop = {});
 
   char separator() const { return separator_; }
   // The last row above the data that is no comment, and the header. Each has no cells if there is none.
@@ -39,10 +42,12 @@ class Table {
 
  private:
   void find_header(std::span<const Row> title, const HeadingCounter& count_headings);
+  void read_pieces(std::size_t max_rows, const ParallelLoop& parallel_loop);
 
   std::filesystem::path file_;
   char separator_;
   RowReader reader_;
+  std::vector<RowReader> piece_readers_;  // which own some of the cells
   Row row_above_body_;
   Row header_;
   std::vector<Row> body_;

@@ -64,8 +64,10 @@ void set_route_ends(const Config& config, const tsp::Instance& instance, TspOpti
   options.end = city_named_by(config, "tsp.end", instance);
 }
 
-tsp::ParseResult read_instance(const Config& config, Observer& observer) {
-  tsp::ParseResult parsed = tsp::read_instance(config.text("tsp.file"), read_options(config.settings().tsp));
+tsp::ParseResult read_instance(const Config& config, Observer& observer, int threads) {
+  tsp::ReadOptions options = read_options(config.settings().tsp);
+  options.threads = threads;
+  tsp::ParseResult parsed = tsp::read_instance(config.text("tsp.file"), options);
   for (const std::string& warning : parsed.warnings) observer.warn(warning);
   return parsed;
 }

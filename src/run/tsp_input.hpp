@@ -17,7 +17,7 @@ Options with_placeholder_ends(const Config& config, Options options);
 void set_route_ends(const Config& config, const tsp::Instance& instance, TspOptions& options);
 
 // Passes the reader's warnings on.
-tsp::ParseResult read_instance(const Config& config, Observer& observer);
+tsp::ParseResult read_instance(const Config& config, Observer& observer, int threads = 1);
 
 // Sets the route's ends in the options from tsp.start and tsp.end, and returns the route.
 tsp::Route read_route(const Config& config, const tsp::Instance& instance, Options& options);

@@ -49,7 +49,8 @@ Json tsp_fields(const tsp::Itinerary& itinerary) {
 
 JobOutput run_tsp(const Config& config, Options options, Session& session,
                   const std::filesystem::path& folder) {
-  const tsp::ParseResult parsed = read_instance(config, session.observer());
+  const int threads = session.placement().threads;
+  const tsp::ParseResult parsed = read_instance(config, session.observer(), threads);
   const tsp::Instance& instance = parsed.instance;
   const tsp::Route route = read_route(config, instance, options);
   session.observer().note(fmt::format("read {} cities as {}{}", instance.size, parsed.as,

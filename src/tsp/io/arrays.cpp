@@ -25,14 +25,14 @@ ParseResult as_matrix(Array array, const std::string& source, const std::filesys
 }
 
 ParseResult as_points(const Array& array, const std::string& source, const std::filesystem::path& file,
-                      TableFormat format) {
-  PointList list{surface_for(format, Surface::kPlaneByDefault)};
+                      const ReadOptions& options) {
+  PointList list{surface_for(options.format, Surface::kPlaneByDefault)};
   const std::size_t axes = array.shape[1];
   for (std::size_t row = 0; row < array.shape[0]; ++row) {
     if (const auto fault = list.add(std::span(array.values).subspan(row * axes, axes)))
       throw InputError(file, fmt::format("row {}: {}", row + 1, *fault));
   }
-  ParseResult result = result_from(std::move(list), source);
+  ParseResult result = result_from(std::move(list), source, options.threads);
   bool numbers_rows = axes == 3 && array.shape[0] > 3 && (array.values[0] == 0 || array.values[0] == 1);
   for (std::size_t row = 1; numbers_rows && row < array.shape[0]; ++row)
     numbers_rows = array.values[row * axes] == array.values[(row - 1) * axes] + 1;
@@ -71,7 +71,7 @@ ParseResult read_array(Array array, const std::string& source, const std::filesy
     throw InputError(file, "this could be two points or a matrix; set tsp.format to xy, latlon or matrix");
   if (fits_matrix && (!fits_points || has_empty_diagonal(array)))
     return as_matrix(std::move(array), source, file);
-  return as_points(array, source, file, options.format);
+  return as_points(array, source, file, options);
 }
 
 }  // namespace Atoll::tsp

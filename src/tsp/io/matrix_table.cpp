@@ -187,18 +187,18 @@ ParseResult read_grid(const Table& table, const Grid& grid, const ReadOptions& o
   }
 
   TableNumbers numbers(table, options);
-  for (std::size_t from = 0; from < size; ++from) {
+  numbers.for_each_row(size, size, [&](TableNumbers& reader, std::size_t from) {
     for (std::size_t to = 0; to < size; ++to) {
-      if (to != from) numbers.observe(grid.cell(from, columns[to]));
+      if (to != from) reader.observe(grid.cell(from, columns[to]));
     }
-  }
+  });
   std::vector<double> distances(size * size);
-  for (std::size_t from = 0; from < size; ++from) {
+  numbers.for_each_row(size, size, [&](TableNumbers& reader, std::size_t from) {
     for (std::size_t to = 0; to < size; ++to) {
       if (to != from)
-        distances[from * size + to] = numbers.distance(grid.rows[from], grid.first_column + columns[to]);
+        distances[from * size + to] = reader.distance(grid.rows[from], grid.first_column + columns[to]);
     }
-  }
+  });
   ParseResult result = result_from(std::move(distances), size, "a distance matrix");
   numbers.warn(result.warnings);
   for (std::size_t city = 0; city < size && (grid.has_row_names || grid.header != nullptr); ++city)

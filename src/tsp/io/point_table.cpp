@@ -4,7 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
+#include "cluster/blocks.hpp"
 #include "support/text.hpp"
 #include "tsp/io/coordinate_columns.hpp"
 #include "tsp/io/table_numbers.hpp"
@@ -14,6 +16,7 @@ namespace {
 
 // Fewer cities add up by chance, as the last corner of a rectangle at the origin does.
 constexpr std::size_t kMinRowsToSuspectTotals = 5;
+constexpr std::size_t kMaxAxes = 3;
 
 bool counts_the_rest(std::span<const Row> rows) {
   return rows.size() > 1 && parse_number(rows.front()[0]) == static_cast<double>(rows.size() - 1);
@@ -27,6 +30,13 @@ std::span<const Row> city_rows(const Table& table) {
   return rows.front().width() == 1 && counts_the_rest(rows) ? rows.subspan(1) : rows;
 }
 
+// Rules out a row of totals without parsing the table again.
+bool last_x_adds_up(std::span<const Point> points) {
+  double sum = 0;
+  for (const Point& point : points.first(points.size() - 1)) sum += point.x;
+  return adds_up_to(sum, points.back().x);
+}
+
 class PointTable {
  public:
   PointTable(const Table& table, const ReadOptions& options)
@@ -35,20 +45,23 @@ class PointTable {
         rows_(city_rows(table)),
         columns_(find_coordinates(table, rows_, options)),
         names_(find_name_column()),
-        numbers_(table, options) {}
+        numbers_(table, options),
+        threads_(options.threads) {}
 
   ParseResult read() {
     const bool has_lost_name = names_ && rows_.back()[*names_].empty() && !rows_.front()[*names_].empty();
     if ((has_lost_name || std::ranges::any_of(rows_.back().cells, is_total_label)) && last_row_adds_up())
       table_.fail(rows_.back(), kRowOfTotals);
-    for (const Row& row : rows_) check_width(row);
+    for_each_block(threads_, std::ssize(rows_), [&](Range cities) {
+      for (const Row& row : rows_.subspan(cities.begin, cities.size())) check_width(row);
+    });
 
     Columns numbers_from_1 = columns_.axes;
     for (std::size_t& column : numbers_from_1) ++column;
     const bool in_one_cell = columns_.axes.size() == 1;
-    ParseResult result =
-        result_from(in_one_cell ? read_whole_points() : read_axes(),
-                    fmt::format("column{} {}", in_one_cell ? "" : "s", fmt::join(numbers_from_1, ", ")));
+    ParseResult result = result_from(
+        in_one_cell ? read_whole_points() : read_axes(),
+        fmt::format("column{} {}", in_one_cell ? "" : "s", fmt::join(numbers_from_1, ", ")), threads_);
     if (names_) result.instance.names = cells_of(*names_);
     result.extra_columns = extra_columns();
     numbers_.warn(result.warnings);
@@ -58,19 +71,22 @@ class PointTable {
 
  private:
   PointList read_axes() {
-    for (const Row& row : rows_) {
-      for (const std::size_t column : columns_.axes) numbers_.observe(row[column]);
-    }
+    const Columns& axes = columns_.axes;
     PointList list{columns_.surface};
-    std::vector<double> coordinates;
-    for (const Row& row : rows_) {
-      coordinates.clear();
-      for (const std::size_t column : columns_.axes) {
-        coordinates.push_back(list.surface == Surface::kGlobe ? numbers_.degrees(row, column)
-                                                              : numbers_.number(row, column));
+    if (const auto fault = list.resize(rows_.size(), axes.size())) table_.fail(rows_[kMaxCities], *fault);
+    numbers_.for_each_row(rows_.size(), axes.size(), [&](TableNumbers& numbers, std::size_t city) {
+      for (const std::size_t column : axes) numbers.observe(rows_[city][column]);
+    });
+    numbers_.for_each_row(rows_.size(), axes.size(), [&](TableNumbers& numbers, std::size_t city) {
+      const Row& row = rows_[city];
+      std::array<double, kMaxAxes> coordinates{};
+      for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        coordinates.at(axis) = list.surface == Surface::kGlobe ? numbers.degrees(row, axes[axis])
+                                                               : numbers.number(row, axes[axis]);
       }
-      if (const auto fault = list.add(coordinates)) table_.fail(row, *fault);
-    }
+      if (const auto fault = list.set(city, std::span(coordinates).first(axes.size())))
+        table_.fail(row, *fault);
+    });
     return list;
   }
 
@@ -123,7 +139,8 @@ class PointTable {
       if (counts_up(first, 0, 0)) warn_of_row(first, "numbers the columns, change it to x,y");
     }
     const Point last = result.instance.shown.back();
-    if (rows_.size() >= kMinRowsToSuspectTotals && last.x != 0 && last.y != 0 && last_row_adds_up())
+    if (rows_.size() >= kMinRowsToSuspectTotals && last.x != 0 && last.y != 0 &&
+        last_x_adds_up(result.instance.shown) && last_row_adds_up())
       warn_of_row(rows_.back(), "adds up the others, remove it");
     const std::size_t axis = columns_.axes.front();
     const bool is_bare_pair =
@@ -177,9 +194,10 @@ class PointTable {
   }
 
   std::vector<std::string> cells_of(std::size_t column) const {
-    std::vector<std::string> cells;
-    cells.reserve(rows_.size());
-    for (const Row& row : rows_) cells.emplace_back(row[column]);
+    std::vector<std::string> cells(rows_.size());
+    for_each_block(threads_, std::ssize(rows_), [&](Range cities) {
+      for (int city = cities.begin; city < cities.end; ++city) cells[city] = rows_[city][column];
+    });
     return cells;
   }
 
@@ -203,6 +221,7 @@ class PointTable {
   CoordinateColumns columns_;
   std::optional<std::size_t> names_;
   TableNumbers numbers_;
+  int threads_;
 };
 
 }  // namespace

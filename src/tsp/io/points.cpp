@@ -15,6 +15,8 @@ constexpr double kCrowded = 0.5;
 constexpr double kCrowdedHandful = 0.1;
 constexpr std::size_t kHandful = 4;
 
+bool has_heights(Surface surface, std::size_t axes) { return surface != Surface::kGlobe && axes > 2; }
+
 bool is_origin(Point point) { return point.x == 0 && point.y == 0; }
 double reach_of(Point point) { return std::max(std::abs(point.x), std::abs(point.y)); }
 
@@ -45,6 +47,20 @@ Surface surface_for(TableFormat format, Surface by_file) {
 }
 
 std::optional<std::string> PointList::add(std::span<const double> coordinates) {
+  if (!points.empty() && has_heights(surface, coordinates.size()) == heights.empty())
+    return "only some points have a z; give all of them one";
+  if (auto fault = resize(points.size() + 1, coordinates.size())) return fault;
+  return set(points.size() - 1, coordinates);
+}
+
+std::optional<std::string> PointList::resize(std::size_t count, std::size_t axes) {
+  if (count > kMaxCities) return fmt::format("this is past the limit of {} cities; use fewer", kMaxCities);
+  points.resize(count);
+  if (has_heights(surface, axes)) heights.resize(count);
+  return std::nullopt;
+}
+
+std::optional<std::string> PointList::set(std::size_t index, std::span<const double> coordinates) {
   const bool on_globe = surface == Surface::kGlobe;
   for (std::size_t axis = 0; axis < (on_globe ? 2 : coordinates.size()); ++axis) {
     const double limit = !on_globe ? kLargestCoordinate : axis == 0 ? kMaxLatitude : kMaxLongitude;
@@ -56,13 +72,8 @@ std::optional<std::string> PointList::add(std::span<const double> coordinates) {
         "these are not degrees",
         coordinates[axis], limit, axis == 0 ? "latitude" : "longitude");
   }
-  if (points.size() == kMaxCities)
-    return fmt::format("this is past the limit of {} cities; use fewer", kMaxCities);
-  const bool has_height = !on_globe && coordinates.size() > 2;
-  if (!points.empty() && has_height == heights.empty())
-    return "only some points have a z; give all of them one";
-  points.push_back({coordinates[0], coordinates[1]});
-  if (has_height) heights.push_back(coordinates[2]);
+  points[index] = {coordinates[0], coordinates[1]};
+  if (!heights.empty()) heights[index] = coordinates[2];
   return std::nullopt;
 }
 
@@ -77,7 +88,7 @@ bool may_be_degrees(const std::vector<Point>& points) {
   return fractional && smaller <= kMaxLatitude && larger <= kMaxSignedLongitude && larger > 1;
 }
 
-ParseResult result_from(PointList list, const std::string& source) {
+ParseResult result_from(PointList list, const std::string& source, int threads) {
   std::vector<std::string> warnings;
   if (list.surface == Surface::kGlobe) {
     if (const std::optional<std::size_t> city = failed_geocode(list.points)) {
@@ -86,7 +97,8 @@ ParseResult result_from(PointList list, const std::string& source) {
                       "correct or remove it",
                       *city + 1));
     }
-    return {instance_from_latlon(std::move(list.points)), "latitude and longitude in " + source, warnings};
+    return {instance_from_latlon(std::move(list.points), threads), "latitude and longitude in " + source,
+            warnings};
   }
   const bool in_doubt = (list.surface == Surface::kPlaneByDefault && list.heights.empty()) ||
                         (list.surface == Surface::kPlaneByName && crowd_far_from_origin(list.points));

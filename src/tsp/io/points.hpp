@@ -32,6 +32,11 @@ struct PointList {
 
   // Adds two or three coordinates. Returns a message if they are out of range.
   [[nodiscard]] std::optional<std::string> add(std::span<const double> coordinates);
+
+  // For threads that know the points' number: makes room for that many with so many coordinates each, and
+  // sets one. Both return a message as add() does.
+  [[nodiscard]] std::optional<std::string> resize(std::size_t count, std::size_t axes);
+  [[nodiscard]] std::optional<std::string> set(std::size_t index, std::span<const double> coordinates);
 };
 
 // Whether the points are fractions that fit on the globe in one order or the other, and are not just points
@@ -39,6 +44,6 @@ struct PointList {
 bool may_be_degrees(const std::vector<Point>& points);
 
 // `source` says where the file has them, as in "columns 2, 3".
-ParseResult result_from(PointList list, const std::string& source);
+ParseResult result_from(PointList list, const std::string& source, int threads = 1);
 
 }  // namespace Atoll::tsp

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cluster/threads.hpp"
 #include "io/input_file.hpp"
 #include "io/json.hpp"
 #include "io/npy.hpp"
@@ -37,7 +38,10 @@ ParseResult read_table(std::string_view text, const std::filesystem::path& file,
                      "numbers, with any degrees in decimals");
   }
   if (table.body().front().width() > kMaxMatrixCities + 1) table.fail(table.body().front(), matrix_limit());
-  table.read_all(may_list_pairs(table, options) ? kMaxPairRows : kMaxCities);
+  const ParallelLoop on_all_threads = [&](std::int64_t count, const std::function<void(std::int64_t)>& body) {
+    parallel_for(options.threads, count, [&](std::int64_t item, int /*thread*/) { body(item); });
+  };
+  table.read_all(may_list_pairs(table, options) ? kMaxPairRows : kMaxCities, on_all_threads);
 
   if (std::optional<ParseResult> matrix = read_matrix_table(table, options)) return std::move(*matrix);
   if (std::optional<ParseResult> pairs = read_pair_table(table, options)) return std::move(*pairs);

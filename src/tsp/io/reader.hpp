@@ -20,6 +20,7 @@ struct ReadOptions {
   bool exact = false;             // drops TSPLIB's rounding
   char decimal_mark = 0;          // of a table, if the user has named it
   std::optional<Norm> norm = {};  // for points in the plane, in place of the Euclidean one
+  int threads = 1;
 };
 
 // A column of the input that the search does not use, such as an address.

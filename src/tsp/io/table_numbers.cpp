@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cluster/blocks.hpp"
 #include "support/text.hpp"
 #include "tsp/io/distances.hpp"
 
@@ -32,13 +33,15 @@ double TableNumbers::parse(const Row& row, std::size_t column, char decimal_mark
 }
 
 double TableNumbers::degrees(const Row& row, std::size_t column) const {
+  const char decimal_mark = format_.decide(row[column]).decimal_mark;
+  if (const std::optional<double> value = parse_number(row[column], decimal_mark)) return *value;
   if (!row[column].empty() && !is_number(row[column])) {
     table_.fail(row,
                 fmt::format("column {} holds {}; give decimal degrees, negative to the south and west, as "
                             "in -3.7 for 3°42'W",
                             column + 1, quote(row[column])));
   }
-  return parse(row, column, format_.decide(row[column]).decimal_mark);
+  return parse(row, column, decimal_mark);
 }
 
 double TableNumbers::number(const Row& row, std::size_t column) {
@@ -56,6 +59,24 @@ double TableNumbers::distance(const Row& row, std::size_t column) {
   const double value = number(row, column);
   if (value < 0) table_.fail(row, negative_distance(value));
   return value;
+}
+
+void TableNumbers::for_each_row(std::size_t rows, std::size_t numbers_per_row,
+                                const std::function<void(TableNumbers&, std::size_t)>& body) {
+  const int blocks = useful_threads(threads_, static_cast<std::int64_t>(rows * numbers_per_row));
+  std::vector<NumberFormat> formats(blocks);
+  std::vector<std::string_view> guesses(blocks);
+  in_parallel(blocks, [&](int block) {
+    TableNumbers numbers = *this;
+    const Range range = block_range(static_cast<std::int64_t>(rows), blocks, block);
+    for (int row = range.begin; row < range.end; ++row) body(numbers, row);
+    formats[block] = numbers.format_;
+    guesses[block] = numbers.first_guess_;
+  });
+  for (int block = 0; block < blocks; ++block) {
+    format_.merge(formats[block]);
+    if (first_guess_.empty()) first_guess_ = guesses[block];
+  }
 }
 
 void TableNumbers::warn(std::vector<std::string>& warnings) const {

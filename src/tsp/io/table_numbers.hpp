@@ -1,6 +1,7 @@
 // The numbers of a table of points or distances, all under one decimal mark.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace Atoll::tsp {
 class TableNumbers {
  public:
   TableNumbers(const Table& table, const ReadOptions& options)
-      : table_(table), format_(table.separator(), options.decimal_mark) {}
+      : table_(table), format_(table.separator(), options.decimal_mark), threads_(options.threads) {}
 
   void observe(std::string_view cell) { format_.observe(cell); }
   // Degrees never reach a thousand, so a lone mark in them is a decimal one.
@@ -22,6 +23,11 @@ class TableNumbers {
   double number(const Row& row, std::size_t column);
   // A number, `inf`, or kNotGiven for a blank, a dash, null, NaN and the like.
   double distance(const Row& row, std::size_t column);
+
+  // Shares rows of so many numbers each among the threads. The body observes or reads through the object that
+  // it is given, to the same effect as in a loop over the rows.
+  void for_each_row(std::size_t rows, std::size_t numbers_per_row,
+                    const std::function<void(TableNumbers&, std::size_t row)>& body);
 
   // Adds a warning if the decimal mark was a guess.
   void warn(std::vector<std::string>& warnings) const;
@@ -31,6 +37,7 @@ class TableNumbers {
 
   const Table& table_;
   NumberFormat format_;
+  int threads_;
   std::string_view first_guess_;
 };
 

@@ -5,12 +5,16 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <queue>
 
+#include "cluster/blocks.hpp"
+#include "io/pieces.hpp"
 #include "support/errors.hpp"
-#include "tsp/io/tsplib_document.hpp"
+#include "tsp/io/tsplib_records.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -86,50 +90,86 @@ int read_dimension(const TsplibDocument& document, int most) {
 }
 
 // Checked before anything is allocated, so that a false DIMENSION costs nothing.
-Tokeniser section_of(const TsplibDocument& document, const std::string& name, std::size_t expected,
-                     int cities) {
-  const Tokeniser words = document.words(name);
-  if (const std::size_t found = words.count(); found != expected) {
-    words.fail(fmt::format("{} holds {} numbers where {} cities need {}; correct DIMENSION or the section",
-                           name, found, cities, expected));
+RecordSection section_of(const TsplibDocument& document, const std::string& name, std::size_t expected,
+                         int cities, int threads) {
+  RecordSection section(document.words(name), threads);
+  if (section.words() != expected) {
+    document.words(name).fail(
+        fmt::format("{} holds {} numbers where {} cities need {}; correct DIMENSION or the section", name,
+                    section.words(), cities, expected));
   }
-  return words;
+  return section;
+}
+
+bool lists_node_0(std::string_view text) {
+  Lines lines(text);
+  while (std::optional<std::string_view> line = lines.next()) {
+    if (parse_integer(take_word(*line)) != 0) continue;
+    take_word(*line);
+    if (!trim(*line).empty()) return true;
+  }
+  return false;
 }
 
 // The number of the first node: 1 by the specification, but 0 for some programs.
-int first_node(const TsplibDocument& document, std::string_view type) {
-  const bool is_explicit = type == "EXPLICIT";
-  Lines lines(document.text(is_explicit ? "DISPLAY_DATA_SECTION" : "NODE_COORD_SECTION"));
-  while (std::optional<std::string_view> line = lines.next()) {
-    const bool is_node_0 = parse_integer(take_word(*line)) == 0;
-    take_word(*line);
-    if (is_node_0 && !trim(*line).empty()) return 0;
-  }
-  return 1;
+int first_node(const TsplibDocument& document, std::string_view type, int threads) {
+  const std::vector<std::string_view> pieces =
+      split_at_lines(document.text(type == "EXPLICIT" ? "DISPLAY_DATA_SECTION" : "NODE_COORD_SECTION"));
+  std::atomic<int> first = 1;
+  parallel_for(threads, std::ssize(pieces), [&](std::int64_t piece, int /*thread*/) {
+    if (lists_node_0(pieces[piece])) first = 0;
+  });
+  return first;
 }
 
-std::vector<Point> read_points(const TsplibDocument& document, const std::string& section, int cities,
-                               int first, std::vector<double>* heights = nullptr) {
-  Tokeniser words = section_of(document, section, std::size_t(cities) * (heights != nullptr ? 4 : 3), cities);
-  const auto coordinate = [&] {
-    const double value = words.real("a coordinate");
-    if (std::abs(value) > kLargestCoordinate)
-      words.fail(
-          fmt::format("{:g} is past the limit of {:g}; rescale the coordinates", value, kLargestCoordinate));
-    return value;
-  };
-  std::vector<Point> points(cities);
-  std::vector<bool> seen(cities);
-  if (heights != nullptr) heights->resize(cities);
-  for (int row = 0; row < cities; ++row) {
-    const int city = words.city(cities, first);
-    if (seen[city])
-      words.fail(fmt::format("city {} is listed twice; give each its own number", city + first));
+double read_coordinate(Tokeniser& words) {
+  const double value = words.real("a coordinate");
+  if (std::abs(value) <= kLargestCoordinate) return value;
+  words.fail(
+      fmt::format("{:g} is past the limit of {:g}; rescale the coordinates", value, kLargestCoordinate));
+}
+
+// `city_of` is by record of the section, and a record has `width` words.
+void refuse_repeated_city(const std::vector<int>& city_of, int first, Tokeniser section, std::size_t width) {
+  std::vector<bool> seen(city_of.size());
+  for (std::size_t record = 0; record < city_of.size(); ++record) {
+    const int city = city_of[record];
+    if (seen[city]) {
+      for (std::size_t word = 0; word <= record * width; ++word) section.word("a number");
+      section.fail(fmt::format("city {} is listed twice; give each its own number", city + first));
+    }
     seen[city] = true;
-    points[city] = {coordinate(), coordinate()};
-    if (heights != nullptr) (*heights)[city] = coordinate();
   }
-  return points;
+}
+
+template <class T>
+std::vector<T> by_city(const std::vector<T>& by_record, const std::vector<int>& city_of) {
+  std::vector<T> items(by_record.size());
+  for (std::size_t record = 0; record < items.size(); ++record) items[city_of[record]] = by_record[record];
+  return items;
+}
+
+struct Nodes {
+  std::vector<Point> points;
+  std::vector<double> heights;
+};
+
+Nodes read_nodes(const TsplibDocument& document, const std::string& name, int cities, int first,
+                 bool has_heights, int threads) {
+  const std::size_t width = has_heights ? 4 : 3;
+  const RecordSection section = section_of(document, name, cities * width, cities, threads);
+  std::vector<int> city_of(cities);
+  Nodes nodes{std::vector<Point>(cities), std::vector<double>(has_heights ? cities : 0)};
+  section.for_each_range(width, [&](Tokeniser& words, Range records) {
+    for (int record = records.begin; record < records.end; ++record) {
+      city_of[record] = words.city(cities, first);
+      nodes.points[record] = {read_coordinate(words), read_coordinate(words)};
+      if (has_heights) nodes.heights[record] = read_coordinate(words);
+    }
+  });
+  refuse_repeated_city(city_of, first, section.start(), width);
+  if (std::ranges::is_sorted(city_of)) return nodes;
+  return {by_city(nodes.points, city_of), by_city(nodes.heights, city_of)};
 }
 
 // GEO writes degrees.minutes, and truncates where the specification says that it rounds.
@@ -137,22 +177,25 @@ double decimal_degrees(double written) {
   return std::trunc(written) + 5 * (written - std::trunc(written)) / 3;
 }
 
-void read_coordinates(const TsplibDocument& document, std::string_view type, int first, Instance& instance) {
-  instance.points = instance.shown = read_points(document, "NODE_COORD_SECTION", instance.size, first,
-                                                 type.ends_with("3D") ? &instance.heights : nullptr);
+void read_coordinates(const TsplibDocument& document, std::string_view type, int first, int threads,
+                      Instance& instance) {
+  Nodes nodes =
+      read_nodes(document, "NODE_COORD_SECTION", instance.size, first, type.ends_with("3D"), threads);
+  instance.shown = nodes.points;
+  instance.points = std::move(nodes.points);
+  instance.heights = std::move(nodes.heights);
   if (type == "GEO") {
     for (Point& point : instance.shown) point = {decimal_degrees(point.x), decimal_degrees(point.y)};
-    instance.wrap_round_sphere(kGeoRadius, kGeoPi);
+    instance.wrap_round_sphere(kGeoRadius, kGeoPi, threads);
   }
-  if (type == "GEOM") instance.wrap_round_sphere(kGeomRadius, std::numbers::pi);
+  if (type == "GEOM") instance.wrap_round_sphere(kGeomRadius, std::numbers::pi, threads);
 }
 
-void read_matrix(const TsplibDocument& document, Instance& instance) {
+void read_matrix(const TsplibDocument& document, int threads, Instance& instance) {
   const WeightFormat format = look_up(document, "EDGE_WEIGHT_FORMAT", kWeightFormats);
   const std::size_t n = instance.size;
-  Tokeniser words =
-      section_of(document, "EDGE_WEIGHT_SECTION",
-                 (format.before + format.after) * (n * (n - 1) / 2) + format.diagonal * n, instance.size);
+  const std::size_t weights = (format.before + format.after) * (n * (n - 1) / 2) + format.diagonal * n;
+  Tokeniser words = section_of(document, "EDGE_WEIGHT_SECTION", weights, instance.size, threads).start();
   instance.matrix.assign(n * n, 0);
   for (std::size_t row = 0; row < n; ++row) {
     const std::size_t end = format.after ? n : row + format.diagonal;
@@ -169,25 +212,30 @@ void read_matrix(const TsplibDocument& document, Instance& instance) {
 }
 
 // The change that rounding makes to the legs from a sample of cities to their nearest neighbours, as a share.
-double rounding_error(const Instance& instance) {
+double rounding_error(const Instance& instance, int threads) {
   const Metric metric = instance.metric();
-  double length = 0;
-  double error = 0;
-  for (int city = 0; city < instance.size; city += divide_up(instance.size, kSampledCities)) {
-    std::priority_queue<std::pair<double, int>> nearest;  // the farthest of them on top
-    for (int other = 0; other < instance.size; ++other) {
-      const double distance = metric.between(city, other);
-      if (distance == 0 || (nearest.size() == kNearCities && distance >= nearest.top().first)) continue;
-      nearest.emplace(distance, other);
-      if (nearest.size() > kNearCities) nearest.pop();
-    }
-    for (; !nearest.empty(); nearest.pop()) {
-      const auto [distance, other] = nearest.top();
-      length += distance;
-      error += std::abs(static_cast<double>(metric(city, other)) - distance);
-    }
-  }
-  return length > 0 ? error / length : 0;
+  const int stride = divide_up(instance.size, kSampledCities);
+  std::vector<double> lengths(divide_up(instance.size, stride));
+  std::vector<double> errors(lengths.size());
+  parallel_for(useful_threads(threads, instance.size), std::ssize(lengths),
+               [&](std::int64_t sample, int /*thread*/) {
+                 const int city = static_cast<int>(sample) * stride;
+                 std::priority_queue<std::pair<double, int>> nearest;  // the farthest of them on top
+                 for (int other = 0; other < instance.size; ++other) {
+                   const double distance = metric.between(city, other);
+                   if (distance == 0 || (nearest.size() == kNearCities && distance >= nearest.top().first))
+                     continue;
+                   nearest.emplace(distance, other);
+                   if (nearest.size() > kNearCities) nearest.pop();
+                 }
+                 for (; !nearest.empty(); nearest.pop()) {
+                   const auto [distance, other] = nearest.top();
+                   lengths[sample] += distance;
+                   errors[sample] += std::abs(static_cast<double>(metric(city, other)) - distance);
+                 }
+               });
+  const double length = std::accumulate(lengths.begin(), lengths.end(), 0.0);
+  return length > 0 ? std::accumulate(errors.begin(), errors.end(), 0.0) / length : 0;
 }
 
 }  // namespace
@@ -208,7 +256,7 @@ ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file
         .fail("incomplete graphs are not read; give a matrix with 1e15 where there is no road");
   }
   const WeightType type = look_up(document, "EDGE_WEIGHT_TYPE", kWeightTypes);
-  const int first = first_node(document, type.name);
+  const int first = first_node(document, type.name, options.threads);
   ParseResult result{{}, first == 0 ? "TSPLIB numbered from 0, which the results number from 1" : "TSPLIB"};
   Instance& instance = result.instance;
   instance.name = document.text("NAME");
@@ -216,11 +264,12 @@ ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file
   instance.rounding = type.rounding;
   instance.size = read_dimension(document, type.norm == Norm::kMatrix ? kMaxMatrixCities : kMaxCities);
   if (type.norm != Norm::kMatrix) {
-    read_coordinates(document, type.name, first, instance);
+    read_coordinates(document, type.name, first, options.threads, instance);
   } else {
-    read_matrix(document, instance);
+    read_matrix(document, options.threads, instance);
     if (document.has("DISPLAY_DATA_SECTION"))
-      instance.shown = read_points(document, "DISPLAY_DATA_SECTION", instance.size, first);
+      instance.shown =
+          read_nodes(document, "DISPLAY_DATA_SECTION", instance.size, first, false, options.threads).points;
   }
   if (document.has("FIXED_EDGES_SECTION")) {
     for (Tokeniser words = document.words("FIXED_EDGES_SECTION"); !words.list_ends();) {
@@ -229,7 +278,8 @@ ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file
     }
   }
   if (options.exact) instance.rounded = false;
-  const double error = instance.rounded && type.norm != Norm::kMatrix ? rounding_error(instance) : 0;
+  const double error =
+      instance.rounded && type.norm != Norm::kMatrix ? rounding_error(instance, options.threads) : 0;
   if (error > kMaxRoundingError) {
     result.warnings.push_back(
         fmt::format("TSPLIB rounds every leg to an integer, which changes these short ones by {:.0f}%; "

@@ -40,12 +40,6 @@ bool is_key(const std::string& name) { return std::ranges::count(kKeys, name) > 
 
 }  // namespace
 
-std::size_t Tokeniser::count() const {
-  std::size_t words = 0;
-  for (std::string_view rest = rest_.text; !take_word(rest).empty();) ++words;
-  return words;
-}
-
 std::string_view Tokeniser::word(std::string_view what) {
   const char* const before = rest_.text.data();
   const std::string_view found = take_word(rest_.text);
@@ -97,7 +91,9 @@ TsplibDocument::TsplibDocument(std::string_view text, const std::filesystem::pat
   Lines lines(text);
   while (const std::optional<std::string_view> line = lines.next()) {
     std::string_view rest = *line;
-    const std::string name = take_name(rest);
+    // The common case first, since a section may have millions of lines.
+    const bool is_numbers = !rest.empty() && rest.front() >= '0' && rest.front() <= '9';
+    const std::string name = is_numbers ? std::string() : take_name(rest);
     if (name == "EOF") break;
     const bool opens_section = name.ends_with("_SECTION");
     if (!name.empty() && (take_colon(rest) || opens_section || is_key(name))) {

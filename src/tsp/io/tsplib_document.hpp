@@ -23,7 +23,10 @@ class Tokeniser {
   Tokeniser(const std::filesystem::path& file, const Section& section) : file_(file), rest_(section) {}
 
   std::int64_t line() const { return rest_.line; }
-  std::size_t count() const;
+  std::string_view rest() const { return rest_.text; }
+  // Passes over text that holds so many line ends.
+  void skip(std::size_t bytes, std::int64_t lines) { rest_ = {rest_.text.substr(bytes), rest_.line + lines}; }
+
   std::string_view word(std::string_view what);
   double real(std::string_view what);
   std::int64_t integer(std::string_view what);
