@@ -13,6 +13,9 @@
 namespace Atoll {
 namespace {
 
+// Rarer repeats, as chance puts among a million points, cost the search less than a merged copy would.
+constexpr int kCitiesPerIgnoredRepeat = 10'000;
+
 // Places that may not be merged are searched beforehand, for a warm start, if they have this many cities each
 // on average and are few enough to take a second or so. That search's population holds about this many places
 // in all, within the limits.
@@ -106,7 +109,8 @@ class PlaceSolver {
   void find_places(std::optional<tsp::Places>& places) const {
     const tsp::Instance& instance = route_.instance();
     const tsp::IdenticalCities identical = tsp::find_identical_cities(route_, threads());
-    if (identical.places == cities_) return;
+    const int min_repeats = options_.tsp.merge ? 1 : std::max(cities_ / kCitiesPerIgnoredRepeat, 1);
+    if (cities_ - identical.places < min_repeats) return;
     const bool may_merge =
         options_.tsp.merge || instance.norm == tsp::Norm::kMatrix || tsp::is_always_metric(instance);
     if (!may_merge && !is_worth_presolving(identical.places)) return note_not_merged(identical.places);

@@ -4,6 +4,8 @@
 namespace Atoll {
 
 // Catches SIGINT, SIGTERM and SIGUSR1. A repeated signal has no further effect, since schedulers send two.
+// Outside an MPI launcher, which ends its ranks itself, SIGINT also starts a grace period. A process that is
+// still loading when that ends exits with status 75.
 void catch_stop_signals();
 
 bool stop_signal_received();

@@ -34,11 +34,10 @@ std::string histogram(std::vector<double> values, const std::string& unit) {
 std::string drawing_of(std::string_view labelled_line) {
   const tsp::BatchLine line = tsp::parse_batch_line(labelled_line);
   if (line.tour.empty()) return "";
-  RouteRecord route{RouteRecord::Surface::kPlane, {}};
-  for (const int city : line.tour)
-    route.visits.push_back({"", "", {line.points[city].x, line.points[city].y}});
-  if (line.closed) route.visits.push_back(route.visits.front());
-  const std::vector<Point> places = project_to_grid(route);
+  std::vector<Point> stops;
+  for (const int city : line.tour) stops.push_back({line.points[city].x, line.points[city].y});
+  if (line.closed) stops.push_back(stops.front());
+  const std::vector<GridPoint> places = project_to_grid(std::move(stops), false);
   return fmt::format(R"(<svg viewBox="{}"><path vector-effect="non-scaling-stroke" d="{}"></path></svg>)",
                      view_box(places), path_data(places));
 }

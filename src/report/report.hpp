@@ -1,11 +1,21 @@
-// Self-contained HTML pages, made from the files of run folders alone.
+// Self-contained HTML pages, which need nothing but the files of run folders.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "report/route_record.hpp"
+
 namespace Atoll {
+
+// The text of route.csv or, from the run that has just written it, the route itself.
+struct RouteSource {
+  std::string csv;
+  RouteRecord record = {};
+
+  bool empty() const { return csv.empty() && record.visits == 0; }
+};
 
 // The text of a folder's files. Those that a run does not have are empty.
 struct RunFiles {
@@ -13,7 +23,7 @@ struct RunFiles {
   std::string result;
   std::string history;
   std::string config;
-  std::string route;
+  RouteSource route;
   std::string model;
   std::string lengths = {};
   std::string first_labelled = {};  // a few lines of labelled.txt
@@ -26,6 +36,7 @@ struct RunReport {
 
 // These throw InputError, naming the file, when one is missing or is not what a run writes.
 RunFiles read_run_files(const std::filesystem::path& folder);
+RunFiles read_run_files(const std::filesystem::path& folder, RouteSource route);
 RunReport run_report(const RunFiles& files);
 std::string comparison_report(const std::vector<RunFiles>& runs);
 

@@ -7,6 +7,7 @@
 #include "io/input_file.hpp"
 #include "report/csv_rows.hpp"
 #include "report/json_file.hpp"
+#include "report/route_drawing.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -14,6 +15,8 @@ namespace Atoll {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::string text_if_any(const fs::path& file) { return fs::exists(file) ? read_text(file) : std::string(); }
 
 // The start of a file: its first few lines, and only whole ones, as far as they are short enough to draw.
 std::string first_lines(const fs::path& file) {
@@ -67,16 +70,17 @@ bool holds_run(const fs::path& folder) {
 }  // namespace
 
 RunFiles read_run_files(const fs::path& folder) {
-  const auto optional = [&](const char* name) {
-    return fs::exists(folder / name) ? read_text(folder / name) : std::string();
-  };
+  return read_run_files(folder, {text_if_any(folder / "route.csv")});
+}
+
+RunFiles read_run_files(const fs::path& folder, RouteSource route) {
   return {folder,
           read_text(folder / "result.json"),
           read_text(folder / "history.csv"),
           read_text(folder / "config.toml"),
-          optional("route.csv"),
-          optional("model.json"),
-          optional("lengths.csv"),
+          std::move(route),
+          text_if_any(folder / "model.json"),
+          text_if_any(folder / "lengths.csv"),
           first_lines(folder / "labelled.txt")};
 }
 
@@ -119,23 +123,28 @@ RunRecord parse_run(const RunFiles& files) {
 }
 
 RouteRecord parse_route(const RunFiles& files) {
-  using Surface = RouteRecord::Surface;
-  CsvRows rows(files.route, files.folder / "route.csv");
+  if (files.route.csv.empty()) return files.route.record;
+  CsvRows rows(files.route.csv, files.folder / "route.csv");
   const bool globe = rows.has("latitude");
-  RouteRecord route{globe ? Surface::kGlobe : rows.has("x") ? Surface::kPlane : Surface::kNone, {}};
-  const bool placed = route.surface != Surface::kNone;
+  const bool placed = globe || rows.has("x");
   const std::size_t x = placed ? rows.column(globe ? "longitude" : "x") : 0;
   const std::size_t y = placed ? rows.column(globe ? "latitude" : "y") : 0;
   const std::size_t city = rows.column("city");
   const std::size_t name = rows.column("name");
   const std::size_t leg = rows.column("leg");
   const std::size_t total = rows.column("total");
-  route.visits.reserve(std::ranges::count(files.route, '\n'));
-  while (rows.next()) {
-    route.visits.push_back({rows.text(city), as_typed(rows.text(name)),
-                            placed ? Point{rows.number(x), rows.number(y)} : Point{}, rows.number(leg),
-                            rows.number(total)});
+  RouteRecord route;
+  std::vector<Point> places;
+  std::string first_city;
+  for (; rows.next(); ++route.visits) {
+    if (route.visits == 0) first_city = rows.text(city);
+    route.closed = route.visits > 0 && rows.text(city) == first_city;
+    if (placed) places.push_back({rows.number(x), rows.number(y)});
+    if (route.visits >= kMaxListedVisits) continue;
+    const std::string label = rows.text(name).empty() ? rows.text(city) : as_typed(rows.text(name));
+    route.listed.push_back({label, rows.number(leg), rows.number(total)});
   }
+  route.places = project_to_grid(std::move(places), globe);
   return route;
 }
 

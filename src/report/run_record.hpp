@@ -40,20 +40,6 @@ struct RunRecord {
   std::vector<Point> diversities;
 };
 
-struct Visit {
-  std::string city;
-  std::string name;
-  Point place;  // longitude and latitude on a globe
-  double leg = 0;
-  double total = 0;
-};
-
-struct RouteRecord {
-  enum class Surface { kNone, kPlane, kGlobe };
-  Surface surface = Surface::kNone;
-  std::vector<Visit> visits;  // a closed route ends with its first city
-};
-
 RunRecord parse_run(const RunFiles& files);
 RouteRecord parse_route(const RunFiles& files);
 

@@ -12,14 +12,16 @@
 #include "config/config.hpp"
 #include "custom/definition.hpp"
 #include "io/json.hpp"
+#include "report/route_record.hpp"
 
 namespace Atoll {
 
 struct JobOutput {
   RunSummary summary;
   // On the root rank only.
-  Json fields = {};       // `best` and the problem's own fields of result.json
-  std::string text = {};  // for standard output
+  Json fields = {};        // `best` and the problem's own fields of result.json
+  std::string text = {};   // for standard output
+  RouteRecord route = {};  // a tour, for the report
 
   const char* steps = "generations";  // what the summary's generations are
   bool unfinished = false;            // although the run was not interrupted

@@ -8,6 +8,7 @@
 #include "io/output_file.hpp"
 #include "report/report.hpp"
 #include "run/checkpoint_files.hpp"
+#include "run/grace_period.hpp"
 #include "run/results.hpp"
 
 namespace Atoll {
@@ -56,6 +57,7 @@ class Run : public RunStore {
   CheckpointPlan begin(const Options& resolved, std::uint64_t fingerprint) override {
     config_.resolve(resolved);
     const std::string settings = config_.to_toml();
+    mark_run_begun();
     if (folder_) begin_folder(*folder_, settings);
     return {.sink = &checkpoint_files_,
             .interval_seconds = config_.settings().checkpoint_seconds,
@@ -137,14 +139,15 @@ class Run : public RunStore {
     folder.begin(settings);
   }
 
-  void publish(const JobOutput& output) {
+  void publish(JobOutput& output) {
     const RunSummary& run = output.summary;
     const std::string_view stopped_by = name_of(run.stopped_by, stop_requested());
     Json result = common_fields(config_.text("problem"), run, stopped_by);
     result.update(output.fields);
     write_history(path_ / "history.csv", run.history);
     write_json(path_ / "result.json", result);
-    const RunReport report = run_report(read_run_files(path_));
+    const RunReport report =
+        run_report(read_run_files(path_, {.csv = "", .record = std::move(output.route)}));
     write_file(path_ / "report.html", report.page);
     if (!report.drawing.empty()) write_file(path_ / "route.svg", report.drawing);
     observer_.note(fmt::format("stopped by {} after {} {} and {:.2f} s; results are in {}{}", stopped_by,

@@ -3,11 +3,10 @@
 
 #include "api/checks.hpp"
 #include "api/tsp_session.hpp"
-#include "io/output_file.hpp"
 #include "report/bound_text.hpp"
 #include "run/job.hpp"
 #include "run/tsp_input.hpp"
-#include "tsp/io/route_files.hpp"
+#include "run/tsp_results.hpp"
 #include "tsp/io/tour_file.hpp"
 
 namespace Atoll {
@@ -15,18 +14,6 @@ namespace {
 
 void check_tsp(const Config& config, const Options& options) {
   check_tsp_options(with_placeholder_ends(config, options));
-}
-
-void write_tour(const tsp::Itinerary& itinerary, const std::filesystem::path& folder) {
-  write_file(folder / "best.tour", tsp::format_tour(itinerary));
-}
-
-void write_route(const tsp::Itinerary& itinerary, const std::vector<tsp::ExtraColumn>& extra_columns,
-                 const std::filesystem::path& folder, int threads) {
-  write_file(folder / "route.csv", tsp::route_csv(itinerary, threads, extra_columns));
-  if (itinerary.route().instance().norm == tsp::Norm::kSphere) {
-    write_file(folder / "route.geojson", tsp::route_geojson(itinerary));
-  }
 }
 
 // Adds the fields of result.json, and tells the user.
@@ -62,14 +49,18 @@ JobOutput run_tsp(const Config& config, Options options, Session& session,
       solve(route, options, session, [&](const tsp::Itinerary& best) { write_tour(best, folder); });
   if (!session.communicator().is_root()) return {std::move(result.run)};
 
-  const tsp::Itinerary itinerary(route, std::move(result.order));
+  const tsp::Itinerary itinerary(route, std::move(result.order), threads);
   write_tour(itinerary, folder);
-  write_route(itinerary, parsed.extra_columns, folder, session.placement().threads);
+  std::optional<RouteRecord> record = write_route(itinerary, parsed.extra_columns, folder, threads);
+  if (!record) session.observer().warn("Ctrl-C left no time for the route's files; the tour is in best.tour");
   Json fields = tsp_fields(itinerary);
   if (const auto& passes = result.run.options.tsp.passes) fields["passes"] = *passes;
   if (result.lower_bound)
     report_bound(*result.lower_bound, result.gap, itinerary.is_whole(), fields, session.observer());
-  return {std::move(result.run), std::move(fields), itinerary.length_text() + "\n"};
+  JobOutput output{std::move(result.run), std::move(fields), itinerary.length_text() + "\n"};
+  output.unfinished = !record;
+  output.route = std::move(record).value_or(RouteRecord());
+  return output;
 }
 
 }  // namespace

@@ -1,8 +1,12 @@
 """What ends a run, and what the clock and Ctrl-C may cut short outside the search."""
 
+import os
+import signal
+import time
+
 import pytest
-from harness import BUILD, Atoll
-from workloads import workload, write_queries
+from harness import BUILD, Atoll, Run
+from workloads import workload, write_cities, write_queries
 
 PROBLEMS = ["order", "rank"]
 
@@ -45,3 +49,32 @@ def test_baselines_end_with_the_budget_and_a_resume_fits_them_in_full(atoll, ran
     whole = atoll.solve(*command)
     assert "rough" not in whole.stderr
     assert atoll.solve(*command, "--resume", output="run").essence() == whole.essence()
+
+
+@pytest.mark.parametrize("problem, key", [("order", "tsp.file"), ("rank", "rank.train")])
+def test_ctrl_c_ends_a_load_that_never_would_and_changes_nothing(atoll, problem, key):
+    command = [*workload(problem, atoll.folder), "stop.generations=1"]
+    earlier = atoll.solve(*command, output="run").essence()
+    os.mkfifo(atoll.folder / "pipe")
+    job = atoll.start(*command, f"{key}=pipe", "output=run", "--overwrite")
+    with open(atoll.folder / "pipe", "w"):
+        job.send_signal(signal.SIGINT)
+        assert "before the search began" in atoll.wait(job, status=75).stderr
+    assert Run(atoll.folder / "run").essence() == earlier
+
+
+def test_ctrl_c_keeps_the_tour_of_a_long_route_and_a_resume_writes_the_rest(atoll):
+    cities = write_cities(atoll.folder / "cities.tsp", 100_000)
+    command = ["tsp", cities, "device=cpu", "ga.crossover=order", "ga.population=2", "stop.generations=1"]
+    whole = atoll.solve(*command, output="run")
+    route = whole.text("route.csv")
+    os.mkfifo(whole.folder / "route.csv.part")  # holds up the writing
+    job = atoll.start(*command, "output=run", "--resume")
+    with open(whole.folder / "route.csv.part") as pipe:
+        job.send_signal(signal.SIGINT)
+        time.sleep(2)  # past the grace period
+        assert len(pipe.read()) < len(route)
+    cut = Run(whole.folder, atoll.wait(job, status=75))
+    assert "Ctrl-C left no time" in cut.stderr and not list(cut.folder.glob("route.*"))
+    assert float(atoll("length", cities, "run/best.tour").stdout) == whole["best"]
+    assert atoll.solve(*command, "--resume", output="run").text("route.csv") == route

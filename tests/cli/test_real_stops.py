@@ -103,6 +103,23 @@ def test_a_checkpoint_from_before_merging_is_carried_on_unmerged(atoll):
         assert not is_merged(carried) and sorted(order_of(carried)) == list(range(1, 81))
 
 
+def test_a_rare_repeat_is_merged_only_on_request(atoll):
+    stops = WRITERS["xy"](atoll.folder / "stops", with_repeats(random_points(20_000, 10**9), 20_001))
+    command = ["tsp", stops, "device=cpu", "ga.crossover=order", "ga.population=2", "stop.generations=0"]
+    assert "places" not in atoll.solve(*command).stderr
+    assert "20000 places" in atoll.solve(*command, "tsp.merge=true").stderr
+
+
+@pytest.mark.parametrize("count, route", [(1, "closed"), (30, "open"), (500, "closed"), (600, "open")])
+@pytest.mark.parametrize("kind", ["latlon", "one-way"])
+def test_a_runs_report_is_the_one_that_its_files_give(atoll, kind, count, route):
+    stops = WRITERS[kind](atoll.folder / "stops", random_points(count))
+    command = ["tsp", stops, "device=cpu", "ga.population=8", "stop.generations=0"]
+    run = atoll.solve(*command, f"tsp.route={route}", *(["tsp.format=matrix"] if kind == "one-way" else []))
+    atoll("report", run.folder, "--output", run.folder / "again.html")
+    assert run.text("again.html") == run.text("report.html")
+
+
 def write_star(path, leaves):
     """Roads lead only to and from a hub, which is listed once for each leaf. So a tour alternates."""
     is_hub = [True, False] * leaves

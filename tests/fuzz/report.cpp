@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::string> texts;
   for (const std::string_view text : Atoll::split(Atoll::as_text(data, size), '\f')) texts.emplace_back(text);
   texts.resize(5);
-  const Atoll::RunFiles files{"run", texts[0], texts[1], texts[2], texts[3], texts[4]};
+  const Atoll::RunFiles files{"run", texts[0], texts[1], texts[2], {texts[3]}, texts[4]};
   try {
     const Atoll::RunReport report = Atoll::run_report(files);
     const std::string pages = report.page + report.drawing + Atoll::comparison_report({files, files});

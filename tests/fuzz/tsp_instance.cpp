@@ -28,9 +28,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     Tour tour(instance.size);
     std::iota(tour.begin(), tour.end(), 0);
     const Itinerary itinerary(route, tour);
-    const std::string table = route_csv(itinerary, 1, parsed.extra_columns);
+    std::string table;
+    write_route_csv(itinerary, parsed.extra_columns, 1, [&](std::string_view text) { table += text; });
     if (parse_tour(table, "route.csv", instance.size).tour != tour) std::abort();
-    if (instance.norm == Norm::kSphere) route_geojson(itinerary);
+    if (instance.norm == Norm::kSphere) write_route_geojson(itinerary, 1, [](std::string_view) {});
     if (instance.size > 8 && !trivial_tour(route)) Reduction(route, 1).to_graph(tour);
   } catch (const Atoll::InputError&) {
   }

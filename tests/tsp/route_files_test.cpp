@@ -2,12 +2,26 @@
 #include "tsp/io/route_files.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
+#include "io/json.hpp"
 #include "tests/tsp/reading.hpp"
 #include "tsp/io/tour_file.hpp"
 
 namespace Atoll::tsp {
 namespace {
+
+std::string route_csv(const Itinerary& itinerary, int threads = 1, std::span<const ExtraColumn> extra = {}) {
+  std::string csv;
+  write_route_csv(itinerary, extra, threads, [&](std::string_view text) { csv += text; });
+  return csv;
+}
+
+std::string route_geojson(const Itinerary& itinerary) {
+  std::string json;
+  write_route_geojson(itinerary, 1, [&](std::string_view text) { json += text; });
+  return json;
+}
 
 TEST(TourFiles, ToursAreReadBackAndChecked) {
   Instance instance = read("x,y\n0,0\n3,0\n3,4\n");
@@ -81,6 +95,15 @@ TEST(Routes, ALongRouteListsEveryStopInOrder) {
   }
   const Instance instance = read(points);
   EXPECT_EQ(route_csv({Route(instance, true), in_file_order(instance)}, 3), expected);
+}
+
+TEST(Routes, GeoJsonHoldsTheLineAndEveryStop) {
+  const Instance instance = read("name,lat,lon\n\"a \"\"b\"\"\",0.5,350\nÅ,-2,0.00001\n");
+  const Json features = Json::parse(route_geojson({Route(instance), {1, 0}})).at("features");
+  ASSERT_EQ(features.size(), 3);
+  EXPECT_EQ(features[0]["geometry"]["coordinates"], Json::parse("[[1e-5, -2], [-10, 0.5], [1e-5, -2]]"));
+  EXPECT_EQ(features[1]["properties"], (Json{{"order", 1}, {"city", 2}, {"name", "Å"}}));
+  EXPECT_EQ(features[2]["properties"]["name"], "a \"b\"");
 }
 
 TEST(Routes, ALineIsCutAtTheAntimeridian) {

@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "cluster/threads.hpp"
+#include "cluster/blocks.hpp"
+#include "cluster/in_order.hpp"
 #include "io/csv.hpp"
 #include "io/json.hpp"
 #include "support/text.hpp"
@@ -15,10 +17,82 @@
 namespace Atoll::tsp {
 namespace {
 
-constexpr std::size_t kRowsPerTask = 4096;
+using Buffer = fmt::memory_buffer;
 
-std::string name_of(const Instance& instance, int city) {
-  return instance.names.empty() ? std::to_string(city + 1) : instance.names[city];
+constexpr int kStopsPerTask = 1024;
+// Whole numbers below this are printed without an exponent.
+constexpr double kMaxPlainInteger = 1e15;
+constexpr double kHalfTurn = 180;  // in degrees
+
+void put(Buffer& out, std::string_view text) { out.append(text); }
+void put(Buffer& out, int number) { fmt::format_to(fmt::appender(out), FMT_COMPILE("{}"), number); }
+
+// The shortest text that reads back exactly. Integers take a faster way to it.
+void put(Buffer& out, double number) {
+  const bool is_whole =
+      number > 0 && number < kMaxPlainInteger && number == static_cast<double>(static_cast<Cost>(number));
+  if (is_whole) {
+    fmt::format_to(fmt::appender(out), FMT_COMPILE("{}"), static_cast<Cost>(number));
+  } else {
+    fmt::format_to(fmt::appender(out), FMT_COMPILE("{}"), number);
+  }
+}
+
+// A GeoJSON position, with the longitude in x. Its numbers are written as reals, even if they are whole.
+void put(Buffer& out, Point position) {
+  const auto put_real = [&](double number) {
+    put(out, number);
+    if (number == std::trunc(number)) put(out, ".0");
+  };
+  put(out, "[");
+  put_real(position.x);
+  put(out, ",");
+  put_real(position.y);
+  put(out, "]");
+}
+
+template <class... Items>
+void put_all(Buffer& out, const Items&... items) {
+  (put(out, items), ...);
+}
+
+// Passes on what `format` writes for consecutive ranges of 0 .. stops - 1.
+void write_stops(std::int64_t stops, int threads, const TextSink& sink,
+                 const std::function<void(Buffer&, Range)>& format) {
+  Range range;
+  const auto next = [&]() -> std::function<Buffer()> {
+    range = {range.end, std::min(range.end + kStopsPerTask, static_cast<int>(stops))};
+    if (range.size() == 0) return {};
+    return [&format, range] {
+      Buffer out;
+      format(out, range);
+      return out;
+    };
+  };
+  run_in_order<Buffer>(useful_threads(threads, stops), next, [&](Buffer text) {
+    sink({text.data(), text.size()});
+  });
+}
+
+// Places and names are looked up apart from the slow formatting, so that a long tour's cache misses overlap.
+std::vector<Point> stop_places(const Itinerary& itinerary, int threads) {
+  const std::vector<Point>& shown = itinerary.route().instance().shown;
+  std::vector<Point> places(shown.empty() ? 0 : itinerary.legs().size());
+  for_each_block(threads, std::ssize(places), [&](Range stops) {
+    for (int stop = stops.begin; stop < stops.end; ++stop) places[stop] = shown[itinerary.city_at(stop)];
+  });
+  return places;
+}
+
+std::vector<std::string> names_at(const Itinerary& itinerary, Range stops) {
+  const Instance& instance = itinerary.route().instance();
+  for (int stop = stops.begin; stop < stops.end && !instance.names.empty(); ++stop)
+    __builtin_prefetch(&instance.names[itinerary.city_at(stop)]);
+  std::vector<std::string> names;
+  names.reserve(stops.size());
+  for (int stop = stops.begin; stop < stops.end; ++stop)
+    names.push_back(city_name(instance, itinerary.city_at(stop)));
+  return names;
 }
 
 // Programs find columns by name, so a heading that is taken gets a prefix.
@@ -35,86 +109,100 @@ std::string extra_headings(std::span<const ExtraColumn> extra) {
   return headings;
 }
 
-Json position_of(Point degrees) { return {std::remainder(degrees.y, 360), degrees.x}; }
-
-// GeoJSON wants a line cut where it crosses the antimeridian.
-Json line_through(const Itinerary& itinerary) {
-  const auto position_at = [&](std::size_t stop) {
-    return position_of(itinerary.route().instance().shown[itinerary.city_at(stop)]);
+// Most names need no escapes, and are spared the JSON library.
+std::string json_string(const std::string& text) {
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
   };
-  const std::size_t stops = itinerary.legs().size();
-  Json parts = Json::array({Json::array({position_at(0)})});
-  for (std::size_t stop = 1; stop < stops; ++stop) {
-    const Json from = parts.back().back();
-    const Json to = position_at(stop);
-    const double turn = to[0].get<double>() - from[0].get<double>();
-    if (std::abs(turn) > 180) {
-      const double edge = std::copysign(180, -turn);
-      const double share = std::abs(turn) == 360 ? 0 : (edge - from[0].get<double>()) / (turn + 2 * edge);
-      const double latitude = std::lerp(from[1].get<double>(), to[1].get<double>(), share);
-      parts.back().push_back({edge, latitude});
-      parts.push_back(Json::array({{-edge, latitude}}));
+  return std::ranges::all_of(text, is_plain) ? '"' + text + '"' : json_text(text);
+}
+
+Point position_of(Point degrees) {
+  return {std::abs(degrees.y) <= kHalfTurn ? degrees.y : std::remainder(degrees.y, 2 * kHalfTurn), degrees.x};
+}
+
+bool crosses_antimeridian(Point from, Point to) { return std::abs(to.x - from.x) > kHalfTurn; }
+
+// GeoJSON wants a line cut there. This ends one part and begins the next.
+void put_cut(Buffer& out, Point from, Point to) {
+  const double turn = to.x - from.x;
+  const double edge = std::copysign(kHalfTurn, -turn);
+  const double share = std::abs(turn) == 2 * kHalfTurn ? 0 : (edge - from.x) / (turn + 2 * edge);
+  const double latitude = std::lerp(from.y, to.y, share);
+  put_all(out, ",", Point{edge, latitude}, "],[", Point{-edge, latitude});
+}
+
+void write_line(std::span<const Point> positions, int threads, const TextSink& sink) {
+  const bool is_cut = std::ranges::adjacent_find(positions, crosses_antimeridian) != positions.end();
+  sink(is_cut ? R"({"type":"MultiLineString","coordinates":[[)" : R"({"type":"LineString","coordinates":[)");
+  write_stops(std::ssize(positions), threads, sink, [&](Buffer& out, Range stops) {
+    for (int stop = stops.begin; stop < stops.end; ++stop) {
+      if (stop > 0 && crosses_antimeridian(positions[stop - 1], positions[stop]))
+        put_cut(out, positions[stop - 1], positions[stop]);
+      put_all(out, stop > 0 ? "," : "", positions[stop]);
     }
-    parts.back().push_back(to);
-  }
-  if (stops == 1) parts.back().push_back(position_at(0));  // a line needs two
-  return parts.size() == 1 ? Json{{"type", "LineString"}, {"coordinates", parts[0]}}
-                           : Json{{"type", "MultiLineString"}, {"coordinates", parts}};
+  });
+  sink(is_cut ? "]]}" : "]}");
 }
 
 }  // namespace
 
-std::string route_csv(const Itinerary& itinerary, int threads, std::span<const ExtraColumn> extra) {
+void write_route_csv(const Itinerary& itinerary, std::span<const ExtraColumn> extra, int threads,
+                     const TextSink& sink) {
   const Instance& instance = itinerary.route().instance();
-  const bool has_places = !instance.shown.empty();
   const bool has_heights = !instance.heights.empty() && instance.norm != Norm::kSphere;
+  const std::vector<Point> places = stop_places(itinerary, threads);
   const std::vector<double>& legs = itinerary.legs();
-  // Looked up apart from the slow formatting, so that a long tour's cache misses overlap.
-  std::vector<Point> places(legs.size());
-  std::vector<double> totals(legs.size());
-  long double total = 0;
-  for (std::size_t stop = 0; stop < legs.size(); ++stop) {
-    if (has_places) places[stop] = instance.shown[itinerary.city_at(stop)];
-    totals[stop] = static_cast<double>(total += legs[stop]);
+  std::vector<long double> total_before_task;
+  long double sum = 0;
+  for (std::size_t stop = 0; stop < legs.size(); sum += legs[stop++]) {
+    if (stop % kStopsPerTask == 0) total_before_task.push_back(sum);
   }
 
-  std::vector<fmt::memory_buffer> parts(divide_up(legs.size(), kRowsPerTask));
-  parallel_for(threads, std::ssize(parts), [&](std::size_t part, int) {
-    const fmt::appender out(parts[part]);
-    for (std::size_t stop = part * kRowsPerTask; stop < std::min(legs.size(), (part + 1) * kRowsPerTask);
-         ++stop) {
+  const char* const axes = places.empty()                   ? ""
+                           : instance.norm == Norm::kSphere ? "latitude,longitude,"
+                                                            : "x,y,";
+  sink(
+      fmt::format("order,city,name,{}{}leg,total{}\n", axes, has_heights ? "z," : "", extra_headings(extra)));
+  write_stops(std::ssize(legs), threads, sink, [&](Buffer& out, Range stops) {
+    std::vector<std::string> names = names_at(itinerary, stops);
+    long double total = total_before_task[stops.begin / kStopsPerTask];
+    for (int stop = stops.begin; stop < stops.end; ++stop) {
       const int city = itinerary.city_at(stop);
-      fmt::format_to(out, FMT_COMPILE("{},{},{},"), stop + 1, city + 1, csv_text(name_of(instance, city)));
-      if (has_places) fmt::format_to(out, FMT_COMPILE("{},{},"), places[stop].x, places[stop].y);
-      if (has_heights) fmt::format_to(out, FMT_COMPILE("{},"), instance.heights[city]);
-      fmt::format_to(out, FMT_COMPILE("{},{}"), legs[stop], totals[stop]);
-      for (const ExtraColumn& column : extra)
-        fmt::format_to(out, FMT_COMPILE(",{}"), csv_cell(column.cells[city]));
-      parts[part].push_back('\n');
+      total += legs[stop];
+      put_all(out, stop + 1, ",", city + 1, ",", csv_text(std::move(names[stop - stops.begin])), ",");
+      if (!places.empty()) put_all(out, places[stop].x, ",", places[stop].y, ",");
+      if (has_heights) put_all(out, instance.heights[city], ",");
+      put_all(out, legs[stop], ",", static_cast<double>(total));
+      for (const ExtraColumn& column : extra) put_all(out, ",", csv_cell(column.cells[city]));
+      put(out, "\n");
     }
   });
-  const char* const axes = !has_places ? "" : instance.norm == Norm::kSphere ? "latitude,longitude," : "x,y,";
-  std::string csv =
-      fmt::format("order,city,name,{}{}leg,total{}\n", axes, has_heights ? "z," : "", extra_headings(extra));
-  csv.reserve(2 * parts.size() * parts.front().size());  // later rows have longer numbers
-  for (const fmt::memory_buffer& part : parts) csv.append(part.data(), part.size());
-  return csv;
 }
 
-std::string route_geojson(const Itinerary& itinerary) {
-  const Instance& instance = itinerary.route().instance();
-  const Tour& tour = itinerary.tour();
-  const auto feature = [](const Json& geometry, const Json& properties) {
-    return json_text({{"type", "Feature"}, {"geometry", geometry}, {"properties", properties}});
-  };
-  std::string text = "{\"type\":\"FeatureCollection\",\"features\":[\n";
-  text += feature(line_through(itinerary),
-                  {{"name", instance.name}, {"length", static_cast<double>(itinerary.length())}});
-  for (std::size_t i = 0; i < tour.size(); ++i) {
-    text += ",\n" + feature({{"type", "Point"}, {"coordinates", position_of(instance.shown[tour[i]])}},
-                            {{"order", i + 1}, {"city", tour[i] + 1}, {"name", name_of(instance, tour[i])}});
-  }
-  return text + "\n]}\n";
+void write_route_geojson(const Itinerary& itinerary, int threads, const TextSink& sink) {
+  std::vector<Point> positions = stop_places(itinerary, threads);
+  std::ranges::transform(positions, positions.begin(), position_of);
+  if (positions.size() == 1) positions.push_back(positions.front());  // a line needs two
+
+  sink("{\"type\":\"FeatureCollection\",\"features\":[\n{\"type\":\"Feature\",\"geometry\":");
+  write_line(positions, threads, sink);
+  const Json properties{{"name", itinerary.route().instance().name},
+                        {"length", static_cast<double>(itinerary.length())}};
+  sink(R"(,"properties":)" + json_text(properties) + "}");
+  write_stops(std::ssize(itinerary.tour()), threads, sink, [&](Buffer& out, Range stops) {
+    const std::vector<std::string> names = names_at(itinerary, stops);
+    for (int stop = stops.begin; stop < stops.end; ++stop) {
+      put_all(out, ",\n", R"({"type":"Feature","geometry":{"type":"Point","coordinates":)", positions[stop]);
+      put_all(out, R"(},"properties":{"order":)", stop + 1, R"(,"city":)", itinerary.city_at(stop) + 1);
+      put_all(out, R"(,"name":)", json_string(names[stop - stops.begin]), "}}");
+    }
+  });
+  sink("\n]}\n");
+}
+
+std::string city_name(const Instance& instance, int city) {
+  return instance.names.empty() ? std::to_string(city + 1) : instance.names[city];
 }
 
 }  // namespace Atoll::tsp

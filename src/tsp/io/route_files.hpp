@@ -1,19 +1,27 @@
-// A route for people and their maps.
+// A route for people and their maps. The text is formatted on all threads, a few rows at a time.
 #pragma once
 
+#include <functional>
 #include <span>
-#include <string>
+#include <string_view>
 
 #include "tsp/io/reader.hpp"
 #include "tsp/itinerary.hpp"
 
 namespace Atoll::tsp {
 
+// Takes a text piece by piece, on the calling thread. It may throw to end the writing.
+using TextSink = std::function<void(std::string_view)>;
+
 // One row a stop, with the extra columns last; a closed route ends with its first city again. Headings are
 // distinct, and no cell can become a spreadsheet's formula.
-std::string route_csv(const Itinerary& itinerary, int threads = 1, std::span<const ExtraColumn> extra = {});
+void write_route_csv(const Itinerary& itinerary, std::span<const ExtraColumn> extra, int threads,
+                     const TextSink& sink);
 
 // The line and its stops. The cities must be on a sphere.
-std::string route_geojson(const Itinerary& itinerary);
+void write_route_geojson(const Itinerary& itinerary, int threads, const TextSink& sink);
+
+// The city's name, or else its number from 1.
+std::string city_name(const Instance& instance, int city);
 
 }  // namespace Atoll::tsp

@@ -1,6 +1,6 @@
 #include "tsp/io/tour_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -129,8 +129,14 @@ std::string format_tour(const Itinerary& itinerary) {
   std::string text =
       fmt::format("NAME : {}.tour\nCOMMENT : {} {}\nTYPE : TOUR\nDIMENSION : {}\nTOUR_SECTION\n", one_line,
                   itinerary.route().open() ? kOpenRoute : "Length", itinerary.length_text(), tour.size());
-  for (const int city : tour) text += std::to_string(city + 1) + '\n';
-  return text + "-1\nEOF\n";
+  constexpr std::string_view kEnd = "-1\nEOF\n";
+  text.reserve(text.size() + tour.size() * (fmt::format_int(tour.size()).size() + 1) + kEnd.size());
+  for (const int city : tour) {
+    const fmt::format_int number(city + 1);
+    text.append(number.data(), number.size()).push_back('\n');
+  }
+  text += kEnd;
+  return text;
 }
 
 }  // namespace Atoll::tsp

@@ -1,0 +1,89 @@
+#include "run/tsp_results.hpp"
+
+#include <algorithm>
+#include <exception>
+
+#include "cluster/blocks.hpp"
+#include "io/output_file.hpp"
+#include "report/route_drawing.hpp"
+#include "run/grace_period.hpp"
+#include "tsp/io/route_files.hpp"
+#include "tsp/io/tour_file.hpp"
+
+namespace Atoll {
+namespace {
+
+// A shorter route's files take a moment, and are written however long the search took to stop.
+constexpr std::size_t kMinStopsToAbandon = 100'000;
+
+struct WritingAbandoned : std::exception {};
+
+void check_grace_period(const tsp::Itinerary& itinerary) {
+  if (itinerary.tour().size() >= kMinStopsToAbandon && is_grace_period_over()) throw WritingAbandoned();
+}
+
+void stream_to_file(const tsp::Itinerary& itinerary, const std::filesystem::path& path,
+                    const std::function<void(const tsp::TextSink&)>& write) {
+  check_grace_period(itinerary);
+  OutputFile file(path);
+  write([&](std::string_view text) {
+    check_grace_period(itinerary);
+    file.write(bytes_of(text));
+  });
+  file.commit();
+}
+
+// What the report would read from route.csv.
+RouteRecord record_of(const tsp::Itinerary& itinerary, int threads) {
+  const tsp::Instance& instance = itinerary.route().instance();
+  const std::vector<double>& legs = itinerary.legs();
+  RouteRecord record{legs.size(), !itinerary.route().open()};
+  long double total = 0;
+  for (std::size_t stop = 0; stop < std::min(legs.size(), kMaxListedVisits); ++stop) {
+    const int city = itinerary.city_at(stop);
+    const std::string name = tsp::city_name(instance, city);
+    total += legs[stop];
+    record.listed.push_back(
+        {name.empty() ? std::to_string(city + 1) : name, legs[stop], static_cast<double>(total)});
+  }
+
+  const bool on_globe = instance.norm == tsp::Norm::kSphere;
+  std::vector<Point> places(instance.shown.empty() ? 0 : legs.size());
+  for_each_block(threads, std::ssize(places), [&](Range stops) {
+    for (int stop = stops.begin; stop < stops.end; ++stop) {
+      const tsp::Point shown = instance.shown[itinerary.city_at(stop)];
+      places[stop] = on_globe ? Point{shown.y, shown.x} : Point{shown.x, shown.y};
+    }
+  });
+  record.places = project_to_grid(std::move(places), on_globe);
+  return record;
+}
+
+}  // namespace
+
+void write_tour(const tsp::Itinerary& itinerary, const std::filesystem::path& folder) {
+  write_file(folder / "best.tour", tsp::format_tour(itinerary));
+}
+
+std::optional<RouteRecord> write_route(const tsp::Itinerary& itinerary,
+                                       std::span<const tsp::ExtraColumn> extra,
+                                       const std::filesystem::path& folder, int threads) {
+  std::vector<const char*> outdated{"route.svg", "route.geojson", "route.csv"};
+  try {
+    stream_to_file(itinerary, folder / "route.csv",
+                   [&](const tsp::TextSink& sink) { tsp::write_route_csv(itinerary, extra, threads, sink); });
+    outdated.pop_back();
+    if (itinerary.route().instance().norm == tsp::Norm::kSphere) {
+      stream_to_file(itinerary, folder / "route.geojson",
+                     [&](const tsp::TextSink& sink) { tsp::write_route_geojson(itinerary, threads, sink); });
+    }
+    outdated.pop_back();
+    check_grace_period(itinerary);
+    return record_of(itinerary, threads);
+  } catch (const WritingAbandoned&) {
+    for (const char* const name : outdated) std::filesystem::remove(folder / name);
+    return std::nullopt;
+  }
+}
+
+}  // namespace Atoll
