@@ -151,7 +151,7 @@ TEST(HeldKarp, TreesAreTheLightestOverAllEdges) {
 }
 
 TEST(HeldKarp, DoesNotDependOnTheThreads) {
-  const Instance instance = example(Kind::kInteger, 5000, 1);
+  const Instance instance = example(Kind::kInteger, 4200, 1);  // more than one block of work
   const Route route(instance);
   EXPECT_EQ(held_karp_bound(route, 3, std::nullopt, Observer::none()), bound_of(route));
 }
@@ -166,6 +166,14 @@ TEST(HeldKarp, SeesThroughTightClusters) {
   const Instance clusters = instance_from_points(points);
   const double expected = bound_of(Route(centres));
   EXPECT_NEAR(bound_of(Route(clusters)), expected, expected / 1000);
+}
+
+TEST(HeldKarp, CountsTheWayBackAlongANarrowStrip) {
+  std::vector<Point> points = example(Kind::kReal, 1000, 1).points;
+  for (Point& point : points) point.y /= 1e4;
+  const auto [west, east] = std::ranges::minmax(points, {}, &Point::x);
+  const Instance strip = instance_from_points(points);
+  EXPECT_GE(bound_of(Route(strip)), 0.999 * 2 * (east.x - west.x));
 }
 
 TEST(HeldKarp, ReachesThePublishedValues) {

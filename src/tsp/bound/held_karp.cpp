@@ -16,8 +16,8 @@ namespace Atoll::tsp {
 namespace bound {
 namespace {
 
-// The least brings TSPLIB's instances within 0.01% of the limit. Small ones can afford more, which helps to
-// prove a tour optimal.
+// A thousand steps come within about 0.01% of the Held-Karp value. Small instances can afford more, which
+// helps to prove a tour optimal.
 constexpr int kMinSteps = 1000;
 constexpr int kMaxSteps = 4000;
 constexpr int kAffordableNodeSteps = 1'000'000;
@@ -47,31 +47,34 @@ class Ascent {
 
   // Returns the bound in the metric's units.
   Cost run() {
-    if (std::optional<StepRule> rule = prepare()) ascend(*rule);
+    if (prepare()) ascend();
     return divide_up(best_, relaxation_.precision());  // the cost of a tour is whole
   }
 
  private:
-  // Finds a first bound before anything else. Returns nothing if the work was abandoned.
-  std::optional<StepRule> prepare() {
+  // Finds a first bound before anything else. Returns false if the work was abandoned.
+  bool prepare() {
     const Edges tree = lightest_tree({});
     relaxation_.complete(tree, penalties_, one_tree_);
     best_ = one_tree_.bound;
-    if (must_stop()) return std::nullopt;
+    if (must_stop()) return false;
     const std::optional<Edges> nearest = nearest_edges(relaxation_, threads_, abandon_);
-    if (!nearest) return std::nullopt;
+    if (!nearest) return false;
     graph_.add(*nearest);
     graph_.add(tree);
-    if (must_stop()) return std::nullopt;
-    return StepRule(relaxation_, *nearest, graph_.edges());
+    if (must_stop()) return false;
+    const Edges forest = spanning_forest(relaxation_, graph_.edges());
+    rules_.emplace_back(relaxation_, clusters(relaxation_, forest, *nearest));
+    rules_.emplace_back(relaxation_, subtrees(relaxation_, forest));
+    return true;
   }
 
-  void ascend(StepRule& rule) {
+  void ascend() {
     const double steps = std::clamp(kAffordableNodeSteps / relaxation_.nodes(), kMinSteps, kMaxSteps);
     const double began = watch_.seconds();
     int unpriced_steps = 0;
     for (int step = 1; progress_ < 1 && !must_stop(); ++step) {
-      rule.step(one_tree_.excess, progress_, penalties_);
+      for (StepRule& rule : rules_) rule.step(one_tree_.excess, progress_, penalties_);
       const Edges& tree = graph_.minimum_tree(penalties_);
       relaxation_.complete(tree, penalties_, one_tree_);
 
@@ -138,6 +141,7 @@ class Ascent {
 
   const Relaxation relaxation_;
   SparseGraph graph_;
+  std::vector<StepRule> rules_;
   Penalties penalties_;
   OneTree one_tree_;  // for those penalties
   Cost best_ = 0;

@@ -14,8 +14,8 @@ namespace Atoll::tsp {
 // A length in the instance's units that no tour of the route falls below. The route must have three cities,
 // counting a dummy city.
 //
-// The ascent takes fewer steps if it must to end within `seconds`. If the observer cancels it, the bound is
-// weaker but valid. Otherwise the result depends on the route alone.
+// If `seconds` are too few for all the steps, or the observer cancels them, the bound is weaker but valid.
+// Otherwise it depends on the route alone.
 double held_karp_bound(const Route& route, int threads, std::optional<double> seconds, Observer& observer);
 
 }  // namespace Atoll::tsp

@@ -64,6 +64,7 @@ class Relaxation {
   CostedEdge edge(int from, int to) const { return {from, to, metric_(from, to) * precision_}; }
   // No sum overflows while the penalties of the free nodes are within this of 0. No cost is much greater.
   Cost max_penalty() const { return kLongestTour / (cities_ + 1); }
+  // Of an edge between free nodes, with their penalties.
   Cost max_weight() const { return 4 * max_penalty(); }
 
   // Whether a node has room for an edge that is not fixed. One that has none must have the penalty
