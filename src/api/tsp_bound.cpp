@@ -15,10 +15,11 @@ constexpr double kBoundPollSeconds = 0.1;
 // Real lengths are printed to ten digits, and a bound on them gives up a few more to rounding.
 constexpr double kRealLengthTolerance = 1e-9;
 
-// The root rank computes the bound. Meanwhile all ranks meet at intervals, so that any of them can cancel it.
+// The root rank computes the bound. Meanwhile all ranks meet at intervals, so that a stop on any of them ends
+// it.
 class BoundObserver : public Observer {
  public:
-  explicit BoundObserver(Session& session) : session_(session) {}
+  BoundObserver(Session& session, const StopConditions& stop) : session_(session), stop_(stop) {}
 
   void activity(const std::string& what, std::optional<double> fraction) override {
     session_.observer().activity(what, fraction);
@@ -44,7 +45,7 @@ class BoundObserver : public Observer {
   // Collective. Returns whether the root rank has finished.
   bool poll(bool finished) {
     const std::vector<Status> by_rank =
-        session_.communicator().all_gather_values(Status{finished, session_.observer().cancelled()});
+        session_.communicator().all_gather_values(Status{finished, session_.interrupts_preparation(stop_)});
     cancelled_ = cancelled_ || std::ranges::any_of(by_rank, &Status::cancelled);
     polled_ = true;
     since_poll_.lap();
@@ -52,6 +53,7 @@ class BoundObserver : public Observer {
   }
 
   Session& session_;
+  const StopConditions& stop_;
   bool polled_ = false;
   bool cancelled_ = false;
   Stopwatch since_poll_;
@@ -83,7 +85,7 @@ Options options_for_bound(Options options) {
 
 double lower_bound(const tsp::Route& route, const StopConditions& stop, double share, Session& session) {
   Communicator& ranks = session.communicator();
-  BoundObserver observer(session);
+  BoundObserver observer(session, stop);
   const double bound = ranks.is_root() ? compute_bound(route, session.placement().threads,
                                                        seconds_for_bound(stop, share), observer)
                                        : 0;

@@ -61,9 +61,9 @@ int print_bound(const Config& config) {
   const Stopwatch loading;
   const tsp::Instance instance = read_instance(config, console).instance;
   const tsp::Route route = read_route(config, instance, options);
-  for (std::optional<double>* const limit : {&options.stop.seconds, &options.stop.walltime}) {
-    if (*limit) **limit -= loading.seconds();
-  }
+  // The ascent paces itself by what is left.
+  if (options.stop.seconds) *options.stop.seconds -= loading.seconds();
+  session.restart_clock();
   fmt::print("{}\n", bound_text(lower_bound(route, options.stop, 1, session)));
   if (!console.cancelled()) return 0;
   console.note("stopped by a signal; the bound is valid, but may be weak");

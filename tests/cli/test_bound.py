@@ -72,6 +72,16 @@ def test_a_signal_leaves_a_weaker_bound(atoll):
     assert 0 <= int(atoll.wait(job, status=75).stdout) < int(atoll("bound", TOWNS).stdout)
 
 
+def test_a_stop_file_cuts_the_bound_short(atoll):
+    os.mkfifo(atoll.folder / "pipe")
+    job = atoll.start("tsp", "pipe", *BRIEF, "tsp.bound=true", "output=run")
+    with open(atoll.folder / "pipe", "w") as pipe:
+        (atoll.folder / "run/STOP").touch()
+        pipe.write(TOWNS.read_text())
+    run = Run(atoll.folder / "run", atoll.wait(job, status=75))
+    assert run["stopped_by"] == "stop-file" and run["lower_bound"] < int(atoll("bound", TOWNS).stdout)
+
+
 def test_a_signal_to_any_rank_cuts_the_bound_short(atoll):
     arguments = ["tsp", "-", *BRIEF, "tsp.bound=true", "output=run"]
     job = atoll.start(*arguments, ranks=2, stdin=subprocess.PIPE)
