@@ -13,7 +13,7 @@
 #include <optional>
 #include <vector>
 
-#include "tsp/bound/disjoint_sets.hpp"
+#include "tsp/graph/disjoint_sets.hpp"
 #include "tsp/graph/kd_tree.hpp"
 #include "tsp/route.hpp"
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-namespace Atoll::tsp::bound {
+namespace Atoll::tsp {
 
 class DisjointSets {
  public:
@@ -29,4 +29,4 @@ class DisjointSets {
   std::vector<int> parent_;
 };
 
-}  // namespace Atoll::tsp::bound
+}  // namespace Atoll::tsp
