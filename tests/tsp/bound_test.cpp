@@ -187,5 +187,15 @@ TEST(HeldKarp, ReachesThePublishedValues) {
   }
 }
 
+// Its penalties once drifted to their limit together, which left the bound 2.5% short.
+TEST(HeldKarp, NearsTheOptimumOfAMatrixFullOfTies) {
+  SKIP_WITHOUT_DATA();
+  constexpr double kOptimum = 2720;
+  const Instance instance = read_instance(public_data() / "tsp/rbg443.atsp", {}).instance;
+  const double bound = bound_of(Route(instance));
+  EXPECT_LE(bound, kOptimum);
+  EXPECT_GE(bound, 0.998 * kOptimum);
+}
+
 }  // namespace
 }  // namespace Atoll::tsp::bound

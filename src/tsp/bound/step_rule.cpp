@@ -38,10 +38,24 @@ void StepRule::step(const std::vector<int>& excess, double progress, Penalties& 
     moves_[set] = parent != NodeSet::kNoParent ? moves_[parent] : 0;
     if (scale > 0) moves_[set] += length * scale * averages_[set].direction(subgradients_[set]);
   }
+  for (int side = 0; side < relaxation_.sides(); ++side) move_side(side, penalties);
+}
+
+// Adding a constant to one side's penalties changes no bound, and normalised steps drift that way. Keeping
+// the penalties centred on 0 stops them from piling up at their limit.
+void StepRule::move_side(int side, Penalties& penalties) const {
   const Cost limit = relaxation_.max_penalty();
-  for (int node = 0; node < relaxation_.nodes(); ++node) {
+  Cost lowest = limit;
+  Cost highest = -limit;
+  for (int node = side; node < relaxation_.nodes(); node += relaxation_.sides()) {
     if (!relaxation_.is_free(node)) continue;
-    penalties[node] = std::clamp(penalties[node] + static_cast<Cost>(moves_[node]), -limit, limit);
+    lowest = std::min(lowest, penalties[node]);
+    highest = std::max(highest, penalties[node]);
+  }
+  const Cost centre = (lowest + highest) / 2;
+  for (int node = side; node < relaxation_.nodes(); node += relaxation_.sides()) {
+    if (!relaxation_.is_free(node)) continue;
+    penalties[node] = std::clamp(penalties[node] - centre + static_cast<Cost>(moves_[node]), -limit, limit);
   }
 }
 

@@ -26,6 +26,8 @@ class StepRule {
     double direction(double subgradient);
   };
 
+  void move_side(int side, Penalties& penalties) const;
+
   const Relaxation& relaxation_;
   Hierarchy sets_;
   // These are by set.
