@@ -59,7 +59,7 @@ int print_bound(const Config& config) {
   Communicator alone;
   Session session(options_for_bound(options), console, alone);
   const Stopwatch loading;
-  const tsp::Instance instance = read_instance(config, console).instance;
+  const tsp::Instance instance = read_instance(config, console, session.placement().threads).instance;
   const tsp::Route route = read_route(config, instance, options);
   // The ascent paces itself by what is left.
   if (options.stop.seconds) *options.stop.seconds -= loading.seconds();
