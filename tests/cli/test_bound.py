@@ -67,7 +67,7 @@ def test_a_signal_leaves_a_weaker_bound(atoll):
     os.mkfifo(atoll.folder / "pipe")
     job = atoll.start("bound", "pipe")
     with open(atoll.folder / "pipe", "w") as pipe:
-        job.send_signal(signal.SIGINT)
+        job.send_signal(signal.SIGTERM)  # SIGINT would also set a deadline
         pipe.write(TOWNS.read_text())
     assert 0 <= int(atoll.wait(job, status=75).stdout) < int(atoll("bound", TOWNS).stdout)
 
