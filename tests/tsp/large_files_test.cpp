@@ -9,24 +9,24 @@
 namespace Atoll::tsp {
 namespace {
 
-constexpr int kCities = 60'000;
+constexpr int kManyCities = 60'000;
 constexpr int kThreads = 3;
 
 // A text for each number from 1.
 std::string joined(const std::function<std::string(int)>& text_of) {
   std::string text;
-  for (int number = 1; number <= kCities; ++number) text += text_of(number);
+  for (int number = 1; number <= kManyCities; ++number) text += text_of(number);
   EXPECT_GT(split_at_lines(text).size(), 2);
   return text;
 }
 
 std::string tsplib_with(const std::string& nodes) {
-  return fmt::format("DIMENSION: {}\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n{}", kCities, nodes);
+  return fmt::format("DIMENSION: {}\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n{}", kManyCities, nodes);
 }
 
 void expect_city_n_at_n_and_minus_n(const Instance& instance) {
-  ASSERT_EQ(instance.size, kCities);
-  for (int city = 0; city < kCities; ++city) {
+  ASSERT_EQ(instance.size, kManyCities);
+  for (int city = 0; city < kManyCities; ++city) {
     ASSERT_EQ(instance.points[city].x, city + 1);
     ASSERT_EQ(instance.points[city].y, -city - 1);
   }
@@ -34,9 +34,9 @@ void expect_city_n_at_n_and_minus_n(const Instance& instance) {
 
 TEST(LargeFiles, TsplibRecordsMayComeInAnyOrderAndBreakAnywhere) {
   const std::string in_order = joined([](int n) { return fmt::format("{0} {0} -{0}\n", n); });
-  const std::string broken = joined([](int n) { return fmt::format("{0}\n{0} -{0} ", kCities + 1 - n); });
+  const std::string broken = joined([](int n) { return fmt::format("{0}\n{0} -{0} ", kManyCities + 1 - n); });
   const std::string from_0 =
-      joined([](int n) { return fmt::format("{0} {1} -{1}\n", kCities - n, kCities + 1 - n); });
+      joined([](int n) { return fmt::format("{0} {1} -{1}\n", kManyCities - n, kManyCities + 1 - n); });
   for (const std::string& nodes : {in_order, broken, from_0})
     expect_city_n_at_n_and_minus_n(read(tsplib_with(nodes), {.threads = kThreads}));
 }
@@ -51,12 +51,12 @@ TEST(LargeFiles, TsplibNamesTheFirstFaultAndItsLine) {
 }
 
 TEST(LargeFiles, QuotedCellsMayHoldLineEndsWherePiecesMeet) {
-  for (const int first_with_line_ends : {1, kCities / 2, kCities + 1}) {
+  for (const int first_with_line_ends : {1, kManyCities / 2, kManyCities + 1}) {
     const auto name = [&](int n) { return n < first_with_line_ends ? "a" : "a\n1,2,3\n4,5,6\nb"; };
     const std::string rows = joined([&](int n) { return fmt::format("{0},-{0},\"\"\"{1}\"\n", n, name(n)); });
     const Instance instance = read("x,y,name\n" + rows, {.threads = kThreads});
     expect_city_n_at_n_and_minus_n(instance);
-    for (int city = 0; city < kCities; ++city)
+    for (int city = 0; city < kManyCities; ++city)
       ASSERT_EQ(instance.names[city], '"' + std::string(name(city + 1)));
   }
 }
