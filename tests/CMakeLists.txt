@@ -24,7 +24,7 @@ atoll_test(api_tests
   LIBRARIES atoll_api)
 atoll_test(engine_tests
   SOURCES cluster/cluster_test.cpp config/config_test.cpp engine/parts_test.cpp engine/run_loop_test.cpp
-          run/run_folder_test.cpp support/support_test.cpp
+          run/run_folder_test.cpp run/tsp_results_test.cpp support/support_test.cpp
   LIBRARIES atoll_run)
 
 # Programs that the tests in cli/ run.

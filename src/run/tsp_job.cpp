@@ -37,8 +37,13 @@ Json tsp_fields(const tsp::Itinerary& itinerary) {
 JobOutput run_tsp(const Config& config, Options options, Session& session,
                   const std::filesystem::path& folder) {
   const int threads = session.placement().threads;
+  const Stopwatch reading;
   const tsp::ParseResult parsed = read_instance(config, session.observer(), threads);
   const tsp::Instance& instance = parsed.instance;
+  if (std::optional<double>& budget = options.stop.seconds) {
+    const double root_seconds = session.communicator().all_gather_values(reading.seconds()).front();
+    budget = budget_before_writing(*budget, instance.size, root_seconds);
+  }
   const tsp::Route route = read_route(config, instance, options);
   session.observer().note(fmt::format("read {} cities as {}{}", instance.size, parsed.as,
                                       route.directed() ? ", with one-way distances" : ""));

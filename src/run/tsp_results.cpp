@@ -16,6 +16,14 @@ namespace {
 // A shorter route's files take a moment, and are written however long the search took to stop.
 constexpr std::size_t kMinStopsToAbandon = 100'000;
 
+// Reading is the measure of this machine's speed. The limit is for input that was slow for other reasons,
+// such as a pipe or a matrix.
+constexpr double kWritingPerReading = 3;
+constexpr double kMaxWritingSecondsPerCity = 2e-6;
+// Writing may run this far past the budget. The search's last step gets as much.
+constexpr double kOverrunShare = 0.05;
+constexpr double kOverrunSeconds = 0.5;
+
 struct WritingAbandoned : std::exception {};
 
 void check_grace_period(const tsp::Itinerary& itinerary) {
@@ -60,6 +68,12 @@ RouteRecord record_of(const tsp::Itinerary& itinerary, int threads) {
 }
 
 }  // namespace
+
+double budget_before_writing(double budget, int cities, double reading_seconds) {
+  const double writing = std::min(kWritingPerReading * reading_seconds, kMaxWritingSecondsPerCity * cities);
+  const double overrun = kOverrunShare * budget + kOverrunSeconds;
+  return budget - std::clamp(writing - overrun, 0.0, budget);
+}
 
 void write_tour(const tsp::Itinerary& itinerary, const std::filesystem::path& folder) {
   write_file(folder / "best.tour", tsp::format_tour(itinerary));

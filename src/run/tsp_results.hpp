@@ -11,6 +11,10 @@
 
 namespace Atoll {
 
+// The part of stop.seconds that is left for reading and the search, if the run is to end within a tenth of it
+// and a second. That is all of it, unless the files are expected to take long.
+double budget_before_writing(double budget, int cities, double reading_seconds);
+
 // Writes best.tour.
 void write_tour(const tsp::Itinerary& itinerary, const std::filesystem::path& folder);
 
