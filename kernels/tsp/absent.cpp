@@ -29,4 +29,6 @@ std::unique_ptr<Replica> make_gpu_replica(const std::shared_ptr<const DeviceGrap
 
 std::unique_ptr<RunPool> make_gpu_run_pool(std::size_t, const CancelFlag&) { gpu::absent(); }
 
+std::unique_ptr<RunPool> make_lockstep_pool(std::size_t, const CancelFlag&) { gpu::absent(); }
+
 }  // namespace Atoll::tsp

@@ -8,7 +8,7 @@
 #include "api/checks.hpp"
 #include "cluster/in_order.hpp"
 #include "support/hash.hpp"
-#include "tsp/batch/scheduler.hpp"
+#include "tsp/batch/instances.hpp"
 
 namespace Atoll {
 namespace {
@@ -47,15 +47,18 @@ class BatchRun {
     open_store();
 
     source_.rewind();
-    tsp::BatchScheduler scheduler(communicator_, session_.placement(), std::move(weights_),
-                                  [this](std::int64_t index) { return fetch(index); });
+    tsp::WorkerThreads workers(tsp::workers_by_device(session_.placement()));
+    tsp::Scheduler scheduler(
+        communicator_, workers,
+        {std::move(weights_), tsp::instance_chunk_weights(session_.placement()),
+         [this](const std::vector<std::int64_t>& indices) { return make_chunk(indices); }});
     StopWatcher watcher(plan_.stop, plan_.since_launch, plan_.cancelled);
     Stopwatch watch;
     while (outcome_.stopped_by == StopReason::kNone) {
-      const tsp::BatchScheduler::Round round = scheduler.next_round(watcher.poll(elapsed_seconds(), 0));
+      const tsp::Scheduler::Round round = scheduler.next_round(watcher.poll(elapsed_seconds(), 0));
       timing_.evaluate += watch.lap();
       outcome_.stopped_by = round.stop;
-      record(round.solutions);
+      record(round.messages);
       const bool due = plan_.checkpoints && since_save_.seconds() >= plan_.checkpoints->interval_seconds;
       if (due || round.stop != StopReason::kNone) save_checkpoint();
       timing_.checkpoint += watch.lap();
@@ -121,8 +124,19 @@ class BatchRun {
             [this, load = std::move(load)] { return make_task(load(), options_, session_.placement()); }};
   }
 
+  tsp::Chunk make_chunk(const std::vector<std::int64_t>& indices) {
+    std::vector<tsp::PendingTask> tasks;
+    tasks.reserve(indices.size());
+    for (const std::int64_t index : indices) tasks.push_back(fetch(index));
+    return tsp::chunk_of_instances(std::move(tasks));
+  }
+
   // Collective.
-  void record(const std::vector<tsp::Solution>& solutions) {
+  void record(const std::vector<Bytes>& messages) {
+    std::vector<tsp::Solution> solutions;
+    for (const Bytes& message : messages) {
+      for (ByteReader reader(message); !reader.done();) solutions.push_back(tsp::get_solution(reader));
+    }
     for (const tsp::Solution& solution : solutions) totals_.add(solution);
     totals_ = ByteReader(communicator_.broadcast(ByteWriter().put(totals_).take())).get<Totals>();
     if (!solutions.empty()) store_.add(solutions);

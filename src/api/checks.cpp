@@ -7,6 +7,7 @@
 
 #include "api/bounds.hpp"
 #include "rank/metrics.hpp"
+#include "tsp/regions/pass.hpp"
 
 namespace Atoll {
 namespace {
@@ -22,6 +23,20 @@ void check_bounds(const char* option, Number value, const Bounds& bounds) {
 template <class Number>
 void check_bounds(const char* option, const std::optional<Number>& value, const Bounds& bounds) {
   if (value) check_bounds(option, *value, bounds);
+}
+
+void check_method(const Options& options) {
+  const TspOptions& tsp = options.tsp;
+  try {
+    tsp::parse_schedule(tsp.passes.value_or(""));
+  } catch (const InputError& error) {
+    throw OptionError("tsp.passes", error.what());
+  }
+  const bool has_regions = tsp.method == TspMethod::kRegions;
+  if (options.ga.crossover == Crossover::kOrder && (has_regions || tsp.passes))
+    throw OptionError("ga.crossover", "regions and passes need ga.crossover=eax");
+  if (has_regions && options.islands.count > 1)
+    throw OptionError("islands.count", "tsp.method=regions improves a single tour; remove one of the two");
 }
 
 }  // namespace
@@ -79,6 +94,7 @@ void check_tsp_options(const Options& options) {
   if (tsp.route == RouteKind::kOpen && crossover == Crossover::kOrder) {
     throw OptionError("ga.crossover", "open routes need ga.crossover=eax");
   }
+  check_method(options);
   check_common_options(options);
 }
 
@@ -89,6 +105,13 @@ void check_batch_options(const Options& options) {
   if (options.islands.count > 1) {
     throw OptionError("islands.count", "each run of a batch is one island; set batch.seeds for more runs");
   }
+  if (options.tsp.method == TspMethod::kRegions || options.tsp.passes) {
+    throw OptionError(options.tsp.passes ? "tsp.passes" : "tsp.method",
+                      "a batch evolves each tour whole; remove it");
+  }
+  if (!options.stop.converged.value_or(true))
+    throw OptionError("stop.converged",
+                      "a batch's runs end when they converge; set batch.seeds for more runs");
   if (options.stop.target)
     throw OptionError("stop.target", "the instances of a batch have no common target; remove it");
 }

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/text.hpp"
 #include "tsp/classic/tour_problem.hpp"
 #include "tsp/eax/sizing.hpp"
-#include "tsp/eax/strategy.hpp"
+#include "tsp/regions/restarts.hpp"
 #include "tsp/trivial.hpp"
 
 namespace Atoll {
@@ -30,6 +31,7 @@ class TspSolver {
         cities_(route.instance().size),
         options_(std::move(options)),
         session_(session),
+        has_set_islands_(options_.islands.count.has_value()),
         trivial_(tsp::trivial_tour(route)) {}
 
   TspResult solve(std::uint64_t fingerprint, const OnNewBest& on_new_best) {
@@ -41,6 +43,7 @@ class TspSolver {
     if (on_new_best) search.on_new_best = [&](const Individual& best) { on_new_best(answer_from(best)); };
 
     SearchResult found = session_.evolve(options_, search);
+    record_passes(found.summary.options);
     const tsp::Itinerary answer = answer_from(found.champion);
     if (!answer.is_passable()) session_.observer().warn("no tour was found that avoids every missing road");
     return {answer.tour(), static_cast<double>(answer.length()), answer.is_passable(),
@@ -49,6 +52,16 @@ class TspSolver {
 
  private:
   const tsp::Tour& warm_start() const { return options_.tsp.initial; }
+
+  // A run of regions has no one population, so it reports its largest.
+  void record_passes(Options& resolved) const {
+    if (!passes_.empty()) resolved.tsp.passes = to_string(passes_);
+    int largest = 2;  // the least that the option takes
+    for (const tsp::Pass& pass : passes_) {
+      if (pass.solver == tsp::PassSolver::kEax) largest = std::max(largest, pass.effort);
+    }
+    resolve(resolved.ga.population, largest);
+  }
 
   Search classic_search() {
     if (!route_.fixed_edges().empty()) throw OptionError("ga.crossover", "fixed edges need ga.crossover=eax");
@@ -69,6 +82,9 @@ class TspSolver {
   Search eax_search() {
     const int graph_cities = route_.directed() ? 2 * cities_ : cities_;
     const int islands = resolve(options_.islands.count, 1);
+    const tsp::PassCosts costs(session_.communicator(), session_.placement(), route_);
+    check_passes(costs);
+    if (choose_method(costs) == TspMethod::kRegions) return regions_search(costs);
     const tsp::Sizing sizing(session_.communicator(), session_.placement(), graph_cities, islands);
     const tsp::EaxSize automatic = sizing.automatic(options_.stop.seconds);
     const int children = resolve(
@@ -79,9 +95,54 @@ class TspSolver {
 
     Search search;
     search.make_strategy = [this, children, adoption](const Context& context) {
-      return std::make_unique<tsp::Eax>(context, route_, tsp::EaxSettings{children, adoption, warm_start()});
+      return std::make_unique<tsp::Restarts>(
+          context, route_, tsp::EaxSettings{children, adoption, warm_start()}, pass_settings());
     };
     return search;
+  }
+
+  // Only `regions` is recorded in the options: a population in them already means the other.
+  TspMethod choose_method(const tsp::PassCosts& costs) {
+    if (options_.tsp.method) return *options_.tsp.method;
+    if (options_.ga.population || has_set_islands_ || trivial_) return TspMethod::kWhole;
+    // These stops count generations, and passes are far fewer.
+    const bool counts_generations = options_.stop.generations || options_.stop.stall;
+    const bool is_whole =
+        !options_.tsp.passes &&
+        (counts_generations || tsp::Planner(costs, pass_settings().goal).is_whole_tour_quick());
+    return is_whole ? TspMethod::kWhole : resolve(options_.tsp.method, TspMethod::kRegions);
+  }
+
+  void check_passes(const tsp::PassCosts& costs) {
+    for (const tsp::Pass& pass : pass_settings().schedule) {
+      if (const std::optional<std::string> obstacle = costs.obstacle_to(pass))
+        throw OptionError("tsp.passes",
+                          fmt::format("in the pass {}, {}", quote(tsp::to_string({pass})), *obstacle));
+    }
+  }
+
+  Search regions_search(const tsp::PassCosts& costs) {
+    if (options_.ga.population) {
+      const tsp::Pass pass = tsp::Planner(costs, {}).default_evolution(*options_.ga.population);
+      if (const std::optional<std::string> obstacle = costs.obstacle_to(pass))
+        throw OptionError("ga.population", *obstacle);
+    }
+    Search search;
+    search.make_strategy = [this](const Context& context) {
+      tsp::RegionsSettings settings = pass_settings();
+      settings.goal.population = options_.ga.population;
+      settings.warm_start = warm_start();
+      return std::make_unique<tsp::Regions>(context, route_, std::move(settings));
+    };
+    return search;
+  }
+
+  tsp::RegionsSettings pass_settings() {
+    return {.goal = {options_.stop.seconds, outlasts_convergence(options_.stop)},
+            .schedule = tsp::parse_schedule(options_.tsp.passes.value_or("")),
+            .children = options_.tsp.children,
+            .adoption = options_.tsp.adoption,
+            .on_pass = [this](const tsp::Schedule& passes) { passes_ = passes; }};
   }
 
   void check_eax_population(const tsp::Sizing& sizing, int population) const {
@@ -111,7 +172,9 @@ class TspSolver {
   int cities_;
   Options options_;
   Session& session_;
+  bool has_set_islands_;
   std::optional<tsp::Tour> trivial_;
+  tsp::Schedule passes_;  // those that have been made
   std::unique_ptr<AnyProblem> classic_problem_;
 };
 

@@ -15,8 +15,6 @@ namespace Atoll {
 namespace {
 
 constexpr const char* kCommandLine = "command line";
-// In UTF-8. Short enough that, however it is escaped, a stored config can be read again.
-constexpr std::size_t kMaxTextBytes = 1024;
 constexpr std::size_t kMaxListBytes = 512 << 10;  // half of what a config may hold
 // The search for a similar key takes time in proportion to the name's length.
 constexpr std::size_t kMaxComparedBytes = 100;
@@ -42,9 +40,9 @@ std::string absolute_path(const std::filesystem::path& path) {
 // Measured as it will be stored, or a run could write a checkpoint that it cannot open.
 void check_length(const Key& key, const std::string& text, const std::string& origin) {
   const std::string stored = to_utf8(key.field.type() != Type::kText ? absolute_path(text) : text);
-  if (stored.size() <= kMaxTextBytes) return;
+  if (stored.size() <= key.max_bytes) return;
   throw InputError(fmt::format("{}: {} is {}, which in full is over the limit of {} bytes; shorten it",
-                               origin, key.name, quote(stored), kMaxTextBytes));
+                               origin, key.name, quote(stored), key.max_bytes));
 }
 
 bool holds_paths(const Key& key) {

@@ -26,6 +26,8 @@ struct Key {
   Bounds bounds = bounds::kNonNegative;
   bool automatic = false;  // whether the run chooses a value when the key is unset
   Role role = Role::kAlgorithm;
+  // Of a text, in UTF-8. Short enough that, however it is escaped, a stored config can be read again.
+  std::size_t max_bytes = 1024;
   std::string help;
 };
 

@@ -70,6 +70,7 @@ std::vector<Key> tsp_keys(Settings& settings) {
       {.name = "tsp.passes",
        .field = Field(options.passes),
        .automatic = true,
+       .max_bytes = 4000,  // a valid one is ASCII, so escapes at most double it
        .help = "The schedule of passes, as in `lk:2000:100,eax:3000:60`. Auto: from the measured speed."},
       {.name = "tsp.merge",
        .field = Field(options.merge),

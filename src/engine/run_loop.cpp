@@ -1,7 +1,6 @@
 #include "engine/run_loop.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "support/hash.hpp"
@@ -11,6 +10,8 @@ namespace {
 
 // The least time between two calls of on_new_best, which may write a file.
 constexpr double kPublishIntervalSeconds = 2;
+// Where that takes long, the calls are this many times as far apart.
+constexpr double kPublishIntervalFactor = 30;
 // How long ranks may go without synchronising, and so how long a cancellation may wait.
 constexpr double kMaxSyncIntervalSeconds = 0.2;
 
@@ -51,8 +52,9 @@ class RunLoop {
       advance(generations_until_sync());
     }
     if (initialised) save_checkpoint();
+    if (strategy_.cut_short()) add_to_progress(generation() + 1, synchronise({local_statistics()}).back());
     if (!belongs_in_history(generation())) progress_.history.push_back(progress_.latest);
-    return {progress_, stop_, champion(), population_hash(), resumed_from};
+    return {progress_, stop_, overall_champion(context_, strategy_), population_hash(), resumed_from};
   }
 
  private:
@@ -86,12 +88,14 @@ class RunLoop {
     decide_stop(synchronise({local_statistics()}).back());
   }
 
-  // Makes `count` generations, then synchronises once for all of them.
+  // Makes `count` generations, then synchronises once for all of them. A strategy that makes them in parts
+  // may converge, and so is asked for one at a time.
   void advance(std::int64_t count) {
     const std::int64_t first = generation() + 1;
     std::vector<GenerationStatistics> statistics;
     for (std::int64_t next = first; next < first + count; ++next) {
-      strategy_.step(next);
+      const Advance advanced = strategy_.advance(next, elapsed_seconds());
+      if (advanced != Advance::kComplete) return record_part(advanced);
       if (migrates() && next % plan_.migration.interval == 0) migrate_islands(next);
       statistics.push_back(local_statistics());
     }
@@ -122,7 +126,14 @@ class RunLoop {
     return {
         .stop = watcher_.poll(communicator_.is_root() ? run_seconds : 0, checkpoint_seconds_),
         .save_checkpoint = plan_.checkpoints && since_save_.seconds() >= plan_.checkpoints->interval_seconds,
-        .publish_best = !published_cost_ || since_publish_.seconds() >= kPublishIntervalSeconds};
+        .publish_best = since_publish_.seconds() >= publish_interval()};
+  }
+
+  // The first call comes at once, unless it would take long.
+  double publish_interval() const {
+    const double spaced = kPublishIntervalFactor * publish_seconds_;
+    if (spaced > kPublishIntervalSeconds) return spaced;
+    return published_cost_ ? kPublishIntervalSeconds : 0;
   }
 
   GenerationStatistics local_statistics() {
@@ -166,6 +177,18 @@ class RunLoop {
     decide_stop(generations.back());
   }
 
+  // A part of a generation moves the clock, and may meet the target.
+  void record_part(Advance advanced) {
+    if (advanced == Advance::kPartial) saved_generation_.reset();
+    const GenerationStatistics statistics = synchronise({local_statistics()}).back();
+    progress_.latest.seconds = statistics.seconds;
+    GenerationSummary so_far = progress_.latest;
+    const Cost best = std::ranges::min(statistics.islands, {}, &IslandStatistics::best).best;
+    so_far.best = static_cast<double>(best) * strategy_.unit();
+    plan_.on_progress(so_far);
+    stop_ = meets_target(plan_.stop, so_far.best, is_maximising()) ? StopReason::kTarget : flags_.stop;
+  }
+
   void add_to_progress(std::int64_t number, const GenerationStatistics& statistics) {
     const std::vector<IslandStatistics>& islands = statistics.islands;
     const Cost best = std::ranges::min(islands, {}, &IslandStatistics::best).best;
@@ -190,9 +213,10 @@ class RunLoop {
 
   void decide_stop(const GenerationStatistics& latest) {
     const bool converged = std::ranges::all_of(latest.islands, &IslandStatistics::converged);
-    const bool maximising = strategy_.unit() < 0;
-    stop_ = std::max(flags_.stop, stop_by_progress(plan_.stop, progress_, maximising, converged));
+    stop_ = std::max(flags_.stop, stop_by_progress(plan_.stop, progress_, is_maximising(), converged));
   }
+
+  bool is_maximising() const { return strategy_.unit() < 0; }
 
   bool migrates() const { return context_.archipelago.islands() > 1 && plan_.migration.migrants > 0; }
 
@@ -204,8 +228,12 @@ class RunLoop {
 
   void publish_best() {
     if (!plan_.on_new_best) return;
-    const Individual best = champion();
-    if (communicator_.is_root() && published_cost_ != best.cost) plan_.on_new_best(best);
+    const Stopwatch watch;
+    const Individual best = overall_champion(context_, strategy_);
+    if (communicator_.is_root() && published_cost_ != best.cost) {
+      plan_.on_new_best(best);
+      publish_seconds_ = watch.seconds();
+    }
     published_cost_ = best.cost;
     since_publish_.lap();
   }
@@ -224,19 +252,6 @@ class RunLoop {
     context_.timing.checkpoint += checkpoint_seconds_;
     saved_generation_ = generation();
     since_save_.lap();
-  }
-
-  // Collective. The best of all islands' champions; of equals, that of the lowest island.
-  Individual champion() {
-    std::optional<Individual> best;
-    for (int island = led().begin; island < led().end; ++island) {
-      Individual candidate = strategy_.champion(island);
-      if (!best || candidate.cost < best->cost) best = std::move(candidate);
-    }
-    Individual mine = std::move(best).value_or(Individual{std::numeric_limits<Cost>::max(), {}});
-    const std::vector<Cost> costs = communicator_.all_gather_values(mine.cost);
-    const auto holder = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
-    return {costs[holder], communicator_.broadcast(std::move(mine.genome), holder)};
   }
 
   // Collective.
@@ -270,7 +285,8 @@ class RunLoop {
   std::optional<Cost> published_cost_;
 
   // By this rank's clock.
-  double checkpoint_seconds_ = 0;  // what the latest one took
+  double checkpoint_seconds_ = 0;                      // what the latest one took
+  double publish_seconds_ = context_.timing.load / 2;  // likewise, guessed at first
   Stopwatch since_save_;
   Stopwatch since_publish_;
 };

@@ -14,17 +14,18 @@ constexpr double kTargetTolerance = 1e-12;
 constexpr double kLaunchFraction = 0.1;
 constexpr double kMaxLaunchSeconds = 60;
 
-bool reaches(double value, double target, bool maximising) {
-  const double slack = kTargetTolerance * std::abs(target);
-  return maximising ? value >= target - slack : value <= target + slack;
-}
-
 }  // namespace
+
+bool meets_target(const StopConditions& stop, double value, bool maximising) {
+  if (!stop.target) return false;
+  const double slack = kTargetTolerance * std::abs(*stop.target);
+  return maximising ? value >= *stop.target - slack : value <= *stop.target + slack;
+}
 
 StopReason stop_by_progress(const StopConditions& stop, const Progress& progress, bool maximising,
                             bool converged) {
   const std::int64_t generation = progress.latest.generation;
-  if (stop.target && reaches(progress.latest.best, *stop.target, maximising)) return StopReason::kTarget;
+  if (meets_target(stop, progress.latest.best, maximising)) return StopReason::kTarget;
   if (stop.generations && generation >= *stop.generations) return StopReason::kGenerations;
   if (converged) return StopReason::kConverged;
   if (stop.stall && generation - progress.best_generation >= *stop.stall) return StopReason::kStall;

@@ -21,6 +21,9 @@ inline bool outlasts_convergence(const StopConditions& stop) {
   return !stop.converged.value_or(!(stop.seconds && stop.target));
 }
 
+// Whether there is a target, and this length or fitness meets it.
+bool meets_target(const StopConditions& stop, double value, bool maximising);
+
 // The stops that follow from the population alone, so that every rank finds the same.
 StopReason stop_by_progress(const StopConditions& stop, const Progress& progress, bool maximising,
                             bool converged);

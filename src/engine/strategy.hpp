@@ -39,6 +39,13 @@ struct IslandStatistics {
 // Collective: tells every rank alike whether the run has to end now.
 using Interrupted = std::function<bool()>;
 
+// What a moment's work on a generation has achieved. Every rank finds the same.
+enum class Advance {
+  kNone,     // nothing that a checkpoint would keep
+  kPartial,  // a part, which a checkpoint keeps
+  kComplete,
+};
+
 class Strategy {
  public:
   virtual ~Strategy() = default;
@@ -53,6 +60,16 @@ class Strategy {
   // Makes the given generation from the one before. Collective.
   virtual void step(std::int64_t generation) = 0;
 
+  // The same in parts, for a strategy with long generations. The run loop calls this until the generation is
+  // complete, and may save or stop in between. `seconds` is the run's time so far, by this rank's clock.
+  virtual Advance advance(std::int64_t generation, double /*seconds*/) {
+    step(generation);
+    return Advance::kComplete;
+  }
+  // Ends an incomplete generation once the run has stopped and has been saved. Returns true if the parts that
+  // were done now count as a generation. Collective.
+  virtual bool cut_short() { return false; }
+
   // These are called on the rank that leads the island.
   virtual IslandStatistics report(int island) = 0;
   virtual std::vector<Individual> emigrants(int island, int count) = 0;
@@ -65,6 +82,16 @@ class Strategy {
   // These are called on every rank that holds the island. Loading takes the place of initialising.
   virtual void immigrants(int island, const std::vector<Individual>& arrivals) = 0;
   virtual void load(int island, ByteView saved) = 0;
+
+ protected:
+  // The step of a strategy that overrides advance().
+  void advance_to_the_end(std::int64_t generation) {
+    while (advance(generation, 0) != Advance::kComplete) {
+    }
+  }
 };
+
+// Collective. The best of all islands' champions; of equals, that of the lowest island.
+Individual overall_champion(const Context& context, Strategy& strategy);
 
 }  // namespace Atoll

@@ -8,6 +8,7 @@
 #include "kernels/tsp/eax/breeder.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
+#include "tests/tsp/placements.hpp"
 #include "tsp/eax/sizing.hpp"
 #include "tsp/eax/strategy.hpp"
 #include "tsp/itinerary.hpp"
@@ -15,19 +16,6 @@
 
 namespace Atoll::tsp {
 namespace {
-
-Placement on_cpu(int threads = 1) {
-  Placement placement;
-  placement.threads = threads;
-  placement.host_memory = std::size_t{16} << 30;
-  return placement;
-}
-
-Placement on_gpus(const std::vector<int>& gpus) {
-  Placement placement;
-  placement.gpus = gpus;
-  return placement;
-}
 
 // One island, outside the run loop.
 struct EaxRun {
@@ -59,13 +47,6 @@ struct EaxRun {
   Eax eax;
   int generation = 0;
 };
-
-// Cycles through four kinds of route: closed, open, open with both ends given, and closed with a chain of
-// fixed edges.
-Route route_for(Instance& instance, int variant) {
-  if (variant % 4 == 3) instance.fixed_edges = {{0, 5}, {5, 2}, {7, 3}};
-  return variant % 4 == 2 ? Route(instance, true, 1, 4) : Route(instance, variant % 4 == 1);
-}
 
 void expect_consistent(EaxRun& run) {
   Island& island = run.eax.island(0);

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "kernels/common/random.hpp"
-#include "tsp/instance.hpp"
+#include "tsp/route.hpp"
 
 namespace Atoll::tsp {
 
@@ -73,6 +73,13 @@ inline Instance example(Kind kind, int cities, std::uint64_t seed) {
   if (kind == Kind::kMaximum) instance.norm = Norm::kMaximum;
   if (kind == Kind::kGlobe) instance.wrap_round_sphere(6371, std::numbers::pi);
   return instance;
+}
+
+// Cycles through four kinds of route: closed, open, open with both ends given, and closed with a chain of
+// fixed edges.
+inline Route route_for(Instance& instance, int variant) {
+  if (variant % 4 == 3) instance.fixed_edges = {{0, 5}, {5, 2}, {7, 3}};
+  return variant % 4 == 2 ? Route(instance, true, 1, 4) : Route(instance, variant % 4 == 1);
 }
 
 inline Tour random_tour(int cities, std::uint64_t seed) {

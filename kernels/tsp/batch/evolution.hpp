@@ -1,6 +1,5 @@
 // One team evolves a whole run: it pairs, breeds, applies the edits and tests for convergence, with no help
-// from the host. Each of its subteams breeds a pair at a time. The steps are those of Eax and Island in
-// src/tsp/eax, so both find the same tour.
+// from the host. The steps are those of Eax and Island in src/tsp/eax, so both find the same tour.
 #pragma once
 
 #include "kernels/tsp/batch/run.hpp"
@@ -97,40 +96,46 @@ ATOLL_HD_OUTLINE PairResult breed_pair(Subteam /*subteam*/, Arena arena, const R
   return breeder.breed(state.edits);
 }
 
+// What every lane keeps from one generation to the next.
+struct RunHistory {
+  Stage stage;
+  RunProgress progress;
+  std::int64_t evaluations = 0;
+  bool has_immigrant = false;
+};
+
+// All members are collective.
 template <class Team>
 class Evolution {
  public:
-  // `subteam_arena` is that of the calling lane's subteam.
-  ATOLL_HD Evolution(const Team& team, const RunSpec& run, Arena run_arena, const Arena& subteam_arena)
-      : team_(team),
-        run_(run),
-        workspace_(run_arena, run.graph.cities, run.population),
-        subteam_arena_(subteam_arena) {}
+  ATOLL_HD Evolution(const Team& team, const RunSpec& run, Arena run_arena, const RunHistory& history = {})
+      : team_(team), run_(run), workspace_(run_arena, run.graph.cities, run.population), history_(history) {}
 
-  // Writes the best tour to `order`. Collective.
-  ATOLL_HD RunStatistics run(const CancelFlag& cancel, int* order) {
+  // Takes all the steps below, and writes the best tour to `order`. Each subteam makes an individual or
+  // breeds a pair at a time. `subteam_arena` is that of the calling lane's subteam.
+  ATOLL_HD RunStatistics run(const Arena& subteam_arena, const CancelFlag& cancel, int* order) {
     if (is_cancelled(cancel)) return {};
-    initialise();
-    evaluations_ = run_.population;
-    RunProgress progress(run_.limits, min_length(0));
-    while (!progress.is_at_limit() && !has_converged()) {
+    clear();
+    team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int individual) {
+      const Cost length = make_individual(subteam, subteam_arena, population(), run_.seed, individual);
+      if (subteam.is_leader()) workspace_.lengths[individual] = length;
+    });
+    finish_initialisation();
+    while (!is_over()) {
       if (is_cancelled(cancel)) return {};
-      breed(progress.next_generation());
-      apply_edits();
+      pair_parents();
+      team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int parent_a) {
+        const PairResult result =
+            breed_pair(subteam, subteam_arena, *workspace_.state, parent_a, workspace_.pairings[parent_a]);
+        if (subteam.is_leader()) workspace_.results[parent_a] = result;
+      });
       finish_generation();
-      progress.record_generation(min_length(0));
     }
-    return {copy_best(order), evaluations_, true};
+    return finish(order);
   }
 
- private:
-  ATOLL_HD const Population& population() const { return workspace_.state->population; }
-
-  ATOLL_HD bool is_cancelled(const CancelFlag& cancel) const {
-    return team_.broadcast(int{team_.is_leader() && cancel.is_set()}) != 0;
-  }
-
-  ATOLL_HD void initialise() const {
+  // Makes an empty population. Whoever makes its individuals writes their lengths to the workspace.
+  ATOLL_HD void clear() const {
     RunState& state = *workspace_.state;
     if (team_.is_leader()) {
       state.population = {
@@ -144,31 +149,66 @@ class Evolution {
     for (int i = team_.lane(); i < run_.graph.cities * kCountersPerCity; i += team_.size()) {
       workspace_.edge_frequencies[i] = 0;
     }
-    team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int individual) {
-      const Cost length = make_individual(subteam, subteam_arena_, population(), run_.seed, individual);
-      if (subteam.is_leader()) workspace_.lengths[individual] = length;
-    });
-    if (run_.warm_start == nullptr) return;
-    const Cost length = population().set_tour(team_, 0, run_.warm_start);
-    if (team_.is_leader()) workspace_.lengths[0] = length;
-    team_.sync();
   }
 
-  ATOLL_HD void breed(std::int64_t generation) const {
-    const RandomKey random_key{run_.seed, 0, generation};
+  ATOLL_HD void finish_initialisation() {
+    if (run_.warm_start != nullptr) replace_first(run_.warm_start);
+    history_ = {{}, RunProgress(run_.limits, min_length(0)), run_.population};
+  }
+
+  ATOLL_HD bool is_over() const { return history_.progress.is_at_limit() || has_converged(); }
+
+  // Whoever breeds the pairs writes their results to the workspace.
+  ATOLL_HD void pair_parents() const {
+    const RandomKey random_key{run_.seed, 0, history_.progress.next_generation()};
     RunState& state = *workspace_.state;
     if (team_.is_leader()) {
-      state.plan = plan_generation(random_key, stage_, run_.children, run_.adoption);
+      state.plan = plan_generation(random_key, history_.stage, run_.children, run_.adoption);
       state.neighbour_edits = 0;
       state.frequency_edits = 0;
     }
     pair_in_ring(team_, random_key, run_.population, workspace_.lengths, workspace_.ring,
                  workspace_.pairings);
-    team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int parent_a) {
-      const PairResult result =
-          breed_pair(subteam, subteam_arena_, state, parent_a, workspace_.pairings[parent_a]);
-      if (subteam.is_leader()) workspace_.results[parent_a] = result;
-    });
+  }
+
+  ATOLL_HD void finish_generation() {
+    apply_edits();
+    int improved = 0;
+    std::int64_t children = 0;
+    for (int individual = team_.lane(); individual < run_.population; individual += team_.size()) {
+      const PairResult result = workspace_.results[individual];
+      workspace_.lengths[individual] -= result.gain;
+      improved += int{result.gain > 0};
+      children += result.children;
+    }
+    history_.evaluations += team_sum(team_, children);
+    // Individual 0 may be a warm start, so far ahead that it would hide the others' progress.
+    const Cost best = min_length(/*first=*/1);
+    history_.stage.record_generation(best, team_sum(team_, improved), run_.population);
+    if (run_.immigrant != nullptr && !history_.has_immigrant &&
+        (history_.stage.uses_block2() || has_converged())) {
+      replace_first(run_.immigrant);
+      history_.has_immigrant = true;
+    }
+    history_.progress.record_generation(min_length(0));
+  }
+
+  // Writes the best tour to `order`.
+  ATOLL_HD RunStatistics finish(int* order) const { return {copy_best(order), history_.evaluations, true}; }
+
+  ATOLL_HD const RunHistory& history() const { return history_; }
+
+ private:
+  ATOLL_HD const Population& population() const { return workspace_.state->population; }
+
+  ATOLL_HD bool is_cancelled(const CancelFlag& cancel) const {
+    return team_.broadcast(int{team_.is_leader() && cancel.is_set()}) != 0;
+  }
+
+  ATOLL_HD void replace_first(const int* order) const {
+    const Cost length = population().set_tour(team_, 0, order);
+    if (team_.is_leader()) workspace_.lengths[0] = length;
+    team_.sync();
   }
 
   ATOLL_HD void apply_edits() const {
@@ -183,27 +223,12 @@ class Evolution {
     }
   }
 
-  ATOLL_HD void finish_generation() {
-    int improved = 0;
-    std::int64_t children = 0;
-    for (int individual = team_.lane(); individual < run_.population; individual += team_.size()) {
-      const PairResult result = workspace_.results[individual];
-      workspace_.lengths[individual] -= result.gain;
-      improved += int{result.gain > 0};
-      children += result.children;
-    }
-    evaluations_ += team_sum(team_, children);
-    // Individual 0 may be a warm start, so far ahead that it would hide the others' progress.
-    const Cost best = min_length(/*first=*/1);
-    stage_.record_generation(best, team_sum(team_, improved), run_.population);
-  }
-
   ATOLL_HD bool has_converged() const {
-    if (stage_.is_finished()) return true;
+    if (history_.stage.is_finished()) return true;
     const Cost best = min_length(0);
     const auto is_longer = [&](int individual) { return workspace_.lengths[individual] != best; };
     if (first_where(run_.population, is_longer) < run_.population) return false;
-    if (stage_.has_begun()) return true;
+    if (history_.stage.has_begun()) return true;
     // A few initial tours can tie by chance, so the first two must be the same tour as well.
     const auto differs = [&](int position) {
       return population().array_tour_of(0).order[position] != population().array_tour_of(1).order[position];
@@ -240,10 +265,7 @@ class Evolution {
   Team team_;
   const RunSpec& run_;
   RunWorkspace workspace_;
-  Arena subteam_arena_;
-  // Every lane has the same values.
-  Stage stage_;
-  std::int64_t evaluations_ = 0;
+  RunHistory history_;
 };
 
 }  // namespace Atoll::tsp

@@ -1,11 +1,10 @@
 // A pool of runs on a GPU: one launch for all of them, in which a block evolves one run and then takes the
 // next.
 #include <algorithm>
-#include <cstring>
-#include <unordered_map>
 
 #include "kernels/common/check.cuh"
 #include "kernels/common/team.cuh"
+#include "kernels/tsp/batch/device_runs.cuh"
 #include "kernels/tsp/batch/evolution.hpp"
 
 namespace Atoll::tsp {
@@ -34,10 +33,8 @@ struct PoolMemory {
 };
 
 struct PoolLaunch {
-  const RunSpec* runs;
+  const DeviceRun* runs;
   int count;
-  int* const* orders;
-  RunStatistics* statistics;
   int* runs_taken;  // starts at 0
   const CancelFlag* cancel;
   PoolMemory memory;
@@ -56,48 +53,12 @@ __global__ __launch_bounds__(kWarpsPerRun* kWarpSize) void evolve_runs(
   while (true) {
     const int index = RunTeam::broadcast(RunTeam::is_leader() ? atomicAdd(launch.runs_taken, 1) : 0);
     if (index >= launch.count) return;
-    Evolution<RunTeam> evolution(RunTeam(), launch.runs[index], run_arena, warp_arena);
-    const RunStatistics statistics = evolution.run(*launch.cancel, launch.orders[index]);
-    if (RunTeam::is_leader()) launch.statistics[index] = statistics;
+    const DeviceRun& run = launch.runs[index];
+    const RunStatistics statistics =
+        Evolution<RunTeam>(RunTeam(), run.spec, run_arena).run(warp_arena, *launch.cancel, run.order);
+    if (RunTeam::is_leader()) *run.statistics = statistics;
   }
 }
-
-// Returns a copy of the run whose arrays are those that move(array, count) returns.
-template <class Move>
-RunSpec with_arrays_moved(RunSpec run, Move move) {
-  Graph& graph = run.graph;
-  Metric& metric = graph.metric;
-  const std::size_t cities = graph.cities;
-  const std::size_t size = metric.size;
-  metric.points = move(metric.points, size);
-  metric.heights = move(metric.heights, size);
-  metric.matrix = move(metric.matrix, size * size);
-  graph.candidates = move(graph.candidates, cities * kCandidates);
-  graph.candidate_distances = move(graph.candidate_distances, cities * kCandidates);
-  graph.fixed = move(graph.fixed, cities);
-  run.entropy = move(run.entropy, run.population + 1);
-  run.warm_start = move(run.warm_start, cities);
-  return run;
-}
-
-// Device memory that only grows, since freeing it would wait for the other pools' kernels.
-class DeviceScratch {
- public:
-  // The content is lost.
-  template <class T>
-  T* reserve(std::size_t count) {
-    const std::size_t bytes = count * sizeof(T);
-    if (bytes > buffer_.size()) {
-      buffer_ = {};
-      buffer_ = gpu::DeviceBuffer<char>(bytes + bytes / kSpareOneIn);
-    }
-    return reinterpret_cast<T*>(buffer_.data());
-  }
-
- private:
-  static constexpr std::size_t kSpareOneIn = 8;
-  gpu::DeviceBuffer<char> buffer_;
-};
 
 class GpuRunPool : public RunPool {
  public:
@@ -105,32 +66,10 @@ class GpuRunPool : public RunPool {
 
   std::vector<RunOutcome> evolve(const std::vector<RunSpec>& runs) override {
     if (runs.empty()) return {};
-    const std::vector<RunSpec> device_runs = upload_arrays(runs);
-    std::size_t total_cities = 0;
-    for (const RunSpec& run : runs) total_cities += run.graph.cities;
-    int* const all_orders = orders_.reserve<int>(total_cities);
-    std::vector<int*> orders{all_orders};
-    for (const RunSpec& run : runs) orders.push_back(orders.back() + run.graph.cities);
-
-    const PoolLaunch launch{upload(device_runs, runs_),
-                            static_cast<int>(runs.size()),
-                            upload(orders, order_pointers_),
-                            statistics_.reserve<RunStatistics>(runs.size()),
-                            runs_taken_.data(),
-                            &cancel_,
-                            {}};
     stream_.zero_bytes(runs_taken_.data(), sizeof(int));
-    launch_for(runs, launch);
-    stream_.wait();
-
-    const std::vector<RunStatistics> statistics = gpu::download(launch.statistics, runs.size(), stream_);
-    const std::vector<int> cities = gpu::download(all_orders, total_cities, stream_);
-    std::vector<RunOutcome> outcomes;
-    for (std::size_t index = 0; index < runs.size(); ++index) {
-      const int* const first = cities.data() + (orders[index] - all_orders);
-      outcomes.push_back({statistics[index], {first, first + runs[index].graph.cities}});
-    }
-    return outcomes;
+    launch_for(runs,
+               {transfer_.upload(runs), static_cast<int>(runs.size()), runs_taken_.data(), &cancel_, {}});
+    return transfer_.download();
   }
 
  private:
@@ -156,55 +95,10 @@ class GpuRunPool : public RunPool {
                 launch);
   }
 
-  // Sends all arrays in one copy. Runs of one instance share theirs.
-  std::vector<RunSpec> upload_arrays(const std::vector<RunSpec>& runs) {
-    constexpr std::size_t kAlignment = 32;  // a memory sector, which a group of candidates fills
-    struct Placed {
-      std::size_t offset;
-      std::size_t bytes;
-    };
-    std::unordered_map<const void*, Placed> placed;
-    std::size_t total = 0;
-    for (const RunSpec& run : runs) {
-      with_arrays_moved(run, [&](const auto* array, std::size_t count) {
-        const std::size_t bytes = count * sizeof(*array);
-        if (array != nullptr && placed.try_emplace(array, Placed{total, bytes}).second) {
-          total += round_up(bytes, kAlignment);
-        }
-        return array;
-      });
-    }
-    staging_.resize(total);
-    for (const auto& [array, place] : placed) std::memcpy(&staging_[place.offset], array, place.bytes);
-    const char* const base = upload(staging_, arrays_);
-
-    std::vector<RunSpec> moved;
-    moved.reserve(runs.size());
-    for (const RunSpec& run : runs) {
-      moved.push_back(with_arrays_moved(run, [&](const auto* array, std::size_t /*count*/) {
-        return array == nullptr ? array : reinterpret_cast<decltype(array)>(base + placed.at(array).offset);
-      }));
-    }
-    return moved;
-  }
-
-  // The items must live until the stream has been waited for.
-  template <class T>
-  const T* upload(const std::vector<T>& items, DeviceScratch& scratch) const {
-    T* const copy = scratch.reserve<T>(items.size());
-    stream_.copy(copy, items.data(), items.size());
-    return copy;
-  }
-
   std::size_t max_bytes_;
   const CancelFlag& cancel_;
   gpu::Stream stream_;
-  std::vector<char> staging_;
-  DeviceScratch arrays_;
-  DeviceScratch runs_;
-  DeviceScratch orders_;
-  DeviceScratch order_pointers_;
-  DeviceScratch statistics_;
+  RunTransfer transfer_{stream_};
   DeviceScratch workspaces_;
   gpu::DeviceBuffer<int> runs_taken_{1};
 };

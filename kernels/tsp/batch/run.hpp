@@ -19,6 +19,7 @@ struct RunLimits {
 // Follows a run's best length against its limits.
 class RunProgress {
  public:
+  RunProgress() = default;
   ATOLL_HD RunProgress(const RunLimits& limits, Cost initial_best) : limits_(limits), best_(initial_best) {}
 
   ATOLL_HD std::int64_t next_generation() const { return generation_ + 1; }
@@ -34,7 +35,7 @@ class RunProgress {
 
  private:
   RunLimits limits_;
-  Cost best_;
+  Cost best_ = 0;
   std::int64_t generation_ = 0;
   std::int64_t stalled_ = 0;
 };
@@ -47,8 +48,12 @@ struct RunSpec {
   int children = 0;
   double adoption = 0;
   RunLimits limits;
-  const Cost* entropy = nullptr;    // as in Population
-  const int* warm_start = nullptr;  // an order of the graph's cities, or null
+  const Cost* entropy = nullptr;  // as in Population
+  // These are orders of the graph's cities, or null. A warm start is individual 0 from the beginning. An
+  // immigrant takes that place when stage 1 ends, so that the others have first found good edges of their
+  // own.
+  const int* warm_start = nullptr;
+  const int* immigrant = nullptr;
 
   // In proportion to the time that the run takes, roughly.
   double work() const { return static_cast<double>(graph.cities) * population; }
@@ -79,7 +84,7 @@ struct CancelFlag {
   }
 };
 
-// Evolves many runs at once, each on one thread or on one block of a GPU.
+// Evolves many runs at once. Every kind of pool finds the same tours.
 class RunPool {
  public:
   virtual ~RunPool() = default;
@@ -88,8 +93,12 @@ class RunPool {
   virtual std::vector<RunOutcome> evolve(const std::vector<RunSpec>& runs) = 0;
 };
 
-// For the current GPU, which must be current during every call too. The populations take at most `max_bytes`,
-// unless one alone needs more.
+// These are for the current GPU, which must be current during every call too. The populations take at most
+// `max_bytes`, unless one alone needs more.
+
+// Gives each run a multiprocessor, which suits many small runs.
 std::unique_ptr<RunPool> make_gpu_run_pool(std::size_t max_bytes, const CancelFlag& cancel);
+// Spreads the pairs of all runs over the device, so that a few large runs fill it.
+std::unique_ptr<RunPool> make_lockstep_pool(std::size_t max_bytes, const CancelFlag& cancel);
 
 }  // namespace Atoll::tsp

@@ -4,30 +4,11 @@
 
 #include <cstddef>
 
-#include "kernels/common/team.cuh"
 #include "kernels/tsp/eax/breeder.hpp"
-#include "kernels/tsp/eax/replica.hpp"
+#include "kernels/tsp/eax/pair_team.cuh"
 #include "kernels/tsp/eax/tour_initialiser.hpp"
 
 namespace Atoll::tsp::kernels {
-
-// A block breeds a pair, and each of its warps builds one child at a time.
-using PairTeam = BlockTeam<kAnyWarps>;
-inline constexpr int kMaxThreadsPerPair = kWarpSize * kMaxWarps;
-// This leaves each thread 128 registers. With more warps, spilled registers would crowd the cache.
-inline constexpr int kWarpsPerMultiprocessor = 16;
-
-// The buffers behind each block's workspace: a slice of `global`, and the launch's dynamic shared memory.
-struct BlockMemory {
-  char* global;
-  std::size_t global_bytes;  // for each block
-  std::size_t shared_bytes;
-
-  __device__ Arena arena() const {
-    extern __shared__ uint4 shared_memory[];
-    return Arena(global + blockIdx.x * global_bytes, reinterpret_cast<char*>(shared_memory), shared_bytes);
-  }
-};
 
 // The lengths of the two EditLists.
 struct EditCounts {

@@ -13,11 +13,8 @@ namespace {
 
 using kernels::BlockMemory;
 using kernels::EditCounts;
-using kernels::kWarpsPerMultiprocessor;
 
 constexpr int kEditThreads = 256;
-// Left in each block for the kernel's static shared memory, and for what the driver reserves.
-constexpr std::size_t kReservedSharedBytes = 2048;
 
 // Adjacent in device memory, so that one call zeroes them.
 struct Counters {
@@ -25,21 +22,13 @@ struct Counters {
   int pairs_taken;
 };
 
-// The widest team with which all the pairs still breed at once, or else the narrowest.
-int warps_for(int pairs) {
-  const int warps_on_device = gpu::current().multiprocessors * kWarpsPerMultiprocessor;
-  int warps = kWarpsPerMultiprocessor / kTeamsPerMultiprocessor;
-  while (warps < kMaxWarps && 2 * warps * pairs <= warps_on_device) warps *= 2;
-  return warps;
-}
-
 class GpuReplica : public Replica {
  public:
   GpuReplica(std::shared_ptr<const DeviceGraph> graph, const Population& shape)
       : graph_(std::move(graph)),
         population_(shape),
         cities_(graph_->view().cities),
-        warps_(warps_for(shape.owned)),
+        warps_(kernels::warps_for(shape.owned)),
         blocks_(std::min(shape.owned, gpu::current().multiprocessors * kTeamsPerMultiprocessor)) {
     gpu::allow_all_shared_memory(kernels::initialise_tours);
     gpu::allow_all_shared_memory(kernels::breed_pairs);
@@ -139,9 +128,7 @@ class GpuReplica : public Replica {
   // The sizes of one block's buffers for a workspace, found by constructing it in an arena that only counts.
   template <class Workspace, class... Arguments>
   BlockMemory memory_for(Arguments... arguments) const {
-    const std::size_t shared_capacity =
-        gpu::current().shared_memory * warps_ / kWarpsPerMultiprocessor - kReservedSharedBytes;
-    Arena counter(nullptr, nullptr, shared_capacity);
+    Arena counter(nullptr, nullptr, kernels::shared_capacity(warps_));
     static_cast<void>(Workspace(counter, static_cast<int>(cities_), arguments...));
     return {nullptr, counter.global_bytes(), counter.shared_bytes()};
   }

@@ -52,6 +52,18 @@ struct Graph {
         __builtin_assume_aligned(candidates + candidate_slot(city, first_rank), 16));
   }
   ATOLL_HD bool is_fixed(int one, int other) const { return fixed != nullptr && fixed[one].contains(other); }
+  // The length of an edge that a move may remove, and 0 for a fixed one.
+  ATOLL_HD Cost removable_length(int one, int other) const {
+    return is_fixed(one, other) ? 0 : metric(one, other);
+  }
+
+  // Of a tour, given as an order of the cities.
+  Cost length_of(const int* order) const {
+    Cost length = 0;
+    for (int position = 0; position < cities; ++position)
+      length += metric(order[position], order[after(position)]);
+    return length;
+  }
 
   // Cyclic steps through 0 .. cities - 1.
   ATOLL_HD int after(int position) const { return position + 1 == cities ? 0 : position + 1; }

@@ -70,7 +70,8 @@ class MergeMovePricer {
     int fixed_at_c;
   };
 
-  // An upper bound on a city's edges in the child. Only at a segment's end can it have one that A lacks.
+  // An upper bound on a city's removable edges in the child. Only at a segment's end can it have one that A
+  // lacks.
   ATOLL_HD Cost longest_edge(Cost longest_in_a, int position, int segment) const {
     return std::max(longest_in_a, child_.is_end(position, segment) ? child_.longest_new_edge : 0);
   }

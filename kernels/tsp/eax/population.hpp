@@ -16,7 +16,7 @@ namespace Atoll::tsp {
 struct ArrayTour {
   int* order;          // the city at each position
   int* position;       // the position of each city
-  Cost* longest_edge;  // for each city, the length of the longer of its two edges
+  Cost* longest_edge;  // for each city, the greater removable_length of its two edges
 };
 
 // The frequency table has a counter for each candidate slot. Other edges are rare, and are hashed to this
@@ -103,8 +103,7 @@ struct Population {
         atomic_fetch_add(edge_frequencies[counter], change);
       });
       stored = Neighbours::sorted(previous, next);
-      const Cost edge_length = graph.metric(city, next);
-      length += edge_length;
+      length += graph.metric(city, next);
       if (!owns(individual)) continue;
 
       const ArrayTour array_tour = array_tour_of(individual);
@@ -112,7 +111,8 @@ struct Population {
       const int position = steps < 0 ? steps + cities : steps;
       array_tour.order[position] = city;
       array_tour.position[city] = position;
-      array_tour.longest_edge[city] = std::max(edge_length, graph.metric(city, previous));
+      array_tour.longest_edge[city] =
+          std::max(graph.removable_length(city, next), graph.removable_length(city, previous));
     }
     return team_sum(team, length);
   }

@@ -30,8 +30,8 @@ ATOLL_HD void list_edits(const Child<Team>& child, const Population& population,
     population.for_each_changed_edge(city, before, after, [&](int counter, int change) {
       edits.frequencies.append(FrequencyEdit::of(counter, change));
     });
-    child.a.longest_edge[city] =
-        std::max(child.graph.metric(city, after.low), child.graph.metric(city, after.high));
+    child.a.longest_edge[city] = std::max(child.graph.removable_length(city, after.low),
+                                          child.graph.removable_length(city, after.high));
   }
 }
 

@@ -38,10 +38,13 @@ class Replica {
   // Stores a tour as an individual, owned or not, and returns its length.
   virtual Cost set_tour(int individual, const int* tour) = 0;
 
-  // Breeds one generation and applies its edits. There is a pairing for each owned individual. A GPU only
-  // queues the work, so `collect` must be the next call.
+  // Begins a generation. There is a pairing for each owned individual, and they must outlive it. Until it is
+  // collected, neighbours() gives the tours as they were before, and order() may give either.
   virtual void breed(const GenerationPlan& plan, const Pairing* pairings) = 0;
-  // Waits for `breed`, and writes a result for each owned individual.
+  // Works on the generation for about this long, and returns whether only collecting it is left. A GPU needs
+  // no help from the host.
+  virtual bool breed_for(double /*seconds*/) { return true; }
+  // Completes the generation, applies its edits, and writes a result for each owned individual.
   virtual void collect(PairResult* results) = 0;
   // The edits that the latest `breed` made. They must be read before any call of `apply`.
   virtual Edits edits() = 0;

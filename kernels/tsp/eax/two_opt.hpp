@@ -90,7 +90,7 @@ class TwoOpt {
     Move best{0, -1};
     for (int forward = 0; forward < 2; ++forward) {
       const int b = neighbour(a, forward);
-      const Cost ab = graph_.is_fixed(a, b) ? 0 : graph_.metric(a, b);  // 0 rules out every candidate
+      const Cost ab = graph_.removable_length(a, b);  // 0 rules out every candidate
       for (int rank = team_.lane(); rank < kCandidates; rank += team_.size()) {
         const Cost ac = graph_.candidate_distances[graph_.candidate_slot(a, rank)];
         if (ac >= ab) break;

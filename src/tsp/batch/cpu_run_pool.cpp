@@ -31,8 +31,8 @@ class CpuRunPool : public RunPool {
       if (!memory[thread]) memory[thread].reset(new char[bytes]);
       char* const mine = memory[thread].get();
       std::vector<int> order(runs[index].graph.cities);
-      Evolution<SerialTeam> evolution(SerialTeam(), runs[index], Arena(mine), Arena(mine + run_bytes));
-      const RunStatistics statistics = evolution.run(cancel_, order.data());
+      Evolution<SerialTeam> evolution(SerialTeam(), runs[index], Arena(mine));
+      const RunStatistics statistics = evolution.run(Arena(mine + run_bytes), cancel_, order.data());
       outcomes[index] = {statistics, std::move(order)};
     });
     return outcomes;

@@ -1,40 +1,37 @@
-// Solves chunks of a batch on one GPU, or on a rank's threads.
-//
-// Most runs go to a RunPool, which evolves them side by side. A run that is too large a part of the work for
-// that is evolved by itself on the whole device, as a single instance is. Both ways give the same tour.
+// What a chunk of independent problems is solved with: one GPU, or some of a rank's threads.
 #pragma once
 
 #include <functional>
 #include <memory>
-#include <vector>
 
 #include "cluster/placement.hpp"
-#include "tsp/batch/search.hpp"
+#include "kernels/tsp/batch/run.hpp"
+#include "support/bytes.hpp"
 
 namespace Atoll::tsp {
 
-class BatchWorker {
+// It is made and used on one thread.
+class Worker {
  public:
-  using Deliver = std::function<void(std::vector<Solution>)>;
+  // The placement is this worker's own, with one GPU at most.
+  Worker(Placement placement, const CancelFlag& cancel);
 
-  // The placement is this worker's own, with one GPU at most. It is made and used on one thread.
-  BatchWorker(Placement placement, const CancelFlag& cancel);
+  const Placement& placement() const { return placement_; }
+  bool is_cancelled() const { return cancel_.is_set(); }
 
-  // Delivers the solutions as they are found. Once cancelled, it leaves the rest unsolved.
-  void solve(const std::vector<PendingTask>& chunk, const Deliver& deliver);
+  RunPool& pool_for_small_runs() const { return *pool_; }
+  RunPool& pool_for_large_runs() const { return lockstep_pool_ ? *lockstep_pool_ : *pool_; }
 
  private:
-  using Searches = std::vector<std::unique_ptr<InstanceSearch>>;
-
-  Searches load(const std::vector<PendingTask>& chunk) const;
-  void make_next_runs(const Searches& searches);
-  // The least work of a run that is evolved by itself.
-  double whole_device_threshold(std::vector<double> work) const;
-  void evolve_alone(const RunSpec& run, InstanceSearch& search) const;
-
   Placement placement_;
   const CancelFlag& cancel_;
   std::unique_ptr<RunPool> pool_;
+  std::unique_ptr<RunPool> lockstep_pool_;  // on a GPU only
 };
+
+// Takes a message with some of a chunk's results.
+using Deliver = std::function<void(Bytes)>;
+// Delivers its results as they are found. Once the worker is cancelled, it leaves the rest unsolved.
+using Chunk = std::function<void(const Worker&, const Deliver&)>;
 
 }  // namespace Atoll::tsp

@@ -4,16 +4,9 @@
 #include <chrono>
 #include <utility>
 
-#include "tsp/batch/worker.hpp"
-
 namespace Atoll::tsp {
-namespace {
 
-// While one prepares a chunk or waits for its last runs, the other keeps the GPU busy.
-constexpr int kWorkersPerGpu = 2;
-
-// Divides a rank's resources among its workers.
-std::vector<Placement> worker_placements(const Placement& rank) {
+std::vector<Placement> workers_by_device(const Placement& rank) {
   if (!rank.on_gpu()) return {rank};
   std::vector<Placement> workers;
   for (const int gpu : rank.gpus) {
@@ -26,14 +19,21 @@ std::vector<Placement> worker_placements(const Placement& rank) {
   return workers;
 }
 
-}  // namespace
+std::vector<Placement> workers_by_thread(const Placement& rank) {
+  Placement worker = rank;
+  worker.gpus = {};
+  worker.threads = 1;
+  worker.host_memory /= rank.threads;
+  std::vector<Placement> workers(rank.threads, worker);
+  return workers;
+}
 
-WorkerThreads::WorkerThreads(const Placement& placement) {
+WorkerThreads::WorkerThreads(const std::vector<Placement>& workers)
+    : size_(static_cast<int>(workers.size())) {
+  const Placement& placement = workers.front();
   if (placement.on_gpu()) gpu::select(placement.gpus.front());
   cancel_ = {1, /*pinned=*/placement.on_gpu()};
   cancel_[0] = {};
-  const std::vector<Placement> workers = worker_placements(placement);
-  size_ = static_cast<int>(workers.size());
   try {
     for (const Placement& worker : workers) threads_.emplace_back(&WorkerThreads::work, this, worker);
   } catch (...) {
@@ -42,7 +42,7 @@ WorkerThreads::WorkerThreads(const Placement& placement) {
   }
 }
 
-void WorkerThreads::submit(std::vector<PendingTask> chunk) {
+void WorkerThreads::submit(Chunk chunk) {
   const std::lock_guard lock(mutex_);
   queue_.push_back(std::move(chunk));
   ++status_.unfinished_chunks;
@@ -57,7 +57,7 @@ WorkerThreads::Status WorkerThreads::poll(double seconds, int wake_below) {
   });
   if (failure_) std::rethrow_exception(failure_);
   chunk_finished_ = false;
-  return {std::exchange(status_.solutions, {}), status_.unfinished_chunks};
+  return {std::exchange(status_.messages, {}), status_.unfinished_chunks};
 }
 
 void WorkerThreads::stop() {
@@ -71,22 +71,22 @@ void WorkerThreads::stop() {
 }
 
 void WorkerThreads::work(const Placement& placement) {
-  const auto deliver = [&](std::vector<Solution> solutions) {
+  const auto deliver = [&](Bytes message) {
     const std::lock_guard lock(mutex_);
-    std::ranges::move(solutions, std::back_inserter(status_.solutions));
+    status_.messages.push_back(std::move(message));
   };
   const auto take_chunk = [&] {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return !queue_.empty() || cancel_[0].is_set(); });
-    if (cancel_[0].is_set()) return std::vector<PendingTask>();
-    std::vector<PendingTask> chunk = std::move(queue_.front());
+    if (cancel_[0].is_set()) return Chunk();
+    Chunk chunk = std::move(queue_.front());
     queue_.pop_front();
     return chunk;
   };
   try {
-    BatchWorker worker(placement, cancel_[0]);
-    for (std::vector<PendingTask> chunk = take_chunk(); !chunk.empty(); chunk = take_chunk()) {
-      worker.solve(chunk, deliver);
+    const Worker worker(placement, cancel_[0]);
+    while (const Chunk chunk = take_chunk()) {
+      chunk(worker, deliver);
       const std::lock_guard lock(mutex_);
       --status_.unfinished_chunks;
       chunk_finished_ = true;

@@ -1,4 +1,4 @@
-// A rank's batch workers, each on a thread of its own, and their queue of chunks. The thread that owns this
+// A rank's workers, each on a thread of its own, and their queue of chunks. The thread that owns this
 // object stays free to talk to the other ranks.
 #pragma once
 
@@ -9,34 +9,40 @@
 #include <thread>
 #include <vector>
 
-#include "cluster/placement.hpp"
 #include "kernels/common/gpu.hpp"
-#include "kernels/tsp/batch/run.hpp"
-#include "tsp/batch/task.hpp"
+#include "tsp/batch/worker.hpp"
 
 namespace Atoll::tsp {
+
+// While one prepares a chunk or waits for its last runs, the other keeps the GPU busy.
+inline constexpr int kWorkersPerGpu = 2;
+
+// These divide a rank's resources among workers. The first gives each GPU a few, or else all threads to one.
+std::vector<Placement> workers_by_device(const Placement& rank);
+// The second gives each thread one, and leaves the GPUs unused.
+std::vector<Placement> workers_by_thread(const Placement& rank);
 
 class WorkerThreads {
  public:
   struct Status {
-    std::vector<Solution> solutions;  // found since the last call
-    int unfinished_chunks = 0;        // queued, or being solved
+    std::vector<Bytes> messages;  // delivered since the last call
+    int unfinished_chunks = 0;    // queued, or being solved
   };
 
-  explicit WorkerThreads(const Placement& placement);
+  explicit WorkerThreads(const std::vector<Placement>& workers);
   WorkerThreads(const WorkerThreads&) = delete;
   WorkerThreads& operator=(const WorkerThreads&) = delete;
   ~WorkerThreads() { stop(); }
 
   int size() const { return size_; }
 
-  void submit(std::vector<PendingTask> chunk);
+  void submit(Chunk chunk);
 
   // Returns after `seconds`, or sooner once a chunk is finished that leaves fewer than `wake_below`
   // unfinished. Rethrows what a worker has thrown.
   Status poll(double seconds, int wake_below);
 
-  // Cancels the runs in progress, and waits for the threads. Their last solutions remain to be polled.
+  // Cancels the runs in progress, and waits for the threads. Their last messages remain to be polled.
   void stop();
 
  private:
@@ -48,7 +54,7 @@ class WorkerThreads {
 
   std::mutex mutex_;  // guards the rest
   std::condition_variable changed_;
-  std::deque<std::vector<PendingTask>> queue_;
+  std::deque<Chunk> queue_;
   Status status_;
   bool chunk_finished_ = false;
   std::exception_ptr failure_;

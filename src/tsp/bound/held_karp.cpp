@@ -35,21 +35,51 @@ bool is_tour(const OneTree& tree) {
   return std::ranges::all_of(tree.excess, [](int excess) { return excess == 0; });
 }
 
+}  // namespace
+
 class Ascent {
  public:
-  Ascent(const Route& route, int threads, double seconds, Observer& observer)
+  // Without a number of steps, it takes as many as a bound needs.
+  Ascent(const Route& route, int threads, double seconds, Observer& observer, std::optional<int> steps = {})
       : threads_(threads),
         seconds_(seconds),
         observer_(observer),
         relaxation_(route),
         graph_(relaxation_),
-        penalties_(relaxation_.zero_penalties()) {}
-
-  // Returns the bound in the metric's units.
-  Cost run() {
-    if (prepare()) ascend();
-    return divide_up(best_, relaxation_.precision());  // the cost of a tour is whole
+        penalties_(relaxation_.zero_penalties()),
+        steps_(steps.value_or(std::clamp(kAffordableNodeSteps / relaxation_.nodes(), kMinSteps, kMaxSteps))) {
+    stopped_ = !prepare();
+    began_ = watch_.seconds();
   }
+
+  // Returns false once the ascent has ended.
+  bool step() {
+    if (progress_ >= 1 || must_stop()) return false;
+    for (StepRule& rule : rules_) rule.step(one_tree_.excess, progress_, penalties_);
+    const Edges& tree = graph_.minimum_tree(penalties_);
+    relaxation_.complete(tree, penalties_, one_tree_);
+
+    const double by_steps = static_cast<double>(++steps_taken_) / steps_;
+    const double by_clock = fraction_of_time_since(began_);
+    progress_ = std::max({progress_, by_steps, by_clock});
+    // When time is short, pricing gets no more than half of it.
+    const bool affordable = by_clock <= by_steps || since_pricing_.seconds() >= pricing_seconds_;
+    const bool due = ++unpriced_steps_ >= pricing_interval_ && affordable;
+    const bool found_tour = is_tour(one_tree_);
+    if (!due && !found_tour && progress_ < 1) return true;
+
+    const Cost estimate = one_tree_.bound;
+    price(tree);
+    if (found_tour && best_ >= estimate) progress_ = 1;  // that tour is optimal
+    adapt_pricing_interval(estimate);
+    unpriced_steps_ = 0;
+    return true;
+  }
+
+  // In the metric's units, in which the cost of a tour is whole.
+  Cost bound() const { return divide_up(best_, precision()); }
+  Penalties penalties() const { return relaxation_.by_route_city(penalties_); }
+  Cost precision() const { return relaxation_.precision(); }
 
  private:
   // Finds a first bound before anything else. Returns false if the work was abandoned.
@@ -67,31 +97,6 @@ class Ascent {
     rules_.emplace_back(relaxation_, clusters(relaxation_, forest, *nearest));
     rules_.emplace_back(relaxation_, subtrees(relaxation_, forest));
     return true;
-  }
-
-  void ascend() {
-    const double steps = std::clamp(kAffordableNodeSteps / relaxation_.nodes(), kMinSteps, kMaxSteps);
-    const double began = watch_.seconds();
-    int unpriced_steps = 0;
-    for (int step = 1; progress_ < 1 && !must_stop(); ++step) {
-      for (StepRule& rule : rules_) rule.step(one_tree_.excess, progress_, penalties_);
-      const Edges& tree = graph_.minimum_tree(penalties_);
-      relaxation_.complete(tree, penalties_, one_tree_);
-
-      const double by_clock = fraction_of_time_since(began);
-      progress_ = std::max({progress_, step / steps, by_clock});
-      // When time is short, pricing gets no more than half of it.
-      const bool affordable = by_clock <= step / steps || since_pricing_.seconds() >= pricing_seconds_;
-      const bool due = ++unpriced_steps >= pricing_interval_ && affordable;
-      const bool found_tour = is_tour(one_tree_);
-      if (!due && !found_tour && progress_ < 1) continue;
-
-      const Cost estimate = one_tree_.bound;
-      price(tree);
-      if (found_tour && best_ >= estimate) return;  // that tour is optimal
-      adapt_pricing_interval(estimate);
-      unpriced_steps = 0;
-    }
   }
 
   // Replaces the 1-tree with the lightest over all edges, unless that is abandoned.
@@ -145,19 +150,34 @@ class Ascent {
   Penalties penalties_;
   OneTree one_tree_;  // for those penalties
   Cost best_ = 0;
+  const int steps_;
+  int steps_taken_ = 0;
+  double began_ = 0;  // by the watch, the first step
   double progress_ = 0;
 
+  int unpriced_steps_ = 0;
   int pricing_interval_ = kMinPricingInterval;
   double pricing_seconds_ = 0;  // what the slowest one took
   Stopwatch since_pricing_;
 };
 
-}  // namespace
 }  // namespace bound
+
+PenaltyAscent::PenaltyAscent(const Route& route, int threads, int steps)
+    : ascent_(std::make_unique<bound::Ascent>(route, threads, std::numeric_limits<double>::infinity(),
+                                              Observer::none(), steps)) {}
+PenaltyAscent::~PenaltyAscent() = default;
+
+bool PenaltyAscent::step() { return ascent_->step(); }
+std::vector<Cost> PenaltyAscent::penalties() const { return ascent_->penalties(); }
+Cost PenaltyAscent::precision() const { return ascent_->precision(); }
 
 double held_karp_bound(const Route& route, int threads, std::optional<double> seconds, Observer& observer) {
   const double limit = seconds.value_or(std::numeric_limits<double>::infinity());
-  Cost cost = bound::Ascent(route, threads, limit, observer).run();
+  bound::Ascent ascent(route, threads, limit, observer);
+  while (ascent.step()) {
+  }
+  Cost cost = ascent.bound();
   // In fixed point, each leg may have been rounded up by half a unit.
   if (!route.instance().rounded) cost = std::max<Cost>(cost - divide_up(route.instance().size, 2), 0);
   auto length = static_cast<double>(cost);

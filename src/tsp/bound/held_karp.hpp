@@ -4,7 +4,9 @@
 // lightest among them, and adds its edges to the graph. Only those 1-trees count as bounds.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "support/observer.hpp"
 #include "tsp/route.hpp"
@@ -17,5 +19,27 @@ namespace Atoll::tsp {
 // If `seconds` are too few for all the steps, or the observer cancels them, the bound is weaker but valid.
 // Otherwise it depends on the route alone.
 double held_karp_bound(const Route& route, int threads, std::optional<double> seconds, Observer& observer);
+
+namespace bound {
+class Ascent;
+}
+
+// The same ascent a step at a time, for its penalties. They depend on the route and the steps alone.
+class PenaltyAscent {
+ public:
+  // The route must outlive the ascent.
+  PenaltyAscent(const Route& route, int threads, int steps);
+  ~PenaltyAscent();
+
+  // Returns false once the ascent has ended.
+  bool step();
+  // For each city and then any dummy city. With one-way distances each has two, to arrive and to leave.
+  std::vector<Cost> penalties() const;
+  // The penalties are this many times as fine as the metric's costs.
+  Cost precision() const;
+
+ private:
+  std::unique_ptr<bound::Ascent> ascent_;
+};
 
 }  // namespace Atoll::tsp

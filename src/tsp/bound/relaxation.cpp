@@ -58,6 +58,14 @@ std::vector<int> Relaxation::renumber(const Instance& instance) {
   return renumbered;
 }
 
+Penalties Relaxation::by_route_city(const Penalties& penalties) const {
+  Penalties ordered(nodes() + sides());
+  for (int node = 0; node < nodes(); ++node) {
+    if (is_free(node)) ordered[kd_tree_ ? kd_tree_->sites()[node].original : node] = penalties[node];
+  }
+  return ordered;
+}
+
 Cost Relaxation::root_cost(int node) const {
   const int root_node = nodes() + (sides() - 1 - node % sides());
   return root_is_dummy_ ? 0 : edge(node, root_node).cost;

@@ -71,6 +71,8 @@ class Relaxation {
   // kForbidden.
   bool is_free(int node) const { return fixed_excess_[node] < 0; }
   Penalties zero_penalties() const;
+  // In the route's order of the cities. The root's nodes, and those that are not free, get 0.
+  Penalties by_route_city(const Penalties& penalties) const;
 
   // The cities as the fixed edges join them.
   DisjointSets fixed_paths() const;

@@ -1,12 +1,15 @@
 #include "tsp/eax/cpu_replica.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <limits>
 #include <span>
 #include <vector>
 
 #include "cluster/threads.hpp"
 #include "kernels/tsp/eax/breeder.hpp"
 #include "kernels/tsp/eax/tour_initialiser.hpp"
+#include "support/stopwatch.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -58,22 +61,37 @@ class CpuReplica : public Replica {
   }
 
   void breed(const GenerationPlan& plan, const Pairing* pairings) override {
+    plan_ = plan;
+    pairings_ = pairings;
+    pairs_taken_ = 0;
     neighbour_edit_count_ = 0;
     frequency_edit_count_ = 0;
-    const EditLists lists{{neighbour_edits_.get(), &neighbour_edit_count_},
-                          {frequency_edits_.get(), &frequency_edit_count_}};
-    parallel_for(threads_, population_.owned, [&](std::int64_t index, int thread) {
-      const auto parent_a = static_cast<int>(population_.first_owned + index);
-      Arena arena(workspaces_[thread].get());
-      const BreedingWorkspace workspace(arena, population_.graph.cities, /*subteam_count=*/1);
-      Breeder<SerialTeam> breeder(SerialTeam(), population_, plan, workspace, parent_a, pairings[index]);
-      results_[index] = breeder.breed(lists);
-    });
-    apply({neighbour_edits_.get(), std::size_t(neighbour_edit_count_)},
-          {frequency_edits_.get(), std::size_t(frequency_edit_count_)});
   }
 
-  void collect(PairResult* results) override { std::ranges::copy(results_, results); }
+  bool breed_for(double seconds) override {
+    if (pairs_taken_ >= population_.owned) return true;
+    const Stopwatch watch;
+    const EditLists lists{{neighbour_edits_.get(), &neighbour_edit_count_},
+                          {frequency_edits_.get(), &frequency_edit_count_}};
+    in_parallel(threads_, [&](int thread) {
+      for (int index = pairs_taken_++; index < population_.owned; index = pairs_taken_++) {
+        Arena arena(workspaces_[thread].get());
+        const BreedingWorkspace workspace(arena, population_.graph.cities, /*subteam_count=*/1);
+        Breeder<SerialTeam> breeder(SerialTeam(), population_, plan_, workspace,
+                                    population_.first_owned + index, pairings_[index]);
+        results_[index] = breeder.breed(lists);
+        if (watch.seconds() >= seconds) return;
+      }
+    });
+    return pairs_taken_ >= population_.owned;
+  }
+
+  void collect(PairResult* results) override {
+    breed_for(std::numeric_limits<double>::infinity());
+    apply({neighbour_edits_.get(), std::size_t(neighbour_edit_count_)},
+          {frequency_edits_.get(), std::size_t(frequency_edit_count_)});
+    std::ranges::copy(results_, results);
+  }
 
   Edits edits() override {
     return {{neighbour_edits_.get(), neighbour_edits_.get() + neighbour_edit_count_},
@@ -120,6 +138,10 @@ class CpuReplica : public Replica {
   UninitialisedArray<int> position_;
   UninitialisedArray<Cost> longest_edge_;
 
+  // The generation in progress.
+  GenerationPlan plan_;
+  const Pairing* pairings_ = nullptr;
+  std::atomic<int> pairs_taken_ = 0;
   UninitialisedArray<NeighbourEdit> neighbour_edits_;
   UninitialisedArray<FrequencyEdit> frequency_edits_;
   int neighbour_edit_count_ = 0;

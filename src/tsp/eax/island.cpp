@@ -56,7 +56,8 @@ Population Island::shape(Range owned) const {
 
 Tour Island::tour(int individual) const {
   for (const Shard& shard : shards_) {
-    if (shard.owned.contains(individual)) return reduction_.from_graph(shard.activate().order(individual));
+    if (shard.owned.contains(individual) && !is_breeding_)
+      return reduction_.from_graph(shard.activate().order(individual));
   }
   return reduction_.from_graph(order_of(shards_.front().activate().neighbours(individual)));
 }
@@ -79,9 +80,11 @@ void Island::finish_initialisation() {
 void Island::pair_parents(const RandomKey& random_key) {
   std::vector<int> ring(size());
   pair_in_ring(SerialTeam(), random_key, size(), lengths_.data(), ring.data(), pairings_.data());
+  is_breeding_ = true;
 }
 
 void Island::finish_generation() {
+  is_breeding_ = false;
   std::int64_t differing = 0;
   int improved = 0;
   evaluations_ = 0;

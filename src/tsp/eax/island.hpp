@@ -55,6 +55,8 @@ class Island {
 
   // Shuffles the individuals into a ring, in which each is parent A and the next is its parent B.
   void pair_parents(const RandomKey& random_key);
+  // From then until the generation is finished. Meanwhile the island shows the generation before.
+  bool is_breeding() const { return is_breeding_; }
   const Pairing* pairings(Range individuals) const { return pairings_.data() + individuals.begin; }
   PairResult* results(Range individuals) { return results_.data() + individuals.begin; }
   // Updates the lengths, the statistics and the stage, once the results of all pairs are in.
@@ -75,6 +77,7 @@ class Island {
   std::vector<Pairing> pairings_;
   std::vector<PairResult> results_;
   Stage stage_;
+  bool is_breeding_ = false;
   double diversity_ = 0;          // the mean fraction of A's edges that B lacks
   std::int64_t evaluations_ = 0;  // the tours made in the latest generation
 };

@@ -60,12 +60,17 @@ double Sizing::individuals_within(double seconds) const {
   return individuals - (placement_.on_gpu() ? kWaitInIndividuals * placement_.total_workers : 0);
 }
 
-EaxSize Sizing::automatic(std::optional<double> seconds) const {
+int Sizing::full_population(bool has_budget) const {
   // More GPUs go partly to speed, and partly to a larger population.
   const double growth = placement_.on_gpu() ? std::sqrt(placement_.total_workers) : 1;
   const double wanted =
       growth * std::clamp(cities_ / kCitiesPerIndividual, placement_.on_gpu() ? kFullPopulation : kMinForCpu,
-                          seconds ? kMaxWithBudget : kFullPopulation);
+                          has_budget ? kMaxWithBudget : kFullPopulation);
+  return static_cast<int>(wanted);
+}
+
+EaxSize Sizing::automatic(std::optional<double> seconds) const {
+  const double wanted = full_population(seconds.has_value());
   const double affordable = individuals_within(seconds.value_or(kDefaultSeconds));
   // Adopting every improving child takes half the time, and is what a tight budget should give up first.
   const bool short_of_time = seconds && affordable < kSmallPopulation;

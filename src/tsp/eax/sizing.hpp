@@ -21,6 +21,11 @@ class Sizing {
   // Given seconds, the run is sized to converge within them, as far as a model of its cost can tell.
   EaxSize automatic(std::optional<double> seconds) const;
 
+  // The population that more time would not raise.
+  int full_population(bool has_budget) const;
+  // Of the whole job, with GPUs counted as the cores that they are worth.
+  double cores() const { return cores_; }
+
   // For a population that the user has fixed, so that the CPU and a GPU find the same tour.
   int children_on_any_device() const;
 
@@ -38,7 +43,7 @@ class Sizing {
   const Placement& placement_;
   int cities_;
   int islands_;
-  double cores_ = 0;  // of the whole job, with GPUs counted as the cores that they are worth
+  double cores_ = 0;
 };
 
 }  // namespace Atoll::tsp

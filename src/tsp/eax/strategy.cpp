@@ -14,6 +14,8 @@ namespace {
 // The initial tours are made in batches, between which the run can be stopped.
 constexpr int kCitiesPerThreadAndBatch = 200'000;
 constexpr int kIndividualsPerGpuBatch = 1024;
+// On the CPU, a generation is bred in slices for the same reason.
+constexpr double kSliceSeconds = 0.4;
 
 // One of `parts` nearly equal parts of a range.
 Range subrange(Range range, int parts, int part) {
@@ -64,6 +66,13 @@ void Eax::make_replicas() {
 }
 
 bool Eax::initialise(const Interrupted& interrupted) {
+  bool complete = initialise_next_batch();
+  while (!complete && !interrupted()) complete = initialise_next_batch();
+  finish_initialisation();
+  return complete;
+}
+
+bool Eax::initialise_next_batch() {
   const Placement& placement = context_.placement;
   const int batch_size =
       placement.on_gpu() ? kIndividualsPerGpuBatch
@@ -74,16 +83,14 @@ bool Eax::initialise(const Interrupted& interrupted) {
     for (const Shard& shard : island.shards())
       batches = std::max(batches, divide_up(shard.owned.size(), batch_size));
   }
-  batches = std::ranges::max(context_.communicator.all_gather_values(batches));
+  initialise_batch(initialised_batches_++, batch_size);
+  return initialised_batches_ >= std::ranges::max(context_.communicator.all_gather_values(batches));
+}
 
-  int batch = 0;
-  do {
-    initialise_batch(batch++, batch_size);
-  } while (batch < batches && !interrupted());
+void Eax::finish_initialisation() {
   if (!settings_.warm_start.empty() && islands_.front().index() == 0)
     islands_.front().replace(0, settings_.warm_start);
   for (Island& island : islands_) island.finish_initialisation();
-  return batch == batches;
 }
 
 void Eax::initialise_batch(int batch, int batch_size) {
@@ -113,26 +120,42 @@ void Eax::initialise_batch(int batch, int batch_size) {
   exchange_messages(pack, unpack);
 }
 
-void Eax::step(std::int64_t generation) {
+Advance Eax::advance(std::int64_t generation, double /*seconds*/) {
   Stopwatch watch;
-  for (Island& island : islands_) island.pair_parents({context_.seed, island.index(), generation});
+  const bool begins = !islands_.front().is_breeding();
+  for (Island& island : islands_) {
+    if (begins) island.pair_parents({context_.seed, island.index(), generation});
+  }
   context_.timing.breed += watch.lap();
 
-  const auto breed = [&](Island& island, Shard& shard) {
+  const auto begin = [&](Island& island, Shard& shard) {
     const GenerationPlan plan = plan_generation({context_.seed, island.index(), generation}, island.stage(),
                                                 settings_.children, settings_.adoption);
-    shard.replica->breed(plan, island.pairings(shard.owned));
+    if (begins) shard.replica->breed(plan, island.pairings(shard.owned));
   };
   const auto collect = [](Island& island, Shard& shard) {
     shard.replica->collect(island.results(shard.owned));
   };
-  // A GPU is given the work of all its shards before the first wait.
-  for_each_shard({breed, collect});
+  if (context_.placement.on_gpu()) {
+    for_each_shard({begin, collect});  // a GPU is given the work of all its shards before the first wait
+  } else {
+    bool bred = true;
+    for_each_shard({begin, [&](Island& /*island*/, Shard& shard) {
+                      bred =
+                          bred && watch.seconds() < kSliceSeconds && shard.replica->breed_for(kSliceSeconds);
+                    }});
+    if (std::ranges::min(context_.communicator.all_gather_values(int{bred})) == 0) {
+      context_.timing.evaluate += watch.lap();
+      return Advance::kNone;
+    }
+    for_each_shard({collect});
+  }
   context_.timing.evaluate += watch.lap();
 
   exchange_edits();
   context_.timing.transfer += watch.lap();
   for (Island& island : islands_) island.finish_generation();
+  return Advance::kComplete;
 }
 
 void Eax::exchange_edits() {

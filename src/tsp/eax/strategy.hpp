@@ -24,7 +24,8 @@ class Eax : public Strategy {
 
   double unit() const override { return 1 / reduction_.graph().metric.scale; }
   bool initialise(const Interrupted& interrupted) override;
-  void step(std::int64_t generation) override;
+  void step(std::int64_t generation) override { advance_to_the_end(generation); }
+  Advance advance(std::int64_t generation, double seconds) override;
   IslandStatistics report(int index) override { return island(index).report(); }
   // A genome is a Tour's bytes.
   std::vector<Individual> emigrants(int index, int count) override;
@@ -33,6 +34,10 @@ class Eax : public Strategy {
   Bytes save(int index) override { return island(index).save(); }
   void immigrants(int index, const std::vector<Individual>& migrants) override;
   void load(int index, ByteView saved) override { island(index).load(saved); }
+
+  // The steps of initialise(). The first is collective, and returns true once every individual has a tour.
+  bool initialise_next_batch();
+  void finish_initialisation();
 
   const Reduction& reduction() const { return reduction_; }
   Island& island(int index) { return islands_.at(index - islands_.front().index()); }
@@ -60,7 +65,8 @@ class Eax : public Strategy {
   Reduction reduction_;
   EaxSettings settings_;
   std::deque<Island> islands_;  // those that this rank holds
-  Bytes receive_buffer_;        // reused, so that a generation touches no fresh pages
+  int initialised_batches_ = 0;
+  Bytes receive_buffer_;  // reused, so that a generation touches no fresh pages
 };
 
 }  // namespace Atoll::tsp

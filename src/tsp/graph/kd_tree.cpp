@@ -55,17 +55,9 @@ KdTree::KdTree(const std::vector<Position>& points)
 
 void KdTree::build(int node, int begin, int end) {
   Box box{sites_[begin].position, sites_[begin].position};
-  for (int site = begin; site < end; ++site) {
-    for (int axis = 0; axis < 3; ++axis) {
-      box.low[axis] = std::min(box.low[axis], sites_[site].position[axis]);
-      box.high[axis] = std::max(box.high[axis], sites_[site].position[axis]);
-    }
-  }
+  for (int site = begin; site < end; ++site) box.extend_to(sites_[site].position);
   boxes_[node] = box;
-  int widest = 0;
-  for (int axis = 1; axis < 3; ++axis) {
-    if (box.high[axis] - box.low[axis] > box.high[widest] - box.low[widest]) widest = axis;
-  }
+  const int widest = box.widest_axis();
   // A total order, so that the result does not depend on the sorting algorithm.
   const auto before = [widest](const Site& one, const Site& other) {
     if (one.position[widest] != other.position[widest]) return one.position[widest] < other.position[widest];

@@ -2,6 +2,7 @@
 // answers depend on the points alone, not on the standard library.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <vector>
@@ -15,6 +16,22 @@ struct Box {
   static constexpr double kInfinity = std::numeric_limits<double>::infinity();
   Position low{-kInfinity, -kInfinity, -kInfinity};
   Position high{kInfinity, kInfinity, kInfinity};
+
+  void extend_to(const Position& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], point[axis]);
+      high[axis] = std::max(high[axis], point[axis]);
+    }
+  }
+
+  // Of equals, the lowest.
+  int widest_axis() const {
+    int widest = 0;
+    for (int axis = 1; axis < 3; ++axis) {
+      if (high[axis] - low[axis] > high[widest] - low[widest]) widest = axis;
+    }
+    return widest;
+  }
 };
 
 class KdTree {

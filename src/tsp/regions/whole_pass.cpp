@@ -1,0 +1,176 @@
+#include "tsp/regions/whole_pass.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "tsp/eax/strategy.hpp"
+#include "tsp/local/chained_search.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+// Some hundredths of a second.
+constexpr int kKicksPerStep = 250;
+
+// Penalties need not be as exact as a bound.
+constexpr int kAscentSteps = 200;
+
+int max_steps(const Pass& pass) { return pass.done.empty() ? std::numeric_limits<int>::max() : pass.done[0]; }
+
+class WholeSearch : public PassRun {
+ public:
+  WholeSearch(WholeGraphs& graphs, const Cycle& cycle, PassSettings pass)
+      : graphs_(graphs),
+        cycle_(cycle),
+        pass_(std::move(pass)),
+        random_({pass_.seed}, 0, Purpose::kBreeding),
+        kicks_(pass_.kicks(static_cast<int>(cycle.size()))) {}
+
+  Advance advance() override {
+    if (!search_ && !begin()) return Advance::kNone;
+    for (int kick = 0; kick < kKicksPerStep && kicked_ < kicks_; ++kick, ++kicked_) search_->kick(random_);
+    ++steps_;
+    return kicked_ == kicks_ || steps_ >= max_steps(pass_) ? Advance::kComplete : Advance::kNone;
+  }
+
+  std::optional<PassOutcome> finish() override {
+    if (!search_) return std::nullopt;
+    return PassOutcome{graphs_.plain().from_graph(search_->order()), 1 + kicked_,
+                       kicked_ == kicks_ ? std::vector<int>() : std::vector{steps_}};
+  }
+
+  // These passes are short, so a resumed one begins again.
+  Bytes save() override { return {}; }
+  void load(ByteView /*saved*/) override {}
+
+ private:
+  // Returns false while the graph is not ready.
+  bool begin() {
+    const bool is_penalised = pass_.solver == PassSolver::kPenalisedLinKernighan;
+    const SearchGraph plain{graphs_.plain().view()};
+    const SearchGraph* const graph = is_penalised ? graphs_.penalised() : &plain;
+    if (graph == nullptr) return false;
+    search_.emplace(*graph, graphs_.plain().to_graph(cycle_));
+    if (is_penalised || kicks_ == 0) search_->descend_from_all();
+    return true;
+  }
+
+  WholeGraphs& graphs_;
+  const Cycle& cycle_;
+  PassSettings pass_;
+  std::optional<ChainedSearch> search_;
+  Random random_;
+  std::int64_t kicks_;
+  std::int64_t kicked_ = 0;
+  int steps_ = 0;
+};
+
+class WholeEvolution : public PassRun {
+ public:
+  WholeEvolution(const Context& run, const Route& route, const Cycle& cycle, PassSettings pass)
+      : route_(route),
+        cycle_(cycle),
+        pass_(std::move(pass)),
+        context_{run.communicator, run.placement,
+                 Archipelago(1, pass_.effort, run.communicator.size(), run.communicator.rank()), pass_.seed,
+                 timing_},
+        eax_(context_, route, {pass_.children, pass_.adoption}) {}
+
+  Advance advance() override {
+    if (!is_initialised_) {
+      if (!eax_.initialise_next_batch()) return Advance::kNone;
+      eax_.finish_initialisation();
+      is_initialised_ = true;
+    } else {
+      if (eax_.advance(generations_ + 1, 0) != Advance::kComplete) return Advance::kNone;
+      ++generations_;
+    }
+    if (!has_immigrant_ && (eax_.island(0).stage().uses_block2() || eax_.report(0).converged)) {
+      eax_.island(0).replace(0, route_.canonical(cycle_));
+      has_immigrant_ = true;
+    }
+    latest_ = eax_.report(0);
+    evaluations_ += latest_->evaluations;
+    return latest_->converged || generations_ >= max_steps(pass_) ? Advance::kComplete : Advance::kPartial;
+  }
+
+  Cost length_so_far() const override { return latest_ ? latest_->best : kForbidden; }
+
+  std::optional<PassOutcome> finish() override {
+    if (!latest_) return std::nullopt;
+    return PassOutcome{cycle_of(route_, from_bytes<int>(eax_.champion(0).genome)), evaluations_,
+                       latest_->converged ? std::vector<int>() : std::vector{generations_}};
+  }
+
+  Bytes save() override {
+    if (!is_initialised_) return {};
+    return ByteWriter()
+        .put(generations_)
+        .put(evaluations_)
+        .put(std::int32_t{has_immigrant_})
+        .put_array(eax_.save(0))
+        .take();
+  }
+
+  void load(ByteView saved) override {
+    if (saved.empty()) return;
+    ByteReader reader(saved);
+    generations_ = reader.get<std::int32_t>();
+    evaluations_ = reader.get<std::int64_t>();
+    has_immigrant_ = reader.get<std::int32_t>() != 0;
+    if (generations_ < 0 || generations_ >= max_steps(pass_) || evaluations_ < 0)
+      throw RunError("the checkpoint holds a count that no run reaches");
+    eax_.load(0, reader.get_view());
+    is_initialised_ = true;
+    latest_ = eax_.report(0);
+  }
+
+ private:
+  const Route& route_;
+  const Cycle& cycle_;
+  PassSettings pass_;
+  Timing timing_;  // unused: the whole pass counts as evaluation
+  Context context_;
+  Eax eax_;
+  bool has_immigrant_ = false;
+  bool is_initialised_ = false;
+  std::int32_t generations_ = 0;
+  std::int64_t evaluations_ = 0;
+  std::optional<IslandStatistics> latest_;
+};
+
+}  // namespace
+
+const CandidateGraph& WholeGraphs::plain() {
+  if (!plain_) plain_.emplace(symmetric_metric(route_), route_.fixed_edges(), kCandidates, threads_);
+  return *plain_;
+}
+
+const SearchGraph* WholeGraphs::penalised() {
+  if (penalised_) return &penalised_->view();
+  if (!ascent_) ascent_.emplace(route_, threads_, kAscentSteps);
+  if (ascent_->step()) return nullptr;
+
+  const std::vector<Cost> by_node = ascent_->penalties();
+  Cycle cities(plain().unsplit_cities());
+  std::iota(cities.begin(), cities.end(), 0);
+  const std::vector<int> numbers = plain().to_graph(cities);
+  std::vector<Cost> penalties(numbers.size());
+  for (std::size_t node = 0; node < numbers.size(); ++node) penalties[numbers[node]] = by_node[node];
+  penalised_.emplace(plain().view(), std::move(penalties), ascent_->precision());
+  ascent_.reset();
+  return &penalised_->view();
+}
+
+std::unique_ptr<PassRun> search_whole_tour(WholeGraphs& graphs, const Cycle& cycle, PassSettings pass) {
+  return std::make_unique<WholeSearch>(graphs, cycle, std::move(pass));
+}
+
+std::unique_ptr<PassRun> evolve_whole_tour(const Context& context, const Route& route, const Cycle& cycle,
+                                           PassSettings pass) {
+  return std::make_unique<WholeEvolution>(context, route, cycle, std::move(pass));
+}
+
+}  // namespace Atoll::tsp
