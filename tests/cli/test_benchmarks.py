@@ -4,7 +4,9 @@ import os
 import shutil
 import sys
 
+import pytest
 from harness import CONFIGS, ROOT, mpi_environment
+from workloads import write_cities
 
 
 def rows_of(atoll, script, *arguments):
@@ -58,3 +60,27 @@ def test_a_bound_is_compared_with_the_published_value(atoll):
     write_rectangle(atoll.folder, "pr1002", 10)
     rows = rows_of(atoll, "bounds.py", ".", "--instances", "pr1002")
     assert rows[1][:4] == ["pr1002", "200", "256,765.9", "99.9221%"]
+
+
+def test_a_gap_is_measured_against_the_best_known_length(atoll):
+    write_rectangle(atoll.folder, "outline", 10)
+    rows = rows_of(atoll, "regions.py", "outline.tsp", 160, 60, "--busy")
+    assert rows[1][:2] == ["60", "25.0000%"]
+
+
+def test_a_lattices_optimum_is_reached_and_not_undercut(atoll):
+    rows = rows_of(atoll, "lattices.py", "--sides", 10, "--seeds", 2, "--set", "stop.seconds=100")
+    assert [row[2] for row in rows[1:]] == ["0.0000%"] * 2
+
+
+def test_regions_are_timed_on_each_layout_and_modelled(atoll):
+    write_cities(atoll.folder / "cities.tsp", 2000)
+    options = ["--cores", 2, "--cities-per-core", 500]
+    rows = {
+        row[0]: row[1:]
+        for row in rows_of(atoll, "region_scaling.py", "cities.tsp", "layouts", "model", *options)
+    }
+    assert rows["One core"][1] == "1" and {"2 threads", "2 ranks"} < rows.keys()
+    assert float(rows["Speed-up"][1]) == pytest.approx(
+        float(rows["In all"][0]) / float(rows["In all"][1]), rel=0.02
+    )
