@@ -13,6 +13,7 @@ from common import ATOLL, Record, launcher, output_of, print_table
 
 PASSES = "lk:8000:0,eax:1000:24"
 OPENING = "lk:2000:1000/256,lk:8000:200/16,lk:8000:0"
+EVOLUTION = "eax:4000:64,eax:4000:400"
 
 # The modelled job. Each of its nodes has as many cores as this host.
 NODES = 13
@@ -74,32 +75,33 @@ def model(bench: Bench) -> None:
     start = bench.run(bench.file, "stop.seconds=0").result
     opening = bench.run(bench.file, f"tsp.passes={OPENING}").result
     cities, gpus = start["cities"], NODES * GPUS_PER_NODE
-    tenth = bench.run(bench.sample(cities // 10))
-    schedule, passes = tenth.result["passes"], tenth.result["generations"]
+    schedule = f"tsp.passes={OPENING},{EVOLUTION}"
+    tenth = bench.run(bench.sample(cities // 10), schedule)
     share_file = bench.sample(cities // gpus)
-    share = bench.run(share_file, f"tsp.passes={schedule}", f"threads={max(1, bench.cores // GPUS_PER_NODE)}")
-    received = bench.run(share_file, "device=cpu", "tsp.passes=lk:8000:0", ranks=2).result["bytes_received"]
+    share = bench.run(share_file, schedule, f"threads={max(1, bench.cores // GPUS_PER_NODE)}")
     # Half of the cities come from the other rank, in the first tour and in the pass.
-    pass_bytes = received * gpus
+    two_ranks = bench.run(share_file, "device=cpu", "tsp.passes=lk:8000:0", ranks=2).result
+    pass_bytes = two_ranks["bytes_received"] * gpus
 
-    repeated = {
-        "Loading": start["timing"]["load"],
-        "Cutting and joining the first tour": start["timing"]["init"],
-        f"Cutting and joining {passes} passes": passes
-        * (opening["timing"]["breed"] + opening["timing"]["transfer"])
-        / opening["generations"],
-    }
-    messages = (passes + 1) * (pass_bytes / BYTES_PER_SECOND + SECONDS_PER_PASS)
+    passes = tenth.result["generations"]
+    cut_and_join = (opening["timing"]["breed"] + opening["timing"]["transfer"]) / opening["generations"]
+    messages = pass_bytes / BYTES_PER_SECOND + SECONDS_PER_PASS
     rows: list[tuple[str, float, float]] = [
-        *((name, seconds, seconds) for name, seconds in repeated.items()),
-        (f"Messages: {pass_bytes / 1e6:.0f} MB a pass", 0.0, messages),
+        ("Loading", start["timing"]["load"], start["timing"]["load"]),
+        ("Cutting and joining the first tour", start["timing"]["init"], start["timing"]["init"]),
+        (f"Cutting and joining {passes} passes", passes * cut_and_join, passes * cut_and_join),
+        (f"Messages: {pass_bytes / 1e6:.0f} MB a pass", 0.0, (passes + 1) * messages),
         ("Solving", 10 * solving_seconds(tenth), solving_seconds(share)),
     ]
     one, many = sum(row[1] for row in rows), sum(row[2] for row in rows)
+    rows.append(("In all", one, many))
+    last_on_one = 10 * tenth.pace(first=passes - 1) + cut_and_join
+    last_on_many = share.pace(first=passes - 1) + cut_and_join + messages
+    rows.append(("The last pass alone", last_on_one, last_on_many))
     print_table(
         f"A model of {cities:,} cities, with {schedule}",
-        f"Seconds | One GPU | {gpus} GPUs",
-        [*rows, ["In all", one, many], ["Speed-up", 1.0, one / many]],
+        f"Seconds | One GPU | {gpus} GPUs | Speed-up",
+        ([name, alone, shared, alone / shared] for name, alone, shared in rows),
     )
 
 

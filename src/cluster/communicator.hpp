@@ -41,7 +41,7 @@ class Communicator {
   std::uint64_t bytes_received() const { return bytes_received_; }
 
   // The collective calls. They throw JobFailure when another rank has failed.
-  void barrier();
+  void barrier(Waiting waiting = Waiting::kSpinning);
   // Every rank's message, by rank.
   std::vector<Bytes> all_gather(ByteView mine);
   // The same as views of a reusable buffer, which spares large and frequent messages a copy and page faults.
@@ -68,7 +68,7 @@ class Communicator {
 
  private:
   // Returns every rank's message size.
-  std::vector<std::int64_t> exchange_status(std::int64_t message_size);
+  std::vector<std::int64_t> exchange_status(std::int64_t message_size, Waiting waiting = Waiting::kSpinning);
   JobFailure agree_on_failure(const std::vector<std::int64_t>& statuses, std::string message);
 
   std::unique_ptr<Transport> transport_;

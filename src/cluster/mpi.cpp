@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <numeric>
+#include <thread>
 
 #include "cluster/communicator.hpp"
 #include "cluster/launcher.hpp"
@@ -16,6 +18,7 @@ namespace Atoll {
 namespace {
 
 constexpr int kTag = 0;
+constexpr std::chrono::microseconds kPollInterval{200};
 
 void check_mpi(int status, const char* call) {
   if (status == MPI_SUCCESS) return;
@@ -23,6 +26,13 @@ void check_mpi(int status, const char* call) {
   int length = 0;
   MPI_Error_string(status, reason.data(), &length);
   throw TransportError(fmt::format("MPI: {} in {}", reason.data(), call));
+}
+
+// Also makes progress on the request.
+bool is_complete(MPI_Request& request) {
+  int complete = 0;
+  ATOLL_MPI(MPI_Test(&request, &complete, MPI_STATUS_IGNORE));
+  return complete != 0;
 }
 
 bool mpi_is_active() {
@@ -68,9 +78,13 @@ class MpiTransport : public Transport {
     return name.data();
   }
 
-  std::vector<std::int64_t> all_gather(std::int64_t value) override {
+  std::vector<std::int64_t> all_gather(std::int64_t value, Waiting waiting) override {
     std::vector<std::int64_t> values(size_);
-    ATOLL_MPI(MPI_Allgather(&value, 1, MPI_INT64_T, values.data(), 1, MPI_INT64_T, ranks_));
+    // A blocking collective would not match another rank's nonblocking one.
+    MPI_Request request = MPI_REQUEST_NULL;
+    ATOLL_MPI(MPI_Iallgather(&value, 1, MPI_INT64_T, values.data(), 1, MPI_INT64_T, ranks_, &request));
+    while (waiting == Waiting::kSleeping && !is_complete(request)) std::this_thread::sleep_for(kPollInterval);
+    ATOLL_MPI(MPI_Wait(&request, MPI_STATUS_IGNORE));
     return values;
   }
 

@@ -18,6 +18,9 @@ struct TransportError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// How a rank waits for the others. Spinning returns soonest, and sleeping leaves the core to other threads.
+enum class Waiting { kSpinning, kSleeping };
+
 // All but the first four members and abort() are collective. Messages may be of any size.
 class Transport {
  public:
@@ -29,8 +32,9 @@ class Transport {
   virtual int node() const = 0;
   virtual std::string host_name() const = 0;
 
-  // Both return one value from each rank. The second sends values[r] to rank r.
-  virtual std::vector<std::int64_t> all_gather(std::int64_t value) = 0;
+  // Both return one value from each rank. Ranks may differ in how they wait. The second sends values[r] to
+  // rank r.
+  virtual std::vector<std::int64_t> all_gather(std::int64_t value, Waiting waiting) = 0;
   virtual std::vector<std::int64_t> all_to_all(const std::vector<std::int64_t>& values) = 0;
 
   // The buffer has sizes[r] bytes for each rank r in turn, and this rank's part is filled in.

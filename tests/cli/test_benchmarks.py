@@ -81,6 +81,5 @@ def test_regions_are_timed_on_each_layout_and_modelled(atoll):
         for row in rows_of(atoll, "region_scaling.py", "cities.tsp", "layouts", "model", *options)
     }
     assert rows["One core"][1] == "1" and {"2 threads", "2 ranks"} < rows.keys()
-    assert float(rows["Speed-up"][1]) == pytest.approx(
-        float(rows["In all"][0]) / float(rows["In all"][1]), rel=0.02
-    )
+    one, many, speed_up = map(float, rows["In all"])
+    assert speed_up == pytest.approx(one / many, rel=0.02)

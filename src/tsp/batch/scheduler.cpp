@@ -11,7 +11,12 @@ namespace {
 // shorten as the chunks do, so that a chunk in reserve always lasts until the next.
 constexpr double kMinRoundSeconds = 0.05;
 constexpr double kMaxRoundSeconds = 0.4;
-constexpr double kRoundsToTheEnd = 6;
+constexpr double kRoundsToTheEnd = 8;
+
+// A chunk is a worker's fair share of what is left, divided by one of these. A rank cannot pass its reserve
+// on to a faster one, so among ranks the chunks are smaller.
+constexpr int kChunksPerShare = 2;
+constexpr int kChunksPerShareAmongRanks = 4;
 
 // The chunks that a rank holds in reserve, which save its workers the wait for the next round.
 int reserve_for(int workers) { return divide_up(workers, 2); }
@@ -30,10 +35,11 @@ Scheduler::~Scheduler() {
 }
 
 Scheduler::Round Scheduler::next_round(StopReason requested) {
-  // A rank that comes early spins until the others come, so it does that only if it has nothing else to do.
+  // A rank that came early would have to wait for the others, so it does that only if it has nothing to do.
   const int wake_below = communicator_.size() == 1 ? workers_.size() + reserve_for(workers_.size()) : 0;
-  WorkerThreads::Status status =
-      workers_.poll(requested == StopReason::kNone ? round_seconds() : 0, wake_below);
+  workers_.wait(requested == StopReason::kNone ? round_seconds() : 0, wake_below);
+  communicator_.barrier(Waiting::kSleeping);
+  WorkerThreads::Status status = workers_.poll();
   const std::vector<RankStatus> ranks = communicator_.all_gather_values(
       RankStatus{requested, workers_.size(), status.unfinished_chunks, workload_.chunk_weights});
 
@@ -43,7 +49,7 @@ Scheduler::Round Scheduler::next_round(StopReason requested) {
       finished_ ? StopReason::kConverged : std::ranges::max(ranks, {}, &RankStatus::stop).stop;
   if (stop != StopReason::kNone && !finished_) {
     workers_.stop();
-    std::ranges::move(workers_.poll(0, 0).messages, std::back_inserter(status.messages));
+    std::ranges::move(workers_.poll().messages, std::back_inserter(status.messages));
   }
   Round round{gather(status.messages), stop};
   if (stop == StopReason::kNone) hand_out_chunks(ranks);
@@ -60,9 +66,11 @@ double Scheduler::round_seconds() const {
 void Scheduler::hand_out_chunks(std::vector<RankStatus> ranks) {
   std::int64_t workers = 0;
   for (const RankStatus& rank : ranks) workers += rank.workers;
+  const int chunks_per_share = ranks.size() == 1 ? kChunksPerShare : kChunksPerShareAmongRanks;
   const auto give = [&](int rank) {
     RankStatus& status = ranks[rank];
-    const std::int64_t guided = workers == 1 ? remaining_weight_ : remaining_weight_ / (2 * workers);
+    const std::int64_t guided =
+        workers == 1 ? remaining_weight_ : remaining_weight_ / (chunks_per_share * workers);
     hand_out_chunk(rank, std::clamp(guided, status.chunk_weights.min, status.chunk_weights.max));
     ++status.unfinished_chunks;
   };

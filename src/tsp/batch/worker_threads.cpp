@@ -49,14 +49,18 @@ void WorkerThreads::submit(Chunk chunk) {
   changed_.notify_all();
 }
 
-WorkerThreads::Status WorkerThreads::poll(double seconds, int wake_below) {
+void WorkerThreads::wait(double seconds, int wake_below) {
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, std::chrono::duration<double>(seconds), [&] {
     return failure_ || status_.unfinished_chunks == 0 ||
            (chunk_finished_ && status_.unfinished_chunks < wake_below);
   });
-  if (failure_) std::rethrow_exception(failure_);
   chunk_finished_ = false;
+}
+
+WorkerThreads::Status WorkerThreads::poll() {
+  const std::lock_guard lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
   return {std::exchange(status_.messages, {}), status_.unfinished_chunks};
 }
 

@@ -39,8 +39,10 @@ class WorkerThreads {
   void submit(Chunk chunk);
 
   // Returns after `seconds`, or sooner once a chunk is finished that leaves fewer than `wake_below`
-  // unfinished. Rethrows what a worker has thrown.
-  Status poll(double seconds, int wake_below);
+  // unfinished.
+  void wait(double seconds, int wake_below);
+  // Rethrows what a worker has thrown.
+  Status poll();
 
   // Cancels the runs in progress, and waits for the threads. Their last messages remain to be polled.
   void stop();
