@@ -22,6 +22,7 @@ fi
 measure() { "$root/bench/$1" "${@:2}" --atoll "$build/atoll"; }
 
 measure scaling.py "$tsplib"
+measure lattices.py
 measure bounds.py "$tsplib" --set threads=2
 "$build/tour_bench"
 "$build/rank_bench"
@@ -31,14 +32,5 @@ if (($# > 0)); then
   measure rank_quality.py "$@" --set device=gpu
 fi
 
-results=runs/bench-$(date +%F-%H%M%S)
-tours() {
-  measure tours.py "$tsplib" "$@" --results "$results" --jobs "$((($(nproc) * 3 + 3) / 4))" \
-    ${GA_EAX:+--ga-eax "$GA_EAX"} ${LKH:+--lkh "$LKH"} ${CHECKER:+--checker "$CHECKER"}
-}
-
-# The long solves leave most cores idle, so the one-core runs go beside them. Both are kept for the tables.
-tours large >/dev/null &
-tours one_core >/dev/null
-wait $!
-tours
+measure tours.py "$tsplib" --results "runs/bench-$(date +%F-%H%M%S)" --jobs "$((($(nproc) * 3 + 3) / 4))" \
+  ${GA_EAX:+--ga-eax "$GA_EAX"} ${LKH:+--lkh "$LKH"} ${CHECKER:+--checker "$CHECKER"}

@@ -18,7 +18,6 @@ RACED = ["pr1002", "pr2392", "pcb3038", "fnl4461", "rl5915"]
 SEEDS = range(1, 6)
 GA_EAX_CAP = 290
 LKH_CAP = 30
-LARGE = {"usa13509": 10, "pla33810": 120, "pla85900": 240, "mona-lisa100K": 300}
 
 
 def time_to_optimum(runs: list[Run]) -> float:
@@ -33,9 +32,8 @@ class Bench:
     jobs: int
 
     def solve(self, name: str, *settings: str, ranks: int = 0, device: str = "") -> Run:
-        return self.solvers.atoll(
-            self.instances[name], f"device={device or self.device}", *settings, ranks=ranks
-        )
+        keys = [f"device={device or self.device}", "tsp.method=whole", *settings]
+        return self.solvers.atoll(self.instances[name], *keys, ranks=ranks)
 
     def sprint(self, name: str, seed: int, *settings: str, ranks: int = 0, device: str = "") -> Run:
         target = f"stop.target={self.instances[name].optimum}"
@@ -111,18 +109,6 @@ class Bench:
             f"Every instance up to 6,000 cities, {self.device}", "Files | Instances | Optimal | Misses", rows
         )
 
-    def large(self, *names: str) -> None:
-        def row(name: str) -> list[object]:
-            run = self.solve(name, f"stop.seconds={LARGE[name]}")
-            population, length, stop = (run.result[key] for key in ("population", "best", "stopped_by"))
-            return [name, LARGE[name], population, run.seconds, length, f"{run.gap:.4f}%", stop]
-
-        print_table(
-            f"Large instances, {self.device}",
-            "Instance | Budget | Population | Seconds | Length | Gap | Stopped by",
-            map(row, names or LARGE),
-        )
-
     def all_cores(self) -> None:
         cores = len(os.sched_getaffinity(0))
         layouts = {"one core": (1, 0), f"{cores} threads": (cores, 0), f"{cores} ranks": (1, cores)}
@@ -182,10 +168,10 @@ class Bench:
 
 
 def main() -> None:
-    sections = ["race", "one_core", "lead", "all_cores", "sweep", "islands", "generations", "large", "plot"]
+    sections = ["race", "one_core", "lead", "all_cores", "sweep", "islands", "generations", "plot"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="TSPLIB files, and optima.tsv with name, cities and optimum")
-    parser.add_argument("sections", nargs="*", default=sections, help=f"of {', '.join(sections)}, large:NAME")
+    parser.add_argument("sections", nargs="*", default=sections, help=f"of {', '.join(sections)}")
     parser.add_argument("--results", type=Path, default=Path("runs/bench"), help="empty it to measure anew")
     parser.add_argument("--atoll", type=Path, default=ATOLL)
     parser.add_argument(
@@ -202,10 +188,9 @@ def main() -> None:
     solvers = Solvers(given.results, given.atoll, given.checker, given.ga_eax, given.lkh)
     bench = Bench(solvers, read_instances(given.data), given.device, given.jobs)
     for section in given.sections:
-        name, *arguments = section.split(":")
-        if name not in sections:
-            parser.error(f"there is no section {name}")
-        getattr(bench, name)(*arguments)
+        if section not in sections:
+            parser.error(f"there is no section {section}")
+        getattr(bench, section)()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import shutil
 import signal
 
 import pytest
-from harness import ROOT, members_of, saved_generation, signal_all, wait_until
+from harness import CONFIGS, ROOT, members_of, saved_generation, signal_all, wait_until
 from workloads import write_cities
 
 PASSES = "lk:500:200/8,lk:500:0,eax:200:12,hk:all:20,eax:300:16,eax:all:8"
@@ -118,6 +118,13 @@ def test_a_population_that_converges_above_the_target_restarts(atoll):
     small = [*command, "ga.population=4", f"stop.target={optimum}"]
     assert atoll.solve(*small)["stopped_by"] == "converged"
     assert atoll.solve(*small, "stop.seconds=100")["stopped_by"] == "target"
+
+
+def test_the_sample_config_opens_with_a_descent(atoll):
+    run = atoll.solve(
+        "run", CONFIGS / "tsp-large.toml", "device=cpu", "stop.seconds=none", "stop.generations=3"
+    )
+    assert (run["cities"], run["passes"]) == (20_000, "lk:2000:1000/256,lk:8000:200/16,lk:8000:0")
 
 
 def test_improves_a_given_tour(atoll, cities):
