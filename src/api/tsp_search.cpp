@@ -55,7 +55,7 @@ class TspSolver {
 
   // A run of regions has no one population, so it reports its largest.
   void record_passes(Options& resolved) const {
-    if (!passes_.empty()) resolved.tsp.passes = to_string(passes_);
+    resolved.tsp.passes = passes_.empty() ? std::nullopt : std::optional(to_string(passes_));
     int largest = 2;  // the least that the option takes
     for (const tsp::Pass& pass : passes_) {
       if (pass.solver == tsp::PassSolver::kEax) largest = std::max(largest, pass.effort);

@@ -102,6 +102,20 @@ TEST(Planner, SkipsCoarseLevelsThatLeaveNoTimeForTheDescent) {
   EXPECT_EQ(levels(1.1), 1);
 }
 
+TEST(Planner, ASmallPopulationFromAnEarlierBudgetDoesNotEndARunWithoutOne) {
+  const Instance instance = example(Kind::kReal, 300, 1);
+  const Route route(instance);
+  const Placement placement = on_cpu();
+  Communicator alone;
+  const PassCosts costs(alone, placement, route);
+  for (const int population : {26, 512}) {
+    PassHistory history;
+    history.record({PassSolver::kEax, Pass::kWholeTour, population}, 0.01);
+    history.record({PassSolver::kLinKernighan, Pass::kWholeTour, 1000}, 0);
+    EXPECT_EQ(Planner(costs, {}).is_finished(history), population == 512);
+  }
+}
+
 TEST(Planner, KeepsAPopulationThatTheUserHasFixed) {
   const Simulation run = simulate(example(Kind::kReal, 20'000, 1), {.population = 20});
   EXPECT_EQ(run.largest_population(), 20);

@@ -218,7 +218,7 @@ TEST(Regions, APassThatIsCutShortChangesOnlyWhatItsTextSays) {
 TEST(Regions, AStopAtAnyMomentIsRepeatedByItsScheduleAndContinuedByItsCheckpoint) {
   const Instance instance = example(Kind::kInteger, 1200, 4);
   const Route route(instance);
-  for (const char* schedule : {"eax:100:24", "eax:all:10"}) {
+  for (const char* schedule : {"eax:100:24", "eax:all:10", "lk:all:1000", "hk:all:1000"}) {
     SCOPED_TRACE(schedule);
     RegionsRun stopped(route, schedule);
     while (stopped.regions.advance(1, 0) == Advance::kNone) {
@@ -250,6 +250,30 @@ TEST(Regions, PenaltiesLeadTheDescentToAShorterTour) {
     EXPECT_LT(route_cost(route, RegionsRun(route, "hk:all:0").solve()),
               route_cost(route, RegionsRun(route, "lk:all:0").solve()));
   }
+}
+
+TEST(Regions, APassOverTheWholeTourShowsItsGainsAtOnce) {
+  const Instance instance = example(Kind::kOneWay, 200, 1);
+  const Route route(instance, true);
+  RegionsRun run(route, "lk:all:100000");
+  const Cost first = run.regions.report(0).best;
+  ASSERT_EQ(run.regions.advance(1, 0), Advance::kPartial);
+  EXPECT_LT(run.regions.report(0).best, first);
+  EXPECT_EQ(route_cost(route, run.tour()), run.regions.report(0).best);
+
+  RegionsRun resumed(route, "lk:all:100000");
+  resumed.regions.load(0, run.regions.save(0));
+  EXPECT_EQ(resumed.tour(), run.tour());
+}
+
+// The kicks' walks once ended at the dummy city, and gained nothing.
+TEST(Regions, KicksGainAsMuchOnAnOpenRouteAsOnAClosedOne) {
+  const Instance instance = example(Kind::kInteger, 1500, 1);
+  const auto gain = [&](const Route& route) {
+    return route_cost(route, RegionsRun(route, "lk:all:0").solve()) -
+           route_cost(route, RegionsRun(route, "lk:all:0,lk:all:500").solve());
+  };
+  EXPECT_GT(2 * gain(Route(instance, true)), gain(Route(instance)));
 }
 
 TEST(Regions, RefusesACheckpointOfAnotherProblem) {

@@ -96,11 +96,19 @@ int ChainedSearch::draw_long_edge(Random& random) const {
 std::optional<Cost> ChainedSearch::double_bridge(Random& random) {
   std::array<int, 4> cuts{};  // each the position before an edge
   cuts[0] = draw_long_edge(random);
-  int city = order()[random.below(2) == 0 ? cuts[0] : graph_.after(cuts[0])];
+  int city = order()[cuts[0]];
+  const int next = tour_.after(cuts[0]);
+  // The dummy city is near every other, so a walk through it would not stay close.
+  const auto is_dummy = [&](int node) {
+    return node >> int{graph_.metric.split_cities} == graph_.metric.dummy_city;
+  };
+  if (is_dummy(city) || (random.below(2) != 0 && !is_dummy(next))) city = next;
   for (int& cut : std::span(cuts).subspan(1)) {
     const std::uint32_t word = random.bits();
-    for (int step = 0; step < kWalkSteps; ++step)
-      city = graph_.candidate_group(city, 0)[(bits_for(step, word) >> 16) % kCandidateGroup];
+    for (int step = 0; step < kWalkSteps; ++step) {
+      const int other = graph_.candidate_group(city, 0)[(bits_for(step, word) >> 16) % kCandidateGroup];
+      if (!is_dummy(other)) city = other;
+    }
     cut = tour_.position(city);
     if (graph_.is_fixed(city, tour_.after(cut))) cut = graph_.before(cut);
   }

@@ -16,7 +16,7 @@ enum class PassSolver {
 
 struct Pass {
   static constexpr int kWholeTour = 0;
-  static constexpr int kMaxEffort = 1 << 24;
+  static constexpr int kMaxEffort = 1 << 30;
   static constexpr int kCitiesPerEffort = 1000;
 
   PassSolver solver = PassSolver::kLinKernighan;

@@ -36,6 +36,8 @@ constexpr double kGpuLatencySeconds = 60e-6;
 constexpr double kRetainedWeight = 0.5;
 // Shorter passes mostly measure their set-up.
 constexpr double kMinTimedSeconds = 0.005;
+// Local search stands in for EAX until that has been timed, but fixed edges can make it far cheaper.
+constexpr double kMinAssumedSlowdown = 0.7;
 // Regions vary in size, and one of the largest must still fit.
 constexpr double kLargestRegion = 1.5;
 constexpr double kMebibyte = 0x1p20;
@@ -71,8 +73,9 @@ void PassCosts::record_pass(const Pass& pass, double fraction_solved, double sec
 }
 
 double PassCosts::seconds_for(const Pass& pass) const {
-  const bool is_like_eax = pass.solver == PassSolver::kEax && (has_timed_eax() || evolves_on_gpu());
-  return modelled_seconds(pass) * (is_like_eax ? eax_ : local_search_).value();
+  if (pass.solver != PassSolver::kEax) return modelled_seconds(pass) * local_search_.value();
+  if (has_timed_eax() || evolves_on_gpu()) return modelled_seconds(pass) * eax_.value();
+  return modelled_seconds(pass) * std::max(local_search_.value(), kMinAssumedSlowdown);
 }
 
 double PassCosts::modelled_seconds(const Pass& pass) const {

@@ -27,6 +27,8 @@ class PassRun {
   virtual Advance advance() = 0;
   // The length that the tour would have now, or kForbidden unless that is known at no cost.
   virtual Cost length_so_far() const { return kForbidden; }
+  // That tour, if its length is known.
+  virtual Cycle tour_so_far() { return {}; }
   // Collective. Stops the work, and returns nothing if none of it was done. No other call may follow.
   virtual std::optional<PassOutcome> finish() = 0;
 

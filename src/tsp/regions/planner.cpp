@@ -76,8 +76,7 @@ Planner::Planner(const PassCosts& costs, const Goal& goal)
 Pass Planner::next_pass(const PassHistory& history, int long_edges, double seconds) const {
   const Clock clock{seconds, goal_.seconds.value_or(kUnlimited) - seconds};
   if (const std::optional<Pass> pass = opening_pass(history, costs_, long_edges, clock.left)) return *pass;
-  return goal_.seconds && !goal_.population ? pass_within_budget(history, clock)
-                                            : pass_without_budget(history);
+  return goal_.seconds ? pass_within_budget(history, clock) : pass_without_budget(history);
 }
 
 bool Planner::is_finished(const PassHistory& history) const {
@@ -85,8 +84,10 @@ bool Planner::is_finished(const PassHistory& history) const {
   if (has_converged_at_full_size(history)) return true;
   if (goal_.seconds || history.passes.size() < 2) return false;
   const Pass& before = history.passes.end()[-2];
-  const bool is_largest = before.effort >= goal_.population.value_or(kPopulations.back());
-  return before.is_evolution() && (before.is_whole() || (is_largest && history.gains.end()[-2] < kMinGain));
+  if (!before.is_evolution()) return false;
+  const int full = before.is_whole() ? full_population() : kPopulations.back();
+  const int largest = goal_.population.value_or(std::min(full, costs_.affordable_effort(before, kUnlimited)));
+  return before.effort >= largest && (before.is_whole() || history.gains.end()[-2] < kMinGain);
 }
 
 bool Planner::is_whole_tour_quick() const {
@@ -158,6 +159,7 @@ Pass Planner::pass_within_budget(const PassHistory& history, Clock clock) const 
     return wants_penalties(history) ? penalised_search(seconds) : local_search(seconds);
   }
 
+  if (goal_.population) return default_evolution(*goal_.population);
   const std::optional<Pass> evolution = next_evolution(history, clock.left - kFinalShare * *goal_.seconds);
   if (!evolution)
     return local_search(clock.left < clock.spent / 2 ? planned : std::min(clock.spent, planned / 2));

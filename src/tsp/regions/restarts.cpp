@@ -23,6 +23,7 @@ void Restarts::hand_over_if_converged() {
   for (int island = led.begin; island < led.end; ++island) converged &= eax_->report(island).converged;
   if (std::ranges::min(context_.communicator.all_gather_values(int{converged})) == 0) return;
   const Individual best = overall_champion(context_, *eax_);
+  for (int island = led.begin; island < led.end; ++island) last_hashes_[island] = eax_->hash(island);
   eax_.reset();
   regions_.take_over(from_bytes<int>(best.genome), context_.archipelago.size_of(0));
 }
@@ -31,6 +32,12 @@ IslandStatistics Restarts::report(int island) {
   IslandStatistics statistics = active().report(island);
   if (eax_ && hands_over_) statistics.converged = false;
   return statistics;
+}
+
+// Until a pass has ended, the latest generation is still EAX's last.
+std::uint64_t Restarts::hash(int island) {
+  const bool is_between = last_hashes_.contains(island) && !regions_.has_made_a_pass();
+  return is_between ? last_hashes_[island] : active().hash(island);
 }
 
 void Restarts::load(int island, ByteView saved) {

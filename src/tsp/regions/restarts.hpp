@@ -2,6 +2,7 @@
 // schedule of passes, Regions takes over the best tour once all islands have converged.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "tsp/eax/strategy.hpp"
@@ -25,7 +26,7 @@ class Restarts : public Strategy {
     return active().emigrants(island, count);
   }
   Individual champion(int island) override { return active().champion(island); }
-  std::uint64_t hash(int island) override { return active().hash(island); }
+  std::uint64_t hash(int island) override;
   Bytes save(int island) override { return active().save(island); }
   void immigrants(int island, const std::vector<Individual>& arrivals) override {
     active().immigrants(island, arrivals);
@@ -39,7 +40,8 @@ class Restarts : public Strategy {
 
   const Context& context_;
   bool hands_over_;
-  std::unique_ptr<Eax> eax_;  // until it has handed over
+  std::unique_ptr<Eax> eax_;                  // until it has handed over
+  std::map<int, std::uint64_t> last_hashes_;  // of its islands, when it did
   Regions regions_;
 };
 

@@ -168,6 +168,8 @@ IslandStatistics Regions::report(int /*island*/) {
 }
 
 Individual Regions::champion(int /*island*/) {
+  const Cost of_pass = run_ ? run_->length_so_far() : kForbidden;
+  if (of_pass < lengths_.total()) return {of_pass, to_bytes(route_.canonical(run_->tour_so_far()))};
   return {lengths_.total(), to_bytes(route_.canonical(cycle_))};
 }
 

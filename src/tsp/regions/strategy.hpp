@@ -39,6 +39,7 @@ class Regions : public Strategy {
   bool initialise(const Interrupted& interrupted) override;
   // Takes the place of initialising, after a whole population of this size has converged on the tour.
   void take_over(const Tour& tour, int population);
+  bool has_made_a_pass() const { return !passes().empty(); }
 
   void step(std::int64_t generation) override { advance_to_the_end(generation); }
   Advance advance(std::int64_t generation, double seconds) override;

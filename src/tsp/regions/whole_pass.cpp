@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/permutation.hpp"
 #include "tsp/eax/strategy.hpp"
 #include "tsp/local/chained_search.hpp"
 
@@ -23,48 +24,60 @@ class WholeSearch : public PassRun {
  public:
   WholeSearch(WholeGraphs& graphs, const Cycle& cycle, PassSettings pass)
       : graphs_(graphs),
-        cycle_(cycle),
         pass_(std::move(pass)),
-        random_({pass_.seed}, 0, Purpose::kBreeding),
-        kicks_(pass_.kicks(static_cast<int>(cycle.size()))) {}
+        kicks_(pass_.kicks(static_cast<int>(cycle.size()))),
+        order_(graphs.plain().to_graph(cycle)) {}
 
   Advance advance() override {
     if (!search_ && !begin()) return Advance::kNone;
-    for (int kick = 0; kick < kKicksPerStep && kicked_ < kicks_; ++kick, ++kicked_) search_->kick(random_);
+    Random random({pass_.seed}, steps_, Purpose::kBreeding);
+    const std::int64_t first = kicked();
     ++steps_;
-    return kicked_ == kicks_ || steps_ >= max_steps(pass_) ? Advance::kComplete : Advance::kNone;
+    for (std::int64_t kick = first; kick < kicked(); ++kick) search_->kick(random);
+    order_ = search_->order();
+    return is_over() ? Advance::kComplete : Advance::kPartial;
   }
+
+  Cost length_so_far() const override { return graphs_.plain().view().length_of(order_.data()); }
+  Cycle tour_so_far() override { return graphs_.plain().from_graph(order_); }
 
   std::optional<PassOutcome> finish() override {
-    if (!search_) return std::nullopt;
-    return PassOutcome{graphs_.plain().from_graph(search_->order()), 1 + kicked_,
-                       kicked_ == kicks_ ? std::vector<int>() : std::vector{steps_}};
+    if (steps_ == 0) return std::nullopt;
+    return PassOutcome{tour_so_far(), 1 + kicked(),
+                       kicked() == kicks_ ? std::vector<int>() : std::vector{steps_}};
   }
 
-  // These passes are short, so a resumed one begins again.
-  Bytes save() override { return {}; }
-  void load(ByteView /*saved*/) override {}
+  Bytes save() override { return ByteWriter().put(steps_).put_array(order_).take(); }
+
+  void load(ByteView saved) override {
+    ByteReader reader(saved);
+    steps_ = reader.get<std::int32_t>();
+    order_ = reader.get_array<int>();
+    if (steps_ < 0 || (steps_ > 0 && is_over()) || !graphs_.is_tour(order_))
+      throw RunError("the checkpoint holds a search that no run reaches");
+  }
 
  private:
+  std::int64_t kicked() const { return std::min(kicks_, std::int64_t{steps_} * kKicksPerStep); }
+  bool is_over() const { return kicked() == kicks_ || steps_ >= max_steps(pass_); }
+
   // Returns false while the graph is not ready.
   bool begin() {
     const bool is_penalised = pass_.solver == PassSolver::kPenalisedLinKernighan;
     const SearchGraph plain{graphs_.plain().view()};
     const SearchGraph* const graph = is_penalised ? graphs_.penalised() : &plain;
     if (graph == nullptr) return false;
-    search_.emplace(*graph, graphs_.plain().to_graph(cycle_));
-    if (is_penalised || kicks_ == 0) search_->descend_from_all();
+    search_.emplace(*graph, order_);
+    if (steps_ == 0 && (is_penalised || kicks_ == 0)) search_->descend_from_all();
     return true;
   }
 
   WholeGraphs& graphs_;
-  const Cycle& cycle_;
   PassSettings pass_;
-  std::optional<ChainedSearch> search_;
-  Random random_;
   std::int64_t kicks_;
-  std::int64_t kicked_ = 0;
-  int steps_ = 0;
+  std::int32_t steps_ = 0;
+  std::vector<int> order_;  // of the graph's cities, after those steps
+  std::optional<ChainedSearch> search_;
 };
 
 class WholeEvolution : public PassRun {
@@ -97,10 +110,11 @@ class WholeEvolution : public PassRun {
   }
 
   Cost length_so_far() const override { return latest_ ? latest_->best : kForbidden; }
+  Cycle tour_so_far() override { return cycle_of(route_, from_bytes<int>(eax_.champion(0).genome)); }
 
   std::optional<PassOutcome> finish() override {
     if (!latest_) return std::nullopt;
-    return PassOutcome{cycle_of(route_, from_bytes<int>(eax_.champion(0).genome)), evaluations_,
+    return PassOutcome{tour_so_far(), evaluations_,
                        latest_->converged ? std::vector<int>() : std::vector{generations_}};
   }
 
@@ -146,6 +160,17 @@ class WholeEvolution : public PassRun {
 const CandidateGraph& WholeGraphs::plain() {
   if (!plain_) plain_.emplace(symmetric_metric(route_), route_.fixed_edges(), kCandidates, threads_);
   return *plain_;
+}
+
+bool WholeGraphs::is_tour(const std::vector<int>& order) {
+  const Graph& graph = plain().view();
+  if (std::ssize(order) != graph.cities || !is_permutation(order.data(), graph.cities)) return false;
+  for (int at = 0; at < graph.cities; ++at) {
+    const int next = order[graph.after(at)];
+    const bool has_other_half = order[at] / 2 == next / 2 || order[at] / 2 == order[graph.before(at)] / 2;
+    if (graph.metric.split_cities && (!has_other_half || order[at] % 2 == next % 2)) return false;
+  }
+  return !route_.violation_in(route_.canonical(plain().from_graph(order)));
 }
 
 const SearchGraph* WholeGraphs::penalised() {

@@ -20,6 +20,8 @@ class WholeGraphs {
   WholeGraphs(const Route& route, int threads) : route_(route), threads_(threads) {}
 
   const CandidateGraph& plain();
+  // Whether an order of the plain graph's cities is a tour of the route.
+  bool is_tour(const std::vector<int>& order);
   // Each call takes a step towards it, and returns null until it is ready. Its cities are the plain one's.
   const SearchGraph* penalised();
 
@@ -31,8 +33,8 @@ class WholeGraphs {
   std::optional<PenalisedGraph> penalised_;
 };
 
-// Chained Lin-Kernighan on one thread, of every rank alike. A step is a number of kicks. The graphs and the
-// cycle must outlive the pass.
+// Chained Lin-Kernighan on one thread, of every rank alike. A step is a number of kicks. The graphs must
+// outlive the pass.
 std::unique_ptr<PassRun> search_whole_tour(WholeGraphs& graphs, const Cycle& cycle, PassSettings pass);
 
 // One population on all workers, which the tour so far joins as RunSpec::immigrant says. A step is a
