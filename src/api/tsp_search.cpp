@@ -89,14 +89,17 @@ class TspSolver {
     const tsp::EaxSize automatic = sizing.automatic(options_.stop.seconds);
     const int children = resolve(
         options_.tsp.children, options_.ga.population ? sizing.children_on_any_device() : automatic.children);
+    const bool is_undersized = !options_.ga.population && options_.stop.seconds && !options_.stop.converged &&
+                               automatic.population < sizing.full_population(/*has_budget=*/false);
     const int population = resolve(options_.ga.population, automatic.population);
     const double adoption = resolve(options_.tsp.adoption, automatic.adoption);
     if (!trivial_) check_eax_population(sizing, population);
 
     Search search;
-    search.make_strategy = [this, children, adoption](const Context& context) {
-      return std::make_unique<tsp::Restarts>(
-          context, route_, tsp::EaxSettings{children, adoption, warm_start()}, pass_settings());
+    search.make_strategy = [this, children, adoption, is_undersized](const Context& context) {
+      return std::make_unique<tsp::Restarts>(context, route_,
+                                             tsp::EaxSettings{children, adoption, warm_start()},
+                                             pass_settings(), is_undersized);
     };
     return search;
   }

@@ -137,7 +137,7 @@ std::vector<Key> stop_keys(Settings& settings) {
        .automatic = true,
        .role = Role::kChangeable,
        .help = "Whether a search that has converged ends. Auto: yes, unless a tour has `stop.seconds` left "
-               "to meet `stop.target`."},
+               "to meet `stop.target`, or to follow a small population with a larger one."},
       {.name = "stop.walltime",
        .field = Field::duration(stop.walltime),
        .role = Role::kLocal,

@@ -112,6 +112,13 @@ def test_a_resume_with_a_larger_budget_goes_on_improving(atoll):
     assert (resumed["resumed_from"], resumed["stopped_by"]) == (2, "target")
 
 
+@pytest.mark.parametrize("key", ["tsp.method=whole", "islands.count=2"])
+def test_a_population_that_was_cut_to_fit_the_budget_does_not_end_the_run(atoll, key):
+    cities = write_cities(atoll.folder / "cities.tsp", 5000)
+    run = atoll.solve("tsp", cities, "device=cpu", "threads=1", "stop.seconds=1", key)
+    assert run["population"] < 48 and run["stopped_by"] == "seconds"
+
+
 def test_a_population_that_converges_above_the_target_restarts(atoll):
     command = ["tsp", write_cities(atoll.folder / "cities.tsp", 300), "device=cpu"]
     optimum = atoll.solve(*command)["best"]

@@ -26,6 +26,9 @@ constexpr int kEdgesPerLongEdge = 50;
 constexpr std::array kClusterFactors{2, 3, 5};
 constexpr int kClusterPopulation = 64;
 
+// A population that converged before the first pass has left needless long edges, unless it was this large.
+constexpr int kMinPopulationToSkip = 64;
+
 // A level that would leave no time for the descent from all cities is skipped.
 Pass next_level(int finest_so_far, const PassCosts& costs, double seconds_left) {
   Pass descent{PassSolver::kLinKernighan, costs.is_matrix() ? Pass::kWholeTour : kRegionCities};
@@ -44,7 +47,8 @@ Pass next_level(int finest_so_far, const PassCosts& costs, double seconds_left) 
 
 std::optional<Pass> opening_pass(const PassHistory& history, const PassCosts& costs, int long_edges,
                                  double seconds_left) {
-  if (history.has_kicks_or_evolution()) return std::nullopt;
+  if (history.has_kicks_or_evolution() || history.converged_population >= kMinPopulationToSkip)
+    return std::nullopt;
   int finest = std::numeric_limits<int>::max();
   for (const Pass& pass : history.passes) finest = std::min(finest, pass.coarseness);
   if (finest > 1) return next_level(finest, costs, seconds_left);

@@ -27,10 +27,10 @@ struct PassHistory {
     return passes.empty() ? converged_population > 0 : passes.back().is_evolution();
   }
 
-  // Whether the run has got beyond descents and coarse problems.
+  // Whether the passes have got beyond descents and coarse problems.
   bool has_kicks_or_evolution() const {
     const auto is_beyond = [](const Pass& pass) { return pass.coarseness == 1 && pass.effort > 0; };
-    return converged_population > 0 || std::ranges::any_of(passes, is_beyond);
+    return std::ranges::any_of(passes, is_beyond);
   }
 
   // Of the passes that were completed.

@@ -5,9 +5,10 @@
 
 namespace Atoll::tsp {
 
-Restarts::Restarts(const Context& context, const Route& route, EaxSettings first, RegionsSettings later)
+Restarts::Restarts(const Context& context, const Route& route, EaxSettings first, RegionsSettings later,
+                   bool is_undersized)
     : context_(context),
-      hands_over_(later.goal.outlasts_convergence || !later.schedule.empty()),
+      hands_over_(later.goal.outlasts_convergence || !later.schedule.empty() || is_undersized),
       eax_(std::make_unique<Eax>(context, route, std::move(first))),
       regions_(context, route, std::move(later)) {}
 

@@ -1,5 +1,6 @@
-// EAX on the whole tour, and what may follow it. If the search is to outlast its convergence, or has a
-// schedule of passes, Regions takes over the best tour once all islands have converged.
+// EAX on the whole tour, and what may follow it. If the search is to outlast its convergence, has a schedule
+// of passes, or was made small to fit its budget, Regions takes over the best tour once all islands have
+// converged.
 #pragma once
 
 #include <map>
@@ -13,7 +14,8 @@ namespace Atoll::tsp {
 class Restarts : public Strategy {
  public:
   // The context and the route must outlive the strategy. Collective.
-  Restarts(const Context& context, const Route& route, EaxSettings first, RegionsSettings later);
+  Restarts(const Context& context, const Route& route, EaxSettings first, RegionsSettings later,
+           bool is_undersized);
 
   double unit() const override { return regions_.unit(); }
   bool initialise(const Interrupted& interrupted) override { return active().initialise(interrupted); }
