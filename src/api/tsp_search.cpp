@@ -22,8 +22,6 @@ constexpr int kClassicTournament = 3;
 constexpr PermutationRates kClassicRates{.crossover = 0.85, .mutation = 0.1};
 constexpr std::int64_t kClassicStall = 300;
 
-constexpr double kMebibyte = 0x1p20;
-
 class TspSolver {
  public:
   TspSolver(const tsp::Route& route, Options options, Session& session)
@@ -150,13 +148,8 @@ class TspSolver {
 
   void check_eax_population(const tsp::Sizing& sizing, int population) const {
     const Placement& placement = session_.placement();
-    if (sizing.bytes_needed(population) > sizing.bytes_available()) {
-      throw OptionError(
-          "ga.population",
-          fmt::format("this needs {:.0f} MiB of {} memory, and there are {:.0f} MiB; lower it",
-                      sizing.bytes_needed(population) / kMebibyte, placement.on_gpu() ? "GPU" : "host",
-                      sizing.bytes_available() / kMebibyte));
-    }
+    if (const std::optional<std::string> shortage = sizing.shortage_for(sizing.bytes_needed(population)))
+      throw OptionError("ga.population", "this " + *shortage + "; lower it");
     if (placement.on_gpu() && placement.total_workers > tsp::Sizing::useful_gpus(population)) {
       session_.observer().warn(
           fmt::format("a population of {} keeps only {} GPU(s) busy, so more cannot shorten the run; raise "

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <exception>
 
-#include "cluster/blocks.hpp"
 #include "io/output_file.hpp"
 #include "report/route_drawing.hpp"
 #include "run/grace_period.hpp"
@@ -56,12 +55,10 @@ RouteRecord record_of(const tsp::Itinerary& itinerary, int threads) {
   }
 
   const bool on_globe = instance.norm == tsp::Norm::kSphere;
-  std::vector<Point> places(instance.shown.empty() ? 0 : legs.size());
-  for_each_block(threads, std::ssize(places), [&](Range stops) {
-    for (int stop = stops.begin; stop < stops.end; ++stop) {
-      const tsp::Point shown = instance.shown[itinerary.city_at(stop)];
-      places[stop] = on_globe ? Point{shown.y, shown.x} : Point{shown.x, shown.y};
-    }
+  const std::vector<tsp::Point> stops = tsp::stop_places(itinerary, threads);
+  std::vector<Point> places(stops.size());
+  std::ranges::transform(stops, places.begin(), [&](tsp::Point shown) {
+    return on_globe ? Point{shown.y, shown.x} : Point{shown.x, shown.y};
   });
   record.places = project_to_grid(std::move(places), on_globe);
   return record;

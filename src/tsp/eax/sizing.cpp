@@ -1,5 +1,7 @@
 #include "tsp/eax/sizing.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -106,6 +108,13 @@ double Sizing::bytes_needed(int population) const {
 
 double Sizing::bytes_available() const {
   return static_cast<double>(placement_.on_gpu() ? placement_.gpu_memory : placement_.host_memory);
+}
+
+std::optional<std::string> Sizing::shortage_for(double bytes) const {
+  constexpr double kMebibyte = 0x1p20;
+  if (bytes <= bytes_available()) return std::nullopt;
+  return fmt::format("needs {:.0f} MiB of {} memory, and there are {:.0f} MiB", bytes / kMebibyte,
+                     placement_.on_gpu() ? "GPU" : "host", bytes_available() / kMebibyte);
 }
 
 int Sizing::useful_gpus(int population) { return divide_up(population, kIndividualsToOccupyGpu); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "cluster/placement.hpp"
 
@@ -32,6 +33,8 @@ class Sizing {
   // The memory that each worker needs and has, on its GPU or else on its host.
   double bytes_needed(int population) const;
   double bytes_available() const;
+  // Says how much is needed and how much there is, if so many bytes do not fit.
+  std::optional<std::string> shortage_for(double bytes) const;
 
   // GPU workers beyond this many only wait: a generation takes as long as its slowest pair.
   static int useful_gpus(int population);

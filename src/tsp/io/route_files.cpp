@@ -74,16 +74,8 @@ void write_stops(std::int64_t stops, int threads, const TextSink& sink,
   });
 }
 
-// Places and names are looked up apart from the slow formatting, so that a long tour's cache misses overlap.
-std::vector<Point> stop_places(const Itinerary& itinerary, int threads) {
-  const std::vector<Point>& shown = itinerary.route().instance().shown;
-  std::vector<Point> places(shown.empty() ? 0 : itinerary.legs().size());
-  for_each_block(threads, std::ssize(places), [&](Range stops) {
-    for (int stop = stops.begin; stop < stops.end; ++stop) places[stop] = shown[itinerary.city_at(stop)];
-  });
-  return places;
-}
-
+// Names, like places, are looked up apart from the slow formatting, so that a long tour's cache misses
+// overlap.
 std::vector<std::string> names_at(const Itinerary& itinerary, Range stops) {
   const Instance& instance = itinerary.route().instance();
   for (int stop = stops.begin; stop < stops.end && !instance.names.empty(); ++stop)
@@ -146,6 +138,15 @@ void write_line(std::span<const Point> positions, int threads, const TextSink& s
 }
 
 }  // namespace
+
+std::vector<Point> stop_places(const Itinerary& itinerary, int threads) {
+  const std::vector<Point>& shown = itinerary.route().instance().shown;
+  std::vector<Point> places(shown.empty() ? 0 : itinerary.legs().size());
+  for_each_block(threads, std::ssize(places), [&](Range stops) {
+    for (int stop = stops.begin; stop < stops.end; ++stop) places[stop] = shown[itinerary.city_at(stop)];
+  });
+  return places;
+}
 
 void write_route_csv(const Itinerary& itinerary, std::span<const ExtraColumn> extra, int threads,
                      const TextSink& sink) {

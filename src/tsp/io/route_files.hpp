@@ -24,4 +24,7 @@ void write_route_geojson(const Itinerary& itinerary, int threads, const TextSink
 // The city's name, or else its number from 1.
 std::string city_name(const Instance& instance, int city);
 
+// The point that is shown for each stop. Empty if the cities have no coordinates.
+std::vector<Point> stop_places(const Itinerary& itinerary, int threads);
+
 }  // namespace Atoll::tsp

@@ -4,15 +4,14 @@
 #include <cmath>
 #include <mutex>
 
-#include "cluster/threads.hpp"
+#include "cluster/blocks.hpp"
 
 namespace Atoll::tsp {
 
 EdgeLengths::EdgeLengths(const Graph& whole, const Cycle& cycle, int threads) {
   std::mutex mutex;
-  in_parallel(threads, [&](int thread) {
+  for_each_block(threads, whole.cities, [&](Range edges) {
     EdgeLengths part;
-    const Range edges = block_range(whole.cities, threads, thread);
     for_each_edge(whole.metric, cycle, edges, [&](int /*position*/, int from, int to) {
       const Cost length = whole.metric(from, to);
       part.total_ += length;

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "cluster/blocks.hpp"
 #include "cluster/threads.hpp"
 #include "tsp/graph/candidate_graph.hpp"
 #include "tsp/local/chained_search.hpp"
@@ -95,8 +96,7 @@ class FirstOrder {
     Random picks = random;
     for (Position& point : sample) point = position_of(metric_, picks.below(metric_.size));
     const Cells cells(std::move(sample), count, metric_.heights == nullptr, picks);
-    in_parallel(threads_, [&](int thread) {
-      const Range mine = block_range(whole_.cities, threads_, thread);
+    for_each_block(threads_, whole_.cities, [&](Range mine) {
       for (int city = mine.begin; city < mine.end; ++city)
         cell_of_[city] = cells.cell_of(position_of(metric_, point_of(city)));
     });

@@ -1,7 +1,5 @@
 #include "tsp/regions/pass_costs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -40,7 +38,6 @@ constexpr double kMinTimedSeconds = 0.005;
 constexpr double kMinAssumedSlowdown = 0.7;
 // Regions vary in size, and one of the largest must still fit.
 constexpr double kLargestRegion = 1.5;
-constexpr double kMebibyte = 0x1p20;
 
 }  // namespace
 
@@ -126,10 +123,9 @@ double PassCosts::bytes_needed(const Pass& pass) const {
 
 std::optional<std::string> PassCosts::obstacle_to(const Pass& pass) const {
   if (is_matrix_ && !pass.is_whole()) return "a matrix has no regions; write `all` for the cities";
-  if (pass.solver != PassSolver::kEax || bytes_needed(pass) <= sizing_.bytes_available()) return std::nullopt;
-  return fmt::format("it needs {:.0f} MiB of {} memory, and there are {:.0f} MiB; lower its population",
-                     bytes_needed(pass) / kMebibyte, evolves_on_gpu() ? "GPU" : "host",
-                     sizing_.bytes_available() / kMebibyte);
+  if (pass.solver != PassSolver::kEax) return std::nullopt;
+  const std::optional<std::string> shortage = sizing_.shortage_for(bytes_needed(pass));
+  return shortage ? std::optional("it " + *shortage + "; lower its population") : std::nullopt;
 }
 
 int PassCosts::workers_for(PassSolver solver) const {

@@ -87,10 +87,9 @@ class WholeEvolution : public PassRun {
         eax_(context_, route, {pass_.children, pass_.adoption}) {}
 
   Advance advance() override {
-    if (!is_initialised_) {
+    if (!latest_) {
       if (!eax_.initialise_next_batch()) return Advance::kNone;
       eax_.finish_initialisation();
-      is_initialised_ = true;
     } else {
       if (eax_.advance(generations_ + 1, 0) != Advance::kComplete) return Advance::kNone;
       ++generations_;
@@ -114,7 +113,7 @@ class WholeEvolution : public PassRun {
   }
 
   Bytes save() override {
-    if (!is_initialised_) return {};
+    if (!latest_) return {};
     return ByteWriter()
         .put(generations_)
         .put(evaluations_)
@@ -132,7 +131,6 @@ class WholeEvolution : public PassRun {
     if (generations_ < 0 || generations_ >= max_steps(pass_) || evaluations_ < 0)
       throw RunError("the checkpoint holds a count that no run reaches");
     eax_.load(0, reader.get_view());
-    is_initialised_ = true;
     latest_ = eax_.report(0);
   }
 
@@ -144,10 +142,9 @@ class WholeEvolution : public PassRun {
   Context context_;
   Eax eax_;
   bool has_immigrant_ = false;
-  bool is_initialised_ = false;
   std::int32_t generations_ = 0;
   std::int64_t evaluations_ = 0;
-  std::optional<IslandStatistics> latest_;
+  std::optional<IslandStatistics> latest_;  // once there is a population
 };
 
 }  // namespace
