@@ -57,6 +57,25 @@ TEST(Planner, FillsTheBudgetWhateverTheSpeed) {
   }
 }
 
+// Its speed is only estimated from that of local search.
+TEST(Planner, TheFirstEvolutionFitsTheBudgetIfItIsHalfAsLongAgainAsEstimated) {
+  const Instance instance = example(Kind::kReal, 13'000, 1);
+  const Route route(instance);
+  const Placement placement = on_cpu();
+  Communicator alone;
+  const PassCosts costs(alone, placement, route);
+  for (const double budget : {4, 5, 6, 8, 12}) {
+    double seconds = 0;
+    for (const Pass& pass : simulate(instance, {budget}).passes) {
+      if (pass.is_evolution()) {
+        EXPECT_LT(seconds + 1.5 * costs.seconds_for(pass), budget) << to_string(Schedule{pass});
+        break;
+      }
+      seconds += costs.seconds_for(pass);
+    }
+  }
+}
+
 TEST(Planner, MoreTimeOrMoreThreadsBuyALargerPopulation) {
   const Instance instance = example(Kind::kReal, 50'000, 1);
   EXPECT_EQ(simulate(instance, {3}).largest_population(), 0);

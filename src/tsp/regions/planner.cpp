@@ -51,6 +51,8 @@ constexpr double kTimeGrowth = 4;
 constexpr double kPopulationGrowth = 1.5;
 // A pass that is cut short loses the regions in progress, so plans leave some time spare.
 constexpr double kPlannedShare = 0.85;
+// More is left spare if EAX has not been timed: a population that is cut short is worse than Lin-Kernighan.
+constexpr double kUntimedShare = 0.6;
 // The limits on a problem for EAX. A larger one's first tours are made in chunks, and have long edges.
 constexpr int kMinEvolvedCities = 2000;
 constexpr int kMaxEvolvedCities = 120'000;
@@ -196,7 +198,10 @@ std::optional<Pass> Planner::next_evolution(const PassHistory& history, double s
   }
   if (first != last || costs_.has_timed_eax()) return first;
   const Pass trial = best_evolution(kShortShare * seconds_left);
-  return trial.effort >= kMinTrialPopulation ? trial : last;
+  if (trial.effort >= kMinTrialPopulation) return trial;
+  const Pass untimed = best_evolution(kUntimedShare * seconds_left);
+  if (untimed.effort < kMinPopulation) return std::nullopt;
+  return costs_.seconds_for(untimed) < costs_.seconds_for(last) ? untimed : last;
 }
 
 Pass Planner::best_evolution(double seconds) const {
