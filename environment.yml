@@ -11,6 +11,7 @@ dependencies:
   - eigen
   - fast_float
   - fmt
+  - libboost-headers
   - nlohmann_json
   - tomlplusplus
   - wxwidgets =3.2.5  # later builds need a newer libstdc++ than GCC 12 has

@@ -3,6 +3,7 @@
 # Usage: [VARIABLE=VALUE...] bench/all.sh TSPLIB [FOLDS...]
 #   TSPLIB        a folder of instances with optima.tsv
 #   FOLDS         a ranking set, as bench/rank_quality.py takes it
+#   FORMULA       a config with a formula to tune
 #   GA_EAX, LKH   the peers' programs; RANKLIB, its jar; LIGHTGBM=1, to import it
 #   CHECKER       a script that measures each tour again, as bench/tours.py takes it
 #   PREBUILT=1    use the build as it is, as on a compute node without the libraries
@@ -27,6 +28,7 @@ measure bounds.py "$tsplib" --set threads=2
 "$build/tour_bench"
 "$build/rank_bench"
 measure rank_generations.py
+measure formulas.py "${FORMULA:-$root/configs/formula.toml}"
 if (($# > 0)); then
   measure rank_quality.py "$@" --set threads=1 device=cpu ${RANKLIB:+--ranklib "$RANKLIB"} ${LIGHTGBM:+--lightgbm}
   measure rank_quality.py "$@" --set device=gpu

@@ -30,7 +30,7 @@ target_link_libraries(atoll_wxbase INTERFACE ${ATOLL_WXBASE_LIBRARY})
 
 # These are used as plain headers, so that the binary needs no library of theirs on a compute node.
 add_library(atoll_headers INTERFACE)
-foreach(header toml++/toml.h CLI/CLI.hpp fast_float/fast_float.h)
+foreach(header toml++/toml.h CLI/CLI.hpp fast_float/fast_float.h boost/spirit/home/x3.hpp)
   string(MAKE_C_IDENTIFIER "ATOLL_${header}" folder)
   find_path(${folder} ${header} REQUIRED)
   target_include_directories(atoll_headers SYSTEM INTERFACE ${${folder}})

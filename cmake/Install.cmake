@@ -11,9 +11,10 @@ install(TARGETS atoll_library atoll_options EXPORT AtollTargets)
 # The public headers and all that they include. These are C++17.
 set(headers
   include/atoll.hpp include/atoll_solver.hpp
-  src/api/batch.hpp src/api/custom.hpp src/api/options.hpp src/api/rank.hpp src/api/run_summary.hpp src/api/tsp.hpp
+  src/api/batch.hpp src/api/custom.hpp src/api/fusion.hpp src/api/options.hpp src/api/rank.hpp
+  src/api/run_summary.hpp src/api/tsp.hpp
   src/cluster/device_kind.hpp src/custom/definition.hpp src/engine/settings.hpp src/engine/timing.hpp
-  src/rank/dataset.hpp src/rank/empty_queries.hpp src/rank/model.hpp src/support/errors.hpp
+  src/rank/dataset.hpp src/rank/empty_queries.hpp src/rank/model.hpp src/rank/trec.hpp src/support/errors.hpp
   src/support/observer.hpp src/tsp/instance.hpp
   kernels/common/check.cuh kernels/common/gpu.hpp kernels/common/portable.hpp kernels/custom/score.hpp
   kernels/tsp/metric.hpp)

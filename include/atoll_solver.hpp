@@ -6,5 +6,6 @@
 
 #include "api/batch.hpp"
 #include "api/custom.hpp"
+#include "api/fusion.hpp"
 #include "api/rank.hpp"
 #include "api/tsp.hpp"

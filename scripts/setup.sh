@@ -37,6 +37,7 @@ missing_for_build() {
   has_command "${CXX:-c++}" || echo g++
   has_command ninja || has_command make || echo ninja-build
   has_command mpicxx || has_command mpicc || echo libopenmpi-dev
+  has_header boost/spirit/home/x3.hpp || echo libboost-dev
   has_header CLI/CLI.hpp || echo libcli11-dev
   has_header eigen3/Eigen/Core || echo libeigen3-dev
   has_header fast_float/fast_float.h || echo libfast-float-dev

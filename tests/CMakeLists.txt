@@ -20,7 +20,8 @@ add_subdirectory(rank)
 add_subdirectory(tsp)
 
 atoll_test(api_tests
-  SOURCES api/batch_test.cpp api/bound_test.cpp api/calling_test.cpp api/problems_test.cpp
+  SOURCES api/batch_test.cpp api/bound_test.cpp api/calling_test.cpp api/cma_es_test.cpp
+          api/problems_test.cpp api/tuning_test.cpp
   LIBRARIES atoll_api)
 atoll_test(engine_tests
   SOURCES cluster/cluster_test.cpp config/config_test.cpp engine/parts_test.cpp engine/run_loop_test.cpp

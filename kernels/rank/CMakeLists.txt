@@ -1,10 +1,11 @@
-atoll_kernels(atoll_rank_kernels CUDA gpu_kernels.cu portable.cu WITHOUT_CUDA gpu_absent.cpp)
+atoll_kernels(atoll_rank_kernels CUDA formula.cu gpu_kernels.cu portable.cu WITHOUT_CUDA gpu_absent.cpp)
 target_link_libraries(atoll_rank_kernels PUBLIC atoll_gpu)
 target_sources(atoll_rank_kernels PRIVATE cpu_dispatch.cpp)
 
 function(atoll_rank_cpu_kernel instructions)
-  add_library(atoll_rank_${instructions} OBJECT cpu_kernel.cpp)
-  target_compile_definitions(atoll_rank_${instructions} PRIVATE ATOLL_CPU_KERNEL=score_with_${instructions})
+  add_library(atoll_rank_${instructions} OBJECT cpu_formula_kernel.cpp cpu_kernel.cpp)
+  target_compile_definitions(atoll_rank_${instructions} PRIVATE
+    ATOLL_CPU_KERNEL=score_with_${instructions} ATOLL_CPU_FORMULA_KERNEL=score_formula_with_${instructions})
   target_compile_options(atoll_rank_${instructions} PRIVATE ${ARGN})
   target_link_libraries(atoll_rank_${instructions} PRIVATE atoll_options)
   target_sources(atoll_rank_kernels PRIVATE $<TARGET_OBJECTS:atoll_rank_${instructions}>)

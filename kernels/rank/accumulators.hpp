@@ -29,6 +29,7 @@ ATOLL_HD To reinterpret_bits(const From& from) {
 inline constexpr float kTwoPow23 = 8388608.0F;
 inline constexpr std::uint32_t kTwoPow23Bits = 0x4B000000U;
 inline constexpr std::uint32_t kMantissaMask = 0x007FFFFFU;
+inline constexpr std::uint32_t kSignBit = 0x80000000U;
 
 // `value` must lie in [0, 2^23).
 template <class Key, class Real>
@@ -36,36 +37,58 @@ ATOLL_HD Key round_to_integer(const Real& value) {
   return reinterpret_bits<Key>(value + kTwoPow23) & kMantissaMask;
 }
 
-template <class Real, class Key>
-ATOLL_HD Real quantised_gain(const Key& key) {
-  return reinterpret_bits<Real>((~key & kMaxQuantisedGain) | kTwoPow23Bits) - kTwoPow23;
-}
-
 // A key that ranks last and has no gain.
 inline constexpr std::uint32_t kEmptyKey = gain_tag(0);
 
-// Moves a score from (-1, 1) into (2, 4), where its 23 mantissa bits are a fixed-point number.
-inline constexpr float kScoreOffset = 3.0F;
+// Sort keys for scores in (-1, 1), at a fixed resolution.
+struct FixedPointKeys {
+  // Moves a score into (2, 4), where its 23 mantissa bits are a fixed-point number.
+  static constexpr float kScoreOffset = 3.0F;
 
-// The multiplication shifts the mantissa to the top of the key, and the tag fills the bits below it.
+  static ATOLL_HD std::uint32_t gain_mask(const MetricSpec& /*metric*/) { return kMaxQuantisedGain; }
+
+  // The multiplication shifts the mantissa to the top of the key, and the tag fills the bits below it.
+  template <class Key, class Real>
+  static ATOLL_HD Key key(const Real& score, std::uint32_t tag, const MetricSpec& metric) {
+    return reinterpret_bits<Key>(score + float{kScoreOffset}) * metric.gain_levels + tag;
+  }
+};
+
+// Sort keys for any finite scores. The gain replaces only as many low bits as the data's gains need.
+struct FloatKeys {
+  static ATOLL_HD std::uint32_t gain_mask(const MetricSpec& metric) { return metric.gain_mask; }
+
+  template <class Key, class Real>
+  static ATOLL_HD Key key(const Real& score, std::uint32_t tag, const MetricSpec& metric) {
+    const Key bits = reinterpret_bits<Key>(score + 0.0F);  // the addition turns -0 into 0
+    const Key ordered = bits ^ ((0U - (bits >> 31)) | kSignBit);
+    const std::uint32_t score_mask = tag == kPaddingTag ? 0 : ~metric.gain_mask;
+    return (ordered & score_mask) | (tag & metric.gain_mask);
+  }
+};
+
 template <class Real, class Key>
+ATOLL_HD Real quantised_gain(const Key& key, std::uint32_t gain_mask) {
+  return reinterpret_bits<Real>((~key & gain_mask) | kTwoPow23Bits) - kTwoPow23;
+}
+
+template <class Encoding, class Real, class Key>
 ATOLL_HD void make_sorted_keys(const Real (&scores)[kChunkRows], const RowChunk& chunk,
                                const MetricSpec& metric, Key (&keys)[kChunkRows]) {
   ATOLL_UNROLL
-  for (int i = 0; i < kChunkRows; ++i) {
-    keys[i] = reinterpret_bits<Key>(scores[i] + kScoreOffset) * metric.gain_levels + chunk.tags[i];
-  }
+  for (int i = 0; i < kChunkRows; ++i)
+    keys[i] = Encoding::template key<Key>(scores[i], chunk.tags[i], metric);
   sort_four(keys);
 }
 
 // The pass down a ranked list that MetricSpec describes.
-template <class Real, class Key>
+template <class Real, class Key, class Encoding = FixedPointKeys>
 struct DiscountedSum {
   Real sum{};
   Real factor = Real{} + 1.0F;
 
   ATOLL_HD void add(const Key& key, float discount, const RowChunk& chunk, const MetricSpec& metric) {
-    const Real gain = quantised_gain<Real>(key) * chunk.gain_scale;
+    const Real gain = quantised_gain<Real>(key, Encoding::gain_mask(metric)) * chunk.gain_scale;
     sum += factor * gain * discount;
     factor += gain * (metric.cumulative - metric.cascade * factor);
   }
@@ -87,14 +110,14 @@ ATOLL_HD constexpr std::size_t scratch_keys(MetricAlgorithm algorithm, std::uint
 }
 
 // Keeps the top K keys sorted in registers, for queries of any length.
-template <class Real, class Key, int K>
+template <class Real, class Key, class Encoding, int K>
 class TopKAccumulator {
  public:
   ATOLL_HD explicit TopKAccumulator(Scratch<Key> /*unused*/) { clear(); }
 
   ATOLL_HD void push(const Real (&scores)[kChunkRows], const RowChunk& chunk, const MetricSpec& metric) {
     Key keys[kChunkRows];
-    make_sorted_keys(scores, chunk, metric, keys);
+    make_sorted_keys<Encoding>(scores, chunk, metric, keys);
     // The maxima of the new keys and the reversed tail complete the top K, as a bitonic sequence.
     ATOLL_UNROLL
     for (int i = 0; i < kChunkRows; ++i) top_[K - 1 - i] = lane_max(top_[K - 1 - i], keys[i]);
@@ -102,11 +125,12 @@ class TopKAccumulator {
   }
 
   ATOLL_HD Real finish(const RowChunk& chunk, const MetricSpec& metric) {
-    DiscountedSum<Real, Key> total;
+    DiscountedSum<Real, Key, Encoding> total;
     if (metric.cascade == 0 && metric.cumulative == 0) {  // NDCG and precision: a third of the arithmetic
       ATOLL_UNROLL
       for (int rank = 0; rank < K; ++rank) {
-        total.sum += quantised_gain<Real>(top_[rank]) * metric.top_discounts[rank];
+        total.sum +=
+            quantised_gain<Real>(top_[rank], Encoding::gain_mask(metric)) * metric.top_discounts[rank];
       }
       total.sum *= chunk.gain_scale;
     } else {
@@ -128,14 +152,14 @@ class TopKAccumulator {
 
 // Sorts the entire query in scratch memory. A sorting network still sorts when its items are sorted blocks
 // and its comparators merge two of them, which cuts memory traffic to a third or less.
-template <class Real, class Key>
+template <class Real, class Key, class Encoding>
 class FullSortAccumulator {
  public:
   ATOLL_HD explicit FullSortAccumulator(Scratch<Key> scratch) : keys_(scratch) {}
 
   ATOLL_HD void push(const Real (&scores)[kChunkRows], const RowChunk& chunk, const MetricSpec& metric) {
     Key keys[kChunkRows];
-    make_sorted_keys(scores, chunk, metric, keys);
+    make_sorted_keys<Encoding>(scores, chunk, metric, keys);
     ATOLL_UNROLL
     for (const Key& key : keys) keys_[size_++] = key;
   }
@@ -146,7 +170,7 @@ class FullSortAccumulator {
     merge_exchange(size_ / kBlockKeys,
                    [this](std::uint32_t high, std::uint32_t low) { merge_blocks(high, low); });
 
-    DiscountedSum<Real, Key> total;
+    DiscountedSum<Real, Key, Encoding> total;
     const std::uint32_t depth = lane_min(size_, metric.depth);
     for (std::uint32_t rank = 0; rank < depth; ++rank) {
       total.add(keys_[rank], metric.discounts[rank], chunk, metric);
@@ -226,15 +250,15 @@ struct TypeTag {
 };
 
 // Calls `function` with the TypeTag of the accumulator that implements `algorithm`.
-template <class Real, class Key, class Function>
+template <class Real, class Key, class Encoding = FixedPointKeys, class Function>
 inline void dispatch_accumulator(MetricAlgorithm algorithm, const Function& function) {
   switch (algorithm) {
     case MetricAlgorithm::kSmallTopK:
-      return function(TypeTag<TopKAccumulator<Real, Key, kSmallTopK>>{});
+      return function(TypeTag<TopKAccumulator<Real, Key, Encoding, kSmallTopK>>{});
     case MetricAlgorithm::kLargeTopK:
-      return function(TypeTag<TopKAccumulator<Real, Key, kLargeTopK>>{});
+      return function(TypeTag<TopKAccumulator<Real, Key, Encoding, kLargeTopK>>{});
     case MetricAlgorithm::kFullSort:
-      return function(TypeTag<FullSortAccumulator<Real, Key>>{});
+      return function(TypeTag<FullSortAccumulator<Real, Key, Encoding>>{});
     case MetricAlgorithm::kAccuracy:
       return function(TypeTag<AccuracyAccumulator<Real, Key>>{});
   }

@@ -13,26 +13,20 @@
 #include <new>
 
 #include "kernels/rank/accumulators.hpp"
+#include "kernels/rank/cpu_lanes.hpp"
 
 namespace Atoll::rank {
 namespace {
 
 // The micro-kernel's scores, kMicroChunks chunks of rows by kMicroVectors vectors, take half the registers.
-#if defined(__AVX512F__)
-constexpr int kLanes = 16;
+#ifdef __AVX512F__
 constexpr int kMicroChunks = 2;
-#elif defined(__AVX2__)
-constexpr int kLanes = 8;
-constexpr int kMicroChunks = 1;
 #else
-constexpr int kLanes = 4;
 constexpr int kMicroChunks = 1;
 #endif
 constexpr int kMicroVectors = 2;
 constexpr int kVectorsPerPanel = kPanelWidth / kLanes;
 
-using Real = float __attribute__((vector_size(sizeof(float) * kLanes)));
-using Key = std::uint32_t __attribute__((vector_size(sizeof(std::uint32_t) * kLanes)));
 using Scores = Real[kMicroVectors][kMicroChunks][kChunkRows];
 
 Real multiply_add(float value, Real weights, Real sum) {

@@ -1,11 +1,12 @@
-// The CPU scoring kernel: a matrix product of rows and candidates' weights, fused with the metric. It is
-// compiled once for each instruction set and chosen at run time.
+// The CPU scoring kernels: a matrix product of rows and candidates' weights, or a formula, fused with the
+// metric. They are compiled once for each instruction set and chosen at run time.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
+#include "kernels/rank/formula_tables.hpp"
 #include "kernels/rank/metric_spec.hpp"
 
 namespace Atoll::rank {
@@ -49,12 +50,25 @@ struct CpuTask {
   std::size_t scratch_keys = 0;
 };
 
+// Scores one segment for all candidates.
+struct CpuFormulaTask {
+  FormulaTables tables;
+  FormulaSegment segment;
+  const float* uniforms = nullptr;  // indexed [uniform][candidate], and aligned to 64 bytes
+  int stride = 0;                   // of `uniforms`: a multiple of kPanelWidth
+  int candidates = 0;
+  std::uint32_t* sums = nullptr;  // room for `stride` results of score_segment()
+  void* scratch = nullptr;        // for a panel's keys, aligned to 64 bytes
+};
+
 struct CpuKernel {
   const char* name;
   void (*run)(const CpuTask& task);
+  void (*run_formula)(const CpuFormulaTask& task);
 };
 
-// The kernels that this processor can run, fastest first. All with a fused multiply-add give the same sums.
+// The kernels that this processor can run, fastest first. All give the same sums for a formula, and all
+// with a fused multiply-add for weights.
 const std::vector<CpuKernel>& cpu_kernels();
 
 }  // namespace Atoll::rank

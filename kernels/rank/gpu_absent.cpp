@@ -12,5 +12,6 @@ void pack_weights(const TiledData&, const float*, int, Half8*, Cost*, Cost, cons
   gpu::absent();
 }
 void score_tiles(GpuKernel, const TiledData&, const TiledBatch&, const gpu::Stream&) { gpu::absent(); }
+void score_formula(const FormulaTables&, const FormulaBatch&, const gpu::Stream&) { gpu::absent(); }
 
 }  // namespace Atoll::rank

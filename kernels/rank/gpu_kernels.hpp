@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/common/gpu.hpp"
+#include "kernels/rank/formula_tables.hpp"
 #include "kernels/rank/initial_population.hpp"
 #include "kernels/rank/tiles.hpp"
 
@@ -28,5 +29,18 @@ void pack_weights(const TiledData& data, const float* genomes, int count, Half8*
 
 // Subtracts each candidate's metric over all of `data` from its cost.
 void score_tiles(GpuKernel kernel, const TiledData& data, const TiledBatch& batch, const gpu::Stream& stream);
+
+struct FormulaBatch {
+  const FormulaSegment* segments = nullptr;
+  int segment_count = 0;
+  const float* uniforms = nullptr;  // indexed [uniform][candidate]
+  std::size_t stride = 0;           // of `uniforms`
+  int candidates = 0;
+  std::uint64_t* totals = nullptr;
+  std::uint32_t* scratch = nullptr;  // for the keys of every segment and candidate
+};
+
+// Adds each candidate's metric over the segments to its total, or sets kInvalidTotal there.
+void score_formula(const FormulaTables& tables, const FormulaBatch& batch, const gpu::Stream& stream);
 
 }  // namespace Atoll::rank

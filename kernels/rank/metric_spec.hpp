@@ -65,6 +65,7 @@ struct MetricSpec {
   float cumulative = 0;  // 0 or 1
   float min_label = 0;   // the range of predictions, for accuracy
   float max_label = 0;
+  std::uint32_t gain_mask = kMaxQuantisedGain;  // the low bits that hold any quantised gain of the data
 };
 
 }  // namespace Atoll::rank

@@ -4,6 +4,8 @@
 #include <limits>
 #include <string>
 
+#include "rank/model.hpp"
+
 namespace Atoll {
 
 // Both ends are included.
@@ -41,6 +43,10 @@ inline constexpr Bounds kHoldout{0.01, 0.9};
 inline constexpr Bounds kRidge{0, 1e9};
 inline constexpr Bounds kStep{0, 100};
 inline constexpr Bounds kStepLengths{1, 20};
+inline constexpr Bounds kPieces{1, 64};
+inline constexpr Bounds kFeatures{1, rank::kHighestFeatureId};
+inline constexpr Bounds kFolds{2, 20};
+inline constexpr Bounds kRankConstant{1, rank::kMaxRankConstant};
 
 }  // namespace bounds
 }  // namespace Atoll

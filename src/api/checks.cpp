@@ -3,27 +3,12 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <type_traits>
 
-#include "api/bounds.hpp"
-#include "rank/metrics.hpp"
+#include "api/check_bounds.hpp"
 #include "tsp/regions/pass.hpp"
 
 namespace Atoll {
 namespace {
-
-template <class Number>
-void check_bounds(const char* option, Number value, const Bounds& bounds) {
-  if (std::isfinite(value) && bounds.contain(static_cast<double>(value))) return;
-  throw OptionError(option,
-                    fmt::format("it cannot be {}; give {}{}", value,
-                                std::is_integral_v<Number> ? "an integer" : "a number", describe(bounds)));
-}
-
-template <class Number>
-void check_bounds(const char* option, const std::optional<Number>& value, const Bounds& bounds) {
-  if (value) check_bounds(option, *value, bounds);
-}
 
 void check_method(const Options& options) {
   const TspOptions& tsp = options.tsp;
@@ -114,25 +99,6 @@ void check_batch_options(const Options& options) {
                       "a batch's runs end when they converge; set batch.seeds for more runs");
   if (options.stop.target)
     throw OptionError("stop.target", "the instances of a batch have no common target; remove it");
-}
-
-void check_rank_options(const Options& options) {
-  const RankOptions& ranking = options.rank;
-  check_bounds("rank.holdout", ranking.holdout, bounds::kHoldout);
-  check_bounds("rank.patience", ranking.patience, bounds::kGenerations);
-  check_bounds("rank.ridge", ranking.ridge, bounds::kRidge);
-  check_bounds("rank.step", ranking.step, bounds::kStep);
-  check_bounds("rank.step_lengths", ranking.step_lengths, bounds::kStepLengths);
-  check_bounds("rank.pull", ranking.pull, bounds::kFraction);
-  check_bounds("rank.shrink", ranking.shrink, bounds::kFraction);
-
-  if (!rank::parse_metric(ranking.fitness)) {
-    throw OptionError("rank.fitness", "write ndcg@K, err@K or p@K with K from 1, or map, mrr or accuracy");
-  }
-  if (options.ga.crossover == Crossover::kEax || options.ga.crossover == Crossover::kOrder) {
-    throw OptionError("ga.crossover", "that is for tours; use blend or uniform");
-  }
-  check_common_options(options);
 }
 
 void restrict_to_cpu(Options& options) {

@@ -13,6 +13,10 @@ void check_common_options(const Options& options);
 void check_tsp_options(const Options& options);
 void check_batch_options(const Options& options);
 void check_rank_options(const Options& options);
+void check_fusion_options(const Options& options);
+
+// Of the runs to fuse.
+void check_run_count(std::size_t runs);
 
 // For a fitness function that nvcc did not compile: sets the device, and refuses a request for GPUs.
 void restrict_to_cpu(Options& options);

@@ -8,12 +8,16 @@
 #include "api/checks.hpp"
 #include "api/custom_session.hpp"
 #include "custom/custom_problem.hpp"
+#include "engine/cma_es.hpp"
 
 namespace Atoll {
 namespace {
 
 constexpr int kIndividualsPerGpu = 8192;
 constexpr int kIndividualsPerRank = 1024;
+// CMA-ES needs few samples, and takes more by itself when it restarts.
+constexpr int kSamplesPerGpu = 256;
+constexpr int kSamplesPerRank = 32;
 constexpr int kCustomTournament = 3;
 constexpr std::int64_t kCustomStall = 500;
 constexpr double kPermutationCrossoverRate = 0.5;
@@ -41,21 +45,61 @@ Variation resolve_variation(const Reals& space, GaOptions& ga) {
     }
   }
   const Crossover crossover = resolve(ga.crossover, Crossover::kBlend);
-  if (crossover != Crossover::kBlend && crossover != Crossover::kUniform) {
-    throw OptionError("ga.crossover", "reals take blend or uniform");
+  if (crossover == Crossover::kEax || crossover == Crossover::kOrder) {
+    throw OptionError("ga.crossover", "reals take blend, uniform or cma");
+  }
+  if (crossover == Crossover::kCma) {
+    if (space.lower.size() <= kMaxCmaDimension) return {crossover};
+    throw OptionError("ga.crossover", fmt::format("there are {} genes, and cma takes {} at most; use blend",
+                                                  space.lower.size(), kMaxCmaDimension));
   }
   const double one_gene_a_child = 1 / static_cast<double>(space.lower.size());
   return {crossover, resolve(ga.crossover_rate, kRealCrossoverRate),
           resolve(ga.mutation_rate, one_gene_a_child)};
 }
 
+// The problem must outlive it.
+RealProblem for_cma_es(const Reals& space, AnyProblem& problem, const Placement& placement, int max_batch) {
+  RealProblem real;
+  for (std::size_t gene = 0; gene < space.lower.size(); ++gene)
+    real.bounds.push_back({space.lower[gene], space.upper[gene]});
+  real.unit = problem.unit();
+  real.invalid_cost = kLargestCost;
+  real.make_scorer = [&problem, &placement, max_batch]() -> PointScorer {
+    if (!placement.on_gpu()) {
+      return [&](const double* points, int count, Cost* costs) {
+        problem.score_any(points, count, costs, 0, placement.threads);
+      };
+    }
+    return [pipeline = std::make_shared<DevicePipeline>(problem, 1, max_batch)](const double* points,
+                                                                                int count, Cost* costs) {
+      pipeline->submit(reinterpret_cast<const std::byte*>(points), count, costs, 0);
+      pipeline->finish();
+    };
+  };
+  return real;
+}
+
+// Resolves the options of the search.
+auto strategy_maker(const Definition& definition, AnyProblem& problem, Options& options,
+                    const Placement& placement) -> decltype(Search::make_strategy) {
+  if (options.ga.crossover == Crossover::kCma) {
+    resolve_islands(options, placement, placement.on_gpu() ? kSamplesPerGpu : kSamplesPerRank);
+    return [real = for_cma_es(std::get<Reals>(definition.space), problem, placement,
+                              options.ga.population.value())](const Context& context) {
+      return make_cma_es(context, real);
+    };
+  }
+  resolve_islands(options, placement, placement.on_gpu() ? kIndividualsPerGpu : kIndividualsPerRank);
+  return [&problem, breeding = resolve_breeding(options.ga, kCustomTournament)](const Context& context) {
+    return std::make_unique<Generational>(context, problem, breeding);
+  };
+}
+
 template <class Space>
 CustomResult solve_in(const Space& space, const Definition& definition, Options options, Session& session,
                       const std::function<void(const CustomAnswer&)>& on_new_best) {
   CustomProblem<Space> problem(definition, resolve_variation(space, options.ga));
-  const BreedingSettings breeding = resolve_breeding(options.ga, kCustomTournament);
-  const Placement& placement = session.placement();
-  resolve_islands(options, placement, placement.on_gpu() ? kIndividualsPerGpu : kIndividualsPerRank);
   const auto answer_from = [&](const Individual& best) {
     const auto genome = from_bytes<typename Space::Gene>(best.genome);
     return CustomAnswer{problem.value(genome.data()), genome};
@@ -64,9 +108,7 @@ CustomResult solve_in(const Space& space, const Definition& definition, Options 
   Search search;
   search.fingerprint = problem.fingerprint();
   search.default_stall = kCustomStall;
-  search.make_strategy = [&](const Context& context) {
-    return std::make_unique<Generational>(context, problem, breeding);
-  };
+  search.make_strategy = strategy_maker(definition, problem, options, session.placement());
   if (on_new_best) search.on_new_best = [&](const Individual& best) { on_new_best(answer_from(best)); };
   SearchResult found = session.evolve(std::move(options), search);
 

@@ -70,6 +70,20 @@ struct RankOptions {
   std::optional<int> step_lengths;
   std::optional<double> pull;
   std::optional<double> shrink;
+  std::optional<int> pieces = {};
+  std::optional<std::string> formula = {};
+  std::vector<rank::Parameter> parameters = {};
+  std::vector<std::string> increasing = {};  // features, by name or id
+  std::vector<std::string> decreasing = {};
+  std::optional<int> max_features = {};
+  std::optional<int> folds = {};
+};
+
+enum class FusionMethod { kMinMax, kReciprocalRank };
+
+struct FusionOptions {
+  FusionMethod method = FusionMethod::kMinMax;
+  std::optional<int> rank_constant;
 };
 
 struct Options {
@@ -80,9 +94,10 @@ struct Options {
   GaOptions ga;
   IslandOptions islands;
   StopConditions stop;
-  TspOptions tsp;      // read for tours and batches only
-  BatchOptions batch;  // for batches only
-  RankOptions rank;    // for rankers only
+  TspOptions tsp;           // read for tours and batches only
+  BatchOptions batch;       // for batches only
+  RankOptions rank;         // for rankers; fusion reads fitness, empty_queries and folds
+  FusionOptions fuse = {};  // for fusion only
 };
 
 // An option that is out of range, or contradicts another option or the data.

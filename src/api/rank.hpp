@@ -23,8 +23,9 @@ rank::Dataset dataset_from_arrays(const std::vector<float>& features, int column
 // Copies of a data set share its features, so this is cheap to make.
 struct RankingData {
   rank::Dataset train;
-  std::optional<rank::Dataset> valid = {};  // chooses the model; without it, training queries are held out
-  std::optional<rank::Dataset> test = {};   // is only reported on
+  std::optional<rank::Dataset> valid = {};   // chooses the model; without it, training queries are held out
+  std::optional<rank::Dataset> test = {};    // is only reported on
+  std::optional<rank::Model> baseline = {};  // the present model, to start from and to be tested against
 };
 
 struct MetricValue {
@@ -34,7 +35,7 @@ struct MetricValue {
 
 // A model's metrics on one part of the data, in double precision.
 struct PartMetrics {
-  std::string part;  // "train", "valid" or "test"
+  std::string part;  // "train", "valid", "test", or "folds" for the training queries under cross-validation
   int rows = 0;
   int queries = 0;
   double fitness = 0;
@@ -52,11 +53,50 @@ struct EvaluatedModel {
 
 // How an evolved model that fell short of a baseline was made to reach it.
 struct BaselineBlend {
-  std::string baseline;  // "ridge_seed", "best_feature" or "majority_label"
+  std::string baseline;  // "ridge_seed", "best_feature", "majority_label", or a NamedBaseline's
   double weight = 0;     // of the baseline; at 1, the model is the baseline
 };
 
-// On the part that chose it, the model's fitness is at least that of every baseline.
+struct NamedBaseline {
+  // "baseline" for the user's; "lambdarank_seed"; "start" for a formula; "equal_weights", "rrf" and
+  // "best_run" for a fusion.
+  std::string name;
+  EvaluatedModel evaluated;
+};
+
+// One query's fitness.
+struct QueryFitness {
+  std::string query;
+  double model = 0;
+  double reference = 0;
+};
+
+// The model against another on one part of the data, by Student's paired t-test. The interval and the p-value
+// are NaN for a single query.
+struct Comparison {
+  std::string part;
+  double gain = 0;  // in the fitness
+  double low = 0;   // the gain's 95% confidence interval
+  double high = 0;
+  double p_value = 1;                 // two-sided
+  std::vector<QueryFitness> queries;  // all but those that are skipped
+};
+
+// One of a formula's parameters, with the others at their tuned values. Fitness is that of the search, on the
+// part that chose the model.
+struct ParameterEffect {
+  struct Point {
+    double value = 0;
+    double fitness = 0;
+  };
+
+  rank::Parameter parameter;  // with the start that was used
+  double value = 0;
+  double gain = 0;           // over the fitness at its start; NaN if the formula is not finite there
+  std::vector<Point> curve;  // across its range, for the parameters that gain most
+};
+
+// On the part that chose it, a linear or additive model's fitness is at least that of every simple model.
 struct RankResult : EvaluatedModel {
   // The simple models to compare with, on the first rank only.
   std::optional<EvaluatedModel> ridge_seed;      // unless rank.start is random
@@ -67,6 +107,13 @@ struct RankResult : EvaluatedModel {
   bool held_out = false;   // whether the "valid" part was taken from the training data
   std::string convention;  // how the metrics treat gains, ties and empty queries, in words
   RunSummary run;
+
+  // These too are on the first rank only.
+  std::vector<NamedBaseline> baselines = {};
+  std::string compared_with = {};             // the name of a baseline or of a simple model
+  std::vector<Comparison> comparisons = {};   // for each part
+  std::vector<double> fold_fitness = {};      // with rank.folds
+  std::vector<ParameterEffect> effects = {};  // of a formula
 };
 
 // Throws InputError for bad data or options. With a communicator, all of its ranks call this with the same

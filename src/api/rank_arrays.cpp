@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "api/rank.hpp"
+#include "rank/formula/parser.hpp"
 #include "rank/io/model_file.hpp"
 
 namespace Atoll {
@@ -61,6 +62,22 @@ std::vector<std::vector<int>> group_rows(const std::vector<std::int64_t>& querie
   return groups;
 }
 
+std::vector<double> predict_by_formula(const rank::Model& model, const std::vector<float>& features, int rows,
+                                       int columns) {
+  const rank::Expression expression = parse_formula(model);
+  const std::vector<double> parameters = model.parameter_values();
+  rank::Evaluator evaluator(expression, parameters);
+  rank::Dataset shape;
+  shape.width = model.width;
+  std::vector<float> by_id(model.width);
+  std::vector<double> scores(rows);
+  for (int row = 0; row < rows; ++row) {
+    std::copy_n(&features[std::size_t(row) * columns], columns, &by_id[model.first_id]);
+    scores[row] = evaluator.value_of(expression.root(), shape, {by_id.data()});
+  }
+  return scores;
+}
+
 }  // namespace
 
 rank::Dataset dataset_from_arrays(const std::vector<float>& features, int columns,
@@ -92,6 +109,8 @@ std::vector<double> predict(const rank::Model& model, const std::vector<float>& 
   if (const int expected = model.width - model.first_id; columns != expected) {
     throw InputError(fmt::format("there are {} columns, and the model was trained on {}", columns, expected));
   }
+  if (model.kind == rank::ModelKind::kFusion) throw InputError("this model combines runs; call fuse()");
+  if (model.kind == rank::ModelKind::kFormula) return predict_by_formula(model, features, rows, columns);
   std::vector<double> scores(rows, model.bias);
   for (int row = 0; row < rows; ++row) {
     const float* const values = &features[std::size_t(row) * columns];

@@ -68,8 +68,9 @@ void hold_out_queries(RankingData& data, const rank::Metric& fitness, Options& o
 
 }  // namespace
 
-RankingData split_ranking_data(RankingData data, const rank::Metric& fitness, Options& options,
-                               Observer& observer) {
+RankTask split_ranking_data(RankingData data, Options& options, Observer& observer) {
+  const rank::Metric fitness = rank::parse_metric(options.rank.fitness).value();
+  const bool is_valid_given = data.valid.has_value();
   check_shape("training", data.train, data.train);
   if (data.valid) check_shape("validation", *data.valid, data.train);
   if (data.test) check_shape("test", *data.test, data.train);
@@ -81,7 +82,30 @@ RankingData split_ranking_data(RankingData data, const rank::Metric& fitness, Op
   } else {
     hold_out_queries(data, fitness, options, observer);
   }
-  return data;
+  const bool validates = data.valid && options.rank.choose == ChooseOn::kValid;
+  const bool held_out = data.valid && !is_valid_given;
+  const rank::LabelRange labels = label_range(data.train);
+  return {std::move(data), fitness, options.rank.empty_queries, labels, validates, held_out, observer};
+}
+
+RankTask split_fold(RankingData data, int fold, Options& options) {
+  const int folds = options.rank.folds.value();
+  if (std::ssize(data.train.queries) < folds)
+    throw OptionError("rank.folds",
+                      fmt::format("there are only {} training queries; lower it", data.train.queries.size()));
+  data.baseline.reset();  // it may have been fitted to the fold's own queries
+  std::tie(data.train, data.test) = rank::hold_out_fold(data.train, fold, folds, options.seed);
+  try {
+    return split_ranking_data(std::move(data), options, Observer::none());
+  } catch (const InputError& error) {
+    throw OptionError("rank.folds", fmt::format("without fold {}, {}", fold + 1, error.what()));
+  }
+}
+
+InputError nothing_to_learn(const rank::Dataset& train) {
+  return {train.path,
+          "there is nothing to learn: no query has documents that differ both in relevance "
+          "and in the first seven digits of a feature; check which column is the label and which the query"};
 }
 
 }  // namespace Atoll

@@ -73,6 +73,7 @@ SearchResult Session::evolve(Options options, const Search& search) {
       std::ranges::max(communicator_.all_gather_values(int{preparation_interrupted_})) != 0;
   if (interrupted && !is_resuming()) plan.checkpoints.reset();
   Outcome outcome = Atoll::evolve(context, *strategy, plan);
+  if (search.on_end) search.on_end(*strategy);
   Individual champion = std::exchange(outcome.champion, {});
   return {std::move(champion), summarise(std::move(options), std::move(outcome), timing)};
 }

@@ -45,6 +45,8 @@ struct Search {
   std::function<std::unique_ptr<Strategy>(const Context&)> make_strategy;
   // As in RunPlan.
   std::function<void(const Individual&)> on_new_best;
+  // If set, called on every rank once the run has stopped.
+  std::function<void(Strategy&)> on_end;
 };
 
 struct SearchResult {
@@ -102,6 +104,19 @@ class Session {
 // Collective. Runs `body` on the communicator, or on this process alone if that is null. If it throws on any
 // rank it throws on all, and the communicator stays usable.
 void run_collectively(Communicator* communicator, const std::function<void(Communicator&)>& body);
+
+// Collective. Checks the options, and calls the data's solve() with a new Session.
+template <class Result, class Data>
+Result solve_collectively(const Data& data, const Options& options, void (*check)(const Options&),
+                          Observer& observer, Communicator* communicator) {
+  Result result;
+  run_collectively(communicator, [&](Communicator& ranks) {
+    check(options);
+    Session session(options, observer, ranks);
+    result = solve(data, options, session);
+  });
+  return result;
+}
 
 // Gives an automatic option its value. One that is set keeps its own. Returns the value in force.
 template <class T>

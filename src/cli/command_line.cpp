@@ -76,6 +76,18 @@ CLI::Option* add_run_options(CLI::App& command, const std::string& first_argumen
   return file;
 }
 
+// Removes and returns the words that are not settings.
+std::vector<std::string> take_paths(std::vector<std::string>& words) {
+  const auto is_setting = [](const std::string& word) {
+    std::error_code too_long;
+    return word.find('=') != std::string::npos && !std::filesystem::exists(word, too_long);
+  };
+  const auto first_path = std::stable_partition(words.begin(), words.end(), is_setting);
+  std::vector<std::string> paths(first_path, words.end());
+  words.erase(first_path, words.end());
+  return paths;
+}
+
 void add_common_commands(CLI::App& app, Communicator& communicator) {
   app.add_subcommand("doctor", "Show and test each rank's cores and GPUs")->callback([&] {
     doctor(communicator);
@@ -115,21 +127,26 @@ void add_file_command(CLI::App& app, const FileCommand& command, const JobChoose
 
 void add_batch_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation) {
   const ConfigOpener open = [](Config& config, Arguments& arguments) {
-    const auto is_setting = [](const std::string& word) {
-      std::error_code too_long;
-      return word.find('=') != std::string::npos && !std::filesystem::exists(word, too_long);
-    };
-    std::vector<std::string>& words = arguments.settings;
-    words.insert(words.begin(), arguments.file);
-    const auto inputs = std::stable_partition(words.begin(), words.end(), is_setting);
+    arguments.settings.insert(arguments.settings.begin(), arguments.file);
     config.override_with("problem=batch");
-    config.override_with("batch.input", {inputs, words.end()});
-    words.erase(inputs, words.end());
+    config.override_with("batch.input", take_paths(arguments.settings));
   };
   add_run_options(*app.add_subcommand("batch", "Find the shortest tours of many instances"), "INPUT", open,
                   choose_job, invocation)
       ->required()
       ->description("One or more files and folders");
+}
+
+void add_fuse_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation) {
+  const ConfigOpener open = [](Config& config, Arguments& arguments) {
+    config.override_with("problem=fuse");
+    config.override_with("fuse.qrels=" + arguments.file);
+    config.override_with("fuse.runs", take_paths(arguments.settings));
+  };
+  add_run_options(*app.add_subcommand("fuse", "Learn to combine TREC runs"), "QRELS", open, choose_job,
+                  invocation)
+      ->required()
+      ->description("The judgments, followed by two or more runs");
 }
 
 int run_program(int argc, char** argv, const std::string& description,

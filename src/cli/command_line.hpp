@@ -28,6 +28,8 @@ void add_file_command(CLI::App& app, const FileCommand& command, const JobChoose
                       Invocation& invocation);
 // `batch INPUT... [KEY=VALUE ...]`
 void add_batch_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation);
+// `fuse QRELS RUN... [KEY=VALUE ...]`
+void add_fuse_command(CLI::App& app, const JobChooser& choose_job, Invocation& invocation);
 
 // Connects the ranks, runs one of the commands that `add_commands` adds, or `doctor` or `keys`, and returns
 // the exit status.

@@ -18,8 +18,10 @@ struct Invocation {
 
 // length and bound
 void add_tsp_commands(CLI::App& app, Invocation& invocation);
-// predict, metrics, export and generate
+// predict, export and generate
 void add_rank_commands(CLI::App& app, Invocation& invocation);
+// metrics
+void add_metrics_command(CLI::App& app, Invocation& invocation);
 // report
 void add_report_command(CLI::App& app, Invocation& invocation);
 

@@ -1,121 +1,79 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <cstdio>
 #include <iterator>
+#include <map>
 
-#include "cli/commands.hpp"
+#include "api/rank_evaluation.hpp"
 #include "cli/console.hpp"
+#include "cli/rank_command.hpp"
+#include "rank/fusion/pool.hpp"
 #include "rank/io/exports.hpp"
 #include "rank/io/feature_names.hpp"
-#include "rank/io/label_order.hpp"
 #include "rank/io/model_file.hpp"
-#include "rank/io/rows.hpp"
-#include "rank/io/scores.hpp"
 #include "rank/io/synthetic.hpp"
-#include "rank/metrics.hpp"
-#include "run/rank_input.hpp"
+#include "rank/io/trec_files.hpp"
 
 namespace Atoll {
 namespace {
 
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw RunError("cannot write to standard output; check that the disk has room");
-  }
-}
-
-rank::Dataset read_data(const std::string& path, rank::ReadOptions options, const Placement& placement) {
-  Console console(true);
-  options.threads = placement.threads;
-  options.memory = placement.host_memory;
-  return read_with_progress(path, std::move(options), console);
-}
-
-void declare_columns(CLI::App& command, rank::ColumnNames& columns) {
-  command.add_option("--label-column", columns.label, "The name or number of the labels' column");
-  command.add_option("--query-column", columns.query, "The name or number of the queries' column");
-}
-
 struct Predict {
   std::string model_path;
-  std::string data_path;
+  std::vector<std::string> data_paths;
   bool labels = false;
   bool trec = false;
-  std::string tag = "atoll";
+  std::optional<std::string> tag;
 
   void declare(CLI::App& command) {
     command.add_option("MODEL", model_path, "A run's model.json")->required();
-    command.add_option("DATA", data_path)->required();
+    command.add_option("DATA", data_paths, "Ranking data or, for a fusion, its TREC runs")->required();
     CLI::Option* const as_labels = command.add_flag("--labels", labels, "Print the nearest label instead");
-    CLI::Option* const as_run =
-        command.add_flag("--trec", trec, "Print a TREC run instead")->excludes(as_labels);
-    command.add_option("--tag", tag, "The TREC run's name")->needs(as_run);
+    command.add_flag("--trec", trec, "Print a TREC run instead")->excludes(as_labels);
+    command.add_option("--tag", tag, "The TREC run's name, in place of atoll");
   }
 
   void run(const Placement& placement) const {
     const rank::Model model = rank::read_model(model_path);
+    if (model.kind == rank::ModelKind::kFusion) return print_fused(model);
+    if (data_paths.size() > 1)
+      throw InputError("this model scores one file of ranking data; only a fusion takes several");
+    if (tag && !trec) throw InputError("--tag requires --trec");
     rank::ReadOptions options = options_for(model);
     options.need_labels = false;
     options.need_queries = options.keep_document_names = trec;
-    const rank::Dataset data = read_data(data_path, options, placement);
+    const rank::Dataset data = read_data(data_paths.front(), options, placement);
     const std::vector<double> scores = predict(model, data, placement.threads);
-    if (trec) return print(trec_run(data, scores, tag));
+    if (const std::optional<std::string> rows = describe_non_finite(scores, data))
+      throw InputError(*rows + "; guard the formula's divisions and logarithms, or mend the data");
+    if (trec) return print_run(to_run(data, scores));
     std::string text;
     for (const double score : scores) {
       fmt::format_to(std::back_inserter(text), "{}\n", labels ? predicted_label(score, model.labels) : score);
     }
-    print(text);
-  }
-};
-
-struct Metrics {
-  std::string data_path;
-  std::string scores_path;
-  int depth = 10;
-  std::string empty = "zero";
-  std::string ties = "file";
-  rank::ColumnNames columns;
-
-  void declare(CLI::App& command) {
-    command.add_option("DATA", data_path)->required();
-    command.add_option("SCORES", scores_path, "One score a row, as `predict` prints them")->required();
-    command.add_option("-k", depth, "The cut-off of NDCG, ERR and P")
-        ->check(CLI::Range(1, 1 << 30))
-        ->capture_default_str();
-    command.add_option("--empty", empty, "What a query with nothing relevant counts")
-        ->check(CLI::IsMember({"zero", "one", "skip"}))
-        ->capture_default_str();
-    command.add_option("--ties", ties, "The order of tied scores")
-        ->check(CLI::IsMember({"file", "worst"}))
-        ->capture_default_str();
-    declare_columns(command, columns);
+    print_output(text);
   }
 
-  void run(const Placement& placement) const {
-    rank::ReadOptions options;
-    options.columns = columns;
-    options.width = 1;  // no feature is needed
-    options.feature_names = {""};
-    const rank::Dataset data = read_data(data_path, options, placement);
-    const rank::Convention convention{rank::empty_queries_named(empty),
-                                      ties == "file" ? rank::Ties::kFileOrder : rank::Ties::kWorstFirst};
-    const std::vector<rank::Metric> metrics = rank::ranking_metrics(depth);
-    const rank::LabelRange labels = label_range(data);
-    const std::vector<double> scores = rank::read_scores(scores_path, data.rows);
-    const std::vector<double> values = evaluate(data, scores, metrics, convention, labels);
-    if (convention.ties == rank::Ties::kFileOrder && is_sorted_by_label(data)) {
-      if (const auto warning = label_order_warning(data, scores, metrics.front(), convention.empty))
-        Console(true).warn(*warning);
-    }
-    Console(true).note(describe(convention, data));
-    for (std::size_t index = 0; index < metrics.size(); ++index) {
-      print(fmt::format("{} {:.6f}\n", name_of(metrics[index]), values[index]));
-    }
+  void print_fused(const rank::Model& model) const {
+    if (labels) throw InputError("fused scores are not labels; drop --labels");
+    const std::vector<rank::TrecTable> runs = read_runs({data_paths.begin(), data_paths.end()});
+    const rank::TrecTable fused = fuse(model, runs);
+    const auto trained = std::span(model.feature_names).subspan(1);
+    if (!std::ranges::is_permutation(rank::run_names(runs), trained))
+      Console(true).note(fmt::format("the runs are taken to be {}, in that order", fmt::join(trained, ", ")));
+    print_run(fused);
   }
+
+  void print_run(const rank::TrecTable& run) const { print_output(format_run(run, tag.value_or("atoll"))); }
 };
 
 struct Export {
+  const std::map<std::string, std::string (*)(const rank::Model&, const rank::ExportOptions&)> formats{
+      {"ranklib", rank::to_ranklib},
+      {"elasticsearch", rank::to_elasticsearch},
+      {"opensearch", rank::to_opensearch},
+      {"solr", rank::to_solr},
+      {"expression", rank::to_expression}};
   std::string model_path;
   std::string format;
   std::string names_path;
@@ -123,13 +81,12 @@ struct Export {
 
   void declare(CLI::App& command) {
     command.add_option("MODEL", model_path, "A run's model.json")->required();
-    command.add_option("--format", format)
-        ->required()
-        ->check(CLI::IsMember({"ranklib", "elasticsearch", "opensearch", "solr"}));
+    command.add_option("--format", format)->required()->check(CLI::IsMember(formats));
     command.add_option("--names", names_path,
                        "A file of feature names: one a line, lines of `id name`, or XGBoost's feature map");
     command.add_option("--name", options.name, "The model's name in the search engine")
         ->capture_default_str();
+    command.add_option("--store", options.store, "The Solr feature store that holds the features");
     command.add_flag("--non-negative", options.non_negative,
                      "Keep every score of the training data above zero");
   }
@@ -137,9 +94,10 @@ struct Export {
   void run(const Placement& /*placement*/) {
     const rank::Model model = rank::read_model(model_path);
     if (!names_path.empty()) options.feature_names = read_feature_names(names_path, model);
-    print(format == "ranklib" ? to_ranklib(model, options)
-          : format == "solr"  ? to_solr(model, options)
-                              : to_elasticsearch(model, options));
+    if (!options.store.empty() && (format != "solr" || model.kind == rank::ModelKind::kFormula))
+      throw InputError("only Solr's linear and additive models have a feature store; drop --store");
+    options.warn = [](const std::string& message) { Console(true).warn(message); };
+    print_output(formats.at(format)(model, options));
   }
 };
 
@@ -164,32 +122,18 @@ struct Generate {
 
   void run(const Placement& placement) const {
     const rank::Shape shape = complete_shape(given, like == "yahoo" ? rank::kYahooShape : rank::kWeb30kShape);
-    write_synthetic(shape, seed, notation, placement.threads, print);
+    write_synthetic(shape, seed, notation, placement.threads, print_output);
   }
 };
-
-// Under a launcher, the root rank does the work.
-template <class Command>
-void add(CLI::App& app, const char* name, const char* summary, Communicator& communicator) {
-  const auto command = std::make_shared<Command>();
-  CLI::App& parser = *app.add_subcommand(name, summary);
-  command->declare(parser);
-  parser.callback([command, &communicator] {
-    const Placement placement = place(communicator, {.device = DeviceKind::kCpu});
-    if (communicator.is_root()) command->run(placement);
-  });
-}
 
 }  // namespace
 
 void add_rank_commands(CLI::App& app, Invocation& invocation) {
-  Communicator& communicator = invocation.communicator;
-  add<Predict>(app, "predict", "Print a ranking model's score for each row, in the file's order",
-               communicator);
-  add<Metrics>(app, "metrics", "Print NDCG, ERR, MAP, MRR and P of a file of scores", communicator);
-  add<Export>(app, "export", "Print a ranking model for RankLib, Elasticsearch, OpenSearch or Solr",
-              communicator);
-  add<Generate>(app, "generate", "Print synthetic ranking data, for benchmarks", communicator);
+  add_rank_command<Predict>(app, "predict", "Print a ranking model's score for each row, or a fusion's run",
+                            invocation);
+  add_rank_command<Export>(
+      app, "export", "Print a ranking model for RankLib, Elasticsearch, OpenSearch or Solr", invocation);
+  add_rank_command<Generate>(app, "generate", "Print synthetic ranking data, for benchmarks", invocation);
 }
 
 }  // namespace Atoll

@@ -1,5 +1,5 @@
 add_library(atoll_config STATIC
-  config.cpp file_uri.cpp key_help.cpp keys.cpp rank_keys.cpp toml.cpp tsp_keys.cpp value.cpp)
+  config.cpp file_uri.cpp key_help.cpp keys.cpp parameter_table.cpp rank_keys.cpp toml.cpp tsp_keys.cpp value.cpp)
 target_link_libraries(atoll_config PUBLIC atoll_api atoll_io PRIVATE atoll_headers)
 
 # toml++'s own settings. Reals get their shortest exact spelling. Its assertions are off, since malformed input

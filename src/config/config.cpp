@@ -6,6 +6,7 @@
 
 #include "config/file_uri.hpp"
 #include "config/key_help.hpp"
+#include "config/parameter_table.hpp"
 #include "config/toml.hpp"
 #include "config/value.hpp"
 #include "io/input_file.hpp"
@@ -37,16 +38,16 @@ std::string absolute_path(const std::filesystem::path& path) {
   return failed ? std::filesystem::absolute(path) : canonical;
 }
 
+bool holds_paths(const Key& key) {
+  return key.field.type() == Type::kPath || key.field.type() == Type::kPathList;
+}
+
 // Measured as it will be stored, or a run could write a checkpoint that it cannot open.
 void check_length(const Key& key, const std::string& text, const std::string& origin) {
-  const std::string stored = to_utf8(key.field.type() != Type::kText ? absolute_path(text) : text);
+  const std::string stored = to_utf8(holds_paths(key) ? absolute_path(text) : text);
   if (stored.size() <= key.max_bytes) return;
   throw InputError(fmt::format("{}: {} is {}, which in full is over the limit of {} bytes; shorten it",
                                origin, key.name, quote(stored), key.max_bytes));
-}
-
-bool holds_paths(const Key& key) {
-  return key.field.type() == Type::kPath || key.field.type() == Type::kPathList;
 }
 
 // Changes a string, or each string of a list.
@@ -82,6 +83,14 @@ Value read_value(const Key& key, std::string_view text, const std::string& origi
   });
 }
 
+// A list, unless the whole text names a file.
+std::vector<std::string> paths_in(std::string_view text, const std::filesystem::path& base) {
+  std::error_code too_long;
+  if (std::filesystem::exists(base / text, too_long)) return {std::string(text)};
+  const std::vector<std::string_view> parts = list_items(text);
+  return {parts.begin(), parts.end()};
+}
+
 }  // namespace
 
 Config::Config() {
@@ -105,11 +114,8 @@ void Config::override_with(std::string_view assignment) {
     throw InputError(fmt::format("{}: {} is not a setting; write KEY=VALUE, as in seed=2", kCommandLine,
                                  quote(assignment)));
   }
-  std::string_view text = assignment.substr(equals + 1);
-  if (text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'')) {
-    text = text.substr(1, text.size() - 2);
-  }
-  set(std::string(trim(assignment.substr(0, equals))), text, kCommandLine, {});
+  set(std::string(trim(assignment.substr(0, equals))), without_quotes(assignment.substr(equals + 1)),
+      kCommandLine, {});
 }
 
 void Config::replace_standard_input(const std::string& name, const std::filesystem::path& copy) {
@@ -125,32 +131,45 @@ void Config::override_with(const std::string& name, const std::vector<std::strin
 
 void Config::set(const std::string& name, std::string_view text, const std::string& origin,
                  const std::filesystem::path& base) {
+  if (!parameter_key_of(name).empty()) return set_parameter(name, text, origin);
   const Key& key = known_key(name, origin);
-  Value parsed = read_value(key, text, origin, base);
-  if (const auto* const path = std::get_if<std::string>(&parsed);
-      path != nullptr && key.field.type() == Type::kPathList) {
-    parsed = std::vector{*path};
-  }
-  entries_[name] = {parsed, origin};
+  if (key.field.type() == Type::kPathList) return set_list(name, paths_in(text, base), origin, base);
+  entries_[name] = {read_value(key, text, origin, base), origin};
 }
 
-void Config::set_list(const std::string& name, const std::vector<std::string>& paths,
+void Config::set_parameter(const std::string& name, std::string_view text, const std::string& origin) {
+  Entry& table = entries_.at(kParametersKey);
+  if (!has(kParametersKey)) table = {std::vector<rank::Parameter>(), origin};
+  try {
+    set_parameter_member(std::get<std::vector<rank::Parameter>>(table.value), name, text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", origin, error.what()));
+  }
+  entries_[parameter_key_of(name)].origin = origin;
+}
+
+void Config::set_list(const std::string& name, const std::vector<std::string>& items,
                       const std::string& origin, const std::filesystem::path& base) {
+  if (!parameter_key_of(name).empty()) return set_parameter(name, "a list", origin);
   const Key& key = known_key(name, origin);
-  if (key.field.type() != Type::kPathList) {
+  if (key.field.type() != Type::kPathList && key.field.type() != Type::kTextList) {
     throw InputError(
         fmt::format("{}: {} cannot be this list; give {}", origin, quote(name), accepted_values(key)));
   }
   std::vector<std::string> list;
   std::size_t stored_bytes = 0;
-  for (const std::string& path : paths) {
-    const Value item = read_value(key, path, origin, base);
+  for (const std::string& text : items) {
+    const Value item = holds_paths(key) ? read_value(key, text, origin, base) : Value(text);
     if (!std::holds_alternative<std::string>(item)) continue;
-    stored_bytes += format_toml_value(stored_path(list.emplace_back(std::get<std::string>(item)))).size();
+    list.push_back(std::get<std::string>(item));
+    stored_bytes += format_toml_value(holds_paths(key) ? stored_path(list.back()) : list.back()).size();
   }
   if (stored_bytes > kMaxListBytes) {
-    throw InputError(fmt::format("{}: the paths of {} take over {} KiB in full; name their folder instead",
-                                 origin, name, kMaxListBytes >> 10));
+    throw InputError(fmt::format(
+        fmt::runtime(holds_paths(key)
+                         ? "{}: the paths of {} take over {} KiB in full; name their folder instead"
+                         : "{}: the names in {} take over {} KiB; give ids instead"),
+        origin, name, kMaxListBytes >> 10));
   }
   entries_[name] = {list.empty() ? Value() : Value(list), origin};
 }
@@ -220,7 +239,8 @@ bool Config::applies(const Key& key) const {
   const std::string section = key.name.substr(0, key.name.find('.'));
   const bool of_one_problem = std::ranges::count(find_key("problem")->field.choices(), section) > 0;
   const std::string& problem = text("problem");
-  return !of_one_problem || section == problem || (section == "tsp" && problem == "batch");
+  return !of_one_problem || section == problem || problem == key.shared_with ||
+         (section == "tsp" && problem == "batch");
 }
 
 void Config::check_problem() const {
@@ -233,9 +253,13 @@ void Config::check_problem() const {
 
 void Config::reject(const std::string& name, const std::string& complaint) const {
   const std::string& origin = entries_.at(name).origin;
-  throw InputError(fmt::format("{}{} = {}: {}", origin.empty() ? "" : origin + ": ", name,
-                               !has(name) && find_key(name)->automatic ? "auto" : shown(value(name)),
-                               complaint));
+  // A formula is long, and its complaint quotes the place.
+  const bool shows_value = name != "rank.formula" && !name.starts_with(kParametersKey);
+  const std::string setting =
+      shows_value ? fmt::format("{} = {}", name,
+                                !has(name) && find_key(name)->automatic ? "auto" : shown(value(name)))
+                  : name;
+  throw InputError(fmt::format("{}{}: {}", origin.empty() ? "" : origin + ": ", setting, complaint));
 }
 
 }  // namespace Atoll

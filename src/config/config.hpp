@@ -64,11 +64,13 @@ class Config {
   const Value& value(const std::string& name) const { return entries_.at(name).value; }
   void set(const std::string& name, std::string_view text, const std::string& origin,
            const std::filesystem::path& base);
-  void set_list(const std::string& name, const std::vector<std::string>& paths, const std::string& origin,
+  void set_parameter(const std::string& name, std::string_view text, const std::string& origin);
+  void set_list(const std::string& name, const std::vector<std::string>& items, const std::string& origin,
                 const std::filesystem::path& base);
   bool applies(const Key& key) const;
 
-  std::map<std::string, Entry> entries_;
+  std::map<std::string, Entry>
+      entries_;  // by key; each of a formula's parameters has one too, for its origin
 };
 
 }  // namespace Atoll

@@ -12,13 +12,26 @@
 #include <variant>
 #include <vector>
 
+#include "rank/model.hpp"
+
 namespace Atoll {
 
 // Paths and choices are strings, and durations are seconds. An unset or automatic key holds std::monostate.
 using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<int>,
-                           std::vector<std::string>>;
+                           std::vector<std::string>, std::vector<rank::Parameter>>;
 
-enum class Type { kBoolean, kInteger, kReal, kDuration, kText, kPath, kIntegerList, kPathList };
+enum class Type {
+  kBoolean,
+  kInteger,
+  kReal,
+  kDuration,
+  kText,
+  kPath,
+  kIntegerList,
+  kPathList,
+  kTextList,
+  kParameters
+};
 
 template <class T>
 using Choices = std::vector<std::pair<std::string, T>>;
@@ -62,11 +75,14 @@ class Field {
         [](const Value& value) { return std::get<bool>(value); });
   }
 
-  // The two kinds of list, which are empty for an unset key.
-  explicit Field(std::vector<int>& list)
-      : type_(Type::kIntegerList),
+  // Lists, which are empty for an unset key.
+  template <class Item>
+  explicit Field(std::vector<Item>& list)
+      : type_(std::is_same_v<Item, int>           ? Type::kIntegerList
+              : std::is_same_v<Item, std::string> ? Type::kTextList
+                                                  : Type::kParameters),
         get_([&list] { return list.empty() ? Value() : Value(list); }),
-        set_([&list](const Value& value) { list = std::get<std::vector<int>>(value); }) {}
+        set_([&list](const Value& value) { list = std::get<std::vector<Item>>(value); }) {}
 
   explicit Field(std::vector<std::filesystem::path>& list)
       : type_(Type::kPathList),

@@ -34,6 +34,10 @@ std::string accepted_values(const Key& key) {
       return "a path or a list of paths";
     case Type::kIntegerList:
       return "a list of integers" + describe(key.bounds);
+    case Type::kTextList:
+      return "a list of names";
+    case Type::kParameters:
+      return "a table of NAME = { min = 0, max = 10 }";
     case Type::kText:
       break;
   }

@@ -9,6 +9,7 @@ std::vector<Key> common_keys(Settings& settings) {
   const Choices<ProblemKind> problems{{"tsp", ProblemKind::kTsp},
                                       {"batch", ProblemKind::kBatch},
                                       {"rank", ProblemKind::kRank},
+                                      {"fuse", ProblemKind::kFuse},
                                       {"custom", ProblemKind::kCustom}};
   const Choices<DeviceKind> devices{{"gpu", DeviceKind::kGpu}, {"cpu", DeviceKind::kCpu}};
   Options& options = settings.options;
@@ -47,7 +48,8 @@ std::vector<Key> ga_keys(GaOptions& ga) {
   const Choices<Crossover> crossovers{{"eax", Crossover::kEax},
                                       {"order", Crossover::kOrder},
                                       {"blend", Crossover::kBlend},
-                                      {"uniform", Crossover::kUniform}};
+                                      {"uniform", Crossover::kUniform},
+                                      {"cma", Crossover::kCma}};
   const Choices<Selection> selections{{"tournament", Selection::kTournament},
                                       {"roulette", Selection::kRoulette}};
   return {
@@ -59,7 +61,8 @@ std::vector<Key> ga_keys(GaOptions& ga) {
       {.name = "ga.crossover",
        .field = Field(ga.crossover, crossovers),
        .automatic = true,
-       .help = "Tours: `eax` (auto) or `order`. Weights: `blend` (auto) or `uniform`."},
+       .help = "Tours: `eax` (auto) or `order`. Weights: `blend` (auto) or `uniform`. Formulas and fusion: "
+               "`cma`, for CMA-ES, which the library's reals take too."},
       {.name = "ga.selection",
        .field = Field(ga.selection, selections),
        .help = "How parents are picked; roulette weights them by fitness. EAX pairs everyone instead."},
@@ -163,7 +166,7 @@ std::vector<Key> keys_of(Settings& settings) {
   for (const std::vector<Key>& group :
        {common_keys(settings), ga_keys(settings.options.ga), island_keys(settings.options.islands),
         stop_keys(settings), custom_keys(settings), tsp_keys(settings), batch_keys(settings),
-        rank_keys(settings)}) {
+        rank_keys(settings), fusion_keys(settings)}) {
     keys.insert(keys.end(), group.begin(), group.end());
   }
   return keys;

@@ -28,6 +28,7 @@ struct Key {
   Role role = Role::kAlgorithm;
   // Of a text, in UTF-8. Short enough that, however it is escaped, a stored config can be read again.
   std::size_t max_bytes = 1024;
+  const char* shared_with = "";  // a problem that takes the key besides that of its section
   std::string help;
 };
 
@@ -37,6 +38,7 @@ std::vector<Key> keys_of(Settings& settings);
 std::vector<Key> tsp_keys(Settings& settings);
 std::vector<Key> batch_keys(Settings& settings);
 std::vector<Key> rank_keys(Settings& settings);
+std::vector<Key> fusion_keys(Settings& settings);
 
 // The table bound to the default settings, whose fields are only to be read.
 const std::vector<Key>& all_keys();

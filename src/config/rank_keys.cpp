@@ -1,10 +1,13 @@
 #include "config/keys.hpp"
+#include "config/parameter_table.hpp"
+#include "rank/formula/parser.hpp"
 
 namespace Atoll {
 
 std::vector<Key> rank_keys(Settings& settings) {
   const Choices<rank::ModelKind> models{{"linear", rank::ModelKind::kLinear},
-                                        {"additive", rank::ModelKind::kAdditive}};
+                                        {"additive", rank::ModelKind::kAdditive},
+                                        {"formula", rank::ModelKind::kFormula}};
   const Choices<rank::EmptyQueries> empties{{"zero", rank::EmptyQueries::kZero},
                                             {"one", rank::EmptyQueries::kOne},
                                             {"skip", rank::EmptyQueries::kSkip}};
@@ -24,16 +27,49 @@ std::vector<Key> rank_keys(Settings& settings) {
        .help = "Queries that are only reported on."},
       {.name = "rank.model",
        .field = Field(options.model, models),
-       .help = "A weight for each feature, or a piecewise-linear curve."},
+       .help = "A weight for each feature, a piecewise-linear curve of each, or `rank.formula`."},
+      {.name = "rank.formula",
+       .field = Field(options.formula),
+       .max_bytes = rank::kMaxFormulaBytes,
+       .help = "The score, as a Lucene expression over features and `rank.parameters`."},
+      {.name = "rank.pieces",
+       .field = Field(options.pieces),
+       .bounds = bounds::kPieces,
+       .automatic = true,
+       .help = "The most straight pieces in a curve. Auto: from 4 to 8, as many as leave 64 queries for each "
+               "weight."},
+      {.name = "rank.increasing",
+       .field = Field(options.increasing),
+       .help = "Features, by name or id, that may only raise the score as they rise."},
+      {.name = "rank.decreasing",
+       .field = Field(options.decreasing),
+       .help = "Those that may only lower it."},
+      {.name = "rank.max_features",
+       .field = Field(options.max_features),
+       .bounds = bounds::kFeatures,
+       .help = "The most features that a linear or additive model may use."},
+      {.name = "rank.baseline",
+       .field = Field(input.baseline),
+       .role = Role::kData,
+       .shared_with = "fuse",
+       .help = "A `model.json` to start from and to be tested against."},
+      {.name = "rank.folds",
+       .field = Field(options.folds),
+       .bounds = bounds::kFolds,
+       .shared_with = "fuse",
+       .help = "Also cross-validate over this many folds of the training queries."},
       {.name = "rank.fitness",
        .field = Field(options.fitness),
-       .help = "`ndcg@K`, `err@K`, `p@K`, `map`, `mrr` or `accuracy`."},
+       .shared_with = "fuse",
+       .help = "`ndcg@K`, `err@K`, `p@K`, `recall@K`, `map`, `mrr` or `accuracy`."},
       {.name = "rank.empty_queries",
        .field = Field(options.empty_queries, empties),
+       .shared_with = "fuse",
        .help = "What NDCG and MAP make of a query with nothing relevant."},
       {.name = "rank.start",
        .field = Field(options.start, starts),
-       .help = "Where the first generation lies: around a ridge regression, or anywhere."},
+       .help = "Where the first generation lies: around a ridge regression, or for a formula its parameters' "
+               "`start`; or anywhere."},
       {.name = "rank.choose",
        .field = Field(options.choose, parts),
        .automatic = true,
@@ -50,7 +86,8 @@ std::vector<Key> rank_keys(Settings& settings) {
        .automatic = true,
        .role = Role::kChangeable,
        .help = "Finish after this many generations without progress on the validation queries; 0 for never. "
-               "Auto: 100, unless `stop.generations` or `stop.seconds` is set."},
+               "Auto: 100, or for a formula 50 plus its parameters, unless `stop.generations` or "
+               "`stop.seconds` is set."},
       {.name = "rank.ridge",
        .field = Field(options.ridge),
        .bounds = bounds::kRidge,
@@ -86,6 +123,43 @@ std::vector<Key> rank_keys(Settings& settings) {
       {.name = "rank.ignore_columns",
        .field = Field(input.ignore_columns),
        .help = "Names or numbers of columns that are not features, separated by commas."},
+      // Last, since in a config file it is a section of its own.
+      {.name = kParametersKey,
+       .field = Field(options.parameters),
+       .help = "The numbers to tune in `rank.formula`. Each may also have a `start`, and `log = true`."},
+  };
+}
+
+std::vector<Key> fusion_keys(Settings& settings) {
+  const Choices<FusionMethod> methods{{"min-max", FusionMethod::kMinMax},
+                                      {"rrf", FusionMethod::kReciprocalRank}};
+  FusionInput& input = settings.fuse;
+  FusionOptions& options = settings.options.fuse;
+  return {
+      {.name = "fuse.qrels",
+       .field = Field(input.qrels),
+       .role = Role::kData,
+       .help = "The judgments to learn from."},
+      {.name = "fuse.runs",
+       .field = Field(input.runs),
+       .role = Role::kData,
+       .help = "The TREC runs to combine."},
+      {.name = "fuse.test_qrels",
+       .field = Field(input.test_qrels),
+       .role = Role::kChangeable,
+       .help = "Judgments of other queries, which are only reported on."},
+      {.name = "fuse.test_runs",
+       .field = Field(input.test_runs),
+       .role = Role::kChangeable,
+       .help = "The same systems' runs for those queries."},
+      {.name = "fuse.method",
+       .field = Field(options.method, methods),
+       .help = "What is weighted: each query's scores scaled from 0 to 1, or reciprocal ranks."},
+      {.name = "fuse.rank_constant",
+       .field = Field(options.rank_constant),
+       .bounds = bounds::kRankConstant,
+       .automatic = true,
+       .help = "The k of 1 / (k + rank), for `rrf`. Auto: 60."},
   };
 }
 

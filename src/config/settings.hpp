@@ -10,7 +10,7 @@
 
 namespace Atoll {
 
-enum class ProblemKind { kTsp, kBatch, kRank, kCustom };
+enum class ProblemKind { kTsp, kBatch, kRank, kFuse, kCustom };
 enum class DistanceKind { kExact, kManhattan, kMaximum };
 
 struct TspInput {
@@ -37,6 +37,14 @@ struct RankInput {
   std::optional<std::string> label_column;
   std::optional<std::string> query_column;
   std::optional<std::string> ignore_columns;
+  std::optional<std::filesystem::path> baseline;
+};
+
+struct FusionInput {
+  std::optional<std::filesystem::path> qrels;
+  std::vector<std::filesystem::path> runs;
+  std::optional<std::filesystem::path> test_qrels;
+  std::vector<std::filesystem::path> test_runs;
 };
 
 struct Settings {
@@ -47,6 +55,7 @@ struct Settings {
   TspInput tsp;
   BatchFiles batch;
   RankInput rank;
+  FusionInput fuse;
   std::optional<std::filesystem::path> custom_file;
 };
 

@@ -1,18 +1,22 @@
 #include "config/toml.hpp"
 
+#include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 
+#include "config/parameter_table.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {
 namespace {
 
-constexpr std::size_t kMaxLineBytes = 8192;  // dotted keys nest without limit, and toml++ recurses into them
+// Dotted keys nest without limit, and toml++ recurses into them. The longest formula has no more dots.
+constexpr std::ptrdiff_t kMaxDotsInLine = 8192;
+constexpr std::ptrdiff_t kMaxKeyParts = 16;
 constexpr double kMaxExactInteger = 0x1p53;
 
 bool is_ascii(char letter) { return static_cast<unsigned char>(letter) < 0x80; }
@@ -24,7 +28,7 @@ void check_lines(std::string_view text, const std::filesystem::path& file) {
   Lines lines(text);
   bool continued = false;
   while (const auto line = lines.next()) {
-    if (line->size() > kMaxLineBytes)
+    if (std::ranges::count(*line, '.') > kMaxDotsInLine)
       throw InputError(file, lines.number(), "this line is too long for a config");
     const std::string_view content = trim(*line);
     if (content.empty()) continue;
@@ -54,6 +58,8 @@ void flatten(const toml::table& table, const std::string& prefix, const std::fil
              std::vector<TomlEntry>& entries) {
   for (const auto& [key, node] : table) {
     const std::string name = prefix + std::string(key.str());
+    if (std::ranges::count(name, '.') >= kMaxKeyParts)
+      throw InputError(file, node.source().begin.line, quote(name) + " is too long for a key");
     const toml::array* const list = node.as_array();
     if (const toml::table* const inner = node.as_table()) {
       flatten(*inner, name + ".", file, entries);
@@ -61,8 +67,10 @@ void flatten(const toml::table& table, const std::string& prefix, const std::fil
       TomlEntry& entry = entries.emplace_back(TomlEntry{name, "", node.source().begin.line});
       for (const toml::node& item : *list) entry.items.push_back(spell(item));
     } else if (list != nullptr && !list->empty() && !list->is_homogeneous<std::int64_t>()) {
-      throw InputError(file, node.source().begin.line,
-                       quote(name) + " cannot be this list; only lists of integers or of paths are used");
+      throw InputError(
+          file, node.source().begin.line,
+          quote(name) + " cannot be this list; only lists of integers or of texts are used" +
+              (parameter_key_of(name).empty() ? "" : ", and a parameter is { min = 0, max = 10 }"));
     } else {
       entries.push_back({name, spell(node), node.source().begin.line});
     }
@@ -85,6 +93,17 @@ struct ValueFormatter {
   std::string operator()(double real) const {
     const bool is_integer = std::trunc(real) == real && std::abs(real) <= kMaxExactInteger;
     return is_integer ? (*this)(static_cast<std::int64_t>(real)) : format_node(toml::value(real));
+  }
+
+  // A line for each.
+  std::string operator()(const std::vector<rank::Parameter>& parameters) const {
+    std::string text;
+    for (const auto& [name, min, max, start, is_logarithmic] : parameters) {
+      text += fmt::format("{}{} = {{ min = {}, max = {}{}{} }}", text.empty() ? "" : "\n", name, (*this)(min),
+                          (*this)(max), start ? ", start = " + (*this)(*start) : "",
+                          is_logarithmic ? ", log = true" : "");
+    }
+    return text;
   }
 
   template <class Item>
@@ -119,6 +138,10 @@ std::string format_toml(const std::vector<std::pair<std::string, Value>>& entrie
   std::string text;
   std::string open_section;
   for (const auto& [name, value] : entries) {
+    if (std::holds_alternative<std::vector<rank::Parameter>>(value)) {
+      text += "\n[" + name + "]\n" + format_toml_value(value) + "\n";
+      continue;
+    }
     const std::size_t dot = name.find('.');
     if (dot != std::string::npos && name.substr(0, dot) != open_section) {
       open_section = name.substr(0, dot);

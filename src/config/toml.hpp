@@ -25,7 +25,8 @@ std::vector<TomlEntry> parse_toml(std::string_view text, const std::filesystem::
 // With enough digits to read back the same. Text must be UTF-8.
 std::string format_toml_value(const Value& value);
 
-// Keeps the order, in which a section's keys must be adjacent and those of no section must come first.
+// Keeps the order, in which a section's keys must be adjacent and those of no section must come first. A
+// table of parameters must be the last of its section.
 std::string format_toml(const std::vector<std::pair<std::string, Value>>& entries);
 
 }  // namespace Atoll

@@ -53,7 +53,32 @@ std::optional<Value> parse_text(const Key& key, std::string_view text) {
   return choice == key.field.choices().end() ? std::nullopt : std::optional<Value>(*choice);
 }
 
+std::optional<Value> parse_names(std::string_view text) {
+  const std::vector<std::string_view> items = list_items(text);
+  if (items.empty()) return Value();
+  std::vector<std::string> names;
+  for (const std::string_view name : items) {
+    if (name.empty() || name.find('\0') != std::string_view::npos) return std::nullopt;
+    names.emplace_back(name);
+  }
+  return names;
+}
+
 }  // namespace
+
+std::string_view without_quotes(std::string_view text) {
+  const bool is_quoted =
+      text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+std::vector<std::string_view> list_items(std::string_view text) {
+  if (text.starts_with('[') && text.ends_with(']')) text = trim(text.substr(1, text.size() - 2));
+  if (text.empty()) return {};
+  std::vector<std::string_view> items = split(text, ',');
+  for (std::string_view& item : items) item = without_quotes(trim(item));
+  return items;
+}
 
 std::optional<Value> parse_value(const Key& key, std::string_view text) {
   const bool has_default = !std::holds_alternative<std::monostate>(key.field.get());
@@ -77,6 +102,10 @@ std::optional<Value> parse_value(const Key& key, std::string_view text) {
     case Type::kPath:
     case Type::kPathList:
       return parse_text(key, decode_path(text));
+    case Type::kTextList:
+      return parse_names(to_utf8(text));
+    case Type::kParameters:  // they are set member by member
+      break;
   }
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "config/keys.hpp"
 
@@ -12,5 +13,10 @@ namespace Atoll {
 // automatic key, and `none` any other key without a default. Returns nothing when the key does not accept the
 // text.
 std::optional<Value> parse_value(const Key& key, std::string_view text);
+
+std::string_view without_quotes(std::string_view text);
+
+// They are separated by commas, and may be written as a TOML list.
+std::vector<std::string_view> list_items(std::string_view text);
 
 }  // namespace Atoll

@@ -1,5 +1,5 @@
 // One GPU's pipeline for the generational GA: a batch uploads on one stream while the one before it is scored
-// on another. Host pointers are to pinned memory. Only the worker's thread may use its pipeline.
+// on another. Copies overlap only if host memory is pinned. Only the worker's thread may use its pipeline.
 #pragma once
 
 #include <cstddef>

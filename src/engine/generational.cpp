@@ -83,7 +83,7 @@ void Generational::step(std::int64_t generation) {
 void Generational::draw(int island) {
   const RandomKey random_key{context_.seed, island, 0};
   const int count = context_.archipelago.size_of(island);
-  if (pipelines_.empty()) {
+  if (pipelines_.empty() || !problem_.draws_on_device()) {
     return parallel_for(context_.placement.threads, count, [&](std::int64_t member, int) {
       problem_.draw_any(genome_at(next_, offset_of(island) + member), random_key, static_cast<int>(member));
     });

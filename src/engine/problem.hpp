@@ -34,6 +34,8 @@ class AnyProblem {
 
   // Batches sent to a GPU are whole multiples of this many genomes, but for the last.
   virtual int batch_step() const { return 256; }
+  // If not, the host draws the first generation even when GPUs score it.
+  virtual bool draws_on_device() const { return true; }
 
   virtual std::size_t genome_bytes() const = 0;
   virtual void draw_any(void* genome, const RandomKey& random_key, int individual) const = 0;

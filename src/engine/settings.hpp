@@ -8,8 +8,9 @@ namespace Atoll {
 
 enum class Selection { kTournament, kRoulette };
 
-// The first two are for tours and permutations, and the others for real vectors.
-enum class Crossover { kEax, kOrder, kBlend, kUniform };
+// The first two are for tours and permutations, and the others for real vectors. kCma replaces breeding with
+// CMA-ES.
+enum class Crossover { kEax, kOrder, kBlend, kUniform, kCma };
 
 // Which islands send migrants to which.
 enum class Topology { kRing, kFull, kRandom };

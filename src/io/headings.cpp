@@ -25,6 +25,12 @@ std::vector<std::string> words_of(std::string_view heading) {
   return words;
 }
 
+std::string heading_key(std::string_view name) {
+  std::string key = to_upper(name);
+  std::erase_if(key, [](char letter) { return is_blank(letter) || letter == '_' || letter == '-'; });
+  return key;
+}
+
 bool mentions(std::string_view heading, Keywords keywords) {
   return std::ranges::any_of(words_of(heading), [&](const std::string& word) {
     return std::ranges::any_of(keywords, [&](std::string_view keyword) {

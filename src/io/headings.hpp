@@ -17,6 +17,9 @@ using Keywords = std::initializer_list<std::string_view>;  // in capitals
 // "gpsLat1" gives GPS and LAT.
 std::vector<std::string> words_of(std::string_view heading);
 
+// The same for headings that differ only in letter case, blanks, hyphens and underscores.
+std::string heading_key(std::string_view name);
+
 // Whether a heading has one of the keywords among its words, as "Stop latitude (deg)" has LATITUDE.
 bool mentions(std::string_view heading, Keywords keywords);
 

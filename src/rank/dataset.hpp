@@ -25,10 +25,16 @@ struct Query {
   std::string name;
   int begin = 0;
   int end = 0;
+  std::vector<float> unretrieved =
+      {};  // the labels of judged documents that it lacks; the ideal ranking has them
+
   int size() const { return end - begin; }
 };
 
 struct SparseMatrix;
+
+// What a label is worth in NDCG: 2^label - 1, or as in trec_eval the label itself.
+enum class Gain { kExponential, kLinear };
 
 // Copies and subsets share the feature values. These lie in `storage` or, for wide data that is nearly all
 // zeros, in `sparse_features`.
@@ -44,6 +50,7 @@ struct Dataset {
   std::shared_ptr<const std::vector<std::vector<float>>> storage;
   std::string label_name = {};                               // if the file has a header
   std::shared_ptr<const SparseMatrix> sparse_features = {};  // indexed [Document::row][id]
+  Gain gain = Gain::kExponential;
 
   int size() const { return static_cast<int>(documents.size()); }
   bool is_sparse() const { return sparse_features != nullptr; }
@@ -65,5 +72,8 @@ std::uint64_t fingerprint(const Dataset& data, int threads);
 
 // Holds out `count` randomly chosen queries. Returns the remaining queries, then the held-out ones.
 std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64_t seed);
+
+// Holds out one of `folds` parts that differ in size by one query at most, and together hold each query once.
+std::pair<Dataset, Dataset> hold_out_fold(const Dataset& data, int fold, int folds, std::uint64_t seed);
 
 }  // namespace Atoll::rank

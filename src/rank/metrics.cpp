@@ -16,26 +16,27 @@
 namespace Atoll::rank {
 namespace {
 
-constexpr std::array<std::string_view, 6> kNames{"ndcg", "err", "map", "mrr", "p", "accuracy"};
+constexpr std::array<std::string_view, 7> kNames{"ndcg", "err", "map", "mrr", "p", "recall", "accuracy"};
 // ERR assumes labels from 0 to 4, as RankLib does, unless the data has higher ones.
 constexpr float kErrMaxLabel = 4;
 
 double err_divisor(float max_label) { return std::exp2(double{std::max(max_label, kErrMaxLabel)}); }
 
 bool has_depth(Measure measure) {
-  return measure == Measure::kNdcg || measure == Measure::kErr || measure == Measure::kPrecision;
+  return measure == Measure::kNdcg || measure == Measure::kErr || measure == Measure::kPrecision ||
+         measure == Measure::kRecall;
 }
 
-double dcg(std::span<const float> labels) {
+double dcg(std::span<const float> labels, Gain kind) {
   double sum = 0;
-  for (int rank = 0; rank < std::ssize(labels); ++rank) sum += gain(labels[rank]) * discount(rank);
+  for (int rank = 0; rank < std::ssize(labels); ++rank) sum += gain(labels[rank], kind) * discount(rank);
   return sum;
 }
 
-double ndcg(std::span<const float> top, std::span<const float> all) {
-  std::vector<float> ideal(top.size());
-  std::ranges::partial_sort_copy(all, ideal, std::greater());
-  return dcg(top) / dcg(ideal);
+double ideal_dcg(std::span<const float> labels, std::size_t depth, Gain kind) {
+  std::vector<float> ideal(std::min(depth, labels.size()));
+  std::ranges::partial_sort_copy(labels, ideal, std::greater());
+  return dcg(ideal, kind);
 }
 
 double expected_reciprocal_rank(std::span<const float> top, float max_label) {
@@ -49,18 +50,51 @@ double expected_reciprocal_rank(std::span<const float> top, float max_label) {
   return sum;
 }
 
-double average_precision(std::span<const float> all) {
+double sum_of_precisions(std::span<const float> ranking) {
   double sum = 0;
   double found = 0;
-  for (int rank = 0; rank < std::ssize(all); ++rank) {
-    if (is_relevant(all[rank])) sum += ++found / (rank + 1);
+  for (int rank = 0; rank < std::ssize(ranking); ++rank) {
+    if (is_relevant(ranking[rank])) sum += ++found / (rank + 1);
   }
-  return found > 0 ? sum / found : 0;
+  return sum;
 }
 
-double reciprocal_rank(std::span<const float> all) {
-  const auto first_relevant = std::ranges::find_if(all, is_relevant);
-  return first_relevant == all.end() ? 0 : 1 / static_cast<double>(first_relevant - all.begin() + 1);
+double reciprocal_rank(std::span<const float> ranking) {
+  const auto first_relevant = std::ranges::find_if(ranking, is_relevant);
+  return first_relevant == ranking.end() ? 0 : 1 / static_cast<double>(first_relevant - ranking.begin() + 1);
+}
+
+double count_relevant(std::span<const float> labels) {
+  return static_cast<double>(std::ranges::count_if(labels, is_relevant));
+}
+
+// Calls add(index of the metric, its QueryValue) for each metric of each query.
+template <class Add>
+void for_each_query_value(const Dataset& data, std::span<const double> scores,
+                          std::span<const Metric> metrics, const Convention& convention,
+                          LabelRange predictable, const Add& add) {
+  const Grading grading{convention.empty, label_range(data).highest, data.gain};
+  std::vector<float> labels;
+  for (const Query& query : data.queries) {
+    labels.clear();
+    std::size_t retrieved = 0;
+    double correct = 0;
+    for (const Document& document : ranked(documents_of(data, query), scores, convention.ties)) {
+      labels.push_back(document.label);
+      if (!std::isfinite(scores[document.row])) continue;
+      ++retrieved;
+      correct += predicted_label(scores[document.row], predictable) == document.label ? 1 : 0;
+    }
+    labels.insert(labels.end(), query.unretrieved.begin(), query.unretrieved.end());
+    for (std::size_t index = 0; index < metrics.size(); ++index) {
+      if (metrics[index].ranks()) {
+        const std::optional<double> value = query_metric(metrics[index], labels, retrieved, grading);
+        add(index, value ? QueryValue{*value, 1} : QueryValue{});
+      } else {
+        add(index, QueryValue{correct, static_cast<double>(query.size())});
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -87,6 +121,11 @@ std::vector<Metric> ranking_metrics(int depth) {
   return {{kNdcg, depth}, {kErr, depth}, {kMap}, {kMrr}, {kPrecision, depth}};
 }
 
+std::vector<Metric> trec_metrics(int depth, int recall_depth) {
+  using enum Measure;
+  return {{kNdcg, depth}, {kMap}, {kRecall, recall_depth}, {kMrr}, {kPrecision, depth}};
+}
+
 EmptyQueries empty_queries_named(std::string_view name) {
   return name == "one" ? EmptyQueries::kOne : name == "skip" ? EmptyQueries::kSkip : EmptyQueries::kZero;
 }
@@ -100,6 +139,14 @@ std::string describe(const Convention& convention, const Dataset& data) {
   const char* const relevance = has_fractions
                                     ? "MAP, MRR and P count labels from 1; a query whose labels are all 0"
                                     : "relevant from label 1; a query with nothing relevant";
+  if (data.gain == Gain::kLinear) {
+    return fmt::format(
+        "as in trec_eval: the gain is the label, and the ideal ranking is that of the qrels; {} {}; tied "
+        "scores {}",
+        relevance, kEmpty.at(static_cast<std::size_t>(convention.empty)),
+        convention.ties == Ties::kFileOrder ? "put the greater docno first"
+                                            : kTies.at(static_cast<std::size_t>(convention.ties)));
+  }
   return fmt::format("gain 2^label - 1; ERR stops with gain / {:g}; {} {}; tied scores {}",
                      err_divisor(label_range(data).highest), relevance,
                      kEmpty.at(static_cast<std::size_t>(convention.empty)),
@@ -107,7 +154,8 @@ std::string describe(const Convention& convention, const Dataset& data) {
 }
 
 // exp2 is exact for integer labels, and expm1 keeps the gain of a tiny label from cancelling to 0.
-double gain(float label) {
+double gain(float label, Gain kind) {
+  if (kind == Gain::kLinear) return label;
   return label < 1 ? std::expm1(label * std::numbers::ln2) : std::exp2(double{label}) - 1;
 }
 
@@ -115,25 +163,28 @@ double discount(int rank) { return 1 / std::log2(rank + 2.0); }
 
 double stop_probability(float label, float max_label) { return gain(label) / err_divisor(max_label); }
 
-std::optional<double> query_metric(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
-                                   float max_label) {
-  if (std::ranges::all_of(ranked, [](float label) { return label == 0; })) {
-    if (empty == EmptyQueries::kSkip) return std::nullopt;
-    return empty == EmptyQueries::kOne &&
+std::optional<double> query_metric(const Metric& metric, std::span<const float> labels, std::size_t retrieved,
+                                   const Grading& grading) {
+  if (std::ranges::all_of(labels, [](float label) { return label == 0; })) {
+    if (grading.empty == EmptyQueries::kSkip) return std::nullopt;
+    return grading.empty == EmptyQueries::kOne &&
            (metric.measure == Measure::kNdcg || metric.measure == Measure::kMap);
   }
-  const std::span<const float> top = ranked.first(std::min<std::size_t>(metric.depth, ranked.size()));
+  const std::span<const float> ranking = labels.first(retrieved);
+  const std::span<const float> top = ranking.first(std::min<std::size_t>(metric.depth, retrieved));
   switch (metric.measure) {
     case Measure::kNdcg:
-      return ndcg(top, ranked);
+      return dcg(top, grading.gain) / ideal_dcg(labels, metric.depth, grading.gain);
     case Measure::kErr:
-      return expected_reciprocal_rank(top, max_label);
+      return expected_reciprocal_rank(top, grading.max_label);
     case Measure::kMap:
-      return average_precision(ranked);
+      return sum_of_precisions(ranking) / std::max(count_relevant(labels), 1.0);
     case Measure::kMrr:
-      return reciprocal_rank(ranked);
+      return reciprocal_rank(ranking);
     case Measure::kPrecision:
-      return static_cast<double>(std::ranges::count_if(top, is_relevant)) / metric.depth;
+      return count_relevant(top) / metric.depth;
+    case Measure::kRecall:
+      return count_relevant(top) / std::max(count_relevant(labels), 1.0);
     case Measure::kAccuracy:
       break;
   }
@@ -149,9 +200,20 @@ std::vector<Document> ranked(std::span<const Document> documents, std::span<cons
   std::ranges::sort(order, {}, [&](const Document& document) {
     const float label = ties == Ties::kWorstFirst ? document.label : 0;
     const int position = ties == Ties::kReverseFileOrder ? -document.row : document.row;
-    return std::tuple(-scores[document.row], label, position);
+    const double score = scores[document.row];
+    return std::tuple(std::isfinite(score) ? -score : std::numeric_limits<double>::infinity(), label,
+                      position);
   });
   return order;
+}
+
+std::vector<QueryValue> evaluate_queries(const Dataset& data, std::span<const double> scores,
+                                         const Metric& metric, const Convention& convention,
+                                         LabelRange predictable) {
+  std::vector<QueryValue> values;
+  for_each_query_value(data, scores, {&metric, 1}, convention, predictable,
+                       [&](std::size_t, QueryValue value) { values.push_back(value); });
+  return values;
 }
 
 std::vector<double> evaluate(const Dataset& data, std::span<const double> scores,
@@ -166,27 +228,13 @@ std::vector<double> evaluate(const Dataset& data, std::span<const double> scores
                            [](double forward, double reverse) { return (forward + reverse) / 2; });
     return means;
   }
-  const float max_label = label_range(data).highest;
   std::vector<double> sums(metrics.size());
   std::vector<double> counts(metrics.size());
-  std::vector<float> labels;
-  for (const Query& query : data.queries) {
-    labels.clear();
-    int correct = 0;
-    for (const Document& document : ranked(documents_of(data, query), scores, convention.ties)) {
-      labels.push_back(document.label);
-      correct += predicted_label(scores[document.row], predictable) == document.label;
-    }
-    for (std::size_t index = 0; index < metrics.size(); ++index) {
-      if (!metrics[index].ranks()) {
-        sums[index] += correct;
-        counts[index] += query.size();
-      } else if (const auto value = query_metric(metrics[index], labels, convention.empty, max_label)) {
-        sums[index] += *value;
-        ++counts[index];
-      }
-    }
-  }
+  for_each_query_value(data, scores, metrics, convention, predictable,
+                       [&](std::size_t index, QueryValue value) {
+                         sums[index] += value.sum;
+                         counts[index] += value.weight;
+                       });
   for (std::size_t index = 0; index < sums.size(); ++index) sums[index] /= std::max(counts[index], 1.0);
   return sums;
 }

@@ -1,7 +1,8 @@
 // Ranking metrics in double precision: what is reported, and what the kernels are tested against.
 //
-// The gain is 2^label - 1 and the discount 1 / log2(1 + rank). NDCG and ERR count every label above 0;
-// MAP, MRR and precision count a document as relevant from label 1. A query is empty if all its labels are 0.
+// The gain is the data set's, and the discount 1 / log2(1 + rank). NDCG and ERR count every label above 0;
+// the others count a document as relevant from label 1. A query is empty if all its labels are 0. A document
+// whose score is NaN or infinite counts as not retrieved.
 #pragma once
 
 #include <optional>
@@ -15,7 +16,7 @@
 
 namespace Atoll::rank {
 
-enum class Measure { kNdcg, kErr, kMap, kMrr, kPrecision, kAccuracy };
+enum class Measure { kNdcg, kErr, kMap, kMrr, kPrecision, kRecall, kAccuracy };
 
 struct Metric {
   Measure measure = Measure::kNdcg;
@@ -28,12 +29,18 @@ struct Metric {
   bool operator==(const Metric&) const = default;
 };
 
-// From `ndcg@K`, `err@K`, `p@K`, `map`, `mrr` or `accuracy`, in any letter case.
+// From `ndcg@K`, `err@K`, `p@K`, `recall@K`, `map`, `mrr` or `accuracy`, in any letter case.
 std::optional<Metric> parse_metric(std::string_view name);
 std::string name_of(const Metric& metric);
 
 // NDCG, ERR, MAP, MRR and precision.
 std::vector<Metric> ranking_metrics(int depth);
+// NDCG, MAP, recall, MRR and precision.
+std::vector<Metric> trec_metrics(int depth, int recall_depth);
+
+// The cut-offs in reports.
+inline constexpr int kUsualDepth = 10;
+inline constexpr int kUsualRecallDepth = 100;
 
 // The order of documents with equal scores.
 enum class Ties {
@@ -55,21 +62,43 @@ struct Convention {
 std::string describe(const Convention& convention, const Dataset& data);
 
 inline bool is_relevant(float label) { return label >= 1; }
-double gain(float label);
+double gain(float label, Gain kind = Gain::kExponential);
 double discount(int rank);  // from 0
 
 // ERR's probability that the user stops at a document: the gain over 16, or over 2^max_label if that is more.
 double stop_probability(float label, float max_label);
 
-// A ranking metric of one query's labels, best score first. Empty for a query that is skipped.
-std::optional<double> query_metric(const Metric& metric, std::span<const float> ranked, EmptyQueries empty,
-                                   float max_label);
+// What a query's value depends on besides its labels.
+struct Grading {
+  EmptyQueries empty = EmptyQueries::kZero;
+  float max_label = 0;
+  Gain gain = Gain::kExponential;
+};
+
+// A ranking metric of one query's labels, of which the first `retrieved` are in the order of their scores.
+// Empty for a query that is skipped.
+std::optional<double> query_metric(const Metric& metric, std::span<const float> labels, std::size_t retrieved,
+                                   const Grading& grading);
 
 // The nearest integer label in the range.
 double predicted_label(double score, LabelRange labels);
 
-// A query's documents from the best score to the worst. Scores are indexed by Document::row.
+// A query's documents from the best score to the worst, then those without a finite one. Scores are indexed
+// by Document::row.
 std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores, Ties ties);
+
+// One query's part in a metric, which is the sum of the sums over that of the weights.
+struct QueryValue {
+  double sum = 0;
+  double weight = 0;  // 1; 0 if the query is skipped; for accuracy, its rows
+
+  double mean() const { return sum / weight; }
+};
+
+// As evaluate(), for each query. Ties cannot be Ties::kBothOrders.
+std::vector<QueryValue> evaluate_queries(const Dataset& data, std::span<const double> scores,
+                                         const Metric& metric, const Convention& convention,
+                                         LabelRange predictable);
 
 // Each metric's mean over the queries, or for accuracy over the documents, with predictions clamped to
 // `predictable`. Scores are indexed by Document::row.

@@ -1,24 +1,48 @@
 #include "rank/model.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <span>
 
 #include "cluster/threads.hpp"
+#include "rank/formula/parser.hpp"
+#include "rank/fusion/fusion_model.hpp"
+#include "rank/fusion/pool.hpp"
 #include "rank/sparse_matrix.hpp"
+#include "support/errors.hpp"
 
 namespace Atoll::rank {
 namespace {
 
+// Each thread has its own copy of `score_of`.
 template <class ScoreOf>
 std::vector<double> score_documents(const Dataset& data, int threads, const ScoreOf& score_of) {
   std::vector<double> scores(data.rows);
   in_parallel(threads, [&](int thread) {
+    ScoreOf own_copy = score_of;
     const Range range = block_range(data.size(), threads, thread);
     for (const Document& document : std::span(data.documents).subspan(range.begin, range.size())) {
-      scores[document.row] = score_of(document);
+      scores[document.row] = own_copy(document);
     }
   });
   return scores;
+}
+
+std::vector<double> predict_formula(const Model& model, const Dataset& data, int threads) {
+  const Expression expression = parse_formula(model);
+  const std::vector<double> parameters = model.parameter_values();
+  return score_documents(
+      data, threads, [&, evaluator = Evaluator(expression, parameters)](const Document& document) mutable {
+        return evaluator.value_of(expression.root(), data, document);
+      });
+}
+
+std::vector<double> predict_fusion(const Model& model, const Dataset& pool, int threads) {
+  if (pool.is_sparse() || pool.gain != Gain::kLinear || runs_in(pool) != model.width - 1)
+    throw InputError(fmt::format("this model fuses {} runs; give it those", model.width - 1));
+  return score_documents(pool, threads,
+                         [&](const Document& document) { return fused_score(model, document); });
 }
 
 std::vector<double> predict_dense(const Model& model, const Dataset& data, int threads) {
@@ -62,6 +86,12 @@ double Term::at(double value) const {
   return values[right - 1] + fraction * (values[right] - values[right - 1]);
 }
 
+std::vector<double> Model::parameter_values() const {
+  std::vector<double> values(parameters.size());
+  std::ranges::transform(parameters, values.begin(), &ParameterValue::value);
+  return values;
+}
+
 void Model::rescale(double factor, double offset) {
   bias = factor * bias + offset;
   lowest_score = factor * lowest_score + offset;
@@ -73,6 +103,8 @@ void Model::rescale(double factor, double offset) {
 }
 
 std::vector<double> predict(const Model& model, const Dataset& data, int threads) {
+  if (model.kind == ModelKind::kFormula) return predict_formula(model, data, threads);
+  if (model.kind == ModelKind::kFusion) return predict_fusion(model, data, threads);
   return data.is_sparse() ? predict_sparse(model, data, threads) : predict_dense(model, data, threads);
 }
 

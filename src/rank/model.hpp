@@ -1,7 +1,9 @@
-// A ranking model on raw features: a bias plus one term for each feature that it uses. Installed, so
-// limited to C++17.
+// A ranking model on raw features: a bias plus one term for each feature that it uses, a formula, or weights
+// for runs. Installed, so limited to C++17.
 #pragma once
 
+#include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +11,28 @@
 
 namespace Atoll::rank {
 
-enum class ModelKind { kLinear, kAdditive };
+enum class ModelKind { kLinear, kAdditive, kFormula, kFusion };
+
+// A number in a formula that is to be tuned.
+struct Parameter {
+  std::string name;
+  double min = std::numeric_limits<double>::quiet_NaN();  // both bounds are required
+  double max = std::numeric_limits<double>::quiet_NaN();
+  std::optional<double> start = {};  // its present value; by default, the middle of its range
+  bool log = false;                  // whether to search it on a logarithmic scale
+};
+
+inline bool operator==(const Parameter& one, const Parameter& other) {
+  return one.name == other.name && one.min == other.min && one.max == other.max && one.start == other.start &&
+         one.log == other.log;
+}
+
+inline constexpr int kMaxRankConstant = 10'000;  // OpenSearch's limit
+
+struct ParameterValue {
+  std::string name;
+  double value = 0;
+};
 
 // One feature's contribution: `weight` times its value in a linear model. In an additive model it is a
 // piecewise-linear function through (knots[i], values[i]), constant beyond the outer knots.
@@ -46,11 +69,21 @@ struct Model {
   LabelRange labels;
   double lowest_score = 0;
 
-  // Applies score = factor * score + offset.
+  // Of a formula, whose terms only list its features.
+  std::string formula = {};
+  std::vector<ParameterValue> parameters = {};
+
+  // Of a fusion, whose features are the runs: the k of weight / (k + rank), unless it sums their scores.
+  std::optional<int> rank_constant = {};
+
+  std::vector<double> parameter_values() const;
+
+  // Applies score = factor * score + offset to a linear or additive model.
   void rescale(double factor, double offset);
 };
 
 // The scores in double precision, indexed by Document::row. Rows of the file that `data` lacks score 0.
+// A formula may give NaN or an infinity.
 std::vector<double> predict(const Model& model, const Dataset& data, int threads);
 
 }  // namespace Atoll::rank

@@ -1,6 +1,6 @@
 add_library(atoll_report STATIC
-  batch_view.cpp bound_text.cpp chart.cpp html.cpp model_view.cpp report.cpp route_drawing.cpp route_view.cpp
-  run_record.cpp)
+  batch_view.cpp bound_text.cpp chart.cpp comparison_view.cpp formula_view.cpp html.cpp model_view.cpp report.cpp
+  route_drawing.cpp route_view.cpp run_record.cpp)
 target_link_libraries(atoll_report PUBLIC atoll_io PRIVATE atoll_tsp_io)
 
 # The style sheet and the script are embedded, so that the program is one file and so is each report.

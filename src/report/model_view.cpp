@@ -92,7 +92,7 @@ std::string metrics_card(const Json& result) {
       row.push_back(values.contains(metric) ? fmt::format("{:.4f}", values.at(metric).get<double>()) : "");
     }
   };
-  for (const char* const split : {"test", "valid", "train"}) {
+  for (const char* const split : {"test", "folds", "valid", "train"}) {
     if (result.at("metrics").contains(split)) add_row("this model", split, result.at("metrics").at(split));
     for (const auto& baseline : baselines.items()) {
       if (baseline.value().contains(split)) add_row(baseline.key(), split, baseline.value().at(split));
@@ -102,13 +102,29 @@ std::string metrics_card(const Json& result) {
                     html::Width::kFull);
 }
 
+std::string runs_card(const std::vector<Feature>& runs) {
+  std::vector<Bar> bars;
+  bars.reserve(runs.size());
+  for (const Feature& run : runs) bars.push_back({shortened(run.name), run.weight});
+  return html::card("Weights of the runs", bar_chart(bars));
+}
+
+std::string model_card(const RunFiles& files) {
+  const std::filesystem::path path = files.folder / "model.json";
+  const std::string kind =
+      read_run_json(files.model, path, [](const Json& model) { return model.value("model", ""); });
+  if (kind == "formula") return formula_view(files);
+  const std::vector<Feature> features = read_run_json(files.model, path, features_of);
+  if (kind == "fusion") return runs_card(features);
+  return features.empty() || features.front().curve.empty() ? weights_card(features) : curves_card(features);
+}
+
 }  // namespace
 
 std::string model_view(const RunFiles& files) {
-  const std::vector<Feature> features = read_run_json(files.model, files.folder / "model.json", features_of);
-  const bool linear = features.empty() || features.front().curve.empty();
-  return read_run_json(files.result, files.folder / "result.json", metrics_card) +
-         (linear ? weights_card(features) : curves_card(features));
+  const std::string model = model_card(files);
+  return read_run_json(files.result, files.folder / "result.json", metrics_card) + comparison_view(files) +
+         model;
 }
 
 }  // namespace Atoll

@@ -21,11 +21,11 @@ using html::number;
 
 std::string measure_of(const RunRecord& run) {
   if (run.problem == "batch") return "Mean length";
-  return run.problem == "tsp" ? "Length" : run.problem == "rank" ? "Training " + run.fitness : "Fitness";
+  return run.problem == "tsp" ? "Length" : run.ranks_documents() ? "Training " + run.fitness : "Fitness";
 }
 
 std::string measured(const RunRecord& run, double value) {
-  return number(value, run.problem == "rank" ? 4 : 9);
+  return number(value, run.ranks_documents() ? 4 : 9);
 }
 
 std::string counted(double count, const char* noun) {
@@ -40,7 +40,9 @@ std::string hardware_of(const RunRecord& run) {
 std::string subject_of(const RunFiles& files) {
   Lines lines(files.config);
   while (const auto line = lines.next()) {
-    if ((line->starts_with("file = \"") || line->starts_with("train = \"")) && line->ends_with('"')) {
+    if ((line->starts_with("file = \"") || line->starts_with("train = \"") ||
+         line->starts_with("qrels = \"")) &&
+        line->ends_with('"')) {
       return std::filesystem::path(line->substr(0, line->size() - 1)).filename().string();
     }
   }
@@ -131,7 +133,7 @@ RunReport run_report(const RunFiles& files) {
   std::string body = html::figures(headlines);
   const RouteRecord route = run.problem == "tsp" && !files.route.empty() ? parse_route(files) : RouteRecord();
   body += route_view(route);
-  if (run.problem == "rank" && !files.model.empty()) body += model_view(files);
+  if (run.ranks_documents() && !files.model.empty()) body += model_view(files);
   body += html::card("Convergence", line_chart({{"best", run.bests}, {"mean", run.means}}, "generation",
                                                Scale::kLogarithmicIfWide));
   body += html::card("Diversity", line_chart({{"diversity", run.diversities}}, "generation"));

@@ -56,7 +56,7 @@ RunRecord parse_result(const Json& result) {
     if (!result.at("gap").is_null()) run.gap = result.at("gap").get<double>();
   }
   run.fitness = result.value("fitness", "");
-  if (run.problem == "rank" && result.at("metrics").contains("test")) {
+  if (run.ranks_documents() && result.at("metrics").contains("test")) {
     run.test = result.at("metrics").at("test").at(run.fitness).get<double>();
   }
   return run;

@@ -38,6 +38,8 @@ struct RunRecord {
   std::vector<Point> bests;
   std::vector<Point> means;
   std::vector<Point> diversities;
+
+  bool ranks_documents() const { return problem == "rank" || problem == "fuse"; }
 };
 
 RunRecord parse_run(const RunFiles& files);

@@ -16,7 +16,14 @@ std::string route_svg(const RouteRecord& route);
 // A batch's first tours, and the distributions of its lengths and gaps.
 std::string batch_view(const RunFiles& files);
 
-// A ranking model's metrics beside the baselines', and its weights or curves.
+// A ranking model's metrics beside the baselines', its comparison_view(), and its weights, curves or
+// formula_view().
 std::string model_view(const RunFiles& files);
+
+// The gain over a baseline, and the queries that moved most. Empty for a result that has no comparison.
+std::string comparison_view(const RunFiles& files);
+
+// A formula, and each parameter's value and effect.
+std::string formula_view(const RunFiles& files);
 
 }  // namespace Atoll

@@ -39,6 +39,7 @@ struct Job {
 Job tsp_job();
 Job batch_job();
 Job rank_job();
+Job fusion_job();
 
 // `define` is called with custom.file, or "". `has_kernel` says whether nvcc compiled it.
 Job custom_job(const std::function<Definition(const std::string&)>& define, bool has_kernel);

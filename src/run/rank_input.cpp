@@ -6,7 +6,9 @@
 #include <new>
 
 #include "rank/feature_blocks.hpp"
+#include "rank/io/model_file.hpp"
 #include "rank/io/reader.hpp"
+#include "rank/io/trec_files.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {
@@ -34,12 +36,24 @@ RankingData read_ranking_data(const Config& config, const Session& session) {
     return part;
   };
 
-  RankingData data{read("rank.train")};
+  std::optional<rank::Model> baseline = read_baseline(config);
+  RankingData data{.train = read("rank.train"), .baseline = std::move(baseline)};
   options.width = data.train.width;
   options.feature_names = data.train.feature_names;
   if (config.has("rank.valid")) data.valid = read("rank.valid");
   if (config.has("rank.test") && session.communicator().is_root()) data.test = read("rank.test");
   return data;
+}
+
+std::optional<rank::Model> read_baseline(const Config& config) {
+  if (!config.has("rank.baseline")) return std::nullopt;
+  return rank::read_model(config.text("rank.baseline"));
+}
+
+std::vector<rank::TrecTable> read_runs(const std::vector<std::filesystem::path>& paths) {
+  std::vector<rank::TrecTable> runs(paths.size());
+  std::ranges::transform(paths, runs.begin(), rank::read_run);
+  return runs;
 }
 
 rank::Dataset read_with_progress(const std::filesystem::path& path, rank::ReadOptions options,

@@ -35,7 +35,7 @@ JobOutput run_rank(const Config& config, const Options& options, Session& sessio
 
   write_model(result.model);
   warn_of_label_order(data, result.model, options, session);
-  return {result.run, ranking_fields(result), ranking_table(result)};
+  return ranking_output(result, folder);
 }
 
 }  // namespace

@@ -1,17 +1,14 @@
 // A ranking run's metrics beside those of its baselines.
 #pragma once
 
-#include <string>
+#include <filesystem>
 
 #include "api/rank.hpp"
-#include "io/json.hpp"
+#include "run/job.hpp"
 
 namespace Atoll {
 
-// For result.json.
-Json ranking_fields(const RankResult& result);
-
-// The fitness of each model on each part of the data, for standard output.
-std::string ranking_table(const RankResult& result);
+// Writes per-query.csv, and returns the fields of result.json and the text for standard output.
+JobOutput ranking_output(const RankResult& result, const std::filesystem::path& folder);
 
 }  // namespace Atoll

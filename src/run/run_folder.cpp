@@ -36,10 +36,13 @@ constexpr std::array kResults{"result.json", "history.csv",   "report.html",    
 
 // Common names, which the other problems must leave alone.
 constexpr std::array kBatchResults{"tours.txt", "lengths.csv", "labelled.txt", "journal"};
+constexpr std::array kFusionResults{"fused.run", "fused-test.run"};
 
 std::vector<const char*> result_names(const std::string& problem) {
   std::vector<const char*> names(kResults.begin(), kResults.end());
   if (problem == "batch") names.insert(names.end(), kBatchResults.begin(), kBatchResults.end());
+  if (problem == "fuse") names.insert(names.end(), kFusionResults.begin(), kFusionResults.end());
+  if (problem == "rank" || problem == "fuse") names.push_back("per-query.csv");
   return names;
 }
 

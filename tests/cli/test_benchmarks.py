@@ -49,6 +49,12 @@ def test_ranking_quality_is_what_a_run_reports(atoll):
     assert rows[1][-7] == f"{run['metrics']['test']['ndcg@10']:.4f}"
 
 
+def test_a_formulas_quality_is_what_a_run_reports(atoll):
+    run = atoll.solve("run", CONFIGS / "formula.toml", "device=cpu")
+    rows = rows_of(atoll, "formulas.py", CONFIGS / "formula.toml", "--seeds", 1)
+    assert rows[1][:3] == ["1", "Atoll", f"{run['metrics']['test']['ndcg@10']:.6f}"]
+
+
 def test_a_batch_is_counted_against_its_optima(atoll):
     (atoll.folder / "squares.txt").write_text("0 0 1 1 0 1 1 0\n" * 3)
     (atoll.folder / "optima").write_text("4\n3.9\n")

@@ -73,7 +73,7 @@ def test_the_walltime_stops_all(atoll, command):
 def test_a_walltime_of_nothing_still_leaves_an_answer_and_a_way_on(atoll, strategy):
     command = [*workload(strategy, atoll.folder), "stop.generations=3"]
     cut = atoll.solve(*command, "stop.walltime=0", output="run", status=75, ranks=2)
-    assert cut.text("model.json" if strategy == "rank" else "best.tour")
+    assert cut.text("model.json" if command[0] == "rank" else "best.tour")
     assert atoll.solve(*command, "--resume", output="run").essence() == atoll.solve(*command).essence()
 
 

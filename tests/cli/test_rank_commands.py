@@ -2,10 +2,12 @@
 
 import gzip
 import json
+from operator import mul
 from pathlib import Path
 
 import pytest
 from harness import CONFIGS, ROOT, Atoll
+from workloads import write_queries
 
 LINEAR = ROOT / "tests/fixtures/model-linear-v1.json"
 ADDITIVE = ROOT / "tests/fixtures/model-additive-v1.json"
@@ -52,6 +54,13 @@ def as_elasticsearch(export: str, row: Row) -> float:
 
 def as_solr(export: str, row: Row) -> float:
     model = json.loads(export)
+    if "layers" in model["params"]:
+        values = [row[feature["name"]] for feature in model["features"]]
+        for layer in model["params"]["layers"]:
+            sums = (sum(map(mul, weights, values)) for weights in layer["matrix"])
+            values = [total + bias for total, bias in zip(sums, layer["bias"], strict=True)]
+            values = [max(value, 0) for value in values] if layer["activation"] == "relu" else values
+        return values[0]
     score = 0.0
     for feature in model["features"]:
         norm = feature.get("norm", {"params": {"avg": "0", "std": "1"}})["params"]
@@ -60,11 +69,21 @@ def as_solr(export: str, row: Row) -> float:
     return score
 
 
-ENGINES = {"ranklib": as_ranklib, "elasticsearch": as_elasticsearch, "solr": as_solr}
+def as_expression(export: str, row: Row) -> float:
+    return eval(export, dict(row))
+
+
+ENGINES = {
+    "ranklib": as_ranklib,
+    "elasticsearch": as_elasticsearch,
+    "solr": as_solr,
+    "expression": as_expression,
+}
 
 
 @pytest.mark.parametrize(
-    ("kind", "engine"), [*(("linear", engine) for engine in ENGINES), ("additive", "elasticsearch")]
+    ("kind", "engine"),
+    [*(("linear", engine) for engine in ENGINES), *(("additive", engine) for engine in list(ENGINES)[1:])],
 )
 def test_an_export_scores_as_the_model_does_but_for_a_constant(atoll: Atoll, kind: str, engine: str) -> None:
     model = (
@@ -97,11 +116,19 @@ def test_an_export_takes_names_from_a_file(atoll: Atoll) -> None:
     )
 
 
-@pytest.mark.parametrize("engine", ["ranklib", "solr"])
-def test_a_format_that_cannot_hold_a_model_refuses_it(atoll: Atoll, engine: str) -> None:
-    assert f"the {engine} format cannot hold an additive model" in atoll.refuse(
-        "export", ADDITIVE, "--format", engine
+def test_a_format_that_cannot_hold_a_model_refuses_it(atoll: Atoll) -> None:
+    assert "the ranklib format cannot hold an additive model" in atoll.refuse(
+        "export", ADDITIVE, "--format", "ranklib"
     )
+
+
+def test_an_export_warns_of_the_limit_on_compilations(atoll: Atoll) -> None:
+    train = write_queries(atoll.folder / "train.txt", features=60)
+    keys = ["rank.model=additive", "rank.shrink=0", "stop.generations=0"]
+    model = atoll.solve("rank", train, *keys).folder / "model.json"
+    assert "script.max_compilations_rate" in atoll("export", model, "--format", "elasticsearch").stderr
+    assert atoll("export", model, "--format", "opensearch").stderr == ""
+    assert atoll("export", ADDITIVE, "--format", "elasticsearch").stderr == ""
 
 
 def test_swapped_arguments_are_refused(atoll: Atoll) -> None:

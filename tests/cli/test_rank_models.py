@@ -51,6 +51,17 @@ def margin_over_baselines(run: Run, part: str) -> float:
     return run["metrics"][part][fitness] - max(parts[part][fitness] for parts in run["baselines"].values())
 
 
+def test_with_many_queries_the_seed_is_refined_on_any_threads(atoll: Atoll) -> None:
+    """A few huge values of feature 2 mislead a regression, but not a loss on pairs."""
+    draw = random.Random(5).random
+    points = [[(draw(), draw() if draw() < 0.99 else 30) for _ in range(10)] for _ in range(300)]
+    write_rows(atoll.folder / "rows", [[(int(x + y > 1.3), x, y) for x, y in query] for query in points])
+    one, two = (atoll.solve("rank", "rows", "stop.generations=0", f"threads={count}") for count in (1, 2))
+    seeds = {name: parts["valid"]["ndcg@10"] for name, parts in one["baselines"].items()}
+    assert one["metrics"]["valid"]["ndcg@10"] >= seeds["lambdarank_seed"] > seeds["ridge_seed"] + 0.01
+    assert one.text("model.json") == two.text("model.json")
+
+
 def test_ndcg_and_err_count_labels_below_one(atoll: Atoll) -> None:
     write_rows(atoll.folder / "rows", [[(0, 1), (0.5, 2)], [(0, 1), (0, 2)]])
     (atoll.folder / "scores").write_text("2\n1\n2\n1\n")

@@ -3,7 +3,7 @@
 import random
 
 ENDLESS = "stop.generations=4000000000"
-STRATEGIES = ["order", "eax", "rank"]
+STRATEGIES = ["order", "eax", "rank", "formula"]
 
 
 def write_cities(path, count, seed=1):
@@ -29,6 +29,18 @@ def write_queries(path, queries=40, features=30, seed=1):
 def workload(strategy, folder):
     """Writes the input into the folder. The run has four islands and, as yet, no stop."""
     islands = ["device=cpu", "islands.count=4", "islands.interval=3"]
+    if strategy == "formula":
+        terms = range(1, 31)
+        return [
+            "rank",
+            write_queries(folder / "train.txt"),
+            "rank.model=formula",
+            "rank.formula=" + " + ".join(f"w{term} * f{term}" for term in terms),
+            *(f"rank.parameters.w{term}.{bound}" for term in terms for bound in ("min=-1", "max=1")),
+            "rank.folds=2",
+            "ga.population=64",
+            *islands,
+        ]
     if strategy == "rank":
         return [
             "rank",

@@ -46,7 +46,7 @@ TEST(Config, AFaultNamesFileLineValueAndRemedy) {
       {"tsp.start = \"\"\"\\\n é\"\"\"", "a.toml:3: a continued line must begin with ASCII"},
       {"seed = 1\nseed = 2", "a.toml:3:"},
       {"seed = 99999999999999999999", "a.toml:2:"},
-      {std::string(9000, 'a'), "a.toml:2: this line is too long"},
+      {std::string(9000, '.'), "a.toml:2: this line is too long"},
   };
   for (const auto& fault : cases) EXPECT_REFUSED(from_toml(fault.first), fault.second);
 }
@@ -113,6 +113,7 @@ TEST(Config, TheApiEnforcesTheBoundsOfEveryNumericOption) {
           ->field.set(is_integer ? Value(static_cast<std::int64_t>(outside)) : Value(outside));
       const auto check = key.name.starts_with("rank.")    ? check_rank_options
                          : key.name.starts_with("batch.") ? check_batch_options
+                         : key.name.starts_with("fuse.")  ? check_fusion_options
                                                           : check_tsp_options;
       EXPECT_REFUSED(check(settings.options), key.name + ": it cannot be");
       ++refused;

@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (model_to_json(model_from_json(stored, "model.json")) != stored) std::abort();
   ExportOptions options;
   options.non_negative = true;
-  for (const auto write : {to_ranklib, to_elasticsearch, to_solr}) {
+  for (const auto write : {to_ranklib, to_elasticsearch, to_opensearch, to_solr, to_expression}) {
     try {
       write(model, options);
     } catch (const Atoll::InputError&) {

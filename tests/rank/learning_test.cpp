@@ -20,7 +20,7 @@ constexpr Metric kNdcg10{Measure::kNdcg, 10};
 
 std::optional<double> measure(std::string_view name, const std::vector<float>& ranked,
                               EmptyQueries empty = EmptyQueries::kZero) {
-  return query_metric(parse_metric(name).value_or(Metric{}), ranked, empty, 4);
+  return query_metric(parse_metric(name).value_or(Metric{}), ranked, ranked.size(), {empty, 4});
 }
 
 TEST(Metrics, MatchSumsDoneByHand) {

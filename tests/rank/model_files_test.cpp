@@ -2,6 +2,7 @@
 #include "rank/io/feature_names.hpp"
 #include "rank/io/model_file.hpp"
 #include "rank/io/scores.hpp"
+#include "rank/io/trec_files.hpp"
 #include "tests/rank/reading.hpp"
 
 namespace Atoll::rank {
@@ -10,15 +11,15 @@ namespace {
 TEST_F(DataFiles, NamesDocumentsInATrecRun) {
   options.keep_document_names = true;
   const Dataset data = read("0 qid:a 1:1 #docid = GX-1 inc = 1\n0 qid:b 1:1\n1 qid:a 1:1 # d3 and more\n");
-  EXPECT_EQ(trec_run(data, std::vector{0.25, 1.0, 0.5}, "my run"),
+  EXPECT_EQ(format_run(to_run(data, std::vector{0.25, 1.0, 0.5}), "my run"),
             "a Q0 d3 1 0.5 my_run\na Q0 GX-1 2 0.25 my_run\nb Q0 2 1 1 my_run\n");
 }
 
 TEST_F(DataFiles, TakesScoresPlainOrFromRankLib) {
-  EXPECT_THAT(read_scores(folder.write("scores", "0.5\r\n\r\n-1e2\r\n"), 2), ElementsAre(0.5, -100));
-  EXPECT_THAT(read_scores(folder.write("scores", "7\t0\t0.5\n7\t1\t2\n"), 2), ElementsAre(0.5, 2));
-  EXPECT_REFUSED(read_scores(folder.write("scores", "1\nnan\n"), 2), "scores:2: 'nan' is not a score");
-  EXPECT_REFUSED(read_scores(folder.write("scores", "1\n"), 2), "there are 1 scores for 2 rows");
+  EXPECT_THAT(parse_scores("0.5\r\n\r\n-1e2\r\n", "scores", 2), ElementsAre(0.5, -100));
+  EXPECT_THAT(parse_scores("7\t0\t0.5\n7\t1\t2\n", "scores", 2), ElementsAre(0.5, 2));
+  EXPECT_REFUSED(parse_scores("1\nnan\n", "scores", 2), "scores:2: 'nan' is not a score");
+  EXPECT_REFUSED(parse_scores("1\n", "scores", 2), "there are 1 scores for 2 rows");
 }
 
 Model curved_model() {
@@ -47,7 +48,7 @@ TEST(ModelFile, RefusesWhatIsNoModel) {
   EXPECT_REFUSED(edited("\"format\": 1", "\"format\": 2"), "model.json: the model has format 2");
   EXPECT_REFUSED(edited("[0.0,1.0,3.0]", "[0,3,1]"), "the knots do not rise");
   EXPECT_REFUSED(edited("[0.0,1.0,3.0]", "[0,1]"), "a value for each");
-  EXPECT_REFUSED(edited("\"id\":2", "\"id\":3"), "a feature id is out of range");
+  EXPECT_REFUSED(edited("\"id\":2", "\"id\":3"), "a feature id or a constant is out of range");
   EXPECT_REFUSED(edited("\"bias\"", "\"offset\""), "'bias' not found");
   EXPECT_REFUSED(edited("]\n}", ""), "parse error at line");
 }

@@ -69,9 +69,9 @@ class TilesOnCpu : public Scorer {
   std::vector<float> rows_;
 };
 
-constexpr const char* kRankingMetrics[] = {"ndcg@1",  "ndcg@10",      "ndcg@11", "ndcg@20",
-                                           "ndcg@21", "ndcg@1000000", "err@10",  "err@50",
-                                           "map",     "mrr",          "p@5",     "p@30"};
+constexpr const char* kRankingMetrics[] = {"ndcg@1",       "ndcg@10", "ndcg@11",  "ndcg@20",   "ndcg@21",
+                                           "ndcg@1000000", "err@10",  "err@50",   "map",       "mrr",
+                                           "p@5",          "p@30",    "recall@5", "recall@100"};
 
 // One data set and metric, and genomes to score on it.
 struct Trial {

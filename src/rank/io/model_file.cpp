@@ -5,11 +5,14 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
 #include "io/input_file.hpp"
 #include "io/json.hpp"
+#include "rank/formula/names.hpp"
+#include "rank/formula/parser.hpp"
 #include "rank/io/rows.hpp"
 #include "support/errors.hpp"
 
@@ -19,6 +22,7 @@ namespace {
 constexpr int kFormat = 1;
 constexpr std::size_t kLargestModel = std::size_t{256} << 20;
 constexpr double kLargestNumber = 1e100;  // so that no score overflows
+constexpr std::array<std::string_view, 4> kKindNames{"linear", "additive", "formula", "fusion"};
 
 void require(bool holds, const char* what) {
   if (!holds) throw std::invalid_argument(what);
@@ -32,7 +36,8 @@ double real(const Json& number) {
 
 int whole(const Json& number, int least, int most) {
   const double value = real(number);
-  require(value == std::floor(value) && least <= value && value <= most, "a feature id is out of range");
+  require(value == std::floor(value) && least <= value && value <= most,
+          "a feature id or a constant is out of range");
   return static_cast<int>(value);
 }
 
@@ -47,7 +52,7 @@ Term term_from(const Json& json, const Model& model) {
   Term term{whole(json.at("id"), model.first_id, model.width - 1)};
   require(model.terms.empty() || model.terms.back().feature < term.feature, "the feature ids do not rise");
   term.influence = real(json.value("influence", Json(0)));
-  if (model.kind == ModelKind::kLinear) {
+  if (model.kind != ModelKind::kAdditive) {
     term.weight = real(json.at("weight"));
     return term;
   }
@@ -76,20 +81,75 @@ void read_training(const Json& json, Model& model) {
   require(std::ssize(model.feature_names) == model.width, "the columns are not as many as the features");
 }
 
+// The features are those that the formula names, whatever the file lists.
+void read_formula(const Json& json, Model& model) {
+  model.formula = json.at("formula").get<std::string>();
+  require(json.at("parameters").is_object(), "the parameters are not an object");
+  for (const auto& parameter : json.at("parameters").items()) {
+    require(is_identifier(parameter.key()), "a parameter's name is not one");
+    model.parameters.push_back({parameter.key(), real(parameter.value())});
+  }
+  try {
+    for (const int id : parse_formula(model).used(Node::Kind::kFeature)) model.terms.push_back({id});
+  } catch (const InputError& error) {
+    throw std::invalid_argument(error.what());
+  }
+}
+
+void read_fusion(const Json& json, Model& model) {
+  require(model.first_id == 1 && !model.terms.empty() && std::ssize(model.terms) == model.width - 1 &&
+              !model.feature_names.empty(),
+          "each run needs a name and a weight");
+  const auto lowest_and_highest = std::ranges::minmax(model.terms, {}, &Term::weight);
+  require(lowest_and_highest.min.weight >= 0 && lowest_and_highest.max.weight > 0,
+          "a weight is negative, or all are 0");
+  const std::string method = json.at("method").get<std::string>();
+  require(method == "min-max" || method == "rrf", "the method is neither min-max nor rrf");
+  if (method == "rrf") model.rank_constant = whole(json.at("rank_constant"), 1, kMaxRankConstant);
+}
+
+// The members that only some kinds of model have, each on a line.
+std::string own_members(const Model& model) {
+  Json members = Json::object();
+  if (model.kind == ModelKind::kFormula) {
+    members = {{"formula", model.formula}, {"parameters", Json::object()}};
+    for (const auto& [name, value] : model.parameters) members["parameters"][name] = value;
+  } else if (model.kind == ModelKind::kFusion) {
+    members["method"] = model.rank_constant ? "rrf" : "min-max";
+    if (model.rank_constant) members["rank_constant"] = *model.rank_constant;
+  } else {
+    members["bias"] = model.bias;
+  }
+  std::string text;
+  for (const auto& member : members.items())
+    text += fmt::format("  \"{}\": {},\n", member.key(), json_text(member.value()));
+  return text;
+}
+
 Model model_from(const Json& json) {
   Model model;
-  const std::string kind = json.at("model").get<std::string>();
-  require(kind == "linear" || kind == "additive", "the model is neither linear nor additive");
-  model.kind = kind == "linear" ? ModelKind::kLinear : ModelKind::kAdditive;
+  const auto* const kind = std::ranges::find(kKindNames, json.at("model").get<std::string>());
+  require(kind != kKindNames.end(), "the model is not linear, additive, formula or fusion");
+  model.kind = static_cast<ModelKind>(kind - kKindNames.begin());
   model.fitness = json.at("fitness").get<std::string>();
-  model.bias = real(json.at("bias"));
   read_training(json.at("training"), model);
+  if (model.kind == ModelKind::kFormula) {
+    read_formula(json, model);
+    return model;
+  }
   require(json.at("features").is_array(), "the features are not a list");
   for (const Json& term : json.at("features")) model.terms.push_back(term_from(term, model));
+  if (model.kind == ModelKind::kFusion) {
+    read_fusion(json, model);
+  } else {
+    model.bias = real(json.at("bias"));
+  }
   return model;
 }
 
 }  // namespace
+
+std::string_view name_of(ModelKind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
 
 std::string model_to_json(const Model& model) {
   Json training{{"first_id", model.first_id},
@@ -110,9 +170,11 @@ std::string model_to_json(const Model& model) {
   for (const Term& term : model.terms) {
     Json json{{"id", term.feature}};
     if (!model.feature_names.empty()) json["name"] = model.feature_names[term.feature];
-    json["influence"] = term.influence;
-    json.update(term.knots.empty() ? Json{{"weight", term.weight}}
-                                   : Json{{"knots", term.knots}, {"values", term.values}});
+    if (model.kind != ModelKind::kFormula) {
+      json["influence"] = term.influence;
+      json.update(term.knots.empty() ? Json{{"weight", term.weight}}
+                                     : Json{{"knots", term.knots}, {"values", term.values}});
+    }
     features += (features.empty() ? "\n    " : ",\n    ") + json_text(json);
   }
   return fmt::format(R"({{
@@ -120,13 +182,12 @@ std::string model_to_json(const Model& model) {
   "model": "{}",
   "fitness": {},
   "training": {},
-  "bias": {},
-  "features": [{}
+{}  "features": [{}
   ]
 }}
 )",
-                     kFormat, model.kind == ModelKind::kLinear ? "linear" : "additive",
-                     json_text(model.fitness), json_text(training), json_text(model.bias), features);
+                     kFormat, name_of(model.kind), json_text(model.fitness), json_text(training),
+                     own_members(model), features);
 }
 
 Model model_from_json(std::string_view text, const std::filesystem::path& origin) {

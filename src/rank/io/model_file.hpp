@@ -10,6 +10,9 @@
 
 namespace Atoll::rank {
 
+// As in the file.
+std::string_view name_of(ModelKind kind);
+
 std::string model_to_json(const Model& model);
 Model model_from_json(std::string_view text, const std::filesystem::path& origin);
 Model read_model(const std::filesystem::path& path);

@@ -23,13 +23,6 @@ constexpr std::string_view kDocumentNames = "DOCID DOCUMENTID DOCNO DOC DOCUMENT
 
 constexpr int kFeature = 0;  // the role of a feature that has no id yet
 
-// Names match whatever their case, blanks, hyphens and underscores.
-std::string key_of(std::string_view name) {
-  std::string key = to_upper(name);
-  std::erase_if(key, [](char letter) { return is_blank(letter) || letter == '_' || letter == '-'; });
-  return key;
-}
-
 std::optional<std::size_t> column_numbered(std::string_view number, std::size_t width) {
   return find_column({}, number, width);
 }
@@ -40,9 +33,9 @@ class Header {
     for (std::string_view cell : row.cells) {
       if (names_.empty() && cell.starts_with('#')) cell = trim(cell.substr(1));
       names_.push_back(to_utf8(cell));
-      keys_.push_back(key_of(names_.back()));
+      keys_.push_back(heading_key(names_.back()));
     }
-    for (const std::string& name : options.feature_names) training_keys_.insert(key_of(name));
+    for (const std::string& name : options.feature_names) training_keys_.insert(heading_key(name));
   }
 
   int count_headings() const {
@@ -78,7 +71,7 @@ class Header {
 
   // By the name that the user chose, or else by the first of the usual ones.
   std::optional<std::size_t> named(const std::string& chosen, std::string_view usual) const {
-    const std::string key = key_of(chosen);
+    const std::string key = heading_key(chosen);
     for (const std::string_view candidate :
          chosen.empty() ? split(usual, ' ') : std::vector<std::string_view>{key}) {
       const std::size_t column = std::ranges::find(keys_, candidate) - keys_.begin();
@@ -107,12 +100,12 @@ class Header {
     for (std::size_t column = 0; column < keys_.size(); ++column) {
       const std::string& key = keys_[column];
       if (key.empty() || key.starts_with("UNNAMED:") || key == "QUERY" ||
-          std::ranges::count(ignored, key, key_of) > 0)
+          std::ranges::count(ignored, key, heading_key) > 0)
         roles[column] = TableLayout::kIgnored;
     }
     if (!options_.is_training()) return;
     for (const std::string& name : ignored) {
-      if (std::ranges::count(keys_, key_of(name)) > 0) continue;
+      if (std::ranges::count(keys_, heading_key(name)) > 0) continue;
       const std::optional<std::size_t> column = column_numbered(name, keys_.size());
       if (!column) {  // a misspelt name would let a column that gives the labels away into the model
         throw BadLine(
@@ -141,7 +134,7 @@ class Header {
       std::string& name = layout.feature_names[id];
       if (const auto exact = by_name.find(name); exact != by_name.end()) {
         layout.roles[exact->second] = id;
-      } else if (const auto loose = by_key.find(key_of(name)); loose != by_key.end()) {
+      } else if (const auto loose = by_key.find(heading_key(name)); loose != by_key.end()) {
         layout.roles[loose->second] = id;
       } else {
         name.clear();

@@ -24,10 +24,10 @@ std::vector<Ramp> unclamped_features(int width) {
 
 }  // namespace
 
-Basis::Basis(const Dataset& train, ModelKind kind, bool ranking, int threads)
+Basis::Basis(const Dataset& train, ModelKind kind, bool ranking, int threads, int pieces)
     : kind_(kind), first_columns_(train.width + 1) {
   const std::vector<Ramp> ramps =
-      kind == ModelKind::kAdditive ? quartile_ramps(train, threads) : unclamped_features(train.width);
+      kind == ModelKind::kAdditive ? quantile_ramps(train, pieces, threads) : unclamped_features(train.width);
   const std::vector<RampStatistics> statistics = ramp_statistics(train, ramps, threads);
   for (std::size_t index = 0; index < ramps.size(); ++index) {
     const Ramp& ramp = ramps[index];
@@ -144,7 +144,25 @@ Model Basis::to_model(std::span<const float> genome) const {
     term.values.push_back(level + slope * (double{highs_[column]} - lows_[column]));
     model.bias += slope * (double{lows_[column]} - centres_[column]);
   }
+  std::erase_if(model.terms, [](const Term& term) { return term.influence == 0; });
   return model;
+}
+
+std::vector<float> Basis::to_genome(const Model& model) const {
+  std::vector<float> genome(stride());
+  for (const Term& term : model.terms) {
+    const Range columns = columns_of(term.feature);
+    for (int column = columns.begin; column < columns.end; ++column) {
+      // A linear model's column is unbounded, so a curve is taken within a deviation of the mean.
+      const double reach =
+          kind_ == ModelKind::kLinear ? 1.0 / scales_[column] : std::numeric_limits<double>::infinity();
+      const double low = std::max<double>(lows_[column], centres_[column] - reach);
+      const double high = std::min<double>(highs_[column], centres_[column] + reach);
+      const double gene = (term.at(high) - term.at(low)) / (high - low) / scales_[column];
+      genome[column] = static_cast<float>(std::clamp(gene, -kMaxImportedGene, kMaxImportedGene));
+    }
+  }
+  return genome;
 }
 
 }  // namespace Atoll::rank

@@ -8,17 +8,25 @@
 #include <span>
 #include <vector>
 
+#include "cluster/threads.hpp"
 #include "rank/dataset.hpp"
 #include "rank/model.hpp"
 #include "rank/sparse_matrix.hpp"
 
 namespace Atoll::rank {
 
+// As many straight pieces of a curve as the smallest data sets support.
+inline constexpr int kFewestPieces = 4;
+
+// Keeps a genome that is made from a user's model finite in single precision, squared and summed.
+inline constexpr double kMaxImportedGene = 1e14;
+
 class Basis {
  public:
   // Columns that cannot matter are left out: constant ones, and when `ranking`, those that are constant
-  // within every query. When not ranking, a last column of ones carries the bias.
-  Basis(const Dataset& train, ModelKind kind, bool ranking, int threads);
+  // within every query. When not ranking, a last column of ones carries the bias. A curve has up to `pieces`
+  // ramps.
+  Basis(const Dataset& train, ModelKind kind, bool ranking, int threads, int pieces = kFewestPieces);
 
   int size() const { return static_cast<int>(features_.size()); }
   // Floats from one row or genome to the next.
@@ -34,11 +42,16 @@ class Basis {
 
   // The ids of the features that have a column, ascending.
   std::vector<int> used_features() const;
+  Range columns_of(int feature) const { return {first_columns_[feature], first_columns_[feature + 1]}; }
   // Writes the genes that score by one raw feature alone, into a genome of zeros.
   void isolate(int feature, float sign, float* genome) const;
 
-  // The model that gives the genome's scores from raw features. Sets only its kind, bias and terms.
+  // The model that gives the genome's scores from raw features. Sets only its kind, bias and terms, of which
+  // none is all zero.
   Model to_model(std::span<const float> genome) const;
+  // The genome whose terms rise as those of a linear or additive model do between the knots, without its
+  // bias.
+  std::vector<float> to_genome(const Model& model) const;
 
  private:
   // (clamp(feature, low, high) - centre) * scale

@@ -11,8 +11,7 @@
 namespace Atoll::rank {
 namespace {
 
-constexpr int kRampsPerFeature = 4;
-constexpr int kMaxKnotSample = 1 << 16;  // rows; more would barely move a quartile
+constexpr int kMaxKnotSample = 1 << 16;  // rows; more would barely move a quantile
 constexpr int kColumnsPerRun = 16;       // a cache line of each dense row
 
 // Calls body(first, count) in parallel for short runs of columns.
@@ -38,7 +37,7 @@ struct FeatureSample {
   }
 };
 
-std::vector<float> knots_of(FeatureSample sample) {
+std::vector<float> knots_of(FeatureSample sample, int pieces) {
   std::vector<float>& values = sample.values;
   std::erase(values, sample.minimum);
   std::ranges::sort(values);
@@ -51,8 +50,8 @@ std::vector<float> knots_of(FeatureSample sample) {
 
   std::vector<float> knots{sample.minimum};
   const std::size_t size = values.size() + zeros;
-  for (int knot = 1; knot < kRampsPerFeature && size > 0; ++knot) {
-    knots.push_back(order_statistic((size - 1) * knot / kRampsPerFeature));
+  for (int knot = 1; knot < pieces && size > 0; ++knot) {
+    knots.push_back(order_statistic((size - 1) * knot / pieces));
   }
   knots.push_back(sample.maximum);
   knots.erase(std::unique(knots.begin(), knots.end()), knots.end());
@@ -60,7 +59,7 @@ std::vector<float> knots_of(FeatureSample sample) {
 }
 
 // By feature id. Every `interval`th document is sampled.
-std::vector<std::vector<float>> dense_knots(const Dataset& data, int interval, int threads) {
+std::vector<std::vector<float>> dense_knots(const Dataset& data, int pieces, int interval, int threads) {
   std::vector<std::vector<float>> knots(data.width);
   for_column_runs(data.width, threads, [&](int first, int count) {
     FeatureSample samples[kColumnsPerRun];
@@ -68,12 +67,12 @@ std::vector<std::vector<float>> dense_knots(const Dataset& data, int interval, i
       const float* const features = data.documents[position].features + first;
       for (int i = 0; i < count; ++i) samples[i].add(features[i], position % interval == 0);
     }
-    for (int i = 0; i < count; ++i) knots[first + i] = knots_of(std::move(samples[i]));
+    for (int i = 0; i < count; ++i) knots[first + i] = knots_of(std::move(samples[i]), pieces);
   });
   return knots;
 }
 
-std::vector<std::vector<float>> sparse_knots(const Dataset& data, int interval) {
+std::vector<std::vector<float>> sparse_knots(const Dataset& data, int pieces, int interval) {
   const SparseMatrix by_feature = transpose_features(data);
   std::vector<std::vector<float>> knots(data.width);
   for (int id = 0; id < data.width; ++id) {
@@ -82,7 +81,7 @@ std::vector<std::vector<float>> sparse_knots(const Dataset& data, int interval) 
     for (int i = 0; i < stored.size(); ++i) sample.add(stored.values[i], stored.indices[i] % interval == 0);
     if (stored.size() < data.size()) sample.add(0, false);
     sample.implicit_zeros = divide_up(data.size(), interval) - sample.values.size();
-    knots[id] = knots_of(std::move(sample));
+    knots[id] = knots_of(std::move(sample), pieces);
   }
   return knots;
 }
@@ -161,10 +160,10 @@ std::vector<RampStatistics> sparse_statistics(const Dataset& data, const std::ve
 
 }  // namespace
 
-std::vector<Ramp> quartile_ramps(const Dataset& data, int threads) {
+std::vector<Ramp> quantile_ramps(const Dataset& data, int pieces, int threads) {
   const int interval = divide_up(data.size(), kMaxKnotSample);
   const std::vector<std::vector<float>> knots =
-      data.is_sparse() ? sparse_knots(data, interval) : dense_knots(data, interval, threads);
+      data.is_sparse() ? sparse_knots(data, pieces, interval) : dense_knots(data, pieces, interval, threads);
   std::vector<Ramp> ramps;
   for (int id = 0; id < data.width; ++id) {
     for (std::size_t knot = 1; knot < knots[id].size(); ++knot) {

@@ -21,9 +21,10 @@ struct Ramp {
   float at(float value) const { return std::min(std::max(value, low), high); }
 };
 
-// Up to four ramps for each feature, in order, between its minimum, the quartiles of its values above that,
-// and its maximum. Many features are at their minimum in most rows, where plain quartiles would coincide.
-std::vector<Ramp> quartile_ramps(const Dataset& data, int threads);
+// Up to `pieces` ramps for each feature, in order, between its minimum, evenly spaced quantiles of its values
+// above that, and its maximum. Many features are at their minimum in most rows, where plain quantiles would
+// coincide.
+std::vector<Ramp> quantile_ramps(const Dataset& data, int pieces, int threads);
 
 struct RampStatistics {
   double mean = 0;

@@ -23,9 +23,8 @@ using SortKey = std::uint64_t;
 constexpr SortKey kValueBits = ~SortKey{0} << 32;
 
 SortKey sort_key(float value, std::uint32_t tag) {
-  constexpr std::uint32_t kSign = 0x80000000U;
   const auto bits = std::bit_cast<std::uint32_t>(value + 0.0F);  // the addition turns -0 into 0
-  const std::uint32_t ordered = (bits & kSign) != 0 ? ~bits : bits | kSign;
+  const std::uint32_t ordered = (bits & kSignBit) != 0 ? ~bits : bits | kSignBit;
   return SortKey{ordered} << 32 | tag;
 }
 
@@ -142,7 +141,8 @@ class QueryEvaluator {
 
 }  // namespace
 
-Term best_single_feature(const ScoringData& scoring, int threads, const std::function<bool()>& interrupted) {
+Term best_single_feature(const ScoringData& scoring, int threads, const std::function<bool()>& interrupted,
+                         const Constraints& constraints) {
   const std::vector<QueryBlock>& blocks = scoring.query_blocks();
   std::vector by_thread(threads, std::vector<SignedSums>(scoring.data().width));
   for (std::int64_t first = 0; first < std::ssize(blocks); first += kQueriesBetweenPolls) {
@@ -159,7 +159,7 @@ Term best_single_feature(const ScoringData& scoring, int threads, const std::fun
     for (const bool negated : {false, true}) {
       std::int64_t sum = 0;
       for (const std::vector<SignedSums>& by_feature : by_thread) sum += by_feature[id][negated ? 1 : 0];
-      if (sum <= best_sum) continue;
+      if (sum <= best_sum || !constraints.allows_feature(id, negated ? -1 : 1)) continue;
       best = {id, negated ? -1.0 : 1.0};
       best_sum = sum;
     }

@@ -57,13 +57,14 @@ Eigen::VectorXf to_vector(std::span<const float> genome, bool normalise) {
 ModelSelector::ModelSelector(const ScoringData& training, const Dataset& selection_data,
                              const Metric& fitness, EmptyQueries empty,
                              const std::optional<std::vector<float>>& ridge_seed, int threads,
-                             const std::function<bool()>& interrupted)
+                             const std::function<bool()>& interrupted, Constraints constraints)
     : training_(training),
       selection_data_(selection_data),
       fitness_(fitness),
       empty_(empty),
       labels_(label_range(training.data())),
-      threads_(threads) {
+      threads_(threads),
+      constraints_(std::move(constraints)) {
   const Dataset& data = training.data();
   const Basis& basis = training.basis();
   if (ridge_seed) add_baseline(BaselineKind::kRidgeSeed, basis.to_model(*ridge_seed), *ridge_seed);
@@ -71,7 +72,7 @@ ModelSelector::ModelSelector(const ScoringData& training, const Dataset& selecti
   Model model;
   std::vector<float> genome(basis.stride());
   if (fitness.ranks()) {
-    Term& term = model.terms.emplace_back(best_single_feature(training, threads, interrupted));
+    Term& term = model.terms.emplace_back(best_single_feature(training, threads, interrupted, constraints_));
     term.influence = std::sqrt(score_moments(predict(model, data, threads), data).squares / data.size());
     basis.isolate(term.feature, static_cast<float>(term.weight), genome.data());
     add_baseline(BaselineKind::kBestFeature, std::move(model), std::move(genome));
@@ -80,6 +81,25 @@ ModelSelector::ModelSelector(const ScoringData& training, const Dataset& selecti
     model.bias = genome[basis.bias_column()];
     add_baseline(BaselineKind::kMajorityLabel, std::move(model), std::move(genome));
   }
+}
+
+void ModelSelector::add_lambda_rank_seed(const std::vector<float>& genome) {
+  add_baseline(BaselineKind::kLambdaRankSeed, training_.basis().to_model(genome), genome);
+}
+
+void ModelSelector::add_users_model(const Model& model) {
+  const Basis& basis = training_.basis();
+  const Dataset& data = training_.data();
+  std::vector<float> genome = basis.to_genome(model);
+  constraints_.project(genome);
+  if (fitness_.ranks()) {
+    Eigen::Map<Eigen::VectorXf>(genome.data(), std::ssize(genome)).normalize();
+  } else {  // the other columns have a mean of 0
+    const double mean = score_moments(predict(model, data, threads_), data).mean;
+    genome[basis.bias_column()] = static_cast<float>(std::clamp(mean, -kMaxImportedGene, kMaxImportedGene));
+  }
+  Model expressed = basis.to_model(genome);
+  add_baseline(BaselineKind::kUsersModel, std::move(expressed), std::move(genome));
 }
 
 void ModelSelector::add_baseline(BaselineKind kind, Model model, std::vector<float> genome) {
@@ -102,7 +122,8 @@ SelectedModel ModelSelector::select(std::span<const float> genome) const {
   const Eigen::VectorXf to = to_vector(best.genome, ranks);
   for (int step = 1; step < kBlendSteps; ++step) {
     const float weight = static_cast<float>(step) / kBlendSteps;
-    const Eigen::VectorXf blend = from + weight * (to - from);
+    Eigen::VectorXf blend = from + weight * (to - from);
+    constraints_.project(std::span(blend.data(), blend.size()));
     model = finish(basis.to_model(std::span(blend.data(), blend.size())), ranks);
     // Opposite weights cancel in a blend, and the ties that result must earn nothing.
     if (value_of(model, Ties::kWorstFirst) < best.required_value) continue;
@@ -118,11 +139,7 @@ SelectedModel ModelSelector::select(std::span<const float> genome) const {
 
 Model ModelSelector::finish(Model model, bool calibrate) const {
   const Dataset& data = training_.data();
-  model.fitness = name_of(fitness_);
-  model.first_id = data.first_id;
-  model.width = data.width;
-  model.feature_names = data.feature_names;
-  model.labels = labels_;
+  describe_training(data, fitness_, model);
   const std::vector<double> scores = predict(model, data, threads_);
   model.lowest_score = min_score(scores, data);
   if (calibrate) calibrate_to_labels(model, score_moments(scores, data));
@@ -134,9 +151,21 @@ double ModelSelector::value_of(const Model& model, Ties ties) const {
   return evaluate(selection_data_, scores, {&fitness_, 1}, {empty_, ties}, labels_).front();
 }
 
+void describe_training(const Dataset& data, const Metric& fitness, Model& model) {
+  model.fitness = name_of(fitness);
+  model.first_id = data.first_id;
+  model.width = data.width;
+  model.feature_names = data.feature_names;
+  model.labels = label_range(data);
+}
+
 double min_score(std::span<const double> scores, const Dataset& data) {
-  const auto score = [&](const Document& document) { return scores[document.row]; };
-  return score(std::ranges::min(data.documents, {}, score));
+  std::optional<double> lowest;
+  for (const Document& document : data.documents) {
+    const double score = scores[document.row];
+    if (std::isfinite(score)) lowest = std::min(lowest.value_or(score), score);
+  }
+  return lowest.value_or(0);
 }
 
 }  // namespace Atoll::rank

@@ -8,10 +8,11 @@
 #include <vector>
 
 #include "rank/scoring/scoring_data.hpp"
+#include "rank/training/constraints.hpp"
 
 namespace Atoll::rank {
 
-enum class BaselineKind { kRidgeSeed, kBestFeature, kMajorityLabel };
+enum class BaselineKind { kRidgeSeed, kBestFeature, kMajorityLabel, kUsersModel, kLambdaRankSeed };
 
 // Values are the reported figures: the fitness on the selection data, in double precision.
 struct Baseline {
@@ -39,7 +40,11 @@ class ModelSelector {
   // `interrupted` is as for best_single_feature().
   ModelSelector(const ScoringData& training, const Dataset& selection_data, const Metric& fitness,
                 EmptyQueries empty, const std::optional<std::vector<float>>& ridge_seed, int threads,
-                const std::function<bool()>& interrupted = {});
+                const std::function<bool()>& interrupted = {}, Constraints constraints = {});
+
+  void add_lambda_rank_seed(const std::vector<float>& genome);
+  // Adds the user's linear or additive model, as far as the basis and the constraints can express it.
+  void add_users_model(const Model& model);
 
   const std::vector<Baseline>& baselines() const { return baselines_; }
 
@@ -59,10 +64,14 @@ class ModelSelector {
   EmptyQueries empty_;
   LabelRange labels_;
   int threads_;
+  Constraints constraints_;
   std::vector<Baseline> baselines_;
 };
 
-// Scores are indexed by Document::row.
+// Copies what a model records of its training data.
+void describe_training(const Dataset& data, const Metric& fitness, Model& model);
+
+// The lowest finite score, or 0. Scores are indexed by Document::row.
 double min_score(std::span<const double> scores, const Dataset& data);
 
 }  // namespace Atoll::rank

@@ -3,7 +3,6 @@
 #include <Eigen/Core>
 
 #include <algorithm>
-#include <array>
 
 #include "support/stopwatch.hpp"
 
@@ -14,13 +13,11 @@ namespace {
 constexpr int kEliteDivisor = 4;
 constexpr int kMaxElite = 64;
 constexpr int kValidationInterval = 5;  // generations
-// A checkpoint's costs and counters must lie below this, so that their differences cannot overflow.
-constexpr std::int64_t kMaxCounter = std::int64_t{1} << 60;
 
 }  // namespace
 
 ValidatedGa::ValidatedGa(const Context& context, WeightsProblem& problem, const BreedingSettings& breeding,
-                         std::unique_ptr<Scorer> validator, const Validation& validation)
+                         std::unique_ptr<Scorer> validator, const EarlyStopping& early_stopping)
     : Generational(context, problem, breeding),
       led_(context.archipelago.led()),
       threads_(context.placement.threads),
@@ -28,7 +25,7 @@ ValidatedGa::ValidatedGa(const Context& context, WeightsProblem& problem, const 
       weights_problem_(problem),
       stride_(problem.stride()),
       validator_(std::move(validator)),
-      validation_(validation),
+      early_stopping_(early_stopping),
       states_(led_.size()) {}
 
 bool ValidatedGa::initialise(const Interrupted& interrupted) {
@@ -64,42 +61,43 @@ void ValidatedGa::update_average(int island, std::int64_t generation) {
   Eigen::Map<Eigen::VectorXf> average(state_of(island).average.data(), size);
   const float newest_weight = 2 / static_cast<float>(generation + 1);
   average += newest_weight * (sum / static_cast<float>(elite.size()) - average);
-  ++state_of(island).stalled_generations;
+  ++state_of(island).record.stalled_generations;
 }
 
 void ValidatedGa::validate(std::int64_t generation) {
   if (states_.empty()) return;
   std::vector<float> averages;
-  for (const IslandState& state : states_)
+  for (const IslandState& state : states_) {
     averages.insert(averages.end(), state.average.begin(), state.average.end());
+    // Together, the elite may use more features than any of them.
+    weights_problem_.constraints().project(std::span(averages).last(stride_));
+  }
   std::vector<Cost> costs(states_.size());
   validator_->score(averages.data(), led_.size(), costs.data());
   for (std::size_t index = 0; index < states_.size(); ++index) {
     IslandState& state = states_[index];
-    if (generation > 0 && costs[index] > state.best_cost) continue;
-    state.best_average = state.average;
-    state.best_cost = costs[index];
-    if (generation > 0 && state.cost_at_progress - state.best_cost < validation_.min_improvement) continue;
-    state.cost_at_progress = state.best_cost;
-    state.stalled_generations = 0;
+    if (generation == 0) state.record = ValidationRecord::starting_at(costs[index]);
+    if (!state.record.add(costs[index], early_stopping_)) continue;
+    const std::span<const float> average = std::span(averages).subspan(index * stride_, stride_);
+    state.best_average.assign(average.begin(), average.end());
   }
 }
 
 IslandStatistics ValidatedGa::report(int island) {
   IslandStatistics report = Generational::report(island);
-  report.converged = validation_.patience > 0 && state_of(island).stalled_generations >= validation_.patience;
+  report.converged = state_of(island).record.has_converged(early_stopping_);
   return report;
 }
 
 Individual ValidatedGa::champion(int island) {
-  return {state_of(island).best_cost, to_bytes(state_of(island).best_average)};
+  return {state_of(island).record.best_cost, to_bytes(state_of(island).best_average)};
 }
 
 Bytes ValidatedGa::save(int island) {
   const IslandState& state = state_of(island);
   ByteWriter writer;
   writer.put_array(Generational::save(island)).put_array(state.average).put_array(state.best_average);
-  return writer.put(state.best_cost).put(state.cost_at_progress).put(state.stalled_generations).take();
+  return writer.put(state.record).take();
 }
 
 void ValidatedGa::load(int island, ByteView saved) {
@@ -107,15 +105,11 @@ void ValidatedGa::load(int island, ByteView saved) {
   ByteReader reader(saved);
   Generational::load(island, reader.get_array<std::byte>());
   IslandState& state = state_of(island);
-  state = {reader.get_array<float>(), reader.get_array<float>(), reader.get<Cost>(), reader.get<Cost>(),
-           reader.get<std::int64_t>()};
+  state = {reader.get_array<float>(), reader.get_array<float>(), reader.get<ValidationRecord>()};
   const auto is_genome = [&](const std::vector<float>& genes) {
     return genes.size() == stride_ && weights_problem_.accepts(genes.data());
   };
-  const auto in_range = [](std::int64_t count) { return -kMaxCounter < count && count < kMaxCounter; };
-  if (!is_genome(state.average) || !is_genome(state.best_average) ||
-      !std::ranges::all_of(std::array{state.best_cost, state.cost_at_progress, state.stalled_generations},
-                           in_range)) {
+  if (!is_genome(state.average) || !is_genome(state.best_average) || !state.record.is_in_range()) {
     throw RunError("the checkpoint holds a model that is not of this problem");
   }
 }

@@ -8,21 +8,17 @@
 #include <memory>
 #include <vector>
 
+#include "engine/early_stopping.hpp"
 #include "engine/generational.hpp"
 #include "rank/scoring/scorer.hpp"
 #include "rank/training/weights_problem.hpp"
 
 namespace Atoll::rank {
 
-struct Validation {
-  std::int64_t patience = 0;  // generations without progress after which an island has converged; 0 for never
-  Cost min_improvement = 1;   // the fall in validation cost that counts as progress
-};
-
 class ValidatedGa : public Generational {
  public:
   ValidatedGa(const Context& context, WeightsProblem& problem, const BreedingSettings& breeding,
-              std::unique_ptr<Scorer> validator, const Validation& validation);
+              std::unique_ptr<Scorer> validator, const EarlyStopping& early_stopping);
 
   bool initialise(const Interrupted& interrupted) override;
   void step(std::int64_t generation) override;
@@ -36,9 +32,7 @@ class ValidatedGa : public Generational {
   struct IslandState {
     std::vector<float> average;
     std::vector<float> best_average;
-    Cost best_cost = 0;                    // of best_average, on the validation queries
-    Cost cost_at_progress = 0;             // best_cost when it last fell by min_improvement
-    std::int64_t stalled_generations = 0;  // since then
+    ValidationRecord record;  // whose best cost is that of best_average
   };
 
   IslandState& state_of(int island) { return states_[island - led_.begin]; }
@@ -51,7 +45,7 @@ class ValidatedGa : public Generational {
   const WeightsProblem& weights_problem_;
   std::size_t stride_;
   std::unique_ptr<Scorer> validator_;
-  Validation validation_;
+  EarlyStopping early_stopping_;
   std::vector<IslandState> states_;
 };
 

@@ -60,12 +60,13 @@ Regularisation regularisation_for(int queries) {
 }
 
 WeightsProblem::WeightsProblem(const ScoringData& scoring, std::optional<std::vector<float>> seed,
-                               const Variation& variation)
+                               const Variation& variation, Constraints constraints)
     : scoring_(scoring),
       genes_(scoring.basis().size()),
       seeded_(seed.has_value()),
       centre_(std::move(seed).value_or(std::vector<float>(scoring.basis().stride()))),
-      variation_(variation) {}
+      variation_(variation),
+      constraints_(std::move(constraints)) {}
 
 // A batch reads all the rows from device memory once, which takes as long as multiplying them by 256 genomes.
 int WeightsProblem::batch_step() const { return 4 * kTileCandidates; }
@@ -81,6 +82,7 @@ InitialDistribution WeightsProblem::initial_distribution() const {
 
 void WeightsProblem::draw(float* genome, const RandomKey& random_key, int individual) const {
   draw_genome(initial_distribution(), random_key, individual, genome);
+  constraints_.project({genome, stride()});
 }
 
 void WeightsProblem::breed(const float* mother, const float* father, float* child,
@@ -91,6 +93,7 @@ void WeightsProblem::breed(const float* mother, const float* father, float* chil
   const float step_scale = std::ldexp(1.0F, -random.below(variation_.regularisation.step_lengths));
   regularise(child, step_scale);
   mutate(child, step_scale, random);
+  constraints_.project({child, stride()});
 }
 
 void WeightsProblem::cross(const float* mother, const float* father, float* child, Random& random) const {

@@ -8,6 +8,7 @@
 #include "engine/settings.hpp"
 #include "kernels/rank/initial_population.hpp"
 #include "rank/scoring/cpu_scorer.hpp"
+#include "rank/training/constraints.hpp"
 
 namespace Atoll::rank {
 
@@ -34,14 +35,17 @@ class WeightsProblem : public Problem<float> {
  public:
   // The first generation surrounds the seed; without one it is random. `scoring` must outlive the problem.
   WeightsProblem(const ScoringData& scoring, std::optional<std::vector<float>> seed,
-                 const Variation& variation);
+                 const Variation& variation, Constraints constraints = {});
 
   // If so, an island's first individual is the seed.
   bool seeded() const { return seeded_; }
+  // Every individual meets them.
+  const Constraints& constraints() const { return constraints_; }
 
   double unit() const override { return scoring_.unit(); }
   std::size_t stride() const override { return centre_.size(); }
   int batch_step() const override;
+  bool draws_on_device() const override { return constraints_.empty(); }
   std::unique_ptr<AnyDeviceScorer> device_scorer(int max_batch) const override;
 
   void draw(float* genome, const RandomKey& random_key, int individual) const override;
@@ -62,6 +66,7 @@ class WeightsProblem : public Problem<float> {
   bool seeded_;
   std::vector<float> centre_;
   Variation variation_;
+  Constraints constraints_;
   std::optional<CpuScorer> scorer_;
 };
 

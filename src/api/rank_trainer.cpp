@@ -1,0 +1,33 @@
+#include "api/rank_trainer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace Atoll {
+namespace {
+
+constexpr double kMinProgress = 1e-4;
+
+// A worker's samples in a generation of CMA-ES. A metric has many local optima, in which fewer samples often
+// end. A GPU needs more to be busy.
+constexpr int kSamplesOnCpu = 128;
+constexpr int kSamplesOnGpu = 256;
+
+}  // namespace
+
+Cost min_progress(double unit) { return std::max<Cost>(std::llround(kMinProgress / -unit), 1); }
+
+void resolve_patience(const RankTask& task, Options& options, std::int64_t usual) {
+  if (task.validates && needs_default_stop(options.stop)) resolve(options.rank.patience, usual);
+}
+
+std::int64_t patience_of(const RankTask& task, const Options& options) {
+  return task.validates && options.stop.converged.value_or(true) ? options.rank.patience.value_or(0) : 0;
+}
+
+void resolve_cma_population(Options& options, const Placement& placement) {
+  resolve(options.ga.crossover, Crossover::kCma);
+  resolve_islands(options, placement, placement.on_gpu() ? kSamplesOnGpu : kSamplesOnCpu);
+}
+
+}  // namespace Atoll

@@ -1,0 +1,142 @@
+#include "rank/formula/compiler.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <string>
+
+#include "rank/formula/printer.hpp"
+
+namespace Atoll::rank {
+namespace {
+
+class Compiler {
+ public:
+  Compiler(const Expression& expression, int parameters)
+      : expression_(expression), parameters_(parameters), facts_(expression.nodes.size()) {
+    for (int index = 0; index <= expression.root(); ++index) analyse(index);
+  }
+
+  Program compile() {
+    const int root = expression_.root();
+    if (is_direct(root)) {
+      program_.instructions.push_back({.operands = {direct_operand(root)}});
+    } else {
+      emit(root, 0);
+    }
+    return std::move(program_);
+  }
+
+ private:
+  // Of a subtree.
+  struct Facts {
+    bool has_features = false;
+    bool has_parameters = false;
+    int temporaries = 0;  // that its code needs
+  };
+
+  const Node& node_at(int index) const { return expression_.nodes[index]; }
+
+  void analyse(int index) {
+    const Node& node = node_at(index);
+    Facts& facts = facts_[index];
+    facts = {node.kind == Node::Kind::kFeature, node.kind == Node::Kind::kParameter};
+    for (const int operand : node.used_operands()) {
+      facts.has_features |= facts_[operand].has_features;
+      facts.has_parameters |= facts_[operand].has_parameters;
+    }
+    int stored = 0;
+    for (const int which : computed_operands(node))
+      facts.temporaries = std::max(facts.temporaries, stored++ + facts_[node.operands[which]].temporaries);
+  }
+
+  // For the product of a parameter and an input: which operand is the parameter.
+  std::optional<int> scaling_operand(const Node& node) const {
+    if (node.kind != Node::Kind::kOperation || node.operation != Operation::kMultiply) return std::nullopt;
+    for (const int which : {0, 1}) {
+      const Facts& other = facts_[node.operands[1 - which]];
+      if (node_at(node.operands[which]).kind == Node::Kind::kParameter && other.has_features &&
+          !other.has_parameters)
+        return which;
+    }
+    return std::nullopt;
+  }
+
+  // Whether an instruction can load the subtree's value, so that it needs no code.
+  bool is_direct(int index) const {
+    return !facts_[index].has_parameters || node_at(index).kind == Node::Kind::kParameter ||
+           scaling_operand(node_at(index));
+  }
+
+  // Which operands need code, in the order of Sethi and Ullman: the one that needs most temporaries first.
+  std::vector<int> computed_operands(const Node& node) const {
+    std::vector<int> order(node.used_operands().size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](int which) { return is_direct(node.operands[which]); });
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](int which) { return facts_[node.operands[which]].temporaries; });
+    return order;
+  }
+
+  // Appends code that leaves the subtree's value in the accumulator.
+  void emit(int index, int free_temporary) {
+    const Node& node = node_at(index);
+    Instruction instruction{.operation = node.operation};
+    const std::vector<int> computed = computed_operands(node);
+    for (const int which : computed) {
+      emit(node.operands[which], free_temporary);
+      if (which == computed.back()) break;
+      program_.instructions.back().temporary = static_cast<std::int16_t>(free_temporary);
+      instruction.operands[which] = operand(Operand::kTemporary, free_temporary++);
+    }
+    for (int which = 0; which < operand_count(node.operation); ++which) {
+      if (is_direct(node.operands[which])) instruction.operands[which] = direct_operand(node.operands[which]);
+    }
+    program_.instructions.push_back(instruction);
+  }
+
+  static Operand operand(Operand::Source source, int index, int input = 0) {
+    return {source, static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(input)};
+  }
+
+  Operand direct_operand(int index) {
+    const Node& node = node_at(index);
+    if (node.kind == Node::Kind::kParameter) return operand(Operand::kUniform, node.index);
+    if (const std::optional<int> which = scaling_operand(node)) {
+      return operand(Operand::kScaledInput, node_at(node.operands[*which]).index,
+                     input_for(node.operands[1 - *which]));
+    }
+    if (facts_[index].has_features) return operand(Operand::kScaledInput, uniform_for(1), input_for(index));
+    return operand(Operand::kUniform, uniform_for(Evaluator(expression_, {}).value_of(index, {}, {})));
+  }
+
+  int uniform_for(double constant) {
+    program_.constants.push_back(static_cast<float>(constant));
+    return parameters_ + static_cast<int>(program_.constants.size()) - 1;
+  }
+
+  // Subtrees that read the same share an input.
+  int input_for(int root) {
+    const std::string text =
+        to_lucene_expression(expression_, root, {{}, [](int id) { return "f" + std::to_string(id); }});
+    const auto [entry, is_new] = inputs_by_text_.try_emplace(text, static_cast<int>(program_.inputs.size()));
+    if (is_new) program_.inputs.push_back(root);
+    return entry->second;
+  }
+
+  const Expression& expression_;
+  int parameters_;
+  std::vector<Facts> facts_;
+  Program program_;
+  std::map<std::string, int> inputs_by_text_;
+};
+
+}  // namespace
+
+Program compile(const Expression& expression, int parameters) {
+  return Compiler(expression, parameters).compile();
+}
+
+}  // namespace Atoll::rank

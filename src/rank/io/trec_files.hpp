@@ -1,0 +1,29 @@
+// TREC runs and qrels as text. docs/fusion.md gives the formats.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "rank/dataset.hpp"
+#include "rank/trec.hpp"
+
+namespace Atoll::rank {
+
+// Whether the first line that holds anything has a run's six columns.
+bool looks_like_run(std::string_view text);
+
+// These throw InputError, naming the first bad line.
+TrecTable parse_run(std::string_view text, const std::filesystem::path& path);
+TrecTable read_run(const std::filesystem::path& path);
+TrecTable read_qrels(const std::filesystem::path& path);
+
+// Each query's documents that have a finite score, from the best. One without a name is called by its row,
+// from 1.
+TrecTable to_run(const Dataset& data, std::span<const double> scores);
+
+// `qid Q0 docno rank score tag`, in the table's order.
+std::string format_run(const TrecTable& run, const std::string& tag);
+
+}  // namespace Atoll::rank

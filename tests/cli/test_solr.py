@@ -1,0 +1,79 @@
+"""Exports in a real Solr: version 10 or later, as `solr` on the path or in $ATOLL_SOLR."""
+
+import csv
+import gzip
+import json
+import os
+import shutil
+
+import pytest
+from harness import CONFIGS, Atoll
+from solr import Solr
+
+ROWS = CONFIGS / "samples/shop.test.csv.gz"
+COUNT = 1200
+FEATURES = ["title", "description", "brand", "sales", "age_days"]
+TRAINING = ["rank", CONFIGS / "samples/shop.train.csv.gz", "stop.generations=8"]
+
+EVERY_OPERATION = """
+(title > 2 && !(brand <= 1) || description == 0 ? a : -a) * min(title, brand, 3) + (brand ? 1 : 2)
++ pow(abs(title - description), a) + sqrt(sales) / (1 + exp(-a)) - ln(1 + sales) * log10(2 + age_days)
++ (title != 0) + (sales >= 7) + (age_days < 100) + max(brand - 9, -title)
+"""
+FORMULAS = {
+    "sample": ["run", CONFIGS / "formula.toml", "stop.generations=8"],
+    "every operation": [
+        *TRAINING,
+        "rank.model=formula",
+        f"rank.formula={EVERY_OPERATION}",
+        "rank.parameters.a.min=0.1",
+        "rank.parameters.a.max=2",
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def solr(tmp_path_factory):
+    """It holds the rows, without their zeros, and their features in the store `shop`."""
+    command = shutil.which(os.environ.get("ATOLL_SOLR", "solr"))
+    if not command:
+        pytest.skip("no Solr: put `solr` on the path, or name it in ATOLL_SOLR")
+    owner = Atoll(tmp_path_factory.mktemp("server"))
+    try:
+        server = Solr(command, owner)
+        with gzip.open(ROWS, "rt") as file:
+            documents = [
+                {"id": str(number), **{name: float(row[name]) for name in FEATURES if float(row[name])}}
+                for number, row in enumerate(csv.DictReader(file))
+            ]
+        server.send("update?commit=true", json.dumps(documents))
+        kind = {"class": "org.apache.solr.ltr.feature.FieldValueFeature", "store": "shop"}
+        features = [{"name": name, "params": {"field": name}, **kind} for name in FEATURES]
+        server.send("schema/feature-store", json.dumps(features), "PUT")
+        yield server
+    finally:
+        owner.end_all()
+
+
+def assert_equal_but_for_a_constant(atoll, model, scores):
+    expected = [float(score) for score in atoll("predict", model, ROWS).stdout.split()]
+    constant = scores[0] - expected[0]
+    tolerance = 2e-6 * (max(expected) - min(expected))
+    assert [score - constant for score in scores] == pytest.approx(expected, abs=tolerance)
+
+
+@pytest.mark.parametrize("kind", ["linear", "additive"])
+def test_a_model_reranks_as_it_predicts(atoll, solr, kind):
+    model = atoll.solve(*TRAINING, f"rank.model={kind}").folder / "model.json"
+    export = atoll("export", model, "--format", "solr", "--store", "shop", "--name", kind, "--non-negative")
+    solr.send("schema/model-store", export.stdout, "PUT")
+    scores = solr.scores(COUNT, rq=f"{{!ltr model={kind} reRankDocs={COUNT}}}")
+    assert_equal_but_for_a_constant(atoll, model, scores)
+
+
+@pytest.mark.parametrize("name", FORMULAS)
+def test_a_function_query_scores_as_its_formula(atoll, solr, name):
+    model = atoll.solve(*FORMULAS[name]).folder / "model.json"
+    query = atoll("export", model, "--format", "solr").stdout.strip()
+    # Lucene would raise a negative score to 0.
+    assert_equal_but_for_a_constant(atoll, model, solr.scores(COUNT, q=f"{{!func}}sum(50,{query})"))
