@@ -36,7 +36,18 @@ install(FILES ${PROJECT_BINARY_DIR}/AtollConfig.cmake ${PROJECT_BINARY_DIR}/Atol
 
 # Laid out as in the checkout, so that the samples' relative paths hold.
 set(shared ${CMAKE_INSTALL_DATADIR}/atoll)
-install(DIRECTORY configs examples pbs DESTINATION ${shared})
+install(DIRECTORY configs examples pbs DESTINATION ${shared} USE_SOURCE_PERMISSIONS)
+# A scheduler runs a copy of a job script, which therefore has to know where the rest is.
+install(CODE "set(shared [[${shared}]])")
+install(CODE [[
+  cmake_path(ABSOLUTE_PATH shared BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+  cmake_path(ABSOLUTE_PATH shared)
+  string(REPLACE "'" "'\\''" quoted "${shared}")
+  foreach(name openpbs.pbs torque.pbs slurm.sbatch)
+    file(READ "$ENV{DESTDIR}${shared}/pbs/${name}" script)
+    string(REPLACE "\${ATOLL_HOME:-.}" "\${ATOLL_HOME:-'${quoted}'}" script "${script}")
+    file(WRITE "$ENV{DESTDIR}${shared}/pbs/${name}" "${script}")
+  endforeach()]])
 install(PROGRAMS scripts/submit.sh DESTINATION ${shared}/scripts)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)

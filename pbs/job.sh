@@ -6,8 +6,9 @@
 #   OUTPUT    the run's folder; default runs/NAME for NAME.toml. In an array job, each seed has a folder in it.
 #   CHAIN     1 to go on in further jobs until the run finishes
 #   WALLTIME  the job's time limit; by default the scheduler is asked
-#   ATOLL     the program; by default build/atoll in this checkout, or atoll on PATH
-#   LAUNCHER  an array that takes the place of Open MPI's mpirun and its options
+#   GPUS      the job's GPUs on each node; by default the scheduler is asked. Unless it is 0, the run needs one.
+#   ATOLL     the program; by default the one that was built or installed with this file, or atoll on PATH
+#   LAUNCHER  an array, or words, that take the place of mpirun and its options
 
 say() { printf 'atoll job: %s\n' "$*" >&2; }
 
@@ -27,23 +28,19 @@ ask_walltime() {
   esac
 }
 
-# Sets LAUNCHER. CUDA_VISIBLE_DEVICES is not passed on, because each node has its own.
-use_mpirun() {
-  local mpirun nodes=${SLURM_JOB_NUM_NODES:-1}
-  # Its full path tells mpirun where its daemon is on the other nodes.
-  mpirun=$(command -v mpirun) || { say "error: there is no mpirun; load MPI in the job script" && exit 2; }
-  LAUNCHER=("$mpirun" --map-by ppr:1:node --bind-to none)
-  if [[ -n ${LD_LIBRARY_PATH:-} ]]; then LAUNCHER+=(-x LD_LIBRARY_PATH); fi
-  if [[ $SCHEDULER != slurm && -n ${PBS_NODEFILE:-} ]]; then
-    # An Open MPI without PBS support stays on the first node unless it is given the hosts.
-    local hostfile=$scratch/hosts
-    awk 'NF && !seen[$1]++ { print $1 }' "$PBS_NODEFILE" >"$hostfile"
-    nodes=$(wc -l <"$hostfile")
-    LAUNCHER+=(--hostfile "$hostfile")
+# Where PBS does not answer, the job script's own request counts.
+ask_gpus() {
+  local request=
+  if [[ $SCHEDULER == slurm ]]; then
+    echo "${SLURM_GPUS_ON_NODE:-0}" && return
+  elif [[ $SCHEDULER == torque && -r ${PBS_GPUFILE:-} ]]; then
+    awk '{ sub(/-gpu[0-9]+$/, "") } ++count[$0] > most { most = count[$0] } END { print most + 0 }' "$PBS_GPUFILE"
+    return
+  elif [[ $SCHEDULER == openpbs ]]; then
+    # qstat continues a long value on lines that open with a tab.
+    request=$(qstat -f "$PBS_JOBID" | sed -z 's/\n\t//g' | grep 'Resource_List.select = ')
   fi
-  LAUNCHER+=(-np "$nodes")
-  # Without this, Slurm may confine mpirun's daemons, and so the ranks, to one core.
-  if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK; fi
+  if [[ ${request:-$(grep -s '^#PBS' "$0")} =~ gpus=([0-9]+) ]]; then echo "${BASH_REMATCH[1]}"; else echo 0; fi
 }
 
 # Changes whenever the run gets further: a checkpoint opens with the checksum of its progress.
@@ -52,8 +49,10 @@ progress_mark() { head -c 64 "$OUTPUT/checkpoint" 2>/dev/null | cksum | tr ' ' -
 # This script, with this job's variables after its directives. No `qsub -v` carries every path unharmed.
 successor_script() {
   sed '/^[^#]/,$d' "$0"
-  printf 'ATOLL_MARK=%q CONFIG=%q OUTPUT=%q CHAIN=1 WALLTIME=%q ATOLL=%q ATOLL_HOME=%q\n' \
-    "$mark" "$CONFIG" "$OUTPUT" "$WALLTIME" "$ATOLL" "$ATOLL_HOME"
+  printf 'ATOLL_MARK=%q CONFIG=%q OUTPUT=%q CHAIN=1 WALLTIME=%q ATOLL=%q ATOLL_HOME=%q GPUS=%q' \
+    "$mark" "$CONFIG" "$OUTPUT" "$WALLTIME" "$ATOLL" "$ATOLL_HOME" "$GPUS"
+  [[ -z ${LAUNCHER+set} ]] || printf ' LAUNCHER=(%s )' "$(printf ' %q' "${LAUNCHER[@]}")"
+  echo
   sed -n '/^ATOLL_MARK=/d; /^[^#]/,$p' "$0"
 }
 
@@ -64,13 +63,16 @@ queue_successor() {
     submit=(sbatch --parsable "--dependency=afterany:$SLURM_JOB_ID") folder=$SLURM_SUBMIT_DIR
   fi
   successor_script >"$scratch/job.sh"
-  if successor=$(cd "$folder" && "${submit[@]}" "$scratch/job.sh"); then
+  if successor=$(cd "$folder" && "${submit[@]}" "$scratch/job.sh" 2>"$scratch/refusal"); then
     successor=${successor%%;*}
     say "job $successor will carry on"
-  else
-    say "warning: this node could not queue the next job; submit again to carry on. $successor"
-    successor=
+    return
   fi
+  say "warning: this node could not queue the next job; submit again to carry on. $successor$(<"$scratch/refusal")"
+  if grep -q 'Bad UID' "$scratch/refusal"; then
+    say "to let it, list the compute nodes in ~/.rhosts on the server, or ask the site to set flatuid"
+  fi
+  successor=
 }
 
 end_chain() {
@@ -83,10 +85,10 @@ end_chain() {
 # Deleting a job and ending it at its walltime send the same signal. Only the clock tells them apart.
 near_walltime() { [[ -n $limit ]] && ((SECONDS >= limit - (limit < 600 ? limit / 10 : 60))); }
 
-# mpirun passes SIGUSR1 on at once, whereas a second SIGTERM would make it kill the ranks.
+# mpirun passes SIGUSR1 on at once, whereas SIGTERM would make it kill the ranks.
 on_termination() {
-  near_walltime || end_chain "the job was deleted"
   if [[ -n $launched ]]; then kill -USR1 "$launched" 2>/dev/null; fi
+  near_walltime || end_chain "the job was deleted"
 }
 
 settle_chain() {
@@ -95,7 +97,7 @@ settle_chain() {
   elif [[ -e $OUTPUT/STOP ]]; then
     end_chain "there is a STOP file"
   elif ! near_walltime && ! { (($1 == 75)) && grep -qs '"stopped_by": "walltime"' "$OUTPUT/result.json"; }; then
-    end_chain "the run ended with status $1"
+    end_chain "the run did not reach its walltime"
   elif [[ $(progress_mark) == "$mark" ]]; then
     end_chain "this job saved no progress; ask for a longer walltime"
   fi
@@ -104,7 +106,7 @@ settle_chain() {
 run_job() {
   local index=${PBS_ARRAY_INDEX:-${PBS_ARRAYID:-${SLURM_ARRAY_TASK_ID:-}}}
   local threads=${NCPUS:-${PBS_NUM_PPN:-${SLURM_CPUS_PER_TASK:-auto}}}
-  local arguments=("threads=$threads" ${SETTINGS[@]+"${SETTINGS[@]}"}) status
+  local arguments=("threads=$threads" ${SETTINGS[@]+"${SETTINGS[@]}"}) nodes status
   OUTPUT=${OUTPUT:-runs/$(basename "$CONFIG" .toml)}
   if [[ -n $index ]]; then
     OUTPUT=$OUTPUT/seed-$index
@@ -121,11 +123,24 @@ run_job() {
   fi
 
   limit=$(to_seconds "${WALLTIME:-$(ask_walltime)}")
-  [[ -n ${LAUNCHER+set} ]] || use_mpirun
+  nodes=$(count_nodes "$scratch/hosts")
+  GPUS=${GPUS:-$(ask_gpus)}
+  [[ $GPUS == 0 ]] || arguments=("gpus_per_node=$GPUS" "${arguments[@]}")
+  if [[ -n ${LAUNCHER:-} && ${#LAUNCHER[@]} == 1 && ! -e ${LAUNCHER[0]} ]]; then read -ra LAUNCHER <<<"${LAUNCHER[0]}"; fi
+  # Without this, Slurm may confine the ranks, or mpirun's daemons, to one core.
+  if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK; fi
+
   trap on_termination TERM INT
   if [[ ${CHAIN:-0} == 1 && -z $index ]]; then queue_successor; fi
+  if [[ -z ${LAUNCHER+set} ]] && ! use_mpirun "$nodes" "$scratch"; then
+    say "error: there is no mpirun; load MPI in the job script"
+    end_chain "the run cannot start"
+    return 2
+  fi
   if [[ -n $limit ]]; then
-    arguments+=("stop.walltime=$((limit > SECONDS ? limit - SECONDS : 0))")
+    # A job of several nodes takes seconds to end after its ranks have.
+    local left=$((limit - SECONDS - (nodes == 1 ? 0 : limit < 20 ? limit / 2 : 10)))
+    arguments+=("stop.walltime=$((left > 0 ? left : 0))")
   else
     say "warning: the walltime is unknown, so only periodic checkpoints protect the run; set WALLTIME"
   fi
@@ -134,13 +149,17 @@ run_job() {
   launched=$!
   # A trapped signal ends the wait early.
   while wait "$launched"; status=$?; kill -0 "$launched" 2>/dev/null; do :; done
+  if ((status != 0 && status != 75)); then say "the run ended with status $status"; fi
   settle_chain "$status"
   return "$status"
 }
 
 ATOLL_HOME=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=pbs/launcher.sh
+source "$ATOLL_HOME/pbs/launcher.sh"
 if [[ -z ${ATOLL:-} ]]; then
   ATOLL=$ATOLL_HOME/build/atoll
+  [[ $ATOLL_HOME != */share/atoll ]] || ATOLL=${ATOLL_HOME%/share/atoll}/bin/atoll
   # scripts/run.sh built it for another machine, which may have had no GPU. The lock is for array jobs.
   if [[ -e $ATOLL_HOME/build/.this-machine-only ]]; then
     ATOLL_BUILD_DIR=$ATOLL_HOME/build flock "$ATOLL_HOME/build/.lock" "$ATOLL_HOME/scripts/build.sh" ||

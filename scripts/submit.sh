@@ -10,12 +10,14 @@ Usage: $0 CONFIG [KEY=VALUE...] [OPTION...]
   --nodes N        nodes, with one rank each (default 1)
   --gpus G         GPUs on each node (default 1); 0 runs on the CPUs
   --cpus C         cores on each node (default 4 for each GPU, or 4)
+  --mem SIZE       memory on each node, as in 500M or 64G, or none (default 2G for each core)
   --walltime T     [[HH:]MM:]SS for each job (default 01:00:00)
   --chain          go on in further jobs until the run finishes
   --seeds A-B      an array job with one run for each seed
   --queue NAME     the queue or partition
   --account NAME   the account to charge
   --scheduler S    openpbs, torque or slurm (default: the one installed)
+  --launcher WORDS what starts one rank on each node, as in 'srun --mpi=pmix' (default: \$LAUNCHER, or mpirun)
   --dry-run        print the job script and the command, and submit nothing
 
 The run's folder is runs/NAME for NAME.toml, unless the key \`output\` is set. Submitting again resumes the run.
@@ -49,24 +51,35 @@ find_atoll() {
   realpath -e "$ATOLL"
 }
 
+# A Slurm that knows of no node so large, as when it does not count memory, would refuse the job.
+default_memory() {
+  local megabytes=$((2048 * cpus)) largest
+  largest=$(timeout 10 sinfo --noheader --Node --format=%m ${queue:+"--partition=$queue"} 2>/dev/null | sort -n | tail -n 1)
+  if [[ $largest =~ ^[0-9]+$ ]] && ((largest < megabytes)); then echo none; else echo "${megabytes}M"; fi
+}
+
 directives() {
   local request
   if [[ $scheduler == slurm ]]; then
     request="--nodes=$nodes --ntasks-per-node=1 --cpus-per-task=$cpus"
     ((gpus == 0)) || request+=" --gres=gpu:$gpus"
-    printf '#SBATCH %s\n' --job-name=atoll "$request" "--time=$walltime" \
+    printf '#SBATCH %s\n' --job-name=atoll "$request" ${megabytes:+"--mem=${megabytes}M"} "--time=$walltime" \
       ${queue:+"--partition=$queue"} ${account:+"--account=$account"}
     return
   elif [[ $scheduler == openpbs ]]; then
     request=select=$nodes:ncpus=$cpus:mpiprocs=1
     ((gpus == 0)) || request+=:ngpus=$gpus
+    request+=${megabytes:+:mem=${megabytes}mb}
+    echo '#PBS -k oed' # writes the log while the job runs
     # Otherwise two chunks may land on one host.
     ((nodes == 1)) || echo '#PBS -l place=scatter'
   else
     request=nodes=$nodes:ppn=$cpus
     ((gpus == 0)) || request+=:gpus=$gpus
+    # Torque counts the whole job's.
+    [[ -z $megabytes ]] || echo "#PBS -l mem=$((nodes * megabytes))mb"
   fi
-  printf '#PBS %s\n' '-N atoll' "-l $request" "-l walltime=$walltime" '-j oe' \
+  printf '#PBS %s\n' '-N atoll' "-l $request" "-l walltime=$walltime" '-j oe' "-W umask=$(umask)" \
     ${queue:+"-q $queue"} ${account:+"-A $account"}
 }
 
@@ -78,20 +91,20 @@ job_script() {
   if [[ -n ${LD_LIBRARY_PATH:-} ]]; then printf 'export LD_LIBRARY_PATH=%q\n' "$LD_LIBRARY_PATH"; fi
   printf 'cd %q || exit 1\n' "$PWD"
   printf '%s=%q\n' SCHEDULER "$scheduler" ATOLL "$atoll" CONFIG "$config" OUTPUT "$output" \
-    WALLTIME "$walltime" CHAIN "$chain"
+    WALLTIME "$walltime" CHAIN "$chain" GPUS "$gpus" ${launcher:+LAUNCHER "$launcher"}
   printf 'SETTINGS=(%s )\n' "$(printf ' %q' "${settings[@]}")"
   printf 'source %q\n' "$home/pbs/job.sh"
 }
 
 config='' nodes=1 gpus=1 cpus='' walltime=01:00:00 chain=0 seeds='' queue='' account='' scheduler='' dry_run=0
-settings=()
+mem='' launcher=${LAUNCHER:-} settings=()
 while (($# > 0)); do
   case $1 in
     -h | --help) usage && exit ;;
     --chain) chain=1 ;;
     --dry-run) dry_run=1 ;;
     --*=*) set -- '' "${1%%=*}" "${1#*=}" "${@:2}" ;;
-    --nodes | --gpus | --cpus | --walltime | --seeds | --queue | --account | --scheduler)
+    --nodes | --gpus | --cpus | --mem | --walltime | --seeds | --queue | --account | --scheduler | --launcher)
       (($# > 1)) || refuse "$1 needs a value"
       printf -v "${1#--}" %s "$2"
       shift
@@ -111,6 +124,8 @@ expect --walltime "$walltime" '[0-9]+(:[0-9]+){0,2}' HH:MM:SS
 expect --seeds "$seeds" '([0-9]+-[0-9]+)?' "a range, as in 1-8"
 expect --queue "$queue" '[^[:space:]]*' "one word"
 expect --account "$account" '[^[:space:]]*' "one word"
+mem=${mem:-$(default_memory)}
+expect --mem "$mem" 'none|[1-9][0-9]{0,8}[MGTmgt][Bb]?' "a size, as in 500M or 64G, or none"
 [[ -n $scheduler ]] || scheduler=$(find_scheduler)
 expect --scheduler "$scheduler" 'openpbs|torque|slurm' "openpbs, torque or slurm"
 if [[ -n $seeds ]]; then
@@ -123,6 +138,13 @@ seconds=0
 for part in ${walltime//:/ }; do seconds=$((60 * seconds + 10#$part)); done
 ((seconds > 0)) || refuse "--walltime must be more than nothing"
 printf -v walltime %02d:%02d:%02d $((seconds / 3600)) $((seconds / 60 % 60)) $((seconds % 60))
+
+case ${mem^^} in
+  NONE) megabytes= ;;
+  *M*) megabytes=${mem//[^0-9]/} ;;
+  *G*) megabytes=$((${mem//[^0-9]/} << 10)) ;;
+  *T*) megabytes=$((${mem//[^0-9]/} << 20)) ;;
+esac
 
 if ((gpus > 0)); then device=gpu; else device=cpu; fi
 settings=("device=$device" ${settings[@]+"${settings[@]}"})

@@ -1,3 +1,4 @@
+#include <cstring>
 #include <string>
 
 #include "kernels/common/check.cuh"
@@ -18,12 +19,16 @@ Survey take_survey() {
     return {{}, "no NVIDIA driver for CUDA " + std::to_string(CUDART_VERSION / 1000) + " is installed"};
   }
   if (status != cudaSuccess) return {{}, cudaGetErrorString(status)};
-  Survey found;
+  Survey found{{}, cudaGetErrorString(cudaErrorNoDevice)};
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp device{};
     ATOLL_CUDA(cudaGetDeviceProperties(&device, index));
-    found.devices.push_back({device.name, device.totalGlobalMem, device.major * 10 + device.minor,
-                             device.multiProcessorCount, device.sharedMemPerBlockOptin});
+    Uuid uuid{};
+    std::memcpy(uuid.data(), device.uuid.bytes, uuid.size());
+    found.devices.push_back(
+        {device.name, device.totalGlobalMem, device.major * 10 + device.minor, device.multiProcessorCount,
+         device.sharedMemPerBlockOptin, uuid,
+         std::int64_t{device.pciDomainID} << 16 | device.pciBusID << 8 | device.pciDeviceID});
   }
   return found;
 }
@@ -35,9 +40,32 @@ __global__ void draw_words(std::uint64_t seed, int count, std::uint32_t* words) 
 
 }  // namespace
 
+bool is_built() { return true; }
+
 const Survey& survey() {
   static const Survey found = take_survey();
   return found;
+}
+
+std::string open(int device) {
+  cudaFuncAttributes attributes{};
+  cudaError_t status = cudaSetDevice(device);
+  if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, draw_words);
+  cudaGetLastError();  // so that the next launch is not blamed
+  const int capability = survey().devices.at(device).capability;
+  switch (status) {
+    case cudaSuccess:
+      return "";
+    case cudaErrorDevicesUnavailable:
+      return "is busy in exclusive mode, or is prohibited";
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+      return "has compute capability " + std::to_string(capability / 10) + "." +
+             std::to_string(capability % 10) + ", for which this build with CUDA " +
+             std::to_string(CUDART_VERSION / 1000) + " has no kernels";
+    default:
+      return std::string("cannot be opened: ") + cudaGetErrorString(status);
+  }
 }
 
 void select(int device) { ATOLL_CUDA(cudaSetDevice(device)); }

@@ -2,6 +2,7 @@
 // the survey finds no device and everything else throws.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -22,12 +23,16 @@ struct OutOfMemory : Error {
   using Error::Error;
 };
 
+using Uuid = std::array<char, 16>;
+
 struct Device {
   std::string name;
   std::size_t memory = 0;
   int capability = 0;  // 90 for compute capability 9.0
   int multiprocessors = 0;
   std::size_t shared_memory = 0;  // the most that one block may ask for
+  Uuid uuid = {};
+  std::int64_t pci_address = 0;  // ordered as the domain, bus and device are
 };
 
 struct Survey {
@@ -35,7 +40,14 @@ struct Survey {
   std::string why_none;
 };
 
+// Whether this build has CUDA. It asks no driver.
+bool is_built();
+
 const Survey& survey();
+
+// Creates this process's context on a device, and makes the device current. Returns what keeps it from being
+// used, as in "is busy", or else nothing.
+std::string open(int device);
 
 // Makes a device current for the calling thread; everything below acts on the current device.
 void select(int device);

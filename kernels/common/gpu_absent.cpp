@@ -3,11 +3,14 @@
 
 namespace Atoll::gpu {
 
+bool is_built() { return false; }
+
 const Survey& survey() {
   static const Survey nothing{{}, "this build has no CUDA support"};
   return nothing;
 }
 
+std::string open(int /*device*/) { absent(); }
 void select(int /*device*/) { absent(); }
 const Device& current() { absent(); }
 void require_memory(std::size_t /*bytes*/) { absent(); }

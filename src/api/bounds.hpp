@@ -33,6 +33,7 @@ inline constexpr Bounds kGenerations{0, kMaxGenerations};
 inline constexpr Bounds kPositiveGenerations{1, kMaxGenerations};
 
 inline constexpr Bounds kGpuIndex{0, 1023};
+inline constexpr Bounds kGpusPerNode{1, 1024};
 inline constexpr Bounds kThreads{1, 1024};
 inline constexpr Bounds kPopulation{2, kMaxIndividuals};
 inline constexpr Bounds kTournament{1, 1024};

@@ -38,6 +38,7 @@ void check_common_options(const Options& options) {
   const StopConditions& stop = options.stop;
   check_bounds("seed", options.seed, bounds::kNonNegative);
   for (const int gpu : options.gpus) check_bounds("gpus", gpu, bounds::kGpuIndex);
+  check_bounds("gpus_per_node", options.gpus_per_node, bounds::kGpusPerNode);
   check_bounds("threads", options.threads, bounds::kThreads);
   check_bounds("ga.population", ga.population, bounds::kPopulation);
   check_bounds("ga.tournament", ga.tournament, bounds::kTournament);
@@ -101,11 +102,14 @@ void check_batch_options(const Options& options) {
     throw OptionError("stop.target", "the instances of a batch have no common target; remove it");
 }
 
+void refuse_gpus(const Options& options, const std::string& complaint) {
+  if (!options.gpus.empty()) throw OptionError("gpus", complaint);
+  if (options.device == DeviceKind::kGpu) throw OptionError("device", complaint);
+  if (options.gpus_per_node && !options.device) throw OptionError("gpus_per_node", complaint);
+}
+
 void restrict_to_cpu(Options& options) {
-  if (options.device == DeviceKind::kGpu || !options.gpus.empty()) {
-    throw OptionError(options.gpus.empty() ? "device" : "gpus",
-                      "nvcc did not compile this program; rebuild it with CUDA");
-  }
+  refuse_gpus(options, "nvcc did not compile this program; rebuild it with CUDA");
   options.device = DeviceKind::kCpu;
 }
 

@@ -18,6 +18,9 @@ void check_fusion_options(const Options& options);
 // Of the runs to fuse.
 void check_run_count(std::size_t runs);
 
+// Throws OptionError, with the complaint, if the options insist on a GPU.
+void refuse_gpus(const Options& options, const std::string& complaint);
+
 // For a fitness function that nvcc did not compile: sets the device, and refuses a request for GPUs.
 void restrict_to_cpu(Options& options);
 

@@ -98,6 +98,7 @@ struct Options {
   BatchOptions batch;       // for batches only
   RankOptions rank;         // for rankers; fusion reads fitness, empty_queries and folds
   FusionOptions fuse = {};  // for fusion only
+  std::optional<int> gpus_per_node = {};
 };
 
 // An option that is out of range, or contradicts another option or the data.

@@ -31,7 +31,8 @@ Session::Session(const Options& options, Observer& observer, Communicator& commu
       store_(store),
       since_launch_(since_launch),
       earlier_bytes_(communicator.bytes_received()),
-      placement_(place(communicator, {options.device, options.gpus, options.threads})) {
+      placement_(
+          place(communicator, {options.device, options.gpus, options.threads, options.gpus_per_node})) {
   check_run_can_end(options.stop);
   observer.note(describe_placement(placement_, communicator.size()));
   for (const std::string& warning : placement_.warnings) observer.warn(warning);

@@ -80,6 +80,7 @@ double compute_bound(const tsp::Route& route, int threads, std::optional<double>
 Options options_for_bound(Options options) {
   options.device = DeviceKind::kCpu;
   options.gpus.clear();
+  options.gpus_per_node.reset();
   return options;
 }
 

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/guard.hpp"
 #include "cli/signals.hpp"
+#include "cluster/launcher.hpp"
 #include "config/key_help.hpp"
 #include "io/input_file.hpp"
 
@@ -71,6 +72,7 @@ CLI::Option* add_run_options(CLI::App& command, const std::string& first_argumen
     const Job job = choose_job(config);
     checked_options(config, job);
     if (arguments->check) return check_only(invocation.communicator, config);
+    check_launch(invocation.communicator);
     run_and_print(job, config, arguments->reuse(), invocation);
   });
   return file;

@@ -1,10 +1,8 @@
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <array>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cluster/launcher.hpp"
 #include "cluster/placement.hpp"
 #include "kernels/common/gpu.hpp"
 #include "kernels/common/random.hpp"
@@ -44,12 +42,11 @@ std::string test_gpu(int index) {
 }  // namespace
 
 void doctor(Communicator& communicator) {
+  check_launch(communicator);
   const Placement placement = place(communicator, {});
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
   std::string findings =
       fmt::format("rank {} of {}: host {}, {} core(s), {} MiB\n", communicator.rank(), communicator.size(),
-                  host.data(), placement.threads, placement.host_memory >> 20);
+                  host_name(), placement.threads, placement.host_memory >> 20);
   findings += test_message(communicator);
   if (!placement.on_gpu()) findings += fmt::format("  no GPU: {}\n", placement.reason);
   for (const int index : placement.gpus) findings += test_gpu(index);

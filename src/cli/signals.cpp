@@ -24,6 +24,11 @@ void handle_signal(int signal, void (*handler)(int)) {
   action.sa_handler = handler;
   action.sa_flags = SA_RESTART;
   sigaction(signal, &action, nullptr);
+  // The job scripts block SIGTERM for the launcher, from which a rank may inherit that.
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  sigaddset(&blocked, signal);
+  pthread_sigmask(SIG_UNBLOCK, &blocked, nullptr);
 }
 
 // Loading cannot poll everywhere: it waits on pipes, and runs inside other libraries' parsers.

@@ -1,4 +1,5 @@
-add_library(atoll_cluster STATIC communicator.cpp limits.cpp placement.cpp threads.cpp)
+add_library(atoll_cluster STATIC
+  communicator.cpp cores.cpp gpu_choice.cpp gpu_sharing.cpp launcher.cpp limits.cpp placement.cpp threads.cpp)
 target_link_libraries(atoll_cluster PUBLIC atoll_support atoll_gpu OpenMP::OpenMP_CXX)
 if(ATOLL_HAS_MPI)
   target_sources(atoll_cluster PRIVATE mpi.cpp)

@@ -1,16 +1,28 @@
 // What MPI launchers and schedulers tell a process through its environment.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstdlib>
+#include <optional>
+#include <string>
 
 namespace Atoll {
 
-inline bool started_by_launcher() {
-  constexpr std::array kVariables{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK",   "PMI_RANK",   "PMI_FD",
-                                  "MV2_COMM_WORLD_SIZE",  "PALS_RANKID", "ALPS_APP_PE"};
-  return std::ranges::any_of(kVariables, [](const char* name) { return std::getenv(name) != nullptr; });
-}
+class Communicator;
+
+// Whether one has offered to connect this process to others.
+bool started_by_launcher();
+
+struct Launch {
+  std::string variable;  // that tells of it
+  int processes = 0;
+};
+
+// How many processes were started together with this one, if anything says so.
+std::optional<Launch> find_launch();
+
+// Throws InputError if several processes were started and MPI has left this one alone. Each would otherwise
+// solve the whole problem by itself.
+void check_launch(const Communicator& communicator);
+
+std::string host_name();
 
 }  // namespace Atoll

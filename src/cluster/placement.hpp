@@ -1,14 +1,15 @@
 // Which cores and GPUs a rank uses, given what it shares with the other ranks of its node.
 #pragma once
 
-#include <bitset>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cluster/communicator.hpp"
 #include "cluster/device_kind.hpp"
+#include "kernels/common/gpu.hpp"
 
 namespace Atoll {
 
@@ -16,6 +17,13 @@ struct PlacementRequest {
   std::optional<DeviceKind> device = {};  // unset: GPUs if every rank has one
   std::vector<int> gpus = {};             // empty: the node's GPUs shared out
   std::optional<int> threads = {};        // unset: this rank's share of the cores
+  std::optional<int> gpus_per_node = {};  // unset: all that the node shows
+};
+
+// What placement asks of CUDA. Tests make up their own cards.
+struct GpuRuntime {
+  std::function<const gpu::Survey&()> survey = gpu::survey;
+  std::function<std::string(int device)> open = gpu::open;
 };
 
 struct Placement {
@@ -32,14 +40,6 @@ struct Placement {
 };
 
 // Collective. Throws InputError when the request cannot be met.
-Placement place(Communicator& communicator, const PlacementRequest& request);
-
-using CpuSet = std::bitset<1024>;
-
-// A rank's fair number of threads: a CPU that k ranks may use counts as 1/k of one.
-int share_cores(const CpuSet& mine, const std::vector<CpuSet>& node);
-
-// A rank's devices: a block of them, or one that it shares when ranks outnumber devices.
-std::vector<int> share_gpus(int devices, int ranks_on_node, int rank_on_node);
+Placement place(Communicator& communicator, const PlacementRequest& request, const GpuRuntime& runtime = {});
 
 }  // namespace Atoll

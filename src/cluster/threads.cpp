@@ -4,7 +4,9 @@
 
 #include <atomic>
 #include <exception>
+#include <utility>
 
+#include "cluster/cores.hpp"
 #include "kernels/common/gpu.hpp"
 
 namespace Atoll {
@@ -16,6 +18,7 @@ void in_parallel(int threads, const std::function<void(int)>& body) {
 #pragma omp parallel num_threads(threads)
   for (int thread = omp_get_thread_num(); thread < threads; thread += omp_get_num_threads()) {
     try {
+      if (thread_local bool is_widened = false; !std::exchange(is_widened, true)) widen_openmp_binding();
       body(thread);
     } catch (...) {
       failures[thread] = std::current_exception();

@@ -30,6 +30,14 @@ std::vector<Key> common_keys(Settings& settings) {
        .role = Role::kLocal,
        .help = "Each rank's devices, one worker each; `[0,0]` puts two on one card. Auto: the node's GPUs, "
                "shared out among its ranks."},
+      {.name = "gpus_per_node",
+       .field = Field(options.gpus_per_node),
+       .bounds = bounds::kGpusPerNode,
+       .automatic = true,
+       .role = Role::kLocal,
+       .help = "The most GPUs that a node's ranks take together. Unless `device` is `cpu`, it is an error to "
+               "have none. "
+               "Auto: all that the node shows."},
       {.name = "threads",
        .field = Field(options.threads),
        .bounds = bounds::kThreads,

@@ -80,8 +80,9 @@ std::string repeat_card(const RunFiles& files, const RunRecord& run) {
       run.generations == 0
           ? "This run stopped before it bred, so its first population may have been unfinished."
           : fmt::format(
-                "On this kind of device, with any number of ranks and threads, it ends with population "
+                "On this kind of device{}, with any number of ranks and threads, it ends with population "
                 "hash {}.",
+                run.problem == "rank" ? ", and if that is a GPU on this model of it" : "",
                 run.population_hash);
   return html::card("Repeat this run", html::code(command) + html::paragraph(promise) +
                                            html::folded("config.toml", html::code(files.config)));

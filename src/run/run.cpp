@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "api/checks.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
 #include "report/report.hpp"
@@ -172,6 +173,9 @@ Options checked_options(const Config& config, const Job& job) {
   try {
     job.check(config, options);
     check_run_can_end(options.stop);
+    if (!gpu::is_built())
+      refuse_gpus(options,
+                  "this build has no CUDA support; load the CUDA Toolkit and build again, or use no GPUs");
   } catch (const OptionError& error) {
     config.reject(error.option(), error.complaint());
   }

@@ -3,7 +3,9 @@
 import subprocess
 
 import pytest
-from harness import DATA, Atoll, lacking
+from harness import BUILD, DATA, ROOT, Atoll, lacking
+from mock_scheduler import CONFIG
+from workloads import write_cities
 
 
 @pytest.fixture
@@ -12,6 +14,21 @@ def atoll(tmp_path):
     program = Atoll(tmp_path)
     yield program
     program.end_all()
+
+
+@pytest.fixture
+def checkout(atoll):
+    """A stand-in for the checkout, with a space in its path and the config of an endless run."""
+    folder = atoll.folder / "my checkout"
+    folder.mkdir()
+    for name, target in {"pbs": ROOT / "pbs", "configs": ROOT / "configs", "build": BUILD}.items():
+        (folder / name).symlink_to(target)
+    write_cities(folder / "cities.tsp", 200)
+    (folder / CONFIG).write_text(
+        'problem = "tsp"\ndevice = "cpu"\ntsp.file = "cities.tsp"\nga.crossover = "order"\n'
+        "ga.population = 200\nstop.generations = 4e9\ncheckpoint.seconds = 0.05\n"
+    )
+    return folder
 
 
 @pytest.fixture
@@ -28,6 +45,13 @@ def gpu():
     findings = subprocess.run([Atoll.binary, "doctor"], capture_output=True, text=True, check=True).stdout
     if "no GPU" in findings:
         pytest.skip(findings[findings.index("no GPU") :].strip())
+
+
+@pytest.fixture(scope="session")
+def cuda_build():
+    """Skips the test unless the program was built with CUDA."""
+    if "no CUDA support" in subprocess.run([Atoll.binary, "doctor"], capture_output=True, text=True).stdout:
+        lacking("needs a build with CUDA")
 
 
 @pytest.fixture(scope="session")

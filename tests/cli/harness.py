@@ -21,14 +21,16 @@ DATA = Path(os.environ.get("ATOLL_DATA", ROOT.parent / "shared" / "data")).resol
 # Far beyond any test's need: it turns a hang into a failure and measures nothing.
 PATIENCE = 120
 
-MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none"]
+MPIRUN = ["mpirun", "--bind-to", "none"]
 
 
 def mpi_environment(folder):
-    """Lets Open MPI start quickly in any container, and keeps a killed job's litter in the test's folder."""
+    """Lets Open MPI 4 and 5 start quickly in any container, and keeps a killed job's litter in the test's folder."""
     return {
         "OMPI_ALLOW_RUN_AS_ROOT": "1",
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+        "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
         "OMPI_MCA_pml": "ob1",
         "OMPI_MCA_btl": "self,vader",
         "OMPI_MCA_btl_vader_single_copy_mechanism": "none",

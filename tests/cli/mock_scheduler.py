@@ -1,13 +1,18 @@
 """A scheduler that queues jobs in a folder, and runs each under only the variables that the real one sets."""
 
 import os
+import re
 import shlex
 import shutil
 from pathlib import Path
 
-from harness import mpi_environment
+from harness import ROOT, mpi_environment
 
-SUBMIT = """
+SCRIPTS = {"openpbs": "pbs/openpbs.pbs", "torque": "pbs/torque.pbs", "slurm": "pbs/slurm.sbatch"}
+SUBMIT = ROOT / "scripts/submit.sh"
+CONFIG = "my job, 2.toml"
+
+ENQUEUE = """
 job=$QUEUE/$(($(ls "$QUEUE" | wc -l) + 1))
 mkdir "$job" && cp "${@: -1}" "$job/script" && pwd >"$job/folder"
 printf '%s\\0' "$@" >"$job/arguments"
@@ -34,22 +39,23 @@ class Job:
 
 
 class MockScheduler:
-    def __init__(self, atoll, dialect, walltime="00:10:00"):
-        self.atoll, self.dialect, self.walltime = atoll, dialect, walltime
+    def __init__(self, atoll, dialect, walltime="00:10:00", gpus=0, hosts=("localhost",)):
+        """Whatever they ask for, jobs get this walltime, these hosts, and so many GPUs on each."""
+        self.atoll, self.dialect, self.walltime, self.gpus, self.hosts = atoll, dialect, walltime, gpus, hosts
         self.home, self.queue, self.bin = (atoll.folder / name for name in ("home", "queue", "bin"))
         for folder in (self.home, self.queue, self.bin):
             folder.mkdir()
         exports = " ".join(shlex.quote(f"{k}={v}") for k, v in mpi_environment(atoll.folder).items())
-        commands = {"mpirun": f'exec env {exports} {shutil.which("mpirun")} "$@"'}
+        commands = {"mpirun": f'exec env {exports} {shutil.which("mpirun")} "$@"', "sinfo": "echo 500000"}
         if dialect == "slurm":
             # With no real allocation for mpirun to read, it must not look for one.
             commands["mpirun"] = 'unset "${!SLURM_@}"\n' + commands["mpirun"]
-            commands |= {"sbatch": SUBMIT, "scancel": DELETE, "squeue": f"echo {walltime}"}
+            commands |= {"sbatch": ENQUEUE, "scancel": DELETE, "squeue": f"echo {walltime}"}
         else:
             commands |= {
-                "qsub": SUBMIT,
+                "qsub": ENQUEUE,
                 "qdel": DELETE,
-                "qstat": f"echo '    Resource_List.walltime = {walltime}'",
+                "qstat": f"echo '    Resource_List.select = 1:ng\n\tpus={gpus}\n    Resource_List.walltime = {walltime}'",
             }
         for name, body in commands.items():
             (self.bin / name).write_text(f"#!/bin/bash\nQUEUE={shlex.quote(str(self.queue))}\n{body}\n")
@@ -74,11 +80,14 @@ class MockScheduler:
         if self.dialect == "slurm":
             variables = inherited | {"SLURM_JOB_ID": job.id, "SLURM_SUBMIT_DIR": job.submitted_in}
             variables |= {"SLURM_JOB_NUM_NODES": "1", "SLURM_CPUS_PER_TASK": "1"}
+            variables |= {"SLURM_GPUS_ON_NODE": str(self.gpus)} if self.gpus else {}
             folder, index_name = job.submitted_in, "SLURM_ARRAY_TASK_ID"
         else:
             named = job.arguments[job.arguments.index("-v") + 1].split(",") if "-v" in job.arguments else []
             nodes = Path(job.folder / "nodes")
-            nodes.write_text("localhost\n" * (2 if self.dialect == "torque" else 1))
+            nodes.write_text(
+                "".join(f"{host}\n" for host in self.hosts) * (2 if self.dialect == "torque" else 1)
+            )
             variables = self.login | {name: inherited[name] for name in named if name}
             variables |= {"PBS_JOBID": job.id, "PBS_O_WORKDIR": job.submitted_in, "PBS_NODEFILE": str(nodes)}
             folder, index_name = self.home, "PBS_ARRAYID" if self.dialect == "torque" else "PBS_ARRAY_INDEX"
@@ -86,10 +95,14 @@ class MockScheduler:
             variables |= {"NCPUS": "1", "OMP_NUM_THREADS": "1"}
         elif self.dialect == "torque":
             seconds = sum(int(part) * 60**i for i, part in enumerate(reversed(self.walltime.split(":"))))
-            variables |= {"PBS_NUM_PPN": "1", "PBS_WALLTIME": str(seconds)}
+            cards = job.folder / "gpus"
+            cards.write_text("".join(f"{host}-gpu{n}\n" for host in self.hosts for n in range(self.gpus)))
+            variables |= {"PBS_NUM_PPN": "1", "PBS_WALLTIME": str(seconds), "PBS_GPUFILE": str(cards)}
         if index is not None:
             variables[index_name] = str(index)
-        return self.atoll.spawn(["bash", job.script], folder, variables)
+        asked = re.search(r"^#PBS -W umask=(\d+)", job.script.read_text(), re.MULTILINE)
+        shell = f'umask {asked[1] if asked else "077"}; exec bash "$0"'
+        return self.atoll.spawn(["bash", "-c", shell, job.script], folder, variables)
 
     def run(self, job, status=0, index=None):
         return self.atoll.wait(self.start(job, index), status)

@@ -32,7 +32,7 @@ SelectType=select/cons_tres
 MailProg=/bin/true
 JobSubmitPlugins=pbs
 PlugStackConfig=$PWD/plugstack.conf
-NodeName=node NodeAddr=127.0.0.1 CPUs=2
+NodeName=node NodeAddr=127.0.0.1 CPUs=2 RealMemory=8192
 PartitionName=batch Nodes=ALL Default=YES State=UP
 END
 

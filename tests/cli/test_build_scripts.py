@@ -50,9 +50,25 @@ def test_a_build_for_this_machine_never_stands_in_for_a_build_for_all(machine):
     assert machine.run("run.sh", "job.toml", gpus=r"9.0\n8.0\n9.0\n") == {"80", "90"}
 
     machine.run("build.sh", status=1, FAIL="1")
-    submit = ["configs/tsp.toml", "--scheduler", "torque", "--dry-run"]
+    submit = ["configs/tsp.toml", "--scheduler", "torque", "--mem=1G", "--dry-run"]
     machine.run("submit.sh", *submit, status=1, FAIL="1")
     every = machine.run("submit.sh", *submit)
     assert every > {"75", "80", "90"}
     machine.run("submit.sh", *submit, FAIL="1")
     assert machine.run("run.sh", "job.toml") == every
+
+
+@pytest.mark.parametrize(
+    "nvcc, reason",
+    [
+        ("echo 'error: unsupported GNU version!' >&2; exit 1", "unsupported GNU version!"),
+        ("echo 'Cuda compilation tools, release 11.8, V11.8.89'; exit 1", "Atoll needs 12.0 or later"),
+    ],
+)
+def test_a_build_that_cannot_use_its_nvcc_says_why(atoll, nvcc, reason):
+    machine = Machine(atoll)
+    machine.write_tool("nvcc", nvcc)
+    environment = {**os.environ, "CUDACXX": machine.tools / "nvcc"}
+    for setting, status in ("AUTO", 0), ("ON", 1):
+        command = ["cmake", "-S", ROOT, "-B", machine.build, "-DATOLL_MPI=OFF", f"-DATOLL_CUDA={setting}"]
+        assert reason in " ".join(atoll.wait(atoll.spawn(command, ROOT, environment), status).stderr.split())

@@ -6,7 +6,6 @@ import time
 import pytest
 from harness import (
     BUILD,
-    ROOT,
     Run,
     members_of,
     only_error,
@@ -15,27 +14,7 @@ from harness import (
     signal_all,
     wait_until,
 )
-from mock_scheduler import MockScheduler
-from workloads import write_cities
-
-SCRIPTS = {"openpbs": "pbs/openpbs.pbs", "torque": "pbs/torque.pbs", "slurm": "pbs/slurm.sbatch"}
-SUBMIT = ROOT / "scripts/submit.sh"
-CONFIG = "my job, 2.toml"
-
-
-@pytest.fixture
-def checkout(atoll):
-    """A stand-in for the checkout, with a space in its path and the config of an endless run."""
-    folder = atoll.folder / "my checkout"
-    folder.mkdir()
-    for name, target in {"pbs": ROOT / "pbs", "configs": ROOT / "configs", "build": BUILD}.items():
-        (folder / name).symlink_to(target)
-    write_cities(folder / "cities.tsp", 200)
-    (folder / CONFIG).write_text(
-        'problem = "tsp"\ndevice = "cpu"\ntsp.file = "cities.tsp"\nga.crossover = "order"\n'
-        "ga.population = 200\nstop.generations = 4e9\ncheckpoint.seconds = 0.05\n"
-    )
-    return folder
+from mock_scheduler import CONFIG, SCRIPTS, SUBMIT, MockScheduler
 
 
 def run_folder(checkout):
@@ -94,8 +73,10 @@ def test_a_sweep_gives_each_seed_a_folder(atoll, checkout, dialect, flag):
 @pytest.mark.parametrize("dialect", SCRIPTS)
 def test_a_chain_crosses_a_walltime_and_ends_with_the_run(atoll, checkout, dialect):
     scheduler, process = start_chain(atoll, checkout, dialect, walltime="00:00:03")
-    atoll.wait(process, status=75)
-    assert Run(run_folder(checkout))["stopped_by"] == "walltime"
+    ended = atoll.wait(process, status=75)
+    assert (
+        Run(run_folder(checkout))["stopped_by"] == "walltime" and "abort" not in ended.stderr + ended.stdout
+    )
     _, second = scheduler.jobs()
     assert any(word.endswith("afterany:1") for word in second.arguments) and not second.deleted
 
@@ -126,8 +107,19 @@ def test_a_chain_outlives_a_job_that_overruns_and_is_killed(atoll, checkout, num
 def test_a_chain_ends_when_its_job_is_deleted(atoll, checkout, dialect):
     scheduler, process = start_chain(atoll, checkout, dialect)
     signal_all(members_of(process), signal.SIGTERM)
-    assert "the job was deleted" in atoll.wait(process, status=None).stderr
-    assert scheduler.jobs()[1].deleted
+    assert "the job was deleted" in atoll.wait(process, status=75).stderr
+    assert scheduler.jobs()[1].deleted and Run(run_folder(checkout))["stopped_by"] == "signal"
+
+
+def test_a_deleted_job_has_as_long_to_save_as_the_scheduler_allows(atoll, checkout):
+    _, process = start_chain(atoll, checkout)
+    ranks = ranks_of(process)
+    signal_all(ranks, signal.SIGSTOP)
+    signal_all(members_of(process), signal.SIGTERM)
+    time.sleep(2.5)  # an mpirun that saw the signal would have ended them by now
+    assert ranks_of(process) == ranks
+    signal_all(ranks, signal.SIGCONT)
+    atoll.wait(process, status=75)
 
 
 def test_a_signal_to_the_script_alone_reaches_the_run(atoll, checkout):
@@ -150,10 +142,9 @@ def test_a_chain_ends_on_a_stop_file_whether_running_or_waiting(atoll, checkout)
 def test_a_job_whose_successor_is_refused_says_so_and_runs(atoll, checkout):
     scheduler = MockScheduler(atoll, "torque")
     job = scheduler.submit(checkout, SCRIPTS["torque"], CHAIN="1")
-    (scheduler.bin / "qsub").write_text("#!/bin/sh\necho not from here\nexit 1\n")
-    assert (
-        "could not queue the next job; submit again to carry on. not from here" in scheduler.run(job).stderr
-    )
+    (scheduler.bin / "qsub").write_text("#!/bin/sh\necho Bad UID for job execution >&2\nexit 1\n")
+    log = scheduler.run(job).stderr
+    assert "could not queue the next job; submit again to carry on. Bad UID" in log and "flatuid" in log
 
 
 def test_a_chain_ends_on_an_error(atoll, checkout):
@@ -178,46 +169,3 @@ def test_a_chain_ends_when_a_job_was_killed_without_progress(atoll, checkout):
     signal_all(members_of(process), signal.SIGKILL)
     assert "saved no progress" in scheduler.run(scheduler.jobs()[1], status=1).stderr
     assert len(scheduler.jobs()) == 2
-
-
-@pytest.mark.parametrize(
-    "dialect, lines",
-    [
-        ("openpbs", ["#PBS -l select=13:ncpus=16:mpiprocs=1:ngpus=4", "#PBS -l walltime=01:30:00"]),
-        ("torque", ["#PBS -l nodes=13:ppn=16:gpus=4", "#PBS -l walltime=01:30:00"]),
-        ("slurm", ["#SBATCH --nodes=13 --ntasks-per-node=1 --cpus-per-task=16 --gres=gpu:4"]),
-    ],
-)
-def test_a_dry_run_prints_the_request_and_does_nothing(atoll, checkout, dialect, lines):
-    scheduler = MockScheduler(atoll, dialect)
-    options = ["--nodes", 13, "--gpus", 4, "--walltime", "90:00", "--scheduler", dialect, "--dry-run"]
-    script = scheduler.shell(checkout, SUBMIT, CONFIG, *options, ATOLL_BUILD_DIR=str(BUILD)).stdout
-    assert set(lines) <= set(script.splitlines()) and "device=gpu" in script
-    assert not scheduler.jobs() and not (checkout / "runs").exists()
-
-
-@pytest.mark.parametrize("dialect, version", [("openpbs", "pbs_version = 23.06"), ("torque", "Version: 6.1")])
-def test_the_dialect_of_qsub_is_recognised(atoll, checkout, dialect, version):
-    scheduler = MockScheduler(atoll, dialect)
-    (scheduler.bin / "qsub").write_text(f"#!/bin/sh\necho '{version}'\n")
-    script = scheduler.shell(checkout, SUBMIT, CONFIG, "--dry-run", ATOLL_BUILD_DIR=str(BUILD)).stdout
-    assert f"SCHEDULER={dialect}" in script
-
-
-@pytest.mark.parametrize(
-    "arguments, words",
-    [
-        (["--nodes", "two"], "--nodes cannot be 'two'"),
-        (["--walltime", "1h"], "give HH:MM:SS"),
-        (["--gpus"], "--gpus needs a value"),
-        (["--node", "2"], "there is no option --node"),
-        (["--seeds", "1-1"], "two seeds or more"),
-        (["--seeds", "1-4", "--chain"], "cannot be a chain"),
-        (["ga.populaton=5"], "did you mean 'ga.population'"),
-        (["tsp.file=absent.tsp"], "absent.tsp: cannot open it"),
-    ],
-)
-def test_mistakes_are_found_before_the_queue(atoll, checkout, arguments, words):
-    scheduler = MockScheduler(atoll, "slurm")
-    refused = scheduler.shell(checkout, SUBMIT, CONFIG, *arguments, status=2, ATOLL_BUILD_DIR=str(BUILD))
-    assert words in only_error(refused) and not scheduler.jobs()

@@ -95,7 +95,9 @@ def test_the_example_builds_against_the_installed_package(atoll):
     atoll.tool("cmake", "--install", BUILD, "--prefix", prefix)
     assert_both_problems_run(atoll, prefix)
     submit = [prefix / "share/atoll/scripts/submit.sh", prefix / "share/atoll/configs/tsp.toml"]
-    assert r"a\ prefix/bin/atoll" in atoll.tool(*submit, "--scheduler", "torque", "--dry-run")
+    assert r"a\ prefix/bin/atoll" in atoll.tool(
+        *submit, "--scheduler=torque", "--gpus=0", "--mem=1G", "--dry-run"
+    )
 
     assert_optimal(Atoll(atoll.folder, atoll.build_example(prefix, "assignment")))
 

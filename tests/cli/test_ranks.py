@@ -2,11 +2,12 @@
 
 import os
 import re
+import signal
 from pathlib import Path
 
 import pytest
-from harness import BUILD, Atoll, Run
-from workloads import STRATEGIES, workload
+from harness import BUILD, ROOT, Atoll, Run, members_of, signal_all, wait_until
+from workloads import STRATEGIES, workload, write_cities
 
 ON_THREE_HOSTS = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
 ON_THREE_HOSTS += [Path(__file__).with_name("three_hosts.sh")]
@@ -82,12 +83,53 @@ def test_the_three_hosts_are_three(atoll, root):
     assert re.findall(r"host (\w+),", findings) == ["host1", "host2", "host3"]
 
 
+def start_pbs_job(atoll, config, **variables):
+    """Starts a job on the three hosts, with its results in the folder `three hosts`."""
+    job = 'SCHEDULER=torque ATOLL=$0; SETTINGS=(device=cpu); source "$1"'
+    variables |= {"CONFIG": str(config), "OUTPUT": "three hosts", "PBS_WALLTIME": "600"}
+    launcher = [*ON_THREE_HOSTS, "--first", "bash", "-c", job]
+    return atoll.start(ROOT / "pbs/job.sh", launcher=launcher, env=variables)
+
+
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_a_pbs_job_on_three_hosts_equals_one_host(atoll, root, strategy):
     alone = atoll.solve(*workload(strategy, atoll.folder), "stop.generations=10")
-    job = 'SCHEDULER=torque ATOLL=$0; SETTINGS=(device=cpu); source "$1"'
-    variables = {"CONFIG": str(alone.folder / "config.toml"), "OUTPUT": "three hosts", "PBS_WALLTIME": "600"}
-    script = Path(__file__).parents[2] / "pbs/job.sh"
-    atoll(script, launcher=[*ON_THREE_HOSTS, "--first", "bash", "-c", job], env=variables)
+    atoll.wait(start_pbs_job(atoll, alone.folder / "config.toml"))
     spread = Run(atoll.folder / "three hosts")
     assert spread["ranks"] == 3 and spread.essence() == alone.essence()
+
+
+def descendants_of(parent):
+    children = [
+        int(child)
+        for tasks in Path(f"/proc/{parent}/task").iterdir()
+        for child in (tasks / "children").read_text().split()
+    ]
+    return children + [descendant for child in children for descendant in descendants_of(child)]
+
+
+def variable_of(process, name):
+    items = Path(f"/proc/{process}/environ").read_text().split("\0")
+    return dict(item.split("=", 1) for item in items if "=" in item).get(name)
+
+
+@pytest.mark.parametrize("remote_shell", ["ssh", "pbs_tmrsh"])
+def test_a_deleted_job_on_three_hosts_saves(atoll, root, remote_shell):
+    write_cities(atoll.folder / "cities.tsp", 200)
+    config = atoll.folder / "job.toml"
+    config.write_text(
+        'problem = "tsp"\ntsp.file = "cities.tsp"\nga.crossover = "order"\nstop.generations = 4e9\n'
+    )
+    variables = {"WITH_TMRSH": "1"} if remote_shell == "pbs_tmrsh" else {}
+    job = start_pbs_job(atoll, config, CUDA_VISIBLE_DEVICES="the first host's", **variables)
+    wait_until((atoll.folder / "three hosts/best.tour").exists, job)
+
+    processes = descendants_of(job.pid)
+    ranks = [process for process in processes if Path(f"/proc/{process}/comm").read_text() == "atoll\n"]
+    found = [(variable_of(rank, "STARTED_BY"), variable_of(rank, "CUDA_VISIBLE_DEVICES")) for rank in ranks]
+    assert sorted(found, key=str) == [(remote_shell, None)] * 2 + [(None, "the first host's")]
+
+    # PBS signals the job's session on each host. What ssh has started is in none of them.
+    signal_all(processes if variables else set(processes) & set(members_of(job)), signal.SIGTERM)
+    atoll.wait(job, status=75)
+    assert Run(atoll.folder / "three hosts")["stopped_by"] == "signal"

@@ -79,6 +79,26 @@ def test_a_chain_outlives_a_kill_and_ends_on_qdel(atoll, slurm, submit):
     assert "the job was deleted" in logs(atoll) and logs(atoll).count("resuming") == 1, logs(atoll)
 
 
+@pytest.mark.parametrize("kind", ["batch", "regions", "formula"])
+def test_a_chain_carries_a_batch_regions_and_a_formula(atoll, slurm, kind):
+    config, *keys = {
+        "batch": ["batch.toml", "batch.seeds=1000"],
+        "regions": ["tsp-large.toml"],
+        "formula": ["formula.toml"],
+    }[kind]
+    options = ["--gpus=0", "--cpus=1", "--chain", "--walltime=3", "output=a run", "stop.seconds=4"]
+    slurm(ROOT / "scripts/submit.sh", ROOT / "configs" / config, *keys, *options, folder=atoll.folder)
+    slurm.wait_until_idle()
+    log = logs(atoll)
+    assert "stopped by walltime" in log and "resuming from" in log and "the run has finished" in log, log
+    assert Run(atoll.folder / "a run")["stopped_by"] == "seconds"
+
+
+def test_srun_that_does_not_connect_the_ranks_is_refused(atoll, slurm):
+    said = slurm("sh", "-c", 'srun --mpi=none --ntasks=2 "$0" doctor 2>&1; true', atoll.binary)
+    assert said.count("srun has no PMI plugin") == 2
+
+
 def test_a_sweep_runs_every_seed(atoll, slurm, submit):
     submit("--seeds", "1-2", "stop.generations=5")
     slurm.wait_until_idle()

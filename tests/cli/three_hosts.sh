@@ -3,12 +3,29 @@
 # and mount namespaces of its own, so that nothing reaches the real network or outlives it.
 #   three_hosts.sh COMMAND...           runs the command under mpirun, with one rank on each host
 #   three_hosts.sh --first COMMAND...   runs it on the first host, with PBS_NODEFILE listing all three
-#   three_hosts.sh --ssh HOST LINE      takes the place of ssh for mpirun
+# Commands find this script as ssh, and if WITH_TMRSH is set as pbs_tmrsh.
 set -euo pipefail
 
-if [[ $1 == --ssh ]]; then
-  exec ip netns exec "$2" unshare --uts sh -c "hostname $2 && ${*:3}"
-fi
+# on_host HOST COMMAND...: in a session of its own, with the site's variables and none of the job's.
+on_host() {
+  local site
+  mapfile -t site </run/environment
+  # shellcheck disable=SC2016 # for the inner shell
+  ip netns exec "$1" unshare --uts env -i --default-signal "${site[@]}" "STARTED_BY=${0##*/}" \
+    setsid --wait bash -c 'hostname "$0" && exec "$@"' "$@"
+}
+
+case ${0##*/} in
+  ssh)
+    while [[ $1 == -* ]]; do shift; done
+    on_host "$1" bash -c "${*:2}"
+    exit
+    ;;
+  pbs_tmrsh)
+    on_host "$@"
+    exit
+    ;;
+esac
 
 mount -t tmpfs tmpfs /run
 ip link add switch up type bridge
@@ -24,9 +41,11 @@ for number in 1 2 3; do
 done
 echo "127.0.0.1 localhost" >>/run/hosts
 mount --bind /run/hosts /etc/hosts
-ln -s "$(realpath "$0")" /run/agent # a path without spaces
+mkdir /run/bin
+for name in ssh ${WITH_TMRSH:+pbs_tmrsh}; do ln -s "$(realpath "$0")" "/run/bin/$name"; done
 
-export PBS_NODEFILE=/run/nodes OMPI_MCA_plm_rsh_agent="/run/agent --ssh" OMPI_MCA_plm_rsh_no_tree_spawn=1 \
-  OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=eth0 OMPI_MCA_oob_tcp_if_include=eth0
-if [[ $1 == --first ]]; then shift; else set -- mpirun --bind-to none --host host1,host2,host3 "$@"; fi
+export PATH=/run/bin:$PATH PBS_NODEFILE=/run/nodes OMPI_MCA_plm_rsh_no_tree_spawn=1 OMPI_MCA_btl=self,tcp \
+  OMPI_MCA_btl_tcp_if_include=eth0 OMPI_MCA_oob_tcp_if_include=eth0 UCX_TLS=tcp,self
+env | grep -E '^(PATH|HOME|LD_LIBRARY_PATH|(OMPI?|UCX)_\w+)=' >/run/environment
+if [[ $1 == --first ]]; then shift; else set -- mpirun --bind-to none -host host1,host2,host3 -np 3 "$@"; fi
 exec ip netns exec host1 unshare --uts sh -c 'hostname host1 && exec "$@"' sh "$@"
