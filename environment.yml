@@ -16,6 +16,8 @@ dependencies:
   - tomlplusplus
   - wxwidgets =3.2.5  # later builds need a newer libstdc++ than GCC 12 has
   - zlib
+  # For the Python package only.
+  - pip
   # For scripts/test.sh only.
   - benchmark
   - gmock

@@ -12,7 +12,7 @@ install(TARGETS atoll_library atoll_options EXPORT AtollTargets)
 set(headers
   include/atoll.hpp include/atoll_solver.hpp
   src/api/batch.hpp src/api/custom.hpp src/api/fusion.hpp src/api/options.hpp src/api/rank.hpp
-  src/api/run_summary.hpp src/api/tsp.hpp
+  src/api/rank_metrics.hpp src/api/run_summary.hpp src/api/tsp.hpp
   src/cluster/device_kind.hpp src/custom/definition.hpp src/engine/settings.hpp src/engine/timing.hpp
   src/rank/dataset.hpp src/rank/empty_queries.hpp src/rank/model.hpp src/rank/trec.hpp src/support/errors.hpp
   src/support/observer.hpp src/tsp/instance.hpp

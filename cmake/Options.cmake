@@ -6,6 +6,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# The libraries also go into shared objects, such as the Python module.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+
 # Most of a file's compile time goes to header libraries, so a target's files are compiled a few at a time. Their
 # private names must therefore differ.
 option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)

@@ -8,4 +8,5 @@
 #include "api/custom.hpp"
 #include "api/fusion.hpp"
 #include "api/rank.hpp"
+#include "api/rank_metrics.hpp"
 #include "api/tsp.hpp"

@@ -97,7 +97,7 @@ settle_chain() {
   elif [[ -e $OUTPUT/STOP ]]; then
     end_chain "there is a STOP file"
   elif ! near_walltime && ! { (($1 == 75)) && grep -qs '"stopped_by": "walltime"' "$OUTPUT/result.json"; }; then
-    end_chain "the run did not reach its walltime"
+    end_chain "the run ended before its walltime"
   elif [[ $(progress_mark) == "$mark" ]]; then
     end_chain "this job saved no progress; ask for a longer walltime"
   fi

@@ -26,9 +26,9 @@ if files '*.cpp' '*.hpp' | xargs -0 grep -lZ fmt::join | xargs -0 -r grep -L fmt
 say "checking: the direction of includes"
 python3 scripts/check_includes.py || status=1
 check shellcheck shellcheck -x < <(files '*.sh' '*.pbs' '*.sbatch' .ci/run)
-check "ruff format" ruff format --check < <(files '*.py')
-check ruff ruff check < <(files '*.py')
-check mypy mypy < <(files '*.py' ':!tests')
+check "ruff format" ruff format --check < <(files '*.py' '*.pyi')
+check ruff ruff check < <(files '*.py' '*.pyi')
+check mypy mypy < <(files '*.py' '*.pyi' ':!tests')
 check clang-tidy -n 1 -P "$(nproc)" clang-tidy --quiet --config-file=.clang-tidy -p "$build" --extra-arg=-w \
   < <(compiled)
 exit $status

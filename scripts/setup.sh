@@ -31,12 +31,16 @@ test_python() {
   return 1
 }
 
-# These three print Debian package names.
+# These print Debian package names.
 missing_for_build() {
   has_command cmake || echo cmake
   has_command "${CXX:-c++}" || echo g++
   has_command ninja || has_command make || echo ninja-build
   has_command mpicxx || has_command mpicc || echo libopenmpi-dev
+  missing_libraries
+}
+
+missing_libraries() {
   has_header boost/spirit/home/x3.hpp || echo libboost-dev
   has_header CLI/CLI.hpp || echo libcli11-dev
   has_header eigen3/Eigen/Core || echo libeigen3-dev
@@ -46,6 +50,12 @@ missing_for_build() {
   has_header toml++/toml.h || echo libtomlplusplus-dev
   has_command wx-config || echo libwxgtk3.2-dev
   has_header zlib.h || echo zlib1g-dev
+}
+
+# missing_for_python INTERPRETER
+missing_for_python() {
+  "$1" -c 'import ensurepip' 2>/dev/null || echo python3-venv
+  [[ -e $("$1" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || echo python3-dev
 }
 
 missing_for_benchmarks() {

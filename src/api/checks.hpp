@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/options.hpp"
+#include "rank/metrics.hpp"
 
 namespace Atoll {
 
@@ -17,6 +18,8 @@ void check_fusion_options(const Options& options);
 
 // Of the runs to fuse.
 void check_run_count(std::size_t runs);
+
+rank::Metric checked_metric(const std::string& option, const std::string& name);
 
 // Throws OptionError, with the complaint, if the options insist on a GPU.
 void refuse_gpus(const Options& options, const std::string& complaint);

@@ -8,7 +8,6 @@
 #include "rank/alignment.hpp"
 #include "rank/fusion/pool.hpp"
 #include "rank/io/trec_files.hpp"
-#include "support/text.hpp"
 
 namespace Atoll {
 namespace {
@@ -29,22 +28,22 @@ rank::Dataset judged_pool(const std::vector<rank::TrecTable>& runs, const rank::
   return pool;
 }
 
-// In the order of the training runs.
-std::vector<rank::TrecTable> test_runs(const FusionData& data, const std::vector<rank::TrecTable>& given,
-                                       Observer& observer) {
-  const std::vector<std::string> wanted = rank::run_names(data.train.runs);
-  const std::vector<std::string> names = rank::run_names(given);
+std::vector<rank::TrecTable> in_order_of(std::span<const std::string> names,
+                                         const std::vector<rank::TrecTable>& given) {
   std::vector<rank::TrecTable> runs;
+  for (const int place : rank::match_runs(names, rank::run_names(given))) runs.push_back(given[place]);
+  return runs;
+}
+
+rank::Dataset test_pool(const JudgedRuns& train, const JudgedRuns& test, Observer& observer) {
+  const std::vector<std::string> names = rank::run_names(train.runs);
   try {
-    for (const int place : rank::match_runs(wanted, names)) {
-      if (const std::string& name = wanted[runs.size()]; name != names[place])
-        observer.note(fmt::format("the test run {} is taken for {}", quote(names[place]), quote(name)));
-      runs.push_back(given[place]);
-    }
+    for (const std::string& note : rank::notes_on_pairing(names, rank::run_names(test.runs)))
+      observer.note("in the test, " + note);
   } catch (const InputError& error) {
     throw OptionError("fuse.test_runs", error.what());
   }
-  return runs;
+  return judged_pool(in_order_of(names, test.runs), test.qrels, observer);
 }
 
 }  // namespace
@@ -54,10 +53,7 @@ RankResult solve(const FusionData& data, const Options& options, Session& sessio
   check_fusion_options(options);
   check_run_count(data.train.runs.size());
   RankingData pools{judged_pool(data.train.runs, data.train.qrels, session.observer())};
-  if (data.test) {
-    pools.test = judged_pool(test_runs(data, data.test->runs, session.observer()), data.test->qrels,
-                             session.observer());
-  }
+  if (data.test) pools.test = test_pool(data.train, *data.test, session.observer());
   pools.baseline = data.baseline;
   Options on_all_queries = options;
   on_all_queries.rank.choose = ChooseOn::kTrain;
@@ -71,8 +67,9 @@ RankResult solve(const FusionData& data, const Options& options, Observer& obser
 
 rank::TrecTable fuse(const rank::Model& model, const std::vector<rank::TrecTable>& runs) {
   if (runs.empty()) throw InputError("there are no runs; give those that the model fuses");
-  const rank::Dataset pool = rank::pool_runs(runs);
-  return rank::to_run(pool, predict(align_to(model, pool), pool, 1));
+  if (model.kind != rank::ModelKind::kFusion) throw InputError("this model scores features, not runs");
+  const rank::Dataset pool = rank::pool_runs(in_order_of(std::span(model.feature_names).subspan(1), runs));
+  return rank::to_run(pool, predict(model, pool, 1));
 }
 
 }  // namespace Atoll

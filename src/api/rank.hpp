@@ -1,7 +1,9 @@
 // Learning to rank, in memory. This header is installed, and so C++17.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +21,20 @@ class Communicator;
 // adjacent. Throws InputError for a value that a file could not hold.
 rank::Dataset dataset_from_arrays(const std::vector<float>& features, int columns,
                                   const std::vector<float>& labels, const std::vector<std::int64_t>& queries);
+
+// Features that lie elsewhere, in any type or layout. read(row, values) fills in `columns` values.
+struct FeatureRows {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::function<void(std::size_t row, float* values)> read;
+};
+
+// As dataset_from_arrays, without a copy in between.
+rank::Dataset dataset_from_rows(const FeatureRows& features, const std::vector<float>& labels,
+                                const std::vector<std::int64_t>& queries);
+
+// A data set's features, laid out as for dataset_from_arrays.
+std::vector<float> features_by_row(const rank::Dataset& data);
 
 // Copies of a data set share its features, so this is cheap to make.
 struct RankingData {
@@ -123,6 +139,7 @@ RankResult solve(const RankingData& data, const Options& options = {}, Observer&
 
 // One score for each row of `features`, which is laid out as for dataset_from_arrays.
 std::vector<double> predict(const rank::Model& model, const std::vector<float>& features, int columns);
+std::vector<double> predict(const rank::Model& model, const FeatureRows& features);
 
 // The text of model.json, which the command line reads and writes. Parsing throws InputError.
 std::string format_model(const rank::Model& model);

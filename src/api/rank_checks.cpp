@@ -82,13 +82,12 @@ void check_model(const Options& options) {
   check_formula(ranking);
 }
 
-rank::Metric checked_fitness(const RankOptions& options) {
-  if (const std::optional<rank::Metric> fitness = rank::parse_metric(options.fitness)) return *fitness;
-  throw OptionError("rank.fitness",
-                    "write ndcg@K, err@K, p@K or recall@K with K from 1, or map, mrr or accuracy");
-}
-
 }  // namespace
+
+rank::Metric checked_metric(const std::string& option, const std::string& name) {
+  if (const std::optional<rank::Metric> metric = rank::parse_metric(name)) return *metric;
+  throw OptionError(option, "write ndcg@K, err@K, p@K or recall@K with K from 1, or map, mrr or accuracy");
+}
 
 void check_rank_options(const Options& options) {
   const RankOptions& ranking = options.rank;
@@ -102,7 +101,7 @@ void check_rank_options(const Options& options) {
   check_bounds("rank.pieces", ranking.pieces, bounds::kPieces);
   check_bounds("rank.max_features", ranking.max_features, bounds::kFeatures);
   check_bounds("rank.folds", ranking.folds, bounds::kFolds);
-  checked_fitness(ranking);
+  checked_metric("rank.fitness", ranking.fitness);
   check_model(options);
   check_common_options(options);
 }
@@ -112,7 +111,7 @@ void check_fusion_options(const Options& options) {
   check_bounds("rank.folds", options.rank.folds, bounds::kFolds);
   refuse_if(options.fuse.rank_constant && options.fuse.method != FusionMethod::kReciprocalRank,
             "fuse.rank_constant", "it needs fuse.method=rrf");
-  refuse_if(!checked_fitness(options.rank).ranks(), "rank.fitness",
+  refuse_if(!checked_metric("rank.fitness", options.rank.fitness).ranks(), "rank.fitness",
             "fused scores are not labels; use a ranking metric");
   refuse_if(options.ga.crossover.value_or(Crossover::kCma) != Crossover::kCma, "ga.crossover",
             "fusion takes cma");

@@ -16,11 +16,14 @@ std::vector<NamedPart> parts_of(const RankingData& data) {
   return parts;
 }
 
+std::vector<rank::Metric> usual_metrics(const rank::Dataset& data) {
+  return data.gain == rank::Gain::kLinear ? rank::trec_metrics(rank::kUsualDepth, rank::kUsualRecallDepth)
+                                          : rank::ranking_metrics(rank::kUsualDepth);
+}
+
 PartMetrics measure(std::span<const double> scores, const NamedPart& part, const RankTask& task,
                     rank::Ties ties) {
-  std::vector<rank::Metric> metrics = part.data.gain == rank::Gain::kLinear
-                                          ? rank::trec_metrics(rank::kUsualDepth, rank::kUsualRecallDepth)
-                                          : rank::ranking_metrics(rank::kUsualDepth);
+  std::vector<rank::Metric> metrics = usual_metrics(part.data);
   if (std::ranges::count(metrics, task.fitness) == 0) metrics.push_back(task.fitness);
   const std::vector<double> values = evaluate(part.data, scores, metrics, {task.empty, ties}, task.labels);
   PartMetrics measured{part.name, part.data.size(), static_cast<int>(part.data.queries.size()), 0, {}};

@@ -18,6 +18,8 @@ struct NamedPart {
 // Those that the data has, the training part first.
 std::vector<NamedPart> parts_of(const RankingData& data);
 
+std::vector<rank::Metric> usual_metrics(const rank::Dataset& data);
+
 // Scores are indexed by Document::row.
 PartMetrics measure(std::span<const double> scores, const NamedPart& part, const RankTask& task,
                     rank::Ties ties = rank::Ties::kFileOrder);

@@ -1,13 +1,12 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <iterator>
-#include <map>
 
 #include "api/rank_evaluation.hpp"
 #include "cli/console.hpp"
 #include "cli/rank_command.hpp"
+#include "rank/alignment.hpp"
 #include "rank/fusion/pool.hpp"
 #include "rank/io/exports.hpp"
 #include "rank/io/feature_names.hpp"
@@ -58,9 +57,9 @@ struct Predict {
     if (labels) throw InputError("fused scores are not labels; drop --labels");
     const std::vector<rank::TrecTable> runs = read_runs({data_paths.begin(), data_paths.end()});
     const rank::TrecTable fused = fuse(model, runs);
-    const auto trained = std::span(model.feature_names).subspan(1);
-    if (!std::ranges::is_permutation(rank::run_names(runs), trained))
-      Console(true).note(fmt::format("the runs are taken to be {}, in that order", fmt::join(trained, ", ")));
+    const std::vector<std::string> names = rank::run_names(runs);
+    for (const std::string& note : rank::notes_on_pairing(std::span(model.feature_names).subspan(1), names))
+      Console(true).note(note);
     print_run(fused);
   }
 
@@ -68,12 +67,6 @@ struct Predict {
 };
 
 struct Export {
-  const std::map<std::string, std::string (*)(const rank::Model&, const rank::ExportOptions&)> formats{
-      {"ranklib", rank::to_ranklib},
-      {"elasticsearch", rank::to_elasticsearch},
-      {"opensearch", rank::to_opensearch},
-      {"solr", rank::to_solr},
-      {"expression", rank::to_expression}};
   std::string model_path;
   std::string format;
   std::string names_path;
@@ -81,7 +74,7 @@ struct Export {
 
   void declare(CLI::App& command) {
     command.add_option("MODEL", model_path, "A run's model.json")->required();
-    command.add_option("--format", format)->required()->check(CLI::IsMember(formats));
+    command.add_option("--format", format)->required()->check(CLI::IsMember(rank::export_formats()));
     command.add_option("--names", names_path,
                        "A file of feature names: one a line, lines of `id name`, or XGBoost's feature map");
     command.add_option("--name", options.name, "The model's name in the search engine")
@@ -94,10 +87,8 @@ struct Export {
   void run(const Placement& /*placement*/) {
     const rank::Model model = rank::read_model(model_path);
     if (!names_path.empty()) options.feature_names = read_feature_names(names_path, model);
-    if (!options.store.empty() && (format != "solr" || model.kind == rank::ModelKind::kFormula))
-      throw InputError("only Solr's linear and additive models have a feature store; drop --store");
     options.warn = [](const std::string& message) { Console(true).warn(message); };
-    print_output(formats.at(format)(model, options));
+    print_output(export_model(model, format, options));
   }
 };
 

@@ -36,6 +36,8 @@ void parallel_for(int threads, std::int64_t count, const std::function<void(std:
   });
 }
 
+void release_threads() { omp_pause_resource_all(omp_pause_soft); }
+
 void on_each_gpu(const std::vector<int>& gpus, const std::function<void(int)>& body) {
   if (gpus.empty()) return;
   in_parallel(static_cast<int>(gpus.size()), [&](int worker) {

@@ -17,6 +17,9 @@ void parallel_for(int threads, std::int64_t count,
 // Runs body(worker) on one thread per GPU, with that GPU current.
 void on_each_gpu(const std::vector<int>& gpus, const std::function<void(int worker)>& body);
 
+// Ends the calling thread's idle OpenMP threads. A child of fork() would otherwise wait for them for ever.
+void release_threads();
+
 // The integers from `begin` up to, but not including, `end`.
 struct Range {
   int begin = 0;

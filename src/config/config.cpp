@@ -206,7 +206,7 @@ void Config::continue_from(const Config& earlier) {
 std::string Config::to_toml() const {
   std::vector<std::pair<std::string, Value>> stored;
   for (const Key& key : all_keys()) {
-    if (key.role == Role::kLocal || !applies(key) || !has(key.name)) continue;
+    if (key.role == Role::kLocal || !applies(key, text("problem")) || !has(key.name)) continue;
     stored.emplace_back(key.name,
                         holds_paths(key) ? with_each_text(value(key.name), stored_path) : value(key.name));
   }
@@ -235,17 +235,9 @@ std::vector<Config::Input> Config::inputs() const {
   return found;
 }
 
-bool Config::applies(const Key& key) const {
-  const std::string section = key.name.substr(0, key.name.find('.'));
-  const bool of_one_problem = std::ranges::count(find_key("problem")->field.choices(), section) > 0;
-  const std::string& problem = text("problem");
-  return !of_one_problem || section == problem || problem == key.shared_with ||
-         (section == "tsp" && problem == "batch");
-}
-
 void Config::check_problem() const {
   for (const Key& key : all_keys()) {
-    if (!applies(key) && has(key.name) && !entries_.at(key.name).origin.empty()) {
+    if (!applies(key, text("problem")) && has(key.name) && !entries_.at(key.name).origin.empty()) {
       reject(key.name, fmt::format("this key does not apply to problem = {}; remove it", text("problem")));
     }
   }

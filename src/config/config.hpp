@@ -67,7 +67,6 @@ class Config {
   void set_parameter(const std::string& name, std::string_view text, const std::string& origin);
   void set_list(const std::string& name, const std::vector<std::string>& items, const std::string& origin,
                 const std::filesystem::path& base);
-  bool applies(const Key& key) const;
 
   std::map<std::string, Entry>
       entries_;  // by key; each of a formula's parameters has one too, for its origin

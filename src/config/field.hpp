@@ -81,11 +81,13 @@ class Field {
       : type_(std::is_same_v<Item, int>           ? Type::kIntegerList
               : std::is_same_v<Item, std::string> ? Type::kTextList
                                                   : Type::kParameters),
+        member_(&list),
         get_([&list] { return list.empty() ? Value() : Value(list); }),
         set_([&list](const Value& value) { list = std::get<std::vector<Item>>(value); }) {}
 
   explicit Field(std::vector<std::filesystem::path>& list)
       : type_(Type::kPathList),
+        member_(&list),
         get_([&list] {
           return list.empty() ? Value() : Value(std::vector<std::string>(list.begin(), list.end()));
         }),
@@ -106,6 +108,12 @@ class Field {
   // Empty where any text will do.
   const std::vector<std::string>& choices() const { return choices_; }
 
+  template <class Object>
+  bool is_part_of(const Object& object) const {
+    const std::less<const void*> is_before;
+    return !is_before(member_, &object) && is_before(member_, &object + 1);
+  }
+
   Value get() const { return get_(); }
   // The value must be one that parse_value() gives for this field, and not std::monostate.
   void set(const Value& value) const { set_(value); }
@@ -122,6 +130,7 @@ class Field {
 
   template <class Member, class ToValue, class FromValue>
   void bind(Member& member, ToValue to_value, FromValue from_value) {
+    member_ = &member;
     get_ = [&member, to_value] {
       const std::optional<typename Unwrapped<Member>::Type>& typed = member;
       return typed ? to_value(*typed) : Value();
@@ -130,6 +139,7 @@ class Field {
   }
 
   Type type_;
+  const void* member_ = nullptr;
   std::vector<std::string> choices_;
   std::function<Value()> get_;
   std::function<void(const Value&)> set_;

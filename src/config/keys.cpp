@@ -191,4 +191,11 @@ const Key* find_key(std::string_view name) {
   return found == all_keys().end() ? nullptr : &*found;
 }
 
+bool applies(const Key& key, std::string_view problem) {
+  const std::string section = key.name.substr(0, key.name.find('.'));
+  const bool of_one_problem = std::ranges::count(find_key("problem")->field.choices(), section) > 0;
+  return !of_one_problem || section == problem || problem == key.shared_with ||
+         (section == "tsp" && problem == "batch");
+}
+
 }  // namespace Atoll

@@ -44,4 +44,7 @@ std::vector<Key> fusion_keys(Settings& settings);
 const std::vector<Key>& all_keys();
 const Key* find_key(std::string_view name);
 
+// `problem` is a value of that key.
+bool applies(const Key& key, std::string_view problem);
+
 }  // namespace Atoll

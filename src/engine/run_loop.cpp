@@ -12,8 +12,9 @@ namespace {
 constexpr double kPublishIntervalSeconds = 2;
 // Where that takes long, the calls are this many times as far apart.
 constexpr double kPublishIntervalFactor = 30;
-// How long ranks may go without synchronising, and so how long a cancellation may wait.
-constexpr double kMaxSyncIntervalSeconds = 0.2;
+// How long ranks may go without synchronising, and so how long a cancellation may wait. Open MPI 5 kills
+// its ranks 0.25 s after it has signalled them.
+constexpr double kMaxSyncIntervalSeconds = 0.05;
 
 // What the clocks and the caller ask for. Ranks may disagree, so all follow the root rank, except that any
 // rank may ask for a stop.

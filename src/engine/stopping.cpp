@@ -16,6 +16,28 @@ constexpr double kMaxLaunchSeconds = 60;
 
 }  // namespace
 
+std::string_view name_of(StopReason reason) {
+  switch (reason) {
+    case StopReason::kWalltime:
+      return "walltime";
+    case StopReason::kCancelled:
+      return "cancelled";
+    case StopReason::kSeconds:
+      return "seconds";
+    case StopReason::kStall:
+      return "stall";
+    case StopReason::kConverged:
+      return "converged";
+    case StopReason::kGenerations:
+      return "generations";
+    case StopReason::kTarget:
+      return "target";
+    case StopReason::kNone:
+      break;
+  }
+  return "none";
+}
+
 bool meets_target(const StopConditions& stop, double value, bool maximising) {
   if (!stop.target) return false;
   const double slack = kTargetTolerance * std::abs(*stop.target);

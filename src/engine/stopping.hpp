@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string_view>
 
 #include "engine/progress.hpp"
 #include "engine/settings.hpp"
 #include "support/stopwatch.hpp"
 
 namespace Atoll {
+
+std::string_view name_of(StopReason reason);
 
 // Whether the run was cut off rather than finished.
 inline bool is_interruption(StopReason reason) {

@@ -73,4 +73,16 @@ std::vector<int> match_runs(std::span<const std::string> wanted, std::span<const
   return places;
 }
 
+std::vector<std::string> notes_on_pairing(std::span<const std::string> wanted,
+                                          std::span<const std::string> given) {
+  const std::vector<int> places = match_runs(wanted, given);
+  std::vector<std::string> notes;
+  for (std::size_t run = 0; run < wanted.size(); ++run) {
+    if (given[places[run]] != wanted[run])
+      notes.push_back(
+          fmt::format("the run {} is taken for {}", quote(given[places[run]]), quote(wanted[run])));
+  }
+  return notes;
+}
+
 }  // namespace Atoll::rank

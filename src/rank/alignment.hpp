@@ -17,4 +17,8 @@ Model align_to(Model model, const Dataset& data);
 // The given names must be distinct. Throws InputError unless there are as many of each.
 std::vector<int> match_runs(std::span<const std::string> wanted, std::span<const std::string> given);
 
+// For the user: one for each run that match_runs() pairs with one of another name.
+std::vector<std::string> notes_on_pairing(std::span<const std::string> wanted,
+                                          std::span<const std::string> given);
+
 }  // namespace Atoll::rank

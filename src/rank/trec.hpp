@@ -19,8 +19,9 @@ struct TrecQuery {
 };
 
 struct TrecTable {
-  std::filesystem::path path;  // for messages; a run is named after the file
+  std::filesystem::path path;  // for messages
   std::vector<TrecQuery> queries;
+  std::string name = {};  // of a run, which is otherwise named after its file
 };
 
 }  // namespace Atoll::rank

@@ -3,30 +3,14 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/stopping.hpp"
 #include "io/output_file.hpp"
 
 namespace Atoll {
 
-std::string_view name_of(StopReason reason, bool stop_file_seen) {
-  switch (reason) {
-    case StopReason::kWalltime:
-      return "walltime";
-    case StopReason::kCancelled:
-      return stop_file_seen ? "stop-file" : "signal";
-    case StopReason::kSeconds:
-      return "seconds";
-    case StopReason::kStall:
-      return "stall";
-    case StopReason::kConverged:
-      return "converged";
-    case StopReason::kGenerations:
-      return "generations";
-    case StopReason::kTarget:
-      return "target";
-    case StopReason::kNone:
-      break;
-  }
-  return "none";
+std::string_view stopped_by_field(StopReason reason, bool stop_file_seen) {
+  if (reason != StopReason::kCancelled) return name_of(reason);
+  return stop_file_seen ? "stop-file" : "signal";
 }
 
 Json common_fields(const std::string& problem, const RunSummary& run, std::string_view stopped_by) {

@@ -13,7 +13,7 @@ namespace Atoll {
 
 // The value of `stopped_by`. A cancelled run was ended by the STOP file if that was seen, or else by a
 // signal.
-std::string_view name_of(StopReason reason, bool stop_file_seen);
+std::string_view stopped_by_field(StopReason reason, bool stop_file_seen);
 
 // The fields of result.json that all problems have. `best` is null, for the problem to set.
 Json common_fields(const std::string& problem, const RunSummary& run, std::string_view stopped_by);

@@ -142,7 +142,7 @@ class Run : public RunStore {
 
   void publish(JobOutput& output) {
     const RunSummary& run = output.summary;
-    const std::string_view stopped_by = name_of(run.stopped_by, stop_requested());
+    const std::string_view stopped_by = stopped_by_field(run.stopped_by, stop_requested());
     Json result = common_fields(config_.text("problem"), run, stopped_by);
     result.update(output.fields);
     write_history(path_ / "history.csv", run.history);

@@ -25,7 +25,7 @@ MPIRUN = ["mpirun", "--bind-to", "none"]
 
 
 def mpi_environment(folder):
-    """Lets Open MPI 4 and 5 start quickly in any container, and keeps a killed job's litter in the test's folder."""
+    """Lets Open MPI start quickly in any container, and keeps a killed job's litter in the test's folder."""
     return {
         "OMPI_ALLOW_RUN_AS_ROOT": "1",
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",

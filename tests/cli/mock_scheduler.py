@@ -55,7 +55,8 @@ class MockScheduler:
             commands |= {
                 "qsub": ENQUEUE,
                 "qdel": DELETE,
-                "qstat": f"echo '    Resource_List.select = 1:ng\n\tpus={gpus}\n    Resource_List.walltime = {walltime}'",
+                "qstat": f"echo '    Resource_List.select = 1:ng\n\tpus={gpus}'\n"
+                f"echo '    Resource_List.walltime = {walltime}'",
             }
         for name, body in commands.items():
             (self.bin / name).write_text(f"#!/bin/bash\nQUEUE={shlex.quote(str(self.queue))}\n{body}\n")

@@ -42,7 +42,7 @@ def test_test_runs_are_paired_by_name_and_the_rest_in_order(atoll):
     for source, name in (keyword, "keyword"), (vector, "dense"), (recency, "recency"):
         shutil.copy(source, atoll.folder / name)
     renamed = atoll.solve(*SAMPLE, 'fuse.test_runs=["recency", "dense", "keyword"]')
-    assert "the test run 'dense' is taken for 'vector'" in renamed.stderr
+    assert "the run 'dense' is taken for 'vector'" in renamed.stderr
     assert renamed.text("fused-test.run") == atoll.solve(*SAMPLE).text("fused-test.run")
 
 

@@ -77,6 +77,11 @@ def test_its_command_repeats_a_run_that_the_clock_ended(atoll, strategy):
     assert atoll.solve(*command).essence() == run.essence()
 
 
+def test_a_ranker_is_promised_to_repeat_only_on_the_same_model_of_gpu(atoll):
+    run = atoll.solve(*workload("rank", atoll.folder), "stop.generations=1")
+    assert "if that is a GPU on this model of it" in run.text("report.html")
+
+
 @pytest.mark.parametrize("columns", ["x,y", "latitude,longitude"])
 def test_names_stay_text(atoll, columns):
     quoted = [name.replace('"', '""') for name in HOSTILE]

@@ -46,6 +46,7 @@ for name in ssh ${WITH_TMRSH:+pbs_tmrsh}; do ln -s "$(realpath "$0")" "/run/bin/
 
 export PATH=/run/bin:$PATH PBS_NODEFILE=/run/nodes OMPI_MCA_plm_rsh_no_tree_spawn=1 OMPI_MCA_btl=self,tcp \
   OMPI_MCA_btl_tcp_if_include=eth0 OMPI_MCA_oob_tcp_if_include=eth0 UCX_TLS=tcp,self
+[[ -n ${WITH_TMRSH:-} ]] || export OMPI_MCA_plm_rsh_agent=/run/bin/ssh HYDRA_LAUNCHER_EXEC=/run/bin/ssh
 env | grep -E '^(PATH|HOME|LD_LIBRARY_PATH|(OMPI?|UCX)_\w+)=' >/run/environment
 if [[ $1 == --first ]]; then shift; else set -- mpirun --bind-to none -host host1,host2,host3 -np 3 "$@"; fi
 exec ip netns exec host1 unshare --uts sh -c 'hostname host1 && exec "$@"' sh "$@"

@@ -174,6 +174,7 @@ std::vector<std::string> run_names(std::span<const TrecTable> runs) {
   remove_common_words(names);
   reverse_each();
   for (std::size_t run = 0; run < names.size(); ++run) {
+    if (!runs[run].name.empty()) names[run] = runs[run].name;
     if (names[run].empty() || std::count(names.begin(), names.begin() + run, names[run]) > 0)
       names[run] = fmt::format("run {}", run + 1);
   }

@@ -21,8 +21,8 @@ inline int runs_in(const Dataset& pool) { return (pool.width - 1) / 2; }
 // out of range, a query or a document that comes twice, or qrels that judge none of the queries.
 Dataset pool_runs(std::span<const TrecTable> runs, const TrecTable* qrels = nullptr);
 
-// The parts of the runs' paths in which they differ: "bm25" and "splade" for dl19.bm25.run and
-// dl19.splade.run.
+// Their own names, or else the parts of their paths in which they differ: "bm25" and "splade" for
+// dl19.bm25.run and dl19.splade.run.
 std::vector<std::string> run_names(std::span<const TrecTable> runs);
 
 }  // namespace Atoll::rank

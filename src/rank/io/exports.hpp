@@ -20,7 +20,10 @@ struct ExportOptions {
   std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
+std::vector<std::string> export_formats();
+
 // These throw InputError for a model that the format cannot hold.
+std::string export_model(const Model& model, const std::string& format, const ExportOptions& options);
 std::string to_ranklib(const Model& model, const ExportOptions& options);
 std::string to_elasticsearch(const Model& model, const ExportOptions& options);
 std::string to_opensearch(const Model& model, const ExportOptions& options);

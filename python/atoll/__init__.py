@@ -1,0 +1,43 @@
+"""Shortest tours and learning to rank, by genetic algorithms on CPUs and GPUs.
+
+>>> import atoll
+>>> atoll.solve_tsp([(0, 0), (4, 3), (4, 0), (0, 3)]).length
+14.0
+"""
+
+import os
+
+from . import _core
+from ._fusion import Fusion, read_qrels, read_run, trec_metrics
+from ._instances import Instance, read_tsplib
+from ._judgments import Judgments, metrics, read_letor
+from ._learner import Comparison, NotFittedError
+from ._monitor import AtollWarning, Progress, Run
+from ._ranker import Ranker
+from ._tours import Batch, Tour, lower_bound, solve_tsp, solve_tsp_batch
+
+__version__ = _core.version
+__all__ = [
+    "AtollWarning",
+    "Batch",
+    "Comparison",
+    "Fusion",
+    "Instance",
+    "Judgments",
+    "NotFittedError",
+    "Progress",
+    "Ranker",
+    "Run",
+    "Tour",
+    "lower_bound",
+    "metrics",
+    "read_letor",
+    "read_qrels",
+    "read_run",
+    "read_tsplib",
+    "solve_tsp",
+    "solve_tsp_batch",
+    "trec_metrics",
+]
+
+os.register_at_fork(before=_core.release_threads)

@@ -1,0 +1,101 @@
+"""Judged documents, from arrays or from a file, and the metrics of their scores."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arguments import Path, Reals, column_names, readable, reals, whole_numbers
+from ._monitor import Monitor
+
+
+class Judgments(NamedTuple):
+    """A row for each judged document. `ranker.fit(*judgments)` trains on them."""
+
+    X: NDArray[np.float32]
+    y: NDArray[np.float32]
+    qid: NDArray[np.str_]
+
+
+def read_letor(path: Path, n_features: int | None = None) -> Judgments:
+    """Reads LETOR or SVMlight text, or any other file that `atoll rank` reads, plain or gzipped.
+
+    The features are dense, with a column for each id. `n_features` pads or cuts them to ids 1 to that number,
+    as for a test file that lacks some of the training file's.
+    """
+    columns = 0 if n_features is None else int(whole_numbers(n_features, "n_features", 0))
+    features, labels, queries, names = _core.read_judgments(readable(path), columns, Monitor())
+    return Judgments(features.reshape(len(labels), -1), labels, np.array(names)[queries])
+
+
+def metrics(
+    y: ArrayLike,
+    scores: ArrayLike,
+    qid: ArrayLike | None = None,
+    *,
+    group: ArrayLike | None = None,
+    metrics: Sequence[str] = (),
+    empty_queries: str = "zero",
+) -> dict[str, float]:
+    """The means over the queries, as `atoll metrics` computes them.
+
+    `metrics` are named as in "ndcg@5" or "recall@20". By default they are NDCG, ERR, MAP, MRR and precision.
+
+    >>> metrics([0, 1, 1, 0], [0.9, 0.1, 0.8, 0.2], qid=["a", "a", "b", "b"], metrics=["mrr", "p@1"])
+    {'mrr': 0.75, 'p@1': 0.5}
+    """
+    values = reals(scores, "scores", 1)
+    if not np.isfinite(values).all():
+        raise ValueError("scores must be finite")
+    data = make_dataset(values[:, None], y, qid, group, "scores")
+    return _core.measure_scores(data, values, metric_names(metrics), {"empty_queries": empty_queries})
+
+
+def metric_names(metrics: Sequence[str]) -> list[str]:
+    return [metrics] if isinstance(metrics, str) else [str(name) for name in metrics]
+
+
+def features_of(table: Any, names: Sequence[str], argument: str) -> Reals:
+    """If both the table and the model have names, the columns are picked by name."""
+    given = column_names(table)
+    if names and given and given != list(names):
+        if missing := [name for name in names if name not in given]:
+            raise ValueError(f"{argument} lacks the column {missing[0]!r}")
+        table = table[list(names)]
+    return reals(table, argument, 2, np.float32, np.float64)
+
+
+def make_dataset(
+    table: object, y: object, qid: object, group: object, argument: str, names: Sequence[str] = ()
+) -> _core.Dataset:
+    features = features_of(table, names, argument)
+    labels = reals(y, "y", 1, np.float32)
+    queries = _query_ids(qid, group, len(features))
+    for name, values in ("y", labels), ("qid", queries):
+        if len(values) != len(features):
+            raise ValueError(f"{name} has {len(values)} values, and {argument} has {len(features)} rows")
+    if not np.all(labels >= 0):
+        raise ValueError("y must hold relevance labels from 0")
+    return _core.Dataset.from_arrays(features, labels, queries, list(names), argument)
+
+
+def _query_ids(qid: object, group: object, rows: int) -> NDArray[np.int64]:
+    if (qid is None) == (group is None):
+        raise TypeError("give either qid, with each row's query, or group, with each query's number of rows")
+    if group is not None:
+        sizes = whole_numbers(group, "group", 1)
+        if sizes.sum() != rows:
+            raise ValueError(f"group adds up to {sizes.sum()}, and there are {rows} rows")
+        return np.repeat(np.arange(len(sizes)), sizes)
+    ids = np.asarray(qid)
+    if ids.ndim != 1:
+        raise ValueError(f"qid must have 1 dimension, not the shape {ids.shape}")
+    try:
+        distinct, numbers = np.unique(ids, return_inverse=True)
+    except TypeError as error:
+        raise TypeError(f"qid must hold numbers or text, with none missing: {error}") from error
+    if np.any(distinct != distinct):
+        raise ValueError("qid has missing values")
+    return numbers.astype(np.int64, copy=False)

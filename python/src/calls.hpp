@@ -1,0 +1,96 @@
+// What all calls share: arrays, the GIL, Ctrl-C, and the summary of a run.
+#pragma once
+
+#include <nanobind/ndarray.h>
+
+#include <exception>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "api/run_summary.hpp"
+#include "python/src/module.hpp"
+#include "support/stopwatch.hpp"
+
+namespace Atoll::python {
+
+// The caller's own memory, in any layout.
+template <class T, std::size_t kDimensions>
+using Array = nb::ndarray<const T, nb::ndim<kDimensions>, nb::device::cpu>;
+
+template <class T>
+std::vector<T> to_vector(const Array<T, 1>& array) {
+  std::vector<T> values(array.shape(0));
+  for (std::size_t index = 0; index < values.size(); ++index) values[index] = array(index);
+  return values;
+}
+
+// A flat NumPy array that takes over the vector's memory.
+template <class T>
+nb::object to_numpy(std::vector<T> values) {
+  auto owned = std::make_unique<std::vector<T>>(std::move(values));
+  const nb::capsule owner(owned.get(),
+                          [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
+  std::vector<T>* const vector = owned.release();
+  return nb::ndarray<nb::numpy, T, nb::ndim<1>>(vector->data(), {vector->size()}, owner).cast();
+}
+
+// Text from a file need not be valid UTF-8.
+nb::str to_str(const std::string& text);
+
+// Opens the message of any error in the data with the name of the argument that held it.
+template <class Work>
+auto naming(const std::string& argument, const Work& work) {
+  try {
+    return work();
+  } catch (const OptionError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw InputError(argument + ": " + error.what());
+  }
+}
+
+// Passes a run's events to an atoll._monitor.Monitor, and lets Python handle its signals. An exception from
+// either cancels the run.
+class MonitorObserver : public Observer {
+ public:
+  explicit MonitorObserver(nb::handle monitor);
+
+  // Calls work(*this) without the GIL, and then raises any such exception.
+  template <class Work>
+  auto run(const Work& work) {
+    try {
+      auto result = [&] {
+        const nb::gil_scoped_release released;
+        return work(*this);
+      }();
+      rethrow_any();
+      return result;
+    } catch (...) {
+      rethrow_any();
+      throw;
+    }
+  }
+
+  void note(const std::string& message) override;
+  void warn(const std::string& message) override;
+  void progress(const GenerationSummary& latest, std::optional<double> fraction) override;
+  bool cancelled() override;
+
+ private:
+  template <class Call>
+  void with_gil(const Call& call);
+  void rethrow_any() const;
+
+  nb::handle monitor_;
+  bool wants_progress_;
+  bool was_stopped_ = false;
+  std::exception_ptr raised_;
+  Stopwatch since_signal_check_;
+};
+
+// The members of atoll.Run.
+nb::dict run_fields(const RunSummary& run);
+
+}  // namespace Atoll::python

@@ -1,0 +1,119 @@
+#include "python/src/options.hpp"
+
+#include <fmt/core.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+
+#include "config/key_help.hpp"
+#include "config/parameter_table.hpp"
+#include "config/value.hpp"
+#include "support/text.hpp"
+
+namespace Atoll::python {
+namespace {
+
+std::string text_of(nb::handle value) {
+  if (nb::isinstance<nb::bool_>(value)) return nb::cast<bool>(value) ? "true" : "false";
+  return nb::cast<std::string>(nb::str(value));
+}
+
+// A keyword is an option's own name, or its whole name with an underscore for the dot.
+bool answers_to(const Key& key, const std::string& keyword) {
+  std::string whole = key.name;
+  std::ranges::replace(whole, '.', '_');
+  return keyword == whole || keyword == key.name || keyword == keyword_of(key.name);
+}
+
+bool has_type(nb::handle value, Type type) {
+  const bool is_boolean = nb::isinstance<nb::bool_>(value);
+  const bool is_number =
+      !is_boolean && (nb::isinstance<nb::int_>(value) || nb::isinstance<nb::float_>(value));
+  const bool is_text = nb::isinstance<nb::str>(value);
+  switch (type) {
+    case Type::kBoolean:
+      return is_boolean;
+    case Type::kInteger:
+    case Type::kReal:
+      return is_number;
+    case Type::kDuration:
+      return is_number || is_text;
+    case Type::kIntegerList:
+    case Type::kTextList:
+      return nb::isinstance<nb::list>(value);
+    case Type::kParameters:
+      return nb::isinstance<nb::dict>(value);
+    default:
+      return is_text;
+  }
+}
+
+[[noreturn]] void refuse_type(const std::string& keyword, nb::handle value, const std::string& accepted) {
+  throw nb::type_error(
+      fmt::format("{} cannot be of type {}; give {}", keyword, nb::inst_name(value).c_str(), accepted)
+          .c_str());
+}
+
+std::vector<rank::Parameter> parameters_from(const nb::dict& table) {
+  std::vector<rank::Parameter> parameters;
+  for (const auto [name, members] : table) {
+    if (!nb::isinstance<nb::dict>(members))
+      refuse_type("parameters." + text_of(name), members, R"(a dict such as {"min": 0, "max": 10})");
+    for (const auto [member, value] : nb::borrow<nb::dict>(members)) {
+      const std::string key = fmt::format("{}.{}.{}", kParametersKey, text_of(name), text_of(member));
+      set_parameter_member(parameters, key, text_of(value));
+    }
+  }
+  return parameters;
+}
+
+Value value_from(nb::handle value, const Key& key) {
+  const Type type = key.field.type();
+  if (key.automatic && value.equal(nb::str("auto"))) return {};
+  if (!has_type(value, type)) refuse_type(keyword_of(key.name), value, accepted_values(key));
+  if (type == Type::kParameters) return parameters_from(nb::borrow<nb::dict>(value));
+  if (type == Type::kTextList) {
+    std::vector<std::string> names;
+    for (const nb::handle item : value) names.push_back(text_of(item));
+    return names;
+  }
+  const std::string text = text_of(value);
+  if (text.size() > key.max_bytes)
+    throw OptionError(key.name, fmt::format("it is over the limit of {} bytes", key.max_bytes));
+  if (const std::optional<Value> parsed = parse_value(key, text)) return *parsed;
+  throw OptionError(key.name, fmt::format("it cannot be {}; give {}", quote(text), accepted_values(key)));
+}
+
+[[noreturn]] void refuse_keyword(const std::string& keyword, const std::vector<Key>& keys) {
+  std::vector<std::string> known(keys.size());
+  std::ranges::transform(keys, known.begin(), [](const Key& key) { return keyword_of(key.name); });
+  throw nb::type_error(fmt::format("there is no option {} here; did you mean {}?", quote(keyword),
+                                   quote(nearest(keyword, known)))
+                           .c_str());
+}
+
+}  // namespace
+
+Options options_from(const nb::dict& keywords, std::string_view problem) {
+  Settings settings;
+  std::vector<Key> keys = keys_of(settings);
+  std::erase_if(keys, [&](const Key& key) {
+    return !key.field.is_part_of(settings.options) || !applies(key, problem);
+  });
+  for (const auto [name, value] : keywords) {
+    const std::string keyword = text_of(name);
+    const auto key = std::ranges::find_if(keys, [&](const Key& each) { return answers_to(each, keyword); });
+    if (key == keys.end()) refuse_keyword(keyword, keys);
+    if (const Value typed = value_from(value, *key); !std::holds_alternative<std::monostate>(typed))
+      key->field.set(typed);
+  }
+  return settings.options;
+}
+
+std::string keyword_of(const std::string& option) {
+  // `count` alone would say nothing.
+  return option == "islands.count" ? "islands" : option.substr(option.find('.') + 1);
+}
+
+}  // namespace Atoll::python

@@ -1,0 +1,63 @@
+"""The installed package as a whole, and the examples in its docs."""
+
+import doctest
+import importlib.metadata
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import atoll
+
+
+def test_it_is_typed_and_needs_only_numpy():
+    assert all((Path(atoll.__file__).parent / name).exists() for name in ("py.typed", "_core.pyi"))
+    assert [need.partition(">")[0] for need in importlib.metadata.requires("atoll-solver")] == ["numpy"]
+    assert importlib.metadata.version("atoll-solver") == atoll.__version__
+
+
+@pytest.mark.parametrize(
+    "module", ["atoll", "atoll._fusion", "atoll._judgments", "atoll._ranker", "atoll._tours"]
+)
+def test_the_docstrings_examples_hold(module):
+    failed, tried = doctest.testmod(sys.modules[module])
+    assert failed == 0 < tried
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_examples_run(python, project, page):
+    (Path("configs")).symlink_to(project / "configs")
+    blocks = re.findall(r"```python\n(.*?)```", (project / page).read_text(), re.DOTALL)
+    assert blocks and python("\n".join(blocks)).stdout
+
+
+def test_ranks_share_a_batch(project):
+    if not shutil.which("mpirun"):
+        pytest.skip("needs mpirun")
+    allowed = (
+        "OMPI_ALLOW_RUN_AS_ROOT",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM",
+        "OMPI_MCA_rmaps_base_oversubscribe",
+    )
+    environment = (
+        os.environ
+        | dict.fromkeys(allowed, "1")
+        | {"OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_tcp_if_include": "lo"}
+    )
+    command = [
+        "mpirun",
+        "--bind-to",
+        "none",
+        "-np",
+        "3",
+        sys.executable,
+        project / "examples/python/shared_batch.py",
+    ]
+    printed = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    whole = atoll.solve_tsp_batch(np.random.default_rng(1).random((200, 50, 2)))
+    assert printed.stdout == f"mean length {whole.lengths.mean():.6f}\n", printed.stderr
