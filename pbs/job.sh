@@ -28,19 +28,21 @@ ask_walltime() {
   esac
 }
 
-# Where PBS does not answer, the job script's own request counts.
+# The most that any node has. Where PBS does not answer, the job script's own request counts, if it has one.
 ask_gpus() {
-  local request=
+  local most='END { for (host in count) if (count[host] > most) most = count[host]; print most + 0 }' vnodes=
+  # qstat continues a long value on lines that open with a tab.
+  [[ $SCHEDULER != openpbs ]] || vnodes=$(qstat -f "$PBS_JOBID" | sed -z 's/\n\t//g' | sed -n 's/^ *exec_vnode = //p')
   if [[ $SCHEDULER == slurm ]]; then
-    echo "${SLURM_GPUS_ON_NODE:-0}" && return
-  elif [[ $SCHEDULER == torque && -r ${PBS_GPUFILE:-} ]]; then
-    awk '{ sub(/-gpu[0-9]+$/, "") } ++count[$0] > most { most = count[$0] } END { print most + 0 }' "$PBS_GPUFILE"
-    return
-  elif [[ $SCHEDULER == openpbs ]]; then
-    # qstat continues a long value on lines that open with a tab.
-    request=$(qstat -f "$PBS_JOBID" | sed -z 's/\n\t//g' | grep 'Resource_List.select = ')
+    echo "${SLURM_GPUS_ON_NODE:-0}"
+  elif [[ -n $vnodes ]]; then # as in (a:ncpus=4:ngpus=1)+(b[0]:ngpus=1+b[1]:ngpus=1)
+    tr -d '()' <<<"$vnodes" | tr + '\n' | sed -nE 's/^([^:[]*).*:ngpus=([0-9]+).*/\1 \2/p' |
+      awk "{ count[\$1] += \$2 } $most"
+  elif [[ $SCHEDULER == torque && -n ${PBS_GPUFILE:-} ]]; then # a job without GPUs has no such file
+    sed -E 's/-gpu[0-9]+$//' "$PBS_GPUFILE" 2>/dev/null | awk "{ ++count[\$0] } $most"
+  elif [[ $(grep -s '^#PBS' "$0") =~ gpus=([0-9]+) ]]; then
+    echo "${BASH_REMATCH[1]}"
   fi
-  if [[ ${request:-$(grep -s '^#PBS' "$0")} =~ gpus=([0-9]+) ]]; then echo "${BASH_REMATCH[1]}"; else echo 0; fi
 }
 
 # Changes whenever the run gets further: a checkpoint opens with the checksum of its progress.
@@ -51,7 +53,8 @@ successor_script() {
   sed '/^[^#]/,$d' "$0"
   printf 'ATOLL_MARK=%q CONFIG=%q OUTPUT=%q CHAIN=1 WALLTIME=%q ATOLL=%q ATOLL_HOME=%q GPUS=%q' \
     "$mark" "$CONFIG" "$OUTPUT" "$WALLTIME" "$ATOLL" "$ATOLL_HOME" "$GPUS"
-  [[ -z ${LAUNCHER+set} ]] || printf ' LAUNCHER=(%s )' "$(printf ' %q' "${LAUNCHER[@]}")"
+  # An array can only have come from the script itself.
+  if [[ -n ${LAUNCHER:-} && ${#LAUNCHER[@]} == 1 ]]; then printf ' LAUNCHER=%q' "$LAUNCHER"; fi
   echo
   sed -n '/^ATOLL_MARK=/d; /^[^#]/,$p' "$0"
 }
@@ -125,14 +128,20 @@ run_job() {
   limit=$(to_seconds "${WALLTIME:-$(ask_walltime)}")
   nodes=$(count_nodes "$scratch/hosts")
   GPUS=${GPUS:-$(ask_gpus)}
-  [[ $GPUS == 0 ]] || arguments=("gpus_per_node=$GPUS" "${arguments[@]}")
-  if [[ -n ${LAUNCHER:-} && ${#LAUNCHER[@]} == 1 && ! -e ${LAUNCHER[0]} ]]; then read -ra LAUNCHER <<<"${LAUNCHER[0]}"; fi
+  if [[ ${GPUS:-0} != 0 ]]; then
+    arguments=("gpus_per_node=$GPUS" "${arguments[@]}")
+  elif [[ -n $GPUS && -z ${CUDA_VISIBLE_DEVICES+set} ]] && command -v nvidia-smi >/dev/null; then
+    say "the job has reserved no GPU, so it takes none; if the site gives them otherwise, set GPUS"
+    export CUDA_VISIBLE_DEVICES=
+  fi
   # Without this, Slurm may confine the ranks, or mpirun's daemons, to one core.
   if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK; fi
 
   trap on_termination TERM INT
   if [[ ${CHAIN:-0} == 1 && -z $index ]]; then queue_successor; fi
-  if [[ -z ${LAUNCHER+set} ]] && ! use_mpirun "$nodes" "$scratch"; then
+  if [[ -n ${LAUNCHER:-} && ${#LAUNCHER[@]} == 1 && ! -e $LAUNCHER ]]; then
+    read -ra LAUNCHER <<<"$LAUNCHER"
+  elif [[ -z ${LAUNCHER+set} ]] && ! use_mpirun "$nodes" "$scratch"; then
     say "error: there is no mpirun; load MPI in the job script"
     end_chain "the run cannot start"
     return 2
@@ -145,10 +154,14 @@ run_job() {
     say "warning: the walltime is unknown, so only periodic checkpoints protect the run; set WALLTIME"
   fi
 
-  "${LAUNCHER[@]}" "$ATOLL" run "$CONFIG" "${arguments[@]}" "output=$OUTPUT" --resume &
+  mkfifo "$scratch/log"
+  drop_exit_banner <"$scratch/log" >&2 &
+  local logger=$!
+  "${LAUNCHER[@]}" "$ATOLL" run "$CONFIG" "${arguments[@]}" "output=$OUTPUT" --resume 2>"$scratch/log" &
   launched=$!
   # A trapped signal ends the wait early.
   while wait "$launched"; status=$?; kill -0 "$launched" 2>/dev/null; do :; done
+  wait "$logger"
   if ((status != 0 && status != 75)); then say "the run ended with status $status"; fi
   settle_chain "$status"
   return "$status"

@@ -32,15 +32,33 @@ use_mpirun() {
     fi
   else
     LAUNCHER+=(--map-by ppr:1:node --bind-to none ${LD_LIBRARY_PATH:+-x LD_LIBRARY_PATH})
-    # It would call a run that has saved and exits with 75 "aborted".
-    export OMPI_MCA_orte_execute_quiet=1 PRTE_MCA_prte_execute_quiet=1
     # An Open MPI without PBS support stays on the first node unless it is given the hosts.
     if [[ -e $hosts ]]; then
-      export REMOTE_SHELL=${REMOTE_SHELL:-${PRTE_MCA_plm_ssh_agent:-${OMPI_MCA_plm_rsh_agent:-}}}
+      REMOTE_SHELL=${REMOTE_SHELL:-${PRTE_MCA_plm_ssh_agent:-${OMPI_MCA_plm_rsh_agent:-}}}
+      export REMOTE_SHELL=${REMOTE_SHELL%%:*} # the first of a list
       export OMPI_MCA_plm_rsh_agent=$agent OMPI_MCA_plm_rsh_no_tree_spawn=1
       export PRTE_MCA_plm_ssh_agent=$agent PRTE_MCA_plm_ssh_no_tree_spawn=1
-      LAUNCHER+=(--hostfile "$hosts")
+      # A daemon that detached itself would leave the job.
+      LAUNCHER+=(--hostfile "$hosts" --leave-session-attached)
     fi
   fi
   LAUNCHER+=(-np "$1")
+}
+
+# Copies a log, but for the notices in which Open MPI calls a run "aborted" because it has saved and exits with 75.
+# Each lies between two lines of dashes. Its other notices, as of a rank that was killed, are kept.
+drop_exit_banner() {
+  local line notice=
+  trap '' TERM INT
+  while IFS= read -r line || [[ -n $line ]]; do
+    if [[ -z $notice && $line != --------* ]] || [[ $line == atoll:* ]]; then
+      printf '%s\n' "$line"
+    elif [[ -z $notice || $line != --------* ]]; then
+      notice+=$line$'\n'
+    else
+      [[ $notice =~ non-zero\ (exit\ code|status) ]] || printf '%s%s\n' "$notice" "$line"
+      notice=
+    fi
+  done
+  printf %s "$notice"
 }

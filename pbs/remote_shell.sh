@@ -10,6 +10,8 @@ trap '' TERM
 host=$1
 shift
 if [[ -z ${REMOTE_SHELL:-} ]] && command -v pbs_tmrsh >/dev/null; then
+  # Open MPI drops a host's domain, and pbs_tmrsh knows it only as it is listed.
+  host=$(awk -v host="$host" 'index($1 ".", host ".") == 1 { host = $1; exit } END { print host }' "$PBS_NODEFILE")
   # shellcheck disable=SC2086 # a command with its option, or nothing
   exec pbs_tmrsh "$host" ${BLOCK_SIGTERM:-} /bin/bash -c "$*"
 fi

@@ -10,7 +10,7 @@ Usage: $0 CONFIG [KEY=VALUE...] [OPTION...]
   --nodes N        nodes, with one rank each (default 1)
   --gpus G         GPUs on each node (default 1); 0 runs on the CPUs
   --cpus C         cores on each node (default 4 for each GPU, or 4)
-  --mem SIZE       memory on each node, as in 500M or 64G, or none (default 2G for each core)
+  --mem SIZE       memory on each node, as in 500M or 64G, or none (default 1800M for each core)
   --walltime T     [[HH:]MM:]SS for each job (default 01:00:00)
   --chain          go on in further jobs until the run finishes
   --seeds A-B      an array job with one run for each seed
@@ -51,9 +51,10 @@ find_atoll() {
   realpath -e "$ATOLL"
 }
 
+# A node of 2 GB a core has less than that for its jobs.
 # A Slurm that knows of no node so large, as when it does not count memory, would refuse the job.
 default_memory() {
-  local megabytes=$((2048 * cpus)) largest
+  local megabytes=$((1800 * cpus)) largest
   largest=$(timeout 10 sinfo --noheader --Node --format=%m ${queue:+"--partition=$queue"} 2>/dev/null | sort -n | tail -n 1)
   if [[ $largest =~ ^[0-9]+$ ]] && ((largest < megabytes)); then echo none; else echo "${megabytes}M"; fi
 }

@@ -113,21 +113,46 @@ class GpuChooser {
     return failed;
   }
 
-  // Collective. Only opening a card shows whether it can be used, and that takes time and memory from its
-  // other users. So a rank opens just its share, and the cards are shared out again if any fails.
+  // Collective. The candidates that no other rank has opened, or all of them if that leaves none.
+  std::vector<int> within_reach(const std::vector<int>& opened) {
+    const std::vector<Cards> by_rank = gather_on_node(opened);
+    std::vector<int> indices = candidates_;
+    std::erase_if(indices, [&](int index) {
+      const auto has_it = [&](const Cards& cards) {
+        return std::ranges::count(cards, devices_[index].uuid) > 0;
+      };
+      return std::ranges::count(opened, index) == 0 && std::ranges::any_of(by_rank, has_it);
+    });
+    return indices.empty() ? candidates_ : indices;
+  }
+
+  // Collective. Only opening a card shows whether it can be used, and that takes memory from its other users
+  // or locks them out. So a rank opens just its share and keeps it, and the rest is shared out again if any
+  // fails. Where ranks compete, each opens one card before any opens a second.
   std::vector<int> open_share() {
     candidates_ = allocated_devices();
     const auto rank_on_node =
         std::count(nodes_.begin(), nodes_.begin() + communicator_.rank(), communicator_.node());
+    bool takes_one = std::ranges::count(nodes_, communicator_.node()) > 1;
+    std::vector<int> opened;
     while (true) {
-      const Cards mine = share_gpus(gather_on_node(candidates_), request_.gpus_per_node)[rank_on_node];
-      std::vector<int> share = candidates_;
+      std::vector<int> share = within_reach(opened);
+      const Cards mine = share_gpus(gather_on_node(share), request_.gpus_per_node)[rank_on_node];
       std::erase_if(share, [&](int index) { return std::ranges::count(mine, devices_[index].uuid) == 0; });
+      const bool is_partial = takes_one && share.size() > 1;
+      if (is_partial) share = {opened.empty() ? share.front() : opened.front()};
       const std::vector<int> failed = open(share);
-      for (const int index : failed) std::erase(candidates_, index);
-      if (std::ranges::max(communicator_.all_gather_values(failed.size())) == 0) return share;
+      for (const int index : failed) {
+        std::erase(candidates_, index);
+        std::erase(share, index);
+      }
+      opened = share;
+      if (!on_any_rank(!failed.empty())) takes_one = false;
+      if (!on_any_rank(!failed.empty() || is_partial)) return opened;
     }
   }
+
+  bool on_any_rank(bool holds) { return std::ranges::max(communicator_.all_gather_values(int{holds})) != 0; }
 
   std::vector<int> open_named() {
     if (devices_.empty()) return {};
@@ -156,7 +181,7 @@ class GpuChooser {
       return with_rank(fmt::format("gpus_per_node is {}, but the node shows only {}", asked, cards_in_use));
     if (candidates_.size() <= asked) return {};
     return with_rank(
-        fmt::format("the node shows {} GPUs, and the first {} are taken; if others' jobs may be on those, "
+        fmt::format("the node shows {} GPUs, and the run takes {}; if others' jobs may be on those, "
                     "set CUDA_VISIBLE_DEVICES",
                     candidates_.size(), asked));
   }

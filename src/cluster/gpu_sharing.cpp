@@ -40,9 +40,12 @@ std::vector<Cards> share_gpus(const std::vector<Cards>& visible, std::optional<i
     for (const gpu::Uuid& card : ranks.front()) (users.contains(card) ? used : free).push_back(card);
     Cards mine = fair_part(free, ranks);
     if (limit) {
-      const auto left = *limit - std::ssize(users);
-      const auto allowed =
-          std::max<std::ptrdiff_t>(left / std::ssize(ranks), left > 0 || used.empty() ? 1 : 0);
+      std::set<gpu::Uuid> wanted_later;
+      for (const Cards& cards : ranks.subspan(1)) wanted_later.insert(cards.begin(), cards.end());
+      std::erase_if(wanted_later, [&](const gpu::Uuid& card) { return users.contains(card); });
+      const std::ptrdiff_t left = *limit - std::ssize(users);
+      const std::ptrdiff_t least = left > 0 || used.empty() ? 1 : 0;
+      const auto allowed = std::max({left / std::ssize(ranks), left - std::ssize(wanted_later), least});
       mine.resize(std::min(allowed, std::ssize(mine)));
     }
     if (mine.empty() && !used.empty())

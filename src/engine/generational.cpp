@@ -44,6 +44,7 @@ Generational::Generational(const Context& context, AnyProblem& problem, const Br
     throw InputError(fmt::format("the population needs {} MiB on a rank that has {} MiB; lower ga.population",
                                  needed >> 20, placement.host_memory >> 20));
   }
+  if (placement.on_gpu()) gpu::select(placement.gpus.front());  // pinning uses the current device
   for (Generation* generation : {&current_, &next_}) {
     *generation = {{genome_bytes_ * size(), placement.on_gpu()}, {std::size_t(size()), placement.on_gpu()}};
   }

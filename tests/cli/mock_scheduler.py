@@ -52,11 +52,11 @@ class MockScheduler:
             commands["mpirun"] = 'unset "${!SLURM_@}"\n' + commands["mpirun"]
             commands |= {"sbatch": ENQUEUE, "scancel": DELETE, "squeue": f"echo {walltime}"}
         else:
+            vnodes = f"(a:ncpus=1)+(a[0]:ng\n\tpus={gpus // 2}+a[1]:ngpus={(gpus + 1) // 2})"
             commands |= {
                 "qsub": ENQUEUE,
                 "qdel": DELETE,
-                "qstat": f"echo '    Resource_List.select = 1:ng\n\tpus={gpus}'\n"
-                f"echo '    Resource_List.walltime = {walltime}'",
+                "qstat": f"echo '    exec_vnode = {vnodes}\n    Resource_List.walltime = {walltime}'",
             }
         for name, body in commands.items():
             (self.bin / name).write_text(f"#!/bin/bash\nQUEUE={shlex.quote(str(self.queue))}\n{body}\n")
@@ -97,7 +97,8 @@ class MockScheduler:
         elif self.dialect == "torque":
             seconds = sum(int(part) * 60**i for i, part in enumerate(reversed(self.walltime.split(":"))))
             cards = job.folder / "gpus"
-            cards.write_text("".join(f"{host}-gpu{n}\n" for host in self.hosts for n in range(self.gpus)))
+            if self.gpus:
+                cards.write_text("".join(f"{host}-gpu{n}\n" for host in self.hosts for n in range(self.gpus)))
             variables |= {"PBS_NUM_PPN": "1", "PBS_WALLTIME": str(seconds), "PBS_GPUFILE": str(cards)}
         if index is not None:
             variables[index_name] = str(index)

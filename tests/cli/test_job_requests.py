@@ -1,5 +1,7 @@
 """What a job asks of its scheduler, and what of that reaches the program."""
 
+from unittest.mock import ANY
+
 import pytest
 from harness import BUILD, ROOT, Run, only_error
 from mock_scheduler import CONFIG, SCRIPTS, SUBMIT, MockScheduler
@@ -26,10 +28,10 @@ def submit(scheduler, checkout, *options):
     [
         (
             "openpbs",
-            ["-l select=13:ncpus=16:mpiprocs=1:ngpus=4:mem=32768mb", "-l walltime=01:30:00", "-k oed"],
+            ["-l select=13:ncpus=16:mpiprocs=1:ngpus=4:mem=28800mb", "-l walltime=01:30:00", "-k oed"],
         ),
-        ("torque", ["-l nodes=13:ppn=16:gpus=4", "-l mem=425984mb", "-l walltime=01:30:00"]),
-        ("slurm", ["--nodes=13 --ntasks-per-node=1 --cpus-per-task=16 --gres=gpu:4", "--mem=32768M"]),
+        ("torque", ["-l nodes=13:ppn=16:gpus=4", "-l mem=374400mb", "-l walltime=01:30:00"]),
+        ("slurm", ["--nodes=13 --ntasks-per-node=1 --cpus-per-task=16 --gres=gpu:4", "--mem=28800M"]),
     ],
 )
 def test_a_dry_run_prints_the_request_and_does_nothing(atoll, checkout, cuda_build, dialect, lines):
@@ -76,16 +78,26 @@ def test_where_pbs_does_not_answer_the_scripts_request_counts(atoll, checkout):
     assert "gpus_per_node=4" in launched(scheduler, scheduler.submit(checkout, SCRIPTS["openpbs"]))
 
 
-def test_a_launcher_is_carried_into_the_job_and_along_its_chain(atoll, checkout):
+@pytest.mark.parametrize("submitted", [True, False])
+def test_a_launcher_is_carried_into_the_job_and_along_its_chain(atoll, checkout, submitted):
     scheduler = MockScheduler(atoll, "openpbs")
-    submit(scheduler, checkout, "--gpus", 0, "--launcher", "other --mpi=pmix")
-    assert launched(scheduler, scheduler.jobs()[0])[:2] == ["--mpi=pmix", str(BUILD / "atoll")]
+    if submitted:
+        submit(scheduler, checkout, "--gpus", 0, "--chain", "output=run", "--launcher", "other --mpi=pmix")
+    else:
+        scheduler.submit(checkout, SCRIPTS["openpbs"], CHAIN="1", OUTPUT="run", LAUNCHER="other --mpi=pmix")
+    (checkout / "run").mkdir(exist_ok=True)
+    for job in range(3):
+        (checkout / "run/checkpoint").write_text(f"progress {job}")
+        assert launched(scheduler, scheduler.jobs()[job])[:3] == ["--mpi=pmix", ANY, "run"]
 
-    first = scheduler.submit(checkout, SCRIPTS["openpbs"], CHAIN="1", LAUNCHER="other -n 1")
-    launched(scheduler, first)
-    (checkout / "runs/tsp-classic").mkdir()
-    (checkout / "runs/tsp-classic/checkpoint").write_text("progress")
-    assert launched(scheduler, scheduler.jobs()[2])[:2] == ["-n", "1"]
+
+@pytest.mark.parametrize("dialect", SCRIPTS)
+def test_a_job_that_has_reserved_no_gpu_hides_its_neighbours(atoll, checkout, dialect):
+    scheduler = MockScheduler(atoll, dialect)
+    for name in ("nvidia-smi", "mpirun"):
+        (scheduler.bin / name).write_text('#!/bin/sh\necho "sees [${CUDA_VISIBLE_DEVICES-all}]"\n')
+        (scheduler.bin / name).chmod(0o755)
+    assert scheduler.run(scheduler.submit(checkout, SCRIPTS[dialect])).stdout == "sees []\n"
 
 
 def test_hydra_gets_its_own_options_and_not_this_nodes_gpus(atoll, checkout):

@@ -122,6 +122,13 @@ def test_a_deleted_job_has_as_long_to_save_as_the_scheduler_allows(atoll, checko
     atoll.wait(process, status=75)
 
 
+def test_the_log_says_when_a_rank_was_killed(atoll, checkout):
+    _, process = start_chain(atoll, checkout)
+    signal_all(ranks_of(process), signal.SIGKILL)
+    ended = atoll.wait(process, status=None)
+    assert "signal 9" in ended.stderr + ended.stdout and "the run ended with status" in ended.stderr
+
+
 def test_a_signal_to_the_script_alone_reaches_the_run(atoll, checkout):
     _, process = start_chain(atoll, checkout)
     process.terminate()

@@ -72,7 +72,7 @@ def test_a_resume_refuses_another_fitness_function(tmp_path):
     [
         ("rastrigin", ["crossed"], 2, "gene 0 cannot lie from 6 to 5"),
         ("rastrigin", ["huge", "stop.generations=1"], 1, "raise the resolution"),
-        ("rastrigin", ["ga.crossover=order"], 2, "reals take blend or uniform"),
+        ("rastrigin", ["ga.crossover=order"], 2, "reals take blend, uniform or cma"),
         ("rastrigin", ["tsp.route=open"], 2, "does not apply"),
         ("assignment", [OFFICES, "ga.crossover=blend"], 2, "permutations take order"),
         ("assignment", ["absent.dat"], 2, "cannot open 'absent.dat'"),

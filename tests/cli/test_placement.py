@@ -66,14 +66,21 @@ def test_ranks_with_cards_of_their_own_get_all_of_them_and_of_their_memory(place
 def test_a_node_takes_what_was_asked_and_says_if_it_has_more_or_fewer(place):
     assert place("ABCD", limit=4) == (["ABCD"], 1200, "gpus_per_node\n")
     cards, _, words = place("ABCD", limit=2)
-    assert cards == ["AB"] and "the node shows 4 GPUs, and the first 2 are taken" in words
+    assert cards == ["AB"] and "the node shows 4 GPUs, and the run takes 2" in words
     assert "gpus_per_node is 4, but the node shows only 2" in place("AB", limit=4)[2]
 
 
 def test_a_card_that_cannot_be_opened_is_passed_over_with_the_reason(place):
-    cards, _, words = place("AbCD", "AbCD", limit=2)
-    assert cards == ["A", "C"] and "GPU 1 (B) is busy; the run goes on without" in words
+    cards, _, words = place("aBCD", "aBCD", limit=2)
+    assert sorted(cards) == ["B", "C"] and "GPU 0 (A) is busy; the run goes on without" in words
     assert place("A", "b") == ([], 0, "on rank 1, GPU 0 (B) is busy\n")
+
+
+@pytest.mark.parametrize("cards, ranks", [("abCD", 2), ("ABcd", 2), ("aBcDEF", 3), ("ABCDEFGH", 2)])
+def test_in_exclusive_mode_ranks_do_not_lock_each_other_out(place, tmp_path, cards, ranks):
+    (tmp_path / "EXCLUSIVE").touch()
+    shares = place(*[cards] * ranks)[0]
+    assert len(shares) == ranks and sorted("".join(shares)) == [card for card in cards if card.isupper()]
 
 
 def test_a_job_that_asked_for_gpus_does_not_run_without(tmp_path):

@@ -18,11 +18,12 @@ on_host() {
 case ${0##*/} in
   ssh)
     while [[ $1 == -* ]]; do shift; done
-    on_host "$1" bash -c "${*:2}"
+    on_host "${1%%.*}" bash -c "${*:2}"
     exit
     ;;
   pbs_tmrsh)
-    on_host "$@"
+    grep -qxF "$1" "$PBS_NODEFILE" # as strict as the real one
+    on_host "${1%%.*}" "${@:2}"
     exit
     ;;
 esac
@@ -36,8 +37,8 @@ for number in 1 2 3; do
   ip -n $host address add 10.77.0.$number/24 dev eth0
   ip -n $host link set eth0 up
   ip -n $host link set lo up
-  echo "10.77.0.$number $host" >>/run/hosts
-  printf '%s\n' $host $host >>/run/nodes # Torque lists a host once for each core
+  echo "10.77.0.$number $host $host.test" >>/run/hosts
+  printf '%s.test\n' $host $host >>/run/nodes # Torque lists a host once for each core
 done
 echo "127.0.0.1 localhost" >>/run/hosts
 mount --bind /run/hosts /etc/hosts

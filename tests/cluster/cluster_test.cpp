@@ -50,6 +50,7 @@ TEST(Placement, ANodeTakesNoMoreGpusThanWereAskedFor) {
   EXPECT_THAT(shared_out({"ABCDEFGH"}, 2), ElementsAre("AB"));
   EXPECT_THAT(shared_out({"ABCDEFGH", "ABCDEFGH"}, 3), ElementsAre("A", "BC"));
   EXPECT_THAT(shared_out({"ABCD", "ABCD", "ABCD"}, 2), ElementsAre("A", "B", "A"));
+  EXPECT_THAT(shared_out({"ABC", "D"}, 4), ElementsAre("ABC", "D"));
   EXPECT_THAT(shared_out({"AB", "CD"}, 1), ElementsAre("A", "C"));
 }
 
