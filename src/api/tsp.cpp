@@ -10,6 +10,17 @@ namespace {
 // The most of a run's time that its bound may take. The tour matters more.
 constexpr double kBoundShare = 0.25;
 
+// So few cities are solved sooner than threads or a GPU are started.
+constexpr int kMaxCitiesOnOneThread = 20;
+
+Options with_hardware_for(const tsp::Instance& instance, Options options) {
+  const bool is_set = options.device || !options.gpus.empty() || options.gpus_per_node;
+  if (instance.size > kMaxCitiesOnOneThread || options.ga.population || options.ga.crossover) return options;
+  if (!is_set) options.device = DeviceKind::kCpu;
+  resolve(options.threads, 1);
+  return options;
+}
+
 }  // namespace
 
 TspResult solve(const tsp::Route& route, const Options& options, Session& session,
@@ -29,7 +40,7 @@ TspResult solve(const tsp::Instance& instance, const Options& options, Observer&
   TspResult result;
   run_collectively(communicator, [&](Communicator& ranks) {
     const tsp::Route route = make_route(instance, options);
-    Session session(options, observer, ranks);
+    Session session(with_hardware_for(instance, options), observer, ranks);
     result = solve(route, options, session);
   });
   return result;

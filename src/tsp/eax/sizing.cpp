@@ -68,7 +68,8 @@ int Sizing::full_population(bool has_budget) const {
   const double wanted =
       growth * std::clamp(cities_ / kCitiesPerIndividual, placement_.on_gpu() ? kFullPopulation : kMinForCpu,
                           has_budget ? kMaxWithBudget : kFullPopulation);
-  return static_cast<int>(wanted);
+  // A handful of cities has few local optima to tell apart.
+  return static_cast<int>(std::min(wanted, std::max(kSmallPopulation, 1.0 * cities_ * cities_)));
 }
 
 EaxSize Sizing::automatic(std::optional<double> seconds) const {
