@@ -5,6 +5,7 @@
 14.0
 """
 
+import atexit
 import os
 
 from . import _core
@@ -40,4 +41,5 @@ __all__ = [
     "trec_metrics",
 ]
 
-os.register_at_fork(before=_core.release_threads)
+atexit.register(_core.end_calls)
+os.register_at_fork(before=_core.release_threads, after_in_child=_core.forget_calls)

@@ -13,13 +13,17 @@ Reals = NDArray[np.floating[Any]]
 _LARGEST_CITY = np.iinfo(np.int32).max
 
 
-def reals(values: object, argument: str, dimensions: int, *dtypes: type[np.floating[Any]]) -> Reals:
+def reals(values: Any, argument: str, dimensions: int, *dtypes: type[np.floating[Any]]) -> Reals:
     """The values in one of the types, by default float64. They are copied only if they have another."""
     dtypes = dtypes or (np.float64,)
     if hasattr(values, "toarray"):
         raise TypeError(f"{argument} is sparse; give {argument}.toarray()")
     if np.ma.is_masked(values):
         raise ValueError(f"{argument} has masked values; fill them in")
+    if isinstance(values, str | os.PathLike):
+        raise TypeError(f"{argument} must be an array, not a path; see read_tsplib and read_letor")
+    if _is_mixed_frame(values):  # NumPy would make an object of each value
+        values = values.to_numpy(dtype=dtypes[0], na_value=np.nan)
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -37,6 +41,11 @@ def reals(values: object, argument: str, dimensions: int, *dtypes: type[np.float
     return array.copy() if any(stride % array.itemsize for stride in array.strides) else array
 
 
+def _is_mixed_frame(values: Any) -> bool:
+    types = set(values.dtypes) if hasattr(values, "iloc") and values.ndim == 2 else set()
+    return len(types) > 1 and all(each.kind in "biuf" for each in types)
+
+
 def whole_numbers(values: object, argument: str, dimensions: int) -> NDArray[np.int64]:
     """Cities or counts: from 0."""
     array = reals(values, argument, dimensions)
@@ -45,10 +54,14 @@ def whole_numbers(values: object, argument: str, dimensions: int) -> NDArray[np.
     return array.astype(np.int64)
 
 
-def column_names(table: object) -> list[str]:
-    """A data frame's, if all are text."""
+def column_names(table: object, argument: str) -> list[str]:
+    """A data frame's, if they are text."""
     names = list(getattr(table, "columns", ()))
-    return names if all(isinstance(name, str) for name in names) else []
+    if not any(isinstance(name, str) for name in names):
+        return []
+    if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
+        raise ValueError(f"{argument} must have a different text as the name of each column, or none")
+    return names
 
 
 def path_of(path: Path, argument: str = "path") -> Path:

@@ -14,6 +14,8 @@ _Reals = NDArray[np.floating[Any]]
 version: str
 
 def release_threads() -> None: ...
+def end_calls() -> None: ...
+def forget_calls() -> None: ...
 
 class Instance:
     fixed_edges: list[tuple[int, int]]
@@ -21,7 +23,7 @@ class Instance:
     @staticmethod
     def from_points(points: _Reals, /) -> Instance: ...
     @staticmethod
-    def from_latlon(places: _Reals, /) -> Instance: ...
+    def from_latlon(places: _Reals, argument: str, /) -> Instance: ...
     @staticmethod
     def from_matrix(matrix: _Reals, /) -> Instance: ...
     @staticmethod
@@ -35,14 +37,34 @@ class Instance:
     def coordinates(self) -> NDArray[np.float64]: ...
 
 def solve_tour(
-    instance: Instance, argument: str, start: int | None, end: int | None, initial: Sequence[int], options: _Options, monitor: Monitor, /
+    instance: Instance,
+    argument: str,
+    start: int | None,
+    end: int | None,
+    initial: Sequence[int],
+    options: _Options,
+    monitor: Monitor,
+    /,
 ) -> dict[str, Any]: ...
 def bound_tour(
-    instance: Instance, argument: str, start: int | None, end: int | None, options: _Options, monitor: Monitor, /
+    instance: Instance,
+    argument: str,
+    start: int | None,
+    end: int | None,
+    options: _Options,
+    monitor: Monitor,
+    /,
 ) -> float: ...
 def solve_batch(
-    batch: Sequence[Instance], argument: str, start: int | None, end: int | None, options: _Options, monitor: Monitor, /
+    batch: Sequence[Instance],
+    argument: str,
+    start: int | None,
+    end: int | None,
+    options: _Options,
+    monitor: Monitor,
+    /,
 ) -> dict[str, Any]: ...
+def coordinate_columns(headings: Sequence[str], /) -> tuple[list[int], bool]: ...
 def draw_route(stops: _Reals, on_globe: bool, /) -> str: ...
 
 class Dataset:
@@ -85,17 +107,39 @@ class Model:
     def predict(self, features: _Reals, /) -> NDArray[np.float64]: ...
     def fuse(self, runs: Sequence[TrecTable], /) -> TrecTable: ...
     def export(
-        self, format: str, name: str, names: Sequence[str], non_negative: bool, store: str, monitor: Monitor, /
+        self,
+        format: str,
+        name: str,
+        names: Sequence[str],
+        non_negative: bool,
+        store: str,
+        monitor: Monitor,
+        /,
     ) -> str: ...
 
 def read_judgments(
-    path: _Path, columns: int, monitor: Monitor, /
-) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64], list[str]]: ...
+    path: _Path, monitor: Monitor, /
+) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64], list[str], int, bool]: ...
 def train_ranker(
-    train: Dataset, valid: Dataset | None, test: Dataset | None, baseline: Model | None, options: _Options, monitor: Monitor, /
+    train: Dataset,
+    valid: Dataset | None,
+    test: Dataset | None,
+    baseline: Model | None,
+    options: _Options,
+    monitor: Monitor,
+    /,
 ) -> dict[str, Any]: ...
 def train_fusion(
-    qrels: TrecTable, runs: Sequence[TrecTable], test_qrels: TrecTable | None, test_runs: Sequence[TrecTable], baseline: Model | None, options: _Options, monitor: Monitor, /
+    qrels: TrecTable,
+    runs: Sequence[TrecTable],
+    test_qrels: TrecTable | None,
+    test_runs: Sequence[TrecTable],
+    baseline: Model | None,
+    options: _Options,
+    monitor: Monitor,
+    /,
 ) -> dict[str, Any]: ...
-def measure_scores(data: Dataset, scores: _Reals, metrics: Sequence[str], options: _Options, /) -> dict[str, float]: ...
+def measure_scores(
+    data: Dataset, scores: _Reals, metrics: Sequence[str], options: _Options, /
+) -> dict[str, float]: ...
 def measure_run(qrels: TrecTable, run: TrecTable, metrics: Sequence[str], /) -> dict[str, float]: ...

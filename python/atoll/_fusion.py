@@ -49,7 +49,7 @@ class Fusion(Learner):
         self.seed = seed
         self.progress = progress
         self.callback = callback
-        self._further_options = options
+        self.set_params(**options)
 
     def fit(
         self,

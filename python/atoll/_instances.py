@@ -1,5 +1,6 @@
 """The cities of a tour, from arrays or from a file."""
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -50,28 +51,42 @@ def only_given(**arguments: Any) -> tuple[str, Any]:
     return given[0]
 
 
-def make_instance(kind: str, values: object, argument: str) -> _core.Instance:
+def make_instance(kind: str, values: Any, argument: str) -> _core.Instance:
     """`kind` is "points", "latlon" or "matrix"."""
     if isinstance(values, Instance):
         return values._core
     if kind == "matrix":
-        matrix = reals(values, argument, 2, np.float64, np.float32)
-        if matrix.shape[0] != matrix.shape[1]:
-            raise ValueError(f"{argument} must be square, not of the shape {matrix.shape}")
-        return _core.Instance.from_matrix(matrix)
+        return _from_matrix(values, argument)
+    on_globe = kind == "latlon"
+    if names := column_names(values, argument):
+        columns, names_degrees = _core.coordinate_columns(names)
+        if not columns and len(names) > 2:
+            raise ValueError(
+                f"{argument} has no clear x and y, or lat and lon; select the coordinates' columns"
+            )
+        if on_globe and not names_degrees:
+            columns = columns[1::-1]  # maps call the longitude x
+        values = values[[names[column] for column in columns] or names]
+        on_globe |= names_degrees
     places = reals(values, argument, 2)
-    if kind == "points":
-        if places.shape[1] not in (2, 3):
-            raise ValueError(f"{argument} must have 2 or 3 columns, not the shape {places.shape}")
-        return _core.Instance.from_points(places)
-    if places.shape[1] != 2:
-        raise ValueError(f"{argument} must have 2 columns, not the shape {places.shape}")
-    is_longitude_first = [name.lower().startswith("lat") for name in column_names(values)] == [False, True]
-    return _core.Instance.from_latlon(places[:, ::-1] if is_longitude_first else places)
+    if places.shape[1] != 2 and (on_globe or places.shape[1] != 3):
+        raise ValueError(
+            f"{argument} must have {'2' if on_globe else '2 or 3'} columns, not the shape {places.shape}"
+        )
+    return _core.Instance.from_latlon(places, argument) if on_globe else _core.Instance.from_points(places)
+
+
+def _from_matrix(values: Any, argument: str) -> _core.Instance:
+    if hasattr(values, "iloc") and values.ndim == 2 and set(values.index) == set(values.columns):
+        values = values if values.index.equals(values.columns) else values[values.index]
+    matrix = reals(values, argument, 2, np.float64, np.float32)
+    if matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"{argument} must be square, not of the shape {matrix.shape}")
+    return _core.Instance.from_matrix(matrix)
 
 
 def with_fixed_edges(instance: _core.Instance, edges: ArrayLike | None) -> _core.Instance:
-    if edges is None or np.size(edges) == 0:
+    if edges is None or (isinstance(edges, Sized) and len(edges) == 0):
         return instance
     pairs = whole_numbers(edges, "fixed_edges", 2)
     if pairs.shape[1] != 2 or pairs.max() >= instance.size:

@@ -19,15 +19,34 @@ class Judgments(NamedTuple):
     qid: NDArray[np.str_]
 
 
-def read_letor(path: Path, n_features: int | None = None) -> Judgments:
-    """Reads LETOR or SVMlight text, or any other file that `atoll rank` reads, plain or gzipped.
+def read_letor(path: Path, n_features: int | None = None, zero_based: bool | None = None) -> Judgments:
+    """Reads LETOR or SVMlight text, plain or gzipped. The features are dense, with a column for each id.
 
-    The features are dense, with a column for each id. `n_features` pads or cuts them to ids 1 to that number,
-    as for a test file that lacks some of the training file's.
+    Args:
+        n_features: The number of columns, as for a test file that lacks the training file's last ids.
+        zero_based: Whether the first column is id 0. By default it is id 1, unless the file uses 0.
     """
-    columns = 0 if n_features is None else int(whole_numbers(n_features, "n_features", 0))
-    features, labels, queries, names = _core.read_judgments(readable(path), columns, Monitor())
-    return Judgments(features.reshape(len(labels), -1), labels, np.array(names)[queries])
+    monitor = Monitor()
+    values, labels, queries, names, first_id, has_header = _core.read_judgments(readable(path), monitor)
+    if has_header:
+        raise ValueError(
+            "path: this table's columns have names, which an array would lose; read it as a data frame"
+        )
+    if first_id == 0 and zero_based is None:
+        monitor.warn(
+            f"{path} counts features from 0; pass zero_based=True for it and the files that go with it"
+        )
+    elif first_id == 0 and not zero_based:
+        raise ValueError(f"zero_based is false, but {path} has a feature 0")
+    features = values.reshape(len(labels), -1)
+    before = first_id if zero_based else 0
+    found = before + features.shape[1]
+    wanted = found if n_features is None else int(whole_numbers(n_features, "n_features", 0))
+    if wanted < found:
+        raise ValueError(f"n_features is {wanted}, but {path} has {found}")
+    if wanted > features.shape[1]:
+        features = np.pad(features, [(0, 0), (before, wanted - found)])
+    return Judgments(features, labels, np.array(names)[queries])
 
 
 def metrics(
@@ -49,17 +68,17 @@ def metrics(
     values = reals(scores, "scores", 1)
     if not np.isfinite(values).all():
         raise ValueError("scores must be finite")
-    data = make_dataset(values[:, None], y, qid, group, "scores")
+    data = make_dataset(np.zeros((len(values), 1)), y, qid, group, "scores")
     return _core.measure_scores(data, values, metric_names(metrics), {"empty_queries": empty_queries})
 
 
-def metric_names(metrics: Sequence[str]) -> list[str]:
-    return [metrics] if isinstance(metrics, str) else [str(name) for name in metrics]
+def metric_names(metrics: Sequence[str] | None) -> list[str]:
+    return [metrics] if isinstance(metrics, str) else [str(name) for name in metrics or ()]
 
 
 def features_of(table: Any, names: Sequence[str], argument: str) -> Reals:
     """If both the table and the model have names, the columns are picked by name."""
-    given = column_names(table)
+    given = column_names(table, argument)
     if names and given and given != list(names):
         if missing := [name for name in names if name not in given]:
             raise ValueError(f"{argument} lacks the column {missing[0]!r}")

@@ -40,29 +40,35 @@ class Learner:
     baselines_: dict[str, dict[str, dict[str, float]]]
     comparison_: dict[str, Comparison]
     run_: Run
-    _further_options: dict[str, Any]
+    _further_options: tuple[str, ...] = ()
     _model: _core.Model | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments."""
-        return {name: getattr(self, name) for name in self._defaults()} | self._further_options
+        return {name: getattr(self, name) for name in (*self._defaults(), *self._further_options)}
 
     def set_params(self: _Learner, **params: Any) -> _Learner:
         """Changes some of them. They are checked by `fit`."""
         for name, value in params.items():
-            if name in self._defaults():
-                setattr(self, name, value)
-            else:
-                self._further_options = self._further_options | {name: value}
+            if name not in (*self._defaults(), *self._further_options):
+                self._further_options += (name,)
+            setattr(self, name, value)
         return self
 
     def save(self, path: Path) -> None:
         """Writes the model as the command line's model.json."""
-        self._fitted_model().write(path_of(path))
+        model = self._fitted_model()
+        try:
+            model.write(path_of(path))
+        except RuntimeError as error:
+            raise OSError(*error.args) from None
 
     @classmethod
     def load(cls: type[_Learner], path: Path) -> _Learner:
-        """Reads a model.json, from `save` or from the command line."""
+        """Reads a model.json, from `save` or from the command line.
+
+        The file lacks the options of its training, such as bounds and constraints; a pickle keeps them.
+        """
         learner = cls()
         learner._adopt(_core.Model.read(readable(path)))
         return learner
@@ -80,7 +86,7 @@ class Learner:
         model, names = self._fitted_model(), [str(each) for each in feature_names]
         if names and not len(set(names)) == len(names) == model.columns:
             raise ValueError(f"feature_names must be {model.columns} different names")
-        return model.export(format, name, names, non_negative, store, Monitor())
+        return model.export(str(format), str(name), names, bool(non_negative), str(store), Monitor())
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._model is not None
@@ -93,7 +99,8 @@ class Learner:
 
     @classmethod
     def _defaults(cls) -> dict[str, Any]:
-        arguments = inspect.signature(cls).parameters.values()
+        classes = [base for base in reversed(cls.__mro__) if issubclass(base, Learner)]
+        arguments = [each for base in classes for each in inspect.signature(base).parameters.values()]
         return {each.name: each.default for each in arguments if each.kind is not each.VAR_KEYWORD}
 
     def _options(self) -> dict[str, Any]:

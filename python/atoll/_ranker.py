@@ -70,7 +70,7 @@ class Ranker(Learner):
         self.seed = seed
         self.progress = progress
         self.callback = callback
-        self._further_options = options
+        self.set_params(**options)
 
     def fit(
         self,
@@ -92,7 +92,7 @@ class Ranker(Learner):
             test: The same, to be reported on.
             baseline: The model in use, to start from and to be tested against.
         """
-        names = column_names(X)
+        names = column_names(X, "X")
 
         def dataset(part: Part | None, argument: str) -> _core.Dataset | None:
             if part is None:
@@ -102,7 +102,11 @@ class Ranker(Learner):
                     f"{argument} must be a tuple of X, y and {'qid' if group is None else 'group'}"
                 )
             ids, sizes = (part[2], None) if group is None else (None, part[2])
-            return make_dataset(part[0], part[1], ids, sizes, argument, names)
+            try:
+                return make_dataset(part[0], part[1], ids, sizes, argument, names)
+            except (TypeError, ValueError) as error:
+                error.args = (f"in {argument}, {error}",)
+                raise
 
         train = make_dataset(X, y, qid, group, "X", names)
         options = ({} if self.formula is None else {"model": "formula"}) | self._options()
@@ -123,7 +127,7 @@ class Ranker(Learner):
         self, X: ArrayLike, y: ArrayLike, qid: ArrayLike | None = None, *, group: ArrayLike | None = None
     ) -> float:
         """The fitness of the model's scores."""
-        empty = self._further_options.get("empty_queries") or "zero"
+        empty = getattr(self, "empty_queries", None) or "zero"
         [value] = metrics(
             y, self.predict(X), qid, group=group, metrics=[self.fitness], empty_queries=empty
         ).values()
@@ -165,6 +169,7 @@ class Ranker(Learner):
         request = MetadataRequest(owner=type(self).__name__)
         for method in request.fit, request.score:
             method.add_request(param="qid", alias=True)
+        request.score.add_request(param="sample_weight", alias=None)  # a pipeline always offers it
         return request
 
     def _linear_model(self) -> _core.Model:

@@ -21,7 +21,7 @@ class Tour:
 
     Attributes:
         order: Every city once, counted from 0. A closed tour does not repeat its first.
-        length: In the units of the input; kilometres for latitude and longitude.
+        length: In the units of the input; kilometres for latitude and longitude. Infinite if impassable.
         passable: False if the tour needs a road that the matrix lacks.
         lower_bound: With `bound=True`, a length that no tour falls below.
         gap: Then the most by which the tour exceeds the optimum, as a fraction.
@@ -51,8 +51,8 @@ class Batch:
 
     Attributes:
         orders: An array with a tour in each row, or a list of tours if their sizes differ.
-        lengths: NaN for an instance that a stop left unsolved. Its order is then empty.
-        passable: As for a `Tour`.
+        lengths: NaN for an instance that a stop left unsolved. Its order is then empty, in a list.
+        passable: As for a `Tour`, and false for one that is unsolved.
     """
 
     orders: NDArray[np.int32] | list[NDArray[np.int32]]
@@ -80,7 +80,8 @@ def solve_tsp(
     """Finds a short tour through the cities of `points`, `matrix` or `latlon`.
 
     Args:
-        points: A row of x, y and perhaps z for each city; or what `read_tsplib` returns.
+        points: A row of x, y and perhaps z for each city, or what `read_tsplib` returns. A data frame's
+            columns are found by their names, which may also be those of latitude and longitude.
         matrix: Distances from row to column. They may be one-way, and infinity means no road.
         latlon: A row of latitude and longitude for each city, in degrees.
         start: The first city.
@@ -100,6 +101,7 @@ def solve_tsp(
     argument, values = only_given(points=points, matrix=matrix, latlon=latlon)
     instance = with_fixed_edges(make_instance(argument, values, argument), fixed_edges)
     first_order = [] if initial is None else whole_numbers(initial, "initial", 1).tolist()
+    argument = _with_edges(argument, fixed_edges)
     with Monitor(progress, callback) as monitor:
         fields = _core.solve_tour(
             instance, argument, *_ends(start, end), first_order, plain_options(options), monitor
@@ -136,12 +138,15 @@ def solve_tsp_batch(
     with Monitor(progress, callback) as monitor:
         fields = _core.solve_batch(instances, argument, *_ends(start, end), plain_options(options), monitor)
     orders = [order for order, _, _ in fields["tours"]]
-    return Batch(
-        np.stack(orders) if len({len(order) for order in orders}) == 1 else orders,
-        np.array([length if len(order) else np.nan for order, length, _ in fields["tours"]]),
-        np.array([passable for _, _, passable in fields["tours"]], dtype=bool),
-        Run(**fields["run"]),
+    solved = np.array([len(order) > 0 for order in orders], dtype=bool)
+    passable = solved & [passable for _, _, passable in fields["tours"]]
+    lengths = np.where(
+        passable, [length for _, length, _ in fields["tours"]], np.where(solved, np.inf, np.nan)
     )
+    if not solved.all():
+        monitor.warn(f"the run stopped with {np.sum(~solved)} of the {len(solved)} instances unsolved")
+    is_regular = solved.all() and len({len(order) for order in orders}) == 1
+    return Batch(np.stack(orders) if is_regular else orders, lengths, passable, Run(**fields["run"]))
 
 
 def lower_bound(
@@ -161,7 +166,14 @@ def lower_bound(
     """
     argument, values = only_given(points=points, matrix=matrix, latlon=latlon)
     instance = with_fixed_edges(make_instance(argument, values, argument), fixed_edges)
-    return _core.bound_tour(instance, argument, *_ends(start, end), plain_options(options), Monitor())
+    return _core.bound_tour(
+        instance, _with_edges(argument, fixed_edges), *_ends(start, end), plain_options(options), Monitor()
+    )
+
+
+def _with_edges(argument: str, fixed_edges: object) -> str:
+    """What opens an error in the data. The solver numbers the cities of an edge as a file does."""
+    return argument if fixed_edges is None else f"{argument} or fixed_edges (whose cities count from 1 here)"
 
 
 def _ends(start: int | None, end: int | None) -> tuple[int | None, int | None]:

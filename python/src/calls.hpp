@@ -3,7 +3,6 @@
 
 #include <nanobind/ndarray.h>
 
-#include <exception>
 #include <memory>
 #include <string>
 #include <utility>
@@ -51,42 +50,50 @@ auto naming(const std::string& argument, const Work& work) {
   }
 }
 
+// Releases the GIL for its lifetime. Python ends a thread that takes the GIL during its shutdown, which C++
+// code does not survive. So end_calls() waits for all of these, and on other threads later ones block for
+// ever.
+class WithoutGil {
+ public:
+  WithoutGil();
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil();
+
+ private:
+  PyThreadState* state_;
+};
+
+// At exit: cancels the runs of daemon threads, and waits for them.
+void end_calls();
+// In the child of a fork, which has none of those threads.
+void forget_calls();
+
 // Passes a run's events to an atoll._monitor.Monitor, and lets Python handle its signals. An exception from
-// either cancels the run.
+// either ends the run.
 class MonitorObserver : public Observer {
  public:
   explicit MonitorObserver(nb::handle monitor);
 
-  // Calls work(*this) without the GIL, and then raises any such exception.
+  // Calls work(*this) without the GIL.
   template <class Work>
   auto run(const Work& work) {
-    try {
-      auto result = [&] {
-        const nb::gil_scoped_release released;
-        return work(*this);
-      }();
-      rethrow_any();
-      return result;
-    } catch (...) {
-      rethrow_any();
-      throw;
-    }
+    const WithoutGil released;
+    return work(*this);
   }
 
   void note(const std::string& message) override;
   void warn(const std::string& message) override;
+  void activity(const std::string& what, std::optional<double> fraction) override;
   void progress(const GenerationSummary& latest, std::optional<double> fraction) override;
   bool cancelled() override;
 
  private:
-  template <class Call>
-  void with_gil(const Call& call);
-  void rethrow_any() const;
+  void check_signals();
 
   nb::handle monitor_;
   bool wants_progress_;
   bool was_stopped_ = false;
-  std::exception_ptr raised_;
   Stopwatch since_signal_check_;
 };
 

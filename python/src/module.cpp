@@ -1,6 +1,7 @@
 #include "python/src/module.hpp"
 
 #include "cluster/threads.hpp"
+#include "python/src/calls.hpp"
 #include "python/src/options.hpp"
 
 namespace {
@@ -24,6 +25,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   nanobind::register_exception_translator(raise_value_error);
   module.attr("version") = ATOLL_VERSION;
   module.def("release_threads", Atoll::release_threads);
+  module.def("end_calls", Atoll::python::end_calls);
+  module.def("forget_calls", Atoll::python::forget_calls);
   Atoll::python::bind_tours(module);
   Atoll::python::bind_ranking(module);
 }

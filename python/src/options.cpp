@@ -5,6 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <map>
 
 #include "config/key_help.hpp"
 #include "config/parameter_table.hpp"
@@ -75,7 +76,12 @@ Value value_from(nb::handle value, const Key& key) {
   if (type == Type::kParameters) return parameters_from(nb::borrow<nb::dict>(value));
   if (type == Type::kTextList) {
     std::vector<std::string> names;
-    for (const nb::handle item : value) names.push_back(text_of(item));
+    for (const nb::handle item : value) {
+      // A number could be a column from 0 or an id from 1.
+      if (!nb::isinstance<nb::str>(item))
+        refuse_type("an item of " + keyword_of(key.name), item, "a name, such as f1 for the first column");
+      names.push_back(text_of(item));
+    }
     return names;
   }
   const std::string text = text_of(value);
@@ -86,11 +92,14 @@ Value value_from(nb::handle value, const Key& key) {
 }
 
 [[noreturn]] void refuse_keyword(const std::string& keyword, const std::vector<Key>& keys) {
+  // What other packages call them.
+  const std::map<std::string, std::string> synonyms{
+      {"n_jobs", "threads"}, {"random_state", "seed"}, {"time_limit", "seconds"}, {"verbose", "progress"}};
   std::vector<std::string> known(keys.size());
   std::ranges::transform(keys, known.begin(), [](const Key& key) { return keyword_of(key.name); });
-  throw nb::type_error(fmt::format("there is no option {} here; did you mean {}?", quote(keyword),
-                                   quote(nearest(keyword, known)))
-                           .c_str());
+  const std::string suggestion = synonyms.contains(keyword) ? synonyms.at(keyword) : nearest(keyword, known);
+  throw nb::type_error(
+      fmt::format("there is no option {} here; did you mean {}?", quote(keyword), quote(suggestion)).c_str());
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ template <class Real>
 rank::Dataset make_dataset(const Array<Real, 2>& features, const Array<float, 1>& labels,
                            const Array<std::int64_t, 1>& queries, const Names& columns,
                            const std::string& argument) {
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   rank::Dataset data = naming(
       argument, [&] { return dataset_from_rows(rows_of(features), to_vector(labels), to_vector(queries)); });
   data.path = argument;
@@ -54,15 +54,14 @@ rank::Dataset make_dataset(const Array<Real, 2>& features, const Array<float, 1>
 template <class Real>
 nb::object predict_rows(const rank::Model& model, const Array<Real, 2>& features) {
   return to_numpy(naming("X", [&] {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     return predict(model, rows_of(features));
   }));
 }
 
-nb::tuple read_judgments(const std::filesystem::path& path, int columns, nb::handle monitor) {
+nb::tuple read_judgments(const std::filesystem::path& path, nb::handle monitor) {
   const rank::Dataset data = MonitorObserver(monitor).run([&](Observer& observer) {
     rank::ReadOptions options;
-    options.width = columns > 0 ? columns + 1 : 0;
     options.warn = [&](const std::string& message) { observer.warn(message); };
     return rank::read_dataset(path, options);
   });
@@ -77,7 +76,8 @@ nb::tuple read_judgments(const std::filesystem::path& path, int columns, nb::han
     query_names.append(to_str(query.name));
   }
   return nb::make_tuple(to_numpy(features_by_row(data)), to_numpy(std::move(labels)),
-                        to_numpy(std::move(queries)), query_names);
+                        to_numpy(std::move(queries)), query_names, data.first_id,
+                        !data.feature_names.empty());
 }
 
 // From {query: {document: value}}.
@@ -185,7 +185,7 @@ void bind_model(nb::module_& module) {
       .def("weights", weights_of)
       .def("predict", predict_rows<float>)
       .def("predict", predict_rows<double>)
-      .def("fuse", fuse, nb::call_guard<nb::gil_scoped_release>())
+      .def("fuse", fuse, nb::call_guard<WithoutGil>())
       .def("export", export_model);
 }
 
@@ -200,8 +200,8 @@ void bind_ranking(nb::module_& module) {
       .def_static("from_arrays", make_dataset<double>);
   nb::class_<TrecTable>(module, "TrecTable")
       .def_static("from_dict", make_table)
-      .def_static("read_run", rank::read_run, nb::call_guard<nb::gil_scoped_release>())
-      .def_static("read_qrels", rank::read_qrels, nb::call_guard<nb::gil_scoped_release>())
+      .def_static("read_run", rank::read_run, nb::call_guard<WithoutGil>())
+      .def_static("read_qrels", rank::read_qrels, nb::call_guard<WithoutGil>())
       .def_rw("name", &TrecTable::name)
       .def("as_dict", table_as_dict);
   bind_model(module);

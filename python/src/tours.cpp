@@ -6,11 +6,14 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <cmath>
+
 #include "api/batch.hpp"
 #include "api/tsp.hpp"
 #include "python/src/calls.hpp"
 #include "python/src/options.hpp"
 #include "report/route_drawing.hpp"
+#include "tsp/io/coordinate_columns.hpp"
 #include "tsp/io/reader.hpp"
 
 namespace Atoll::python {
@@ -32,8 +35,16 @@ tsp::Instance from_points(const Array<double, 2>& points) {
   return instance;
 }
 
-tsp::Instance from_latlon(const Array<double, 2>& places) {
-  return naming("latlon", [&] { return tsp::instance_from_latlon(places_in<tsp::Point>(places)); });
+tsp::Instance from_latlon(const Array<double, 2>& places, const std::string& argument) {
+  return naming(argument, [&] { return tsp::instance_from_latlon(places_in<tsp::Point>(places)); });
+}
+
+// The columns that a table with these headings has its coordinates in, and whether they are degrees.
+std::pair<Columns, bool> coordinate_columns(const std::vector<std::string>& headings) {
+  Row header;
+  header.cells.assign(headings.begin(), headings.end());
+  const tsp::CoordinateColumns found = tsp::named_coordinates(header);
+  return {found.axes, found.surface == tsp::Surface::kGlobe};
 }
 
 template <class Real>
@@ -84,7 +95,7 @@ nb::dict solve_tour(const tsp::Instance& instance, const std::string& argument, 
   });
   nb::dict fields;
   fields["order"] = to_numpy(std::move(result.order));
-  fields["length"] = result.length;
+  fields["length"] = result.passable ? result.length : INFINITY;
   fields["passable"] = result.passable;
   fields["closed"] = options.tsp.route == RouteKind::kClosed;
   fields["lower_bound"] = result.lower_bound;
@@ -141,6 +152,7 @@ void bind_tours(nb::module_& module) {
   module.def("solve_tour", solve_tour, arg(), arg(), arg().none(), arg().none(), arg(), arg(), arg());
   module.def("bound_tour", bound_tour, arg(), arg(), arg().none(), arg().none(), arg(), arg());
   module.def("solve_batch", solve_batch, arg(), arg(), arg().none(), arg().none(), arg(), arg());
+  module.def("coordinate_columns", coordinate_columns);
   module.def("draw_route", draw_route);
 }
 

@@ -216,6 +216,7 @@ class FormulaTrainer : public Trainer {
   std::vector<ParameterEffect> effects_at(const std::vector<double>& point) const {
     const auto count = static_cast<int>(point.size());
     std::vector<std::pair<int, double>> changes;
+    changes.reserve(count + 1);
     for (int index = 0; index < count; ++index) changes.emplace_back(index, start_.parameters[index].value);
     changes.emplace_back(0, point.front());
     const std::vector<double> when_reset = fitness_with(point, changes);

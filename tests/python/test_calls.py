@@ -72,6 +72,20 @@ def test_four_calls_run_at_once_and_each_gets_its_own_tour():
         assert list(pool.map(solve, range(4), [wait_at_the_start] * 4)) == list(map(solve, range(4)))
 
 
+def test_the_interpreter_exits_while_a_daemon_thread_solves(python):
+    code = """
+import threading, atoll, numpy
+begun = threading.Event()
+points = numpy.random.rand(300, 2)
+def solve():
+    while True:
+        atoll.solve_tsp(points, converged=False, generations=4e9, callback=lambda _: begun.set())
+threading.Thread(target=solve, daemon=True).start()
+begun.wait()
+"""
+    assert python(code).stderr == ""
+
+
 def test_a_forked_child_can_solve_too(python):
     code = """
 import multiprocessing, atoll, numpy

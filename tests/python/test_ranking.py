@@ -9,7 +9,10 @@ import pandas as pd
 import pytest
 import sklearn
 from sklearn.base import clone
+from sklearn.datasets import dump_svmlight_file
 from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import atoll
 
@@ -64,7 +67,10 @@ def test_groups_arrays_and_files_give_the_same_model(shop, shop_file):
     sizes = qid.groupby(qid, sort=False).size()
     by_group = atoll.Ranker(generations=5).fit(X.to_numpy().tolist(), y, group=sizes)
     assert np.array_equal(by_group.predict(np.asfortranarray(X, dtype="f4")), expected)
-    assert np.array_equal(atoll.Ranker(generations=5).fit(*atoll.read_letor(shop_file)).predict(X), expected)
+    dump_svmlight_file(X, y, "rows.txt", zero_based=False, query_id=pd.factorize(qid)[0])
+    assert np.array_equal(atoll.Ranker(generations=5).fit(*atoll.read_letor("rows.txt")).predict(X), expected)
+    with pytest.raises(ValueError, match="read it as a data frame"):
+        atoll.read_letor(shop_file)
     assert X.to_numpy() @ by_group.coef_ + by_group.intercept_ == pytest.approx(expected, abs=1e-4)
 
 
@@ -76,8 +82,12 @@ def test_a_letor_file_is_read_in_its_order():
         [2, 0, 1],
         [*"bab"],
     )
-    with pytest.warns(atoll.AtollWarning) as caught:
-        assert atoll.read_letor("rows.txt", n_features=2).X.shape == (3, 2)
+    assert atoll.read_letor("rows.txt", n_features=5, zero_based=True).X[0].tolist() == [0, 0.5, 0, 4, 0]
+    with pytest.raises(ValueError, match="n_features is 2, but rows.txt has 3"):
+        atoll.read_letor("rows.txt", n_features=2)
+    Path("rows.txt").write_text("1 qid:1 0:7\n0 qid:1 1:2\n")
+    with pytest.warns(atoll.AtollWarning, match="counts features from 0") as caught:
+        assert atoll.read_letor("rows.txt", n_features=3).X.tolist() == [[7, 0, 0], [0, 2, 0]]
     assert caught[0].filename == __file__
 
 
@@ -112,6 +122,23 @@ def test_scikit_learns_conventions_hold(shop):
     with sklearn.config_context(enable_metadata_routing=True):
         search = GridSearchCV(atoll.Ranker(generations=2), {"max_features": [1, 5]}, cv=GroupKFold(2))
         assert search.fit(X, y, qid=qid, groups=qid).best_params_ == {"max_features": 5}
+        assert (
+            make_pipeline(StandardScaler(), atoll.Ranker(generations=2))
+            .fit(X, y, qid=qid)
+            .score(X, y, qid=qid)
+            > 0.8
+        )
+
+
+def test_further_options_are_attributes_in_a_subclass_too():
+    class Special(atoll.Ranker):
+        def __init__(self, kind=1, **options):
+            super().__init__(**options)
+            self.kind = kind
+
+    ranker = Special(kind=2, seed=5, population=8)
+    ranker.population = 16
+    assert (clone(ranker).kind, clone(ranker).seed, clone(ranker).population) == (2, 5, 16)
 
 
 @pytest.mark.parametrize(
@@ -124,6 +151,8 @@ def test_scikit_learns_conventions_hold(shop):
         ({"y": [1, -1]}, ValueError, "y must hold relevance labels"),
         ({"X": [1, 2]}, ValueError, "X must have 2 dimension"),
         ({"X": [[1], [np.inf]]}, ValueError, "X: row 1, column 0 is inf"),
+        ({"X": pd.DataFrame([[1, 2], [3, 4]], columns=["a", 1])}, ValueError, "X must have a different text"),
+        ({"test": ([[1]], [-1], [1])}, ValueError, "in test, y must hold"),
         ({"valid": ([[1]], [1])}, TypeError, "valid must be a tuple"),
     ],
 )
@@ -138,6 +167,8 @@ def test_bad_data_names_its_argument(change, error, words):
         ({"model": "trees"}, ValueError, "model: it cannot be 'trees'"),
         (FORMULA | {"formula": "t * titel"}, ValueError, "formula: .* did you mean 'title'"),
         (FORMULA | {"parameters": {"t": 3}}, TypeError, "parameters.t cannot be of type int"),
+        ({"increasing": [1]}, TypeError, "an item of increasing cannot be of type int"),
+        ({"n_jobs": 2}, TypeError, "did you mean 'threads'"),
         ({"increasing": ["sale"]}, ValueError, "increasing: there is no feature 'sale'"),
     ],
 )

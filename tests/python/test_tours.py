@@ -80,13 +80,20 @@ def test_a_one_way_matrix_with_ends_and_fixed_edges_gets_its_optimum():
     order = atoll.solve_tsp(POINTS, fixed_edges=[(0, 1)], start=0).order
     assert 1 in (order[1], order[-1])
     with pytest.warns(atoll.AtollWarning, match="missing road"):
-        assert not atoll.solve_tsp(matrix=np.where(np.eye(4, k=1), 1, np.inf)).passable
+        stuck = atoll.solve_tsp(matrix=np.where(np.eye(4, k=1), 1, np.inf))
+    assert (stuck.passable, stuck.length) == (False, np.inf)
 
 
-def test_a_frames_names_tell_latitude_from_longitude():
-    places = pd.DataFrame({"lng": [0, 90], "lat": [60, 60]})
-    arc = 6371 * np.arccos(0.75)
-    assert atoll.solve_tsp(latlon=places).length == pytest.approx(2 * arc, rel=1e-5)
+def test_a_frames_names_pick_its_coordinates():
+    places = pd.DataFrame({"name": ["a", "b"], "pickup_longitude": [0, 90], "pickup_latitude": [60, 60]})
+    there_and_back = pytest.approx(2 * 6371 * np.arccos(0.75), rel=1e-5)
+    assert atoll.solve_tsp(latlon=places).length == atoll.solve_tsp(places).length == there_and_back
+    assert atoll.solve_tsp(pd.DataFrame({"id": [1, 2], "x": [0, 3], "y": [0, 4]})).length == 10
+    with pytest.raises(ValueError, match="points has no clear x and y"):
+        atoll.solve_tsp(pd.DataFrame({"id": [1, 2], "east": [0, 3], "up": [0, 4]}))
+
+    matrix = pd.DataFrame([[0, 1, 9], [9, 0, 1], [1, 9, 0]], index=[*"abc"], columns=[*"abc"])
+    assert atoll.solve_tsp(matrix=matrix[[*"bac"]]).length == 3
 
 
 def test_an_initial_tour_is_never_lengthened():
@@ -101,8 +108,9 @@ def test_a_batch_may_be_ragged_or_of_matrices():
 
 
 def test_a_stopped_batch_marks_what_it_left():
-    batch = atoll.solve_tsp_batch(np.random.default_rng(1).random((300, 200, 2)), seconds=0)
-    assert np.isnan(batch.lengths[-1]) and len(batch.orders[-1]) == 0
+    with pytest.warns(atoll.AtollWarning, match="of the 300 instances unsolved"):
+        batch = atoll.solve_tsp_batch(np.random.default_rng(1).random((300, 200, 2)), seconds=0)
+    assert np.isnan(batch.lengths[-1]) and not batch.passable[-1] and len(batch.orders[-1]) == 0
 
 
 def test_a_tour_draws_itself_and_is_pickled():

@@ -172,6 +172,13 @@ CoordinateColumns by_headings(const Table& table, std::span<const Row> cities, c
 
 bool names_coordinates(const Row& row) { return !plane_columns(row).empty() || !globe_columns(row).empty(); }
 
+CoordinateColumns named_coordinates(const Row& header) {
+  const Columns plane = plane_columns(header);
+  const Columns globe = globe_columns(header);
+  if (plane.size() + globe.size() != 2) return {};
+  return globe.empty() ? with_height(header, plane) : CoordinateColumns{globe, Surface::kGlobe};
+}
+
 CoordinateColumns find_coordinates(const Table& table, std::span<const Row> cities,
                                    const ReadOptions& options) {
   CoordinateColumns found =

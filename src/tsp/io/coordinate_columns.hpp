@@ -19,6 +19,9 @@ struct CoordinateColumns {
 // Whether a row has headings for x and y, or for latitude and longitude.
 bool names_coordinates(const Row& row);
 
+// By the headings alone. There are no axes unless they name exactly one pair.
+CoordinateColumns named_coordinates(const Row& header);
+
 // By tsp.columns, else by the headings, else by what the cells hold. Throws InputError where that leaves a
 // choice.
 CoordinateColumns find_coordinates(const Table& table, std::span<const Row> cities,
