@@ -48,6 +48,7 @@ def test_a_callbacks_exception_reaches_the_caller():
 def test_ctrl_c_raises_keyboard_interrupt(python, call):
     code = f"""
 import os, signal, threading, atoll, numpy
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
 draw = numpy.random.default_rng(1).random
 threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
