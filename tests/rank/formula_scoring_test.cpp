@@ -33,7 +33,7 @@ PointScorer thread_by_thread(const FormulaData& data) {
 }
 
 // Of small integers, so that single precision is exact for sums and products.
-Dataset small_integers(std::vector<int> sizes = {1, 2, 3, 4, 5, 8, 9, 17, 33, 150, 7, 21, 1000}) {
+Dataset small_integers(const std::vector<int>& sizes = {1, 2, 3, 4, 5, 8, 9, 17, 33, 150, 7, 21, 1000}) {
   return random_dataset(sizes, 3, integer_below(8), integer_below(4));
 }
 
