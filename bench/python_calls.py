@@ -6,6 +6,7 @@ Install the package and the peers to compare with: elkai, ml4co-kit (for its pyc
 
 import argparse
 import importlib.metadata
+import math
 import multiprocessing
 import os
 import statistics
@@ -91,7 +92,7 @@ def time_in_child(name: str, points: Points, folder: str, pipe: Any) -> None:
     seconds = time.perf_counter() - started
     if sorted(order) != list(range(len(points))):
         raise SystemExit(f"{name} gave no tour")
-    pipe.send((float(np.hypot(*(points[order] - points[np.roll(order, 1)]).T).sum()), seconds))
+    pipe.send((math.fsum(np.hypot(*(points[order] - points[np.roll(order, 1)]).T)), seconds))
 
 
 def measure(name: str, points: Points, limit: float) -> tuple[float, float] | None:

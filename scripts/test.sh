@@ -11,6 +11,6 @@ configure -DATOLL_TESTS=ON -DATOLL_BENCHMARKS=ON "$@"
 compile all
 
 status=0
-ctest --test-dir "$build" --output-on-failure --no-tests=error --timeout 600 || status=1
+ctest --test-dir "$build" --output-on-failure --no-tests=error --timeout 600 --parallel 2 || status=1
 ATOLL_BUILD_DIR=$build "$(test_python)" -m pytest "$root/tests/cli" || status=1
 exit $status

@@ -6,12 +6,15 @@ add_library(atoll_testing STATIC common/testing.cpp)
 target_link_libraries(atoll_testing PUBLIC atoll_cluster atoll_io GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(atoll_testing PRIVATE ATOLL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# Tests take far longer to compile than to run, above all under sanitizers.
+set(test_optimisation $<IF:$<BOOL:${ATOLL_SANITIZE}>,-O0,-O1>)
+
 # atoll_test(NAME SOURCES files... LIBRARIES targets...)
 function(atoll_test name)
   cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE atoll_testing ${arg_LIBRARIES})
-  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)  # halves the time to compile
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${test_optimisation}>)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
