@@ -20,8 +20,9 @@ def output_of(*command: object) -> str:
 
 
 def launcher(ranks: int) -> list[str]:
-    """No ranks means no launcher."""
-    return ["mpirun", "--oversubscribe", "--bind-to", "none", "-np", str(ranks)] if ranks else []
+    """No ranks means no launcher. The variables are Open MPI's --oversubscribe, which MPICH would reject."""
+    crowded = ["OMPI_MCA_rmaps_base_oversubscribe=1", "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe"]
+    return ["env", *crowded, "mpirun", "--bind-to", "none", "-np", str(ranks)] if ranks else []
 
 
 @dataclass

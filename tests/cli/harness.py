@@ -113,6 +113,7 @@ class Atoll:
             errors="replace",
             start_new_session=True,
         )
+        process.sessions = {process.pid}
         self._started.append(process)
         return process
 
@@ -154,7 +155,7 @@ def saved_generation(folder):
 
 
 def ranks_of(process):
-    """The ids of the processes in a started command's session that are the program itself."""
+    """The ids of a started command's processes that are the program itself."""
     ranks = []
     for member in members_of(process):
         with contextlib.suppress(OSError):
@@ -175,14 +176,22 @@ def only_error(process):
 
 
 def members_of(process):
-    """The ids of the live processes in a started command's session: its launcher and its ranks."""
-    members = []
+    """The ids of a started command's live processes: its launcher and its ranks.
+
+    MPICH gives each rank a session of its own. Those are remembered, since a rank may outlive its parent.
+    """
+    live = {}
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with contextlib.suppress(OSError):
-            state, _, _, session = stat.read_text().rpartition(")")[2].split()[:4]
-            if int(session) == process.pid and state != "Z":
-                members.append(int(stat.parent.name))
-    return sorted(members)
+            state, parent, _, session = stat.read_text().rpartition(")")[2].split()[:4]
+            if state != "Z":
+                live[int(stat.parent.name)] = int(parent), int(session)
+    while True:
+        members = {member for member, (_, session) in live.items() if session in process.sessions}
+        further = {session for parent, session in live.values() if parent in members} - process.sessions
+        if not further:
+            return sorted(members)
+        process.sessions |= further
 
 
 def signal_all(members, number):

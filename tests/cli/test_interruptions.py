@@ -147,7 +147,7 @@ def test_a_file_that_is_missing_or_different_on_one_rank_is_named(atoll):
     for rank in "01":
         (atoll.folder / rank).mkdir()
     write_cities(atoll.folder / "0/a.tsp", 50)
-    apart = [*MPIRUN, "-np", 2, "sh", "-c", 'cd "$OMPI_COMM_WORLD_RANK" && exec "$@"', "sh"]
+    apart = [*MPIRUN, "-np", 2, "sh", "-c", 'cd "${PMI_RANK:-$PMIX_RANK}" && exec "$@"', "sh"]
     message = atoll.refuse("tsp", "a.tsp", launcher=apart)
     assert "a.tsp: cannot open it" in message and "(on rank 1, host " in message
     write_cities(atoll.folder / "1/a.tsp", 50, seed=2)
@@ -158,8 +158,8 @@ def test_a_dead_rank_ends_the_job_and_spares_the_checkpoint(atoll, command):
     job = start_endless(atoll, command, "checkpoint.seconds=0", ranks=3)
     wait_until(lambda: saved_generation(atoll.folder / "run"), job)
     signal_all(ranks_of(job)[-1:], signal.SIGKILL)
-    ended = atoll.wait(job, status=128 + signal.SIGKILL)
-    assert "signal 9" in ended.stdout + ended.stderr
+    ended = atoll.wait(job, status=None)
+    assert ended.returncode not in (0, 75) and "signal 9" in ended.stdout + ended.stderr
     wait_until(lambda: not members_of(job))
     assert_resumable(atoll, command)
 

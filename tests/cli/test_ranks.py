@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, Atoll, Run, members_of, signal_all, wait_until
+from harness import BUILD, ROOT, Atoll, Run, members_of, ranks_of, signal_all, wait_until
 from workloads import STRATEGIES, workload, write_cities
 
 ON_THREE_HOSTS = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
@@ -99,15 +99,6 @@ def test_a_pbs_job_on_three_hosts_equals_one_host(atoll, root, strategy):
     assert spread["ranks"] == 3 and spread.essence() == alone.essence()
 
 
-def descendants_of(parent):
-    children = [
-        int(child)
-        for tasks in Path(f"/proc/{parent}/task").iterdir()
-        for child in (tasks / "children").read_text().split()
-    ]
-    return children + [descendant for child in children for descendant in descendants_of(child)]
-
-
 def variable_of(process, name):
     items = Path(f"/proc/{process}/environ").read_text().split("\0")
     return dict(item.split("=", 1) for item in items if "=" in item).get(name)
@@ -124,12 +115,12 @@ def test_a_deleted_job_on_three_hosts_saves(atoll, root, remote_shell):
     job = start_pbs_job(atoll, config, CUDA_VISIBLE_DEVICES="the first host's", **variables)
     wait_until((atoll.folder / "three hosts/best.tour").exists, job)
 
-    processes = descendants_of(job.pid)
-    ranks = [process for process in processes if Path(f"/proc/{process}/comm").read_text() == "atoll\n"]
+    ranks = ranks_of(job)
     found = [(variable_of(rank, "STARTED_BY"), variable_of(rank, "CUDA_VISIBLE_DEVICES")) for rank in ranks]
     assert sorted(found, key=str) == [(remote_shell, None)] * 2 + [(None, "the first host's")]
 
     # PBS signals the job's session on each host. What ssh has started is in none of them.
-    signal_all(processes if variables else set(processes) & set(members_of(job)), signal.SIGTERM)
+    processes = [member for member in members_of(job) if member != job.pid]
+    signal_all([each for each in processes if variables or os.getsid(each) == job.pid], signal.SIGTERM)
     atoll.wait(job, status=75)
     assert Run(atoll.folder / "three hosts")["stopped_by"] == "signal"

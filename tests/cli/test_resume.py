@@ -39,7 +39,7 @@ def test_twenty_kills_on_changing_ranks_change_nothing(atoll, strategy):
         ranks = chance.choice([count for count in (1, 2, 3, 4) if count != ranks])
         job = atoll.start(*command, ENDLESS, "checkpoint.seconds=0", "output=killed", "--resume", ranks=ranks)
         wait_until(lambda before=saved: (saved_generation(folder) or 0) > (before or 0), job, pause=0.001)
-        victims = members_of(job)
+        victims, live_ranks = members_of(job), ranks_of(job)
         if kill % 2:
             freeze_in_a_write(job, folder / "checkpoint.part")
         else:
@@ -48,7 +48,7 @@ def test_twenty_kills_on_changing_ranks_change_nothing(atoll, strategy):
         log = atoll.wait(job, status=-signal.SIGKILL).stderr
         wait_until(lambda job=job: not members_of(job))
 
-        assert len(victims) == ranks + 1 and not (folder / "result.json").exists(), "the run was not live"
+        assert len(live_ranks) == ranks and not (folder / "result.json").exists(), "the run was not live"
         assert f"resuming from generation {saved}\n" in log if saved else "resuming" not in log
         saved = saved_generation(folder)
 
