@@ -73,15 +73,15 @@ class FormulaInterpreter {
 
   ATOLL_HD void load_operand(Operand operand, const Rows& accumulator, const Rows* temporaries,
                              const InputBlock* inputs, Rows& to) const {
-    if (operand.source == Operand::kAccumulator) return copy(accumulator, to);
-    if (operand.source == Operand::kTemporary) return copy(temporaries[operand.index], to);
-    const Real uniform = uniforms_[operand.index * stride_];
-    if (operand.source == Operand::kUniform) {
+    if (operand.source() == Operand::kAccumulator) return copy(accumulator, to);
+    if (operand.source() == Operand::kTemporary) return copy(temporaries[operand.index()], to);
+    const Real uniform = uniforms_[operand.index() * stride_];
+    if (operand.source() == Operand::kUniform) {
       ATOLL_UNROLL
       for (Real& value : to) value = uniform;
       return;
     }
-    const InputBlock& input = inputs[operand.input];
+    const InputBlock& input = inputs[operand.input()];
     ATOLL_UNROLL
     for (int row = 0; row < kFormulaBlockRows; ++row) to[row] = uniform * input.values[row];
   }

@@ -19,7 +19,9 @@ inline constexpr int kFormulaBlockRows = kFormulaBlockChunks * kChunkRows;
 // A program that needs one more has over 10,000 values.
 inline constexpr int kMaxTemporaries = 18;
 
-struct Operand {
+// Packed by hand, because GCC copies bit-fields one by one, which slows the interpreter.
+class Operand {
+ public:
   enum Source : std::uint32_t {
     kAccumulator,
     kTemporary,
@@ -27,9 +29,17 @@ struct Operand {
     kScaledInput,  // a uniform times an input, as in a field's boost
   };
 
-  std::uint32_t source : 2;
-  std::uint32_t index : 15;  // of the temporary or the uniform
-  std::uint32_t input : 15;
+  Operand() = default;
+  // `index` is that of the temporary or the uniform. It and `input` have 15 bits each.
+  Operand(Source source, std::uint32_t index, std::uint32_t input = 0)
+      : bits_(source | index << 2 | input << 17) {}
+
+  ATOLL_HD Source source() const { return static_cast<Source>(bits_ & 3); }
+  ATOLL_HD std::uint32_t index() const { return bits_ >> 2 & 0x7FFF; }
+  ATOLL_HD std::uint32_t input() const { return bits_ >> 17; }
+
+ private:
+  std::uint32_t bits_ = kAccumulator;
 };
 
 // Leaves its result in the accumulator, and copies it to a temporary unless that is kNoTemporary.

@@ -1,6 +1,7 @@
 // The operations of a ranking formula, defined once for the kernels and for scores in double precision.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "kernels/common/portable.hpp"
@@ -52,6 +53,7 @@ template <class Real, class Math, class Apply>
 ATOLL_HD void dispatch_operation(Operation operation, const Apply& apply) {
   const Real zero{};
   const Real one = zero + 1;
+  const Real infinity = zero + INFINITY;
   switch (operation) {
     case Operation::kIdentity:
       return apply([](Real x, Real, Real) { return x; });
@@ -77,10 +79,10 @@ ATOLL_HD void dispatch_operation(Operation operation, const Apply& apply) {
       return apply([](Real x, Real y, Real) { return x * y; });
     case Operation::kDivide:
       return apply([](Real x, Real y, Real) { return x / y; });
-    case Operation::kMin:  // a sum is NaN if either number is
-      return apply([](Real x, Real y, Real) { return x <= y ? x : y < x ? y : x + y; });
+    case Operation::kMin:  // the inner choice keeps a NaN in x, and the outer one in y
+      return apply([&](Real x, Real y, Real) { return y <= infinity ? (y < x ? y : x) : y; });
     case Operation::kMax:
-      return apply([](Real x, Real y, Real) { return x >= y ? x : y > x ? y : x + y; });
+      return apply([&](Real x, Real y, Real) { return y <= infinity ? (y > x ? y : x) : y; });
     case Operation::kPow:
       return apply([](Real x, Real y, Real) { return Math::pow(x, y); });
     case Operation::kLess:

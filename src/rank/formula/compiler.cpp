@@ -89,7 +89,7 @@ class Compiler {
       emit(node.operands[which], free_temporary);
       if (which == computed.back()) break;
       program_.instructions.back().temporary = static_cast<std::int16_t>(free_temporary);
-      instruction.operands[which] = operand(Operand::kTemporary, free_temporary++);
+      instruction.operands[which] = Operand(Operand::kTemporary, free_temporary++);
     }
     for (int which = 0; which < operand_count(node.operation); ++which) {
       if (is_direct(node.operands[which])) instruction.operands[which] = direct_operand(node.operands[which]);
@@ -97,19 +97,15 @@ class Compiler {
     program_.instructions.push_back(instruction);
   }
 
-  static Operand operand(Operand::Source source, int index, int input = 0) {
-    return {source, static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(input)};
-  }
-
   Operand direct_operand(int index) {
     const Node& node = node_at(index);
-    if (node.kind == Node::Kind::kParameter) return operand(Operand::kUniform, node.index);
+    if (node.kind == Node::Kind::kParameter) return Operand(Operand::kUniform, node.index);
     if (const std::optional<int> which = scaling_operand(node)) {
-      return operand(Operand::kScaledInput, node_at(node.operands[*which]).index,
+      return Operand(Operand::kScaledInput, node_at(node.operands[*which]).index,
                      input_for(node.operands[1 - *which]));
     }
-    if (facts_[index].has_features) return operand(Operand::kScaledInput, uniform_for(1), input_for(index));
-    return operand(Operand::kUniform, uniform_for(Evaluator(expression_, {}).value_of(index, {}, {})));
+    if (facts_[index].has_features) return Operand(Operand::kScaledInput, uniform_for(1), input_for(index));
+    return Operand(Operand::kUniform, uniform_for(Evaluator(expression_, {}).value_of(index, {}, {})));
   }
 
   int uniform_for(double constant) {
