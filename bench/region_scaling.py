@@ -12,7 +12,7 @@ from pathlib import Path
 from common import ATOLL, Record, launcher, output_of, print_table
 
 PASSES = "lk:8000:0,eax:1000:24"
-OPENING = "lk:2000:1000/256,lk:8000:200/16,lk:8000:0"
+OPENING = "lk:2000:600/256,lk:8000:120/16,lk:8000:0"
 EVOLUTION = "eax:4000:64,eax:4000:400"
 
 # The modelled job. Each of its nodes has as many cores as this host.

@@ -131,7 +131,7 @@ def test_the_sample_config_opens_with_a_descent(atoll):
     run = atoll.solve(
         "run", CONFIGS / "tsp-large.toml", "device=cpu", "stop.seconds=none", "stop.generations=3"
     )
-    assert (run["cities"], run["passes"]) == (20_000, "lk:2000:1000/256,lk:8000:200/16,lk:8000:0")
+    assert (run["cities"], run["passes"]) == (20_000, "lk:2000:600/256,lk:8000:120/16,lk:8000:0")
 
 
 def test_improves_a_given_tour(atoll, cities):

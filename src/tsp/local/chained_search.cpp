@@ -4,14 +4,11 @@
 #include <array>
 #include <limits>
 #include <numeric>
-#include <span>
 #include <utility>
 
 namespace Atoll::tsp {
 namespace {
 
-// Between two of a kick's edges. The descent mostly undoes a smaller kick, and seldom repairs a larger one.
-constexpr int kWalkSteps = 30;
 // A kick begins at the longest of 1, 2, 4, ... random edges. Long edges gain most, but the rest need kicks
 // too.
 constexpr int kTournamentSizes = 7;
@@ -92,26 +89,40 @@ int ChainedSearch::draw_long_edge(Random& random) const {
   return best.second;
 }
 
+// The dummy city is near every other, so a walk through it would not stay close.
+bool ChainedSearch::is_dummy(int city) const {
+  return city >> int{graph_.metric.split_cities} == graph_.metric.dummy_city;
+}
+
+int ChainedSearch::walk_to_edge(int& city, Walk walk, std::span<const int> taken, Random& random) const {
+  const std::uint32_t word = random.bits();
+  std::pair<Cost, int> longest{-1, taken.front()};
+  for (int step = 0; step < walk.steps; ++step) {
+    const int other = graph_.candidate_group(city, 0)[(bits_for(step, word) >> 16) % kCandidateGroup];
+    if (!is_dummy(other)) city = other;
+    if (step < walk.steps - walk.compared_steps) continue;
+    for (const int position : {tour_.position(city), graph_.before(tour_.position(city))}) {
+      const int from = order()[position];
+      const int to = tour_.after(position);
+      if (graph_.is_fixed(from, to) || std::ranges::count(taken, position) > 0) continue;
+      if (const Cost weight = graph_.weight(from, to); weight > longest.first) longest = {weight, position};
+    }
+  }
+  return longest.second;
+}
+
 // The other three edges are found by a random walk over the candidates, so that they lie close together.
 std::optional<Cost> ChainedSearch::double_bridge(Random& random) {
   std::array<int, 4> cuts{};  // each the position before an edge
   cuts[0] = draw_long_edge(random);
   int city = order()[cuts[0]];
   const int next = tour_.after(cuts[0]);
-  // The dummy city is near every other, so a walk through it would not stay close.
-  const auto is_dummy = [&](int node) {
-    return node >> int{graph_.metric.split_cities} == graph_.metric.dummy_city;
-  };
   if (is_dummy(city) || (random.below(2) != 0 && !is_dummy(next))) city = next;
-  for (int& cut : std::span(cuts).subspan(1)) {
-    const std::uint32_t word = random.bits();
-    for (int step = 0; step < kWalkSteps; ++step) {
-      const int other = graph_.candidate_group(city, 0)[(bits_for(step, word) >> 16) % kCandidateGroup];
-      if (!is_dummy(other)) city = other;
-    }
-    cut = tour_.position(city);
-    if (graph_.is_fixed(city, tour_.after(cut))) cut = graph_.before(cut);
-  }
+  // Small kicks cross the ties of lattices. Large ones remove needless long edges, which lie close together.
+  constexpr std::array<Walk, 2> kWalks{{{30, 1}, {60, 12}}};
+  const Walk walk = kWalks[random.below(kWalks.size())];
+  for (std::size_t cut = 1; cut < cuts.size(); ++cut)
+    cuts[cut] = walk_to_edge(city, walk, std::span(cuts).first(cut), random);
   std::ranges::sort(cuts);
   if (std::ranges::adjacent_find(cuts) != cuts.end()) return std::nullopt;
 

@@ -14,10 +14,10 @@ struct Level {
   int kicks;
   bool is_essential;  // the others gain little that EAX would not
 };
-constexpr std::array<Level, 4> kLevels{{{256, 2000, 1000, true},
-                                        {64, 4000, 500, false},
-                                        {16, kRegionCities, 200, true},
-                                        {4, kRegionCities, 50, false}}};
+constexpr std::array<Level, 4> kLevels{{{256, 2000, 600, true},
+                                        {64, 4000, 300, false},
+                                        {16, kRegionCities, 120, true},
+                                        {4, kRegionCities, 30, false}}};
 constexpr int kMinFreeEdges = 16;
 
 // A tour is clustered if one edge in this many makes up half of it. Its long edges, times each factor, then

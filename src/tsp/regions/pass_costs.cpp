@@ -15,7 +15,7 @@ constexpr double kFirstTourSeconds = 4e-6;
 constexpr double kCandidateSeconds = 3e-6;
 constexpr double kDescentSeconds = 2e-6;
 constexpr double kAscentSeconds = 40e-6;
-constexpr double kKickSeconds = 80e-6;
+constexpr double kKickSeconds = 110e-6;
 constexpr double kAscentSecondsPerMatrixEntry = 0.2e-6;
 
 // For each city of each individual, until the population has converged. Merging subtours costs more in a

@@ -17,7 +17,7 @@ constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 // Regions for Lin-Kernighan shrink to this size to give every thread one.
 constexpr int kMinSearchedCities = 1000;
 // Fewer kicks do not pay for finding a region's candidates.
-constexpr int kMinKicks = 50;
+constexpr int kMinKicks = 30;
 
 // Penalties need the whole tour, whose reversals are slow if it is larger.
 constexpr int kMaxPenalisedCities = 12'000;
@@ -25,7 +25,7 @@ constexpr int kMaxPenalisedCities = 12'000;
 constexpr int kKicksPerPenalisedKick = 5;
 
 // The kicks that precede a long wait for EAX, without a budget, and the share of the time for a short pass.
-constexpr int kEarlyKicks = 500;
+constexpr int kEarlyKicks = 300;
 constexpr double kShortShare = 0.1;
 
 // The whole tour is quick if it takes no more than these, with a budget and without. It may take only a share
