@@ -163,8 +163,7 @@ class WeightsTrainer : public Trainer {
   // Collective. A resumed run needs the very seed that it began with.
   bool baselines_must_end() {
     if (session_.is_resuming()) return false;
-    const int mine = int{session_.interrupts_preparation(options_.stop)};
-    baselines_cut_short_ = std::ranges::max(session_.communicator().all_gather_values(mine)) != 0;
+    baselines_cut_short_ = session_.communicator().any(session_.interrupts_preparation(options_.stop));
     return baselines_cut_short_;
   }
 

@@ -70,8 +70,7 @@ SearchResult Session::evolve(Options options, const Search& search) {
   RunPlan plan = begin(options, search.fingerprint, timing);
   plan.may_converge = !search.default_stall;
   plan.on_new_best = search.on_new_best;
-  const bool interrupted =
-      std::ranges::max(communicator_.all_gather_values(int{preparation_interrupted_})) != 0;
+  const bool interrupted = communicator_.any(preparation_interrupted_);
   if (interrupted && !is_resuming()) plan.checkpoints.reset();
   Outcome outcome = Atoll::evolve(context, *strategy, plan);
   if (search.on_end) search.on_end(*strategy);

@@ -5,6 +5,7 @@
 // through fail(), so the others learn of the failure wherever they are, and none is left waiting.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
@@ -59,6 +60,10 @@ class Communicator {
     }
     return values;
   }
+
+  // Whether any rank passes true, and whether all do.
+  bool any(bool mine) { return std::ranges::max(all_gather_values(int{mine})) != 0; }
+  bool all(bool mine) { return !any(!mine); }
 
   // Takes the place of this rank's next collective call, and makes that call throw on the other ranks.
   JobFailure fail(const std::exception& error);

@@ -147,12 +147,10 @@ class GpuChooser {
         std::erase(share, index);
       }
       opened = share;
-      if (!on_any_rank(!failed.empty())) takes_one = false;
-      if (!on_any_rank(!failed.empty() || is_partial)) return opened;
+      if (!communicator_.any(!failed.empty())) takes_one = false;
+      if (!communicator_.any(!failed.empty() || is_partial)) return opened;
     }
   }
-
-  bool on_any_rank(bool holds) { return std::ranges::max(communicator_.all_gather_values(int{holds})) != 0; }
 
   std::vector<int> open_named() {
     if (devices_.empty()) return {};

@@ -144,7 +144,7 @@ Advance Eax::advance(std::int64_t generation, double /*seconds*/) {
                       bred =
                           bred && watch.seconds() < kSliceSeconds && shard.replica->breed_for(kSliceSeconds);
                     }});
-    if (std::ranges::min(context_.communicator.all_gather_values(int{bred})) == 0) {
+    if (!context_.communicator.all(bred)) {
       context_.timing.evaluate += watch.lap();
       return Advance::kNone;
     }

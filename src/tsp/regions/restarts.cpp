@@ -22,7 +22,7 @@ void Restarts::hand_over_if_converged() {
   const Range led = context_.archipelago.led();
   bool converged = true;
   for (int island = led.begin; island < led.end; ++island) converged &= eax_->report(island).converged;
-  if (std::ranges::min(context_.communicator.all_gather_values(int{converged})) == 0) return;
+  if (!context_.communicator.all(converged)) return;
   const Individual best = overall_champion(context_, *eax_);
   for (int island = led.begin; island < led.end; ++island) last_hashes_[island] = eax_->hash(island);
   eax_.reset();
