@@ -5,6 +5,7 @@ import csv
 import itertools
 import json
 import os
+import re
 import signal
 import struct
 import subprocess
@@ -125,6 +126,10 @@ class Atoll:
     def tool(self, *command):
         """Runs another program in the folder, and returns what it prints."""
         return self.wait(self.spawn(command, self.folder, os.environ)).stdout
+
+    def has_open_mpi(self):
+        """Otherwise the program was built with MPICH."""
+        return re.search(r"libmpi\.so\.[4-9]\d", self.tool("ldd", self.binary)) is not None
 
     def build_example(self, prefix, name):
         """Builds an installed example against the installed package, and returns the program."""

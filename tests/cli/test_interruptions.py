@@ -158,8 +158,8 @@ def test_a_dead_rank_ends_the_job_and_spares_the_checkpoint(atoll, command):
     job = start_endless(atoll, command, "checkpoint.seconds=0", ranks=3)
     wait_until(lambda: saved_generation(atoll.folder / "run"), job)
     signal_all(ranks_of(job)[-1:], signal.SIGKILL)
-    ended = atoll.wait(job, status=None)
-    assert ended.returncode not in (0, 75) and "signal 9" in ended.stdout + ended.stderr
+    ended = atoll.wait(job, status=128 + signal.SIGKILL if atoll.has_open_mpi() else signal.SIGKILL)
+    assert "signal 9" in ended.stdout + ended.stderr
     wait_until(lambda: not members_of(job))
     assert_resumable(atoll, command)
 

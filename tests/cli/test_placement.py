@@ -1,7 +1,6 @@
 """The cores and GPUs that ranks take, and launchers that leave them unconnected. The GPUs are made up."""
 
 import os
-import re
 import socket
 from pathlib import Path
 
@@ -112,7 +111,5 @@ def test_srun_without_a_pmi_plugin_is_refused(atoll):
 
 
 def test_the_launcher_of_another_mpi_is_refused(atoll):
-    linked = atoll.tool("ldd", atoll.binary)
-    is_open_mpi = re.search(r"libmpi\.so\.[4-9]\d", linked)
-    foreign = {"PMI_SIZE": "3", "PMI_RANK": "0"} if is_open_mpi else {"OMPI_COMM_WORLD_SIZE": "3"}
+    foreign = {"PMI_SIZE": "3", "PMI_RANK": "0"} if atoll.has_open_mpi() else {"OMPI_COMM_WORLD_SIZE": "3"}
     assert "the launcher belongs to another MPI" in only_error(atoll("doctor", env=foreign, status=2))

@@ -34,12 +34,13 @@ def test_twenty_kills_on_changing_ranks_change_nothing(atoll, strategy):
     command = workload(strategy, atoll.folder)
     folder = atoll.folder / "killed"
     chance = random.Random(strategy)
+    launchers = 1 if atoll.has_open_mpi() else 2  # MPICH adds a proxy
     saved, ranks = None, 0
     for kill in range(KILLS):
         ranks = chance.choice([count for count in (1, 2, 3, 4) if count != ranks])
         job = atoll.start(*command, ENDLESS, "checkpoint.seconds=0", "output=killed", "--resume", ranks=ranks)
         wait_until(lambda before=saved: (saved_generation(folder) or 0) > (before or 0), job, pause=0.001)
-        victims, live_ranks = members_of(job), ranks_of(job)
+        victims = members_of(job)
         if kill % 2:
             freeze_in_a_write(job, folder / "checkpoint.part")
         else:
@@ -48,7 +49,9 @@ def test_twenty_kills_on_changing_ranks_change_nothing(atoll, strategy):
         log = atoll.wait(job, status=-signal.SIGKILL).stderr
         wait_until(lambda job=job: not members_of(job))
 
-        assert len(live_ranks) == ranks and not (folder / "result.json").exists(), "the run was not live"
+        assert len(victims) == ranks + launchers and not (folder / "result.json").exists(), (
+            "the run was not live"
+        )
         assert f"resuming from generation {saved}\n" in log if saved else "resuming" not in log
         saved = saved_generation(folder)
 
