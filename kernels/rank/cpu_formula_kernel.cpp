@@ -6,13 +6,15 @@
 namespace Atoll::rank {
 namespace {
 
+constexpr int kChunksInRegisters = 2;
+
 template <class Accumulator>
 [[gnu::flatten]] void score_candidates(const CpuFormulaTask& task) {
   const Real* const uniforms = reinterpret_cast<const Real*>(task.uniforms);
   for (int first = 0; first < task.candidates; first += kLanes) {
-    const Key sums =
-        score_segment<Accumulator>(task.tables, task.segment, uniforms + first / kLanes, task.stride / kLanes,
-                                   Scratch<Key>{static_cast<Key*>(task.scratch)});
+    const Key sums = score_segment<Accumulator, kChunksInRegisters>(
+        task.tables, task.segment, uniforms + first / kLanes, task.stride / kLanes,
+        Scratch<Key>{static_cast<Key*>(task.scratch)});
     for (int lane = 0; lane < kLanes; ++lane) task.sums[first + lane] = sums[lane];
   }
 }

@@ -20,8 +20,8 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
   const std::size_t candidates = batch.candidates;
   const Scratch<std::uint32_t> scratch{batch.scratch + segment.scratch_offset * candidates + candidate,
                                        candidates};
-  const std::uint32_t sum =
-      score_segment<Accumulator>(tables, segment, batch.uniforms + candidate, batch.stride, scratch);
+  const std::uint32_t sum = score_segment<Accumulator, kFormulaBlockChunks>(
+      tables, segment, batch.uniforms + candidate, batch.stride, scratch);
   auto* const total = reinterpret_cast<unsigned long long*>(batch.totals + candidate);
   if (sum == kInvalidSum) {
     atomicOr(total, kInvalidTotal);

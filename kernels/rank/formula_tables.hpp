@@ -12,8 +12,8 @@
 
 namespace Atoll::rank {
 
-// An instruction acts on a block of this many rows, which spreads the cost of decoding it.
-inline constexpr int kFormulaBlockChunks = 2;
+// An instruction acts on up to a block of this many rows, which spreads the cost of decoding it.
+inline constexpr int kFormulaBlockChunks = 4;
 inline constexpr int kFormulaBlockRows = kFormulaBlockChunks * kChunkRows;
 
 // A program that needs one more has over 10,000 values.
@@ -51,15 +51,19 @@ struct alignas(16) Instruction {
   std::int16_t temporary = kNoTemporary;
 };
 
-// One input's values in a block.
-struct alignas(32) InputBlock {
-  float values[kFormulaBlockRows];
+// One input's values in a chunk, which a GPU thread loads at once.
+struct alignas(16) InputChunk {
+  float values[kChunkRows];
+};
+
+struct InputBlock {
+  InputChunk chunks[kFormulaBlockChunks];
 };
 
 // Consecutive blocks that hold only complete queries, and so few that their metrics sum within 32 bits.
 struct FormulaSegment {
   int first_block = 0;
-  int chunks = 0;                  // the last block may have one to spare
+  int chunks = 0;                  // the last block may have some to spare
   std::size_t scratch_offset = 0;  // in keys per candidate
 };
 

@@ -34,7 +34,7 @@ struct FormulaBatch {
   const FormulaSegment* segments = nullptr;
   int segment_count = 0;
   const float* uniforms = nullptr;  // indexed [uniform][candidate]
-  std::size_t stride = 0;           // of `uniforms`
+  std::uint32_t stride = 0;         // of `uniforms`
   int candidates = 0;
   std::uint64_t* totals = nullptr;
   std::uint32_t* scratch = nullptr;  // for the keys of every segment and candidate

@@ -21,7 +21,7 @@ PointScorer thread_by_thread(const FormulaData& data) {
       for (int index = 0; index < count; ++index) {
         std::uint64_t total = 0;
         for (const FormulaSegment& segment : data.segments()) {
-          const std::uint32_t sum = score_segment<typename decltype(tag)::Type>(
+          const std::uint32_t sum = score_segment<typename decltype(tag)::Type, kFormulaBlockChunks>(
               data.tables(), segment, reinterpret_cast<const float*>(uniforms.data()) + index,
               round_up(count, kPanelWidth), Scratch<std::uint32_t>{keys.data() + segment.scratch_offset, 1});
           total = sum == kInvalidSum ? total | kInvalidTotal : total + sum;

@@ -12,6 +12,11 @@
 namespace Atoll::rank {
 namespace {
 
+bool is_commutative(Operation operation) {
+  return operation == Operation::kAdd || operation == Operation::kMultiply || operation == Operation::kMin ||
+         operation == Operation::kMax;
+}
+
 class Compiler {
  public:
   Compiler(const Expression& expression, int parameters)
@@ -94,6 +99,9 @@ class Compiler {
     for (int which = 0; which < operand_count(node.operation); ++which) {
       if (is_direct(node.operands[which])) instruction.operands[which] = direct_operand(node.operands[which]);
     }
+    // The first operand is loaded into the accumulator, so it costs nothing if it is there already.
+    if (is_commutative(node.operation) && instruction.operands[1].source() == Operand::kAccumulator)
+      std::swap(instruction.operands[0], instruction.operands[1]);
     program_.instructions.push_back(instruction);
   }
 

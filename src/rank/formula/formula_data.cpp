@@ -30,7 +30,8 @@ FormulaData::FormulaData(const Dataset& data, const Expression& expression, int 
          row < std::size_t(mine.end) * kFormulaBlockRows; ++row) {
       const Document& document = data.documents[document_of_row[row]];
       for (std::size_t input = 0; input < inputs; ++input) {
-        inputs_[row / kFormulaBlockRows * inputs + input].values[row % kFormulaBlockRows] =
+        InputBlock& block = inputs_[row / kFormulaBlockRows * inputs + input];
+        block.chunks[row % kFormulaBlockRows / kChunkRows].values[row % kChunkRows] =
             static_cast<float>(evaluator.value_of(program_.inputs[input], data, document));
       }
     }

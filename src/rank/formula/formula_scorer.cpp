@@ -130,7 +130,7 @@ class FormulaOnGpu {
                   {.segments = segments_.data(),
                    .segment_count = static_cast<int>(segments_.size()),
                    .uniforms = reinterpret_cast<const float*>(uniforms_.data()),
-                   .stride = std::size_t(round_up(candidates, kPanelWidth)),
+                   .stride = std::uint32_t(round_up(candidates, kPanelWidth)),
                    .candidates = candidates,
                    .totals = totals_.data(),
                    .scratch = scratch_.data()},
