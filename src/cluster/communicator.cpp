@@ -13,8 +13,12 @@ bool is_failure(std::int64_t status) { return status < 0; }
 
 }  // namespace
 
-void Communicator::barrier(Waiting waiting) {
-  if (size() > 1) exchange_status(0, waiting);
+void Communicator::set_waiting(Waiting waiting) {
+  if (transport_) transport_->set_waiting(waiting);
+}
+
+void Communicator::barrier() {
+  if (size() > 1) exchange_status(0);
 }
 
 std::vector<Bytes> Communicator::all_gather(ByteView mine) {
@@ -68,16 +72,15 @@ JobFailure Communicator::fail(const std::exception& error) {
   const bool bad_input = dynamic_cast<const InputError*>(&error) != nullptr;
   const FailureKind kind = bad_input ? FailureKind::kInput : FailureKind::kRun;
   if (size() == 1) return {kind, error.what()};
-  return agree_on_failure(transport_->all_gather(-static_cast<std::int64_t>(kind), Waiting::kSpinning),
-                          error.what());
+  return agree_on_failure(transport_->all_gather(-static_cast<std::int64_t>(kind)), error.what());
 }
 
 void Communicator::abort(int exit_status) {
   if (transport_) transport_->abort(exit_status);
 }
 
-std::vector<std::int64_t> Communicator::exchange_status(std::int64_t message_size, Waiting waiting) {
-  std::vector<std::int64_t> statuses = transport_->all_gather(message_size, waiting);
+std::vector<std::int64_t> Communicator::exchange_status(std::int64_t message_size) {
+  std::vector<std::int64_t> statuses = transport_->all_gather(message_size);
   bytes_received_ += (size() - 1) * sizeof(message_size);
   if (std::ranges::any_of(statuses, is_failure)) throw agree_on_failure(statuses, {});
   return statuses;
@@ -86,7 +89,7 @@ std::vector<std::int64_t> Communicator::exchange_status(std::int64_t message_siz
 JobFailure Communicator::agree_on_failure(const std::vector<std::int64_t>& statuses, std::string message) {
   const auto first = static_cast<int>(std::ranges::find_if(statuses, is_failure) - statuses.begin());
   if (first != 0) message += fmt::format(" (on rank {}, host {})", first, transport_->host_name());
-  message.resize(transport_->all_gather(std::ssize(message), Waiting::kSpinning)[first]);
+  message.resize(transport_->all_gather(std::ssize(message))[first]);
   transport_->broadcast(std::as_writable_bytes(std::span(message)), first);
   return {static_cast<FailureKind>(-statuses[first]), message};
 }

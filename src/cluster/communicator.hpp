@@ -41,8 +41,11 @@ class Communicator {
   // All that has reached this rank from the others.
   std::uint64_t bytes_received() const { return bytes_received_; }
 
+  // For the collective calls from now on. All ranks must choose alike.
+  void set_waiting(Waiting waiting);
+
   // The collective calls. They throw JobFailure when another rank has failed.
-  void barrier(Waiting waiting = Waiting::kSpinning);
+  void barrier();
   // Every rank's message, by rank.
   std::vector<Bytes> all_gather(ByteView mine);
   // The same as views of a reusable buffer, which spares large and frequent messages a copy and page faults.
@@ -73,7 +76,7 @@ class Communicator {
 
  private:
   // Returns every rank's message size.
-  std::vector<std::int64_t> exchange_status(std::int64_t message_size, Waiting waiting = Waiting::kSpinning);
+  std::vector<std::int64_t> exchange_status(std::int64_t message_size);
   JobFailure agree_on_failure(const std::vector<std::int64_t>& statuses, std::string message);
 
   std::unique_ptr<Transport> transport_;

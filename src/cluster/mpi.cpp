@@ -78,19 +78,23 @@ class MpiTransport : public Transport {
     return name.data();
   }
 
-  std::vector<std::int64_t> all_gather(std::int64_t value, Waiting waiting) override {
+  void set_waiting(Waiting waiting) override { waiting_ = waiting; }
+
+  std::vector<std::int64_t> all_gather(std::int64_t value) override {
     std::vector<std::int64_t> values(size_);
     // A blocking collective would not match another rank's nonblocking one.
     MPI_Request request = MPI_REQUEST_NULL;
     ATOLL_MPI(MPI_Iallgather(&value, 1, MPI_INT64_T, values.data(), 1, MPI_INT64_T, ranks_, &request));
-    while (waiting == Waiting::kSleeping && !is_complete(request)) std::this_thread::sleep_for(kPollInterval);
-    ATOLL_MPI(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    wait_for(request);
     return values;
   }
 
   std::vector<std::int64_t> all_to_all(const std::vector<std::int64_t>& values) override {
     std::vector<std::int64_t> received(size_);
-    ATOLL_MPI(MPI_Alltoall(values.data(), 1, MPI_INT64_T, received.data(), 1, MPI_INT64_T, ranks_));
+    MPI_Request request = MPI_REQUEST_NULL;
+    ATOLL_MPI(
+        MPI_Ialltoall(values.data(), 1, MPI_INT64_T, received.data(), 1, MPI_INT64_T, ranks_, &request));
+    wait_for(request);
     return received;
   }
 
@@ -105,8 +109,15 @@ class MpiTransport : public Transport {
     const std::vector<int> counts(sizes.begin(), sizes.end());
     std::vector<int> offsets(size_);
     std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
-    ATOLL_MPI(MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, buffer.data(), counts.data(), offsets.data(),
-                             MPI_BYTE, ranks_));
+    if (waiting_ == Waiting::kSpinning) {  // MPI libraries have more algorithms for the blocking call
+      ATOLL_MPI(MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, buffer.data(), counts.data(), offsets.data(),
+                               MPI_BYTE, ranks_));
+      return;
+    }
+    MPI_Request request = MPI_REQUEST_NULL;
+    ATOLL_MPI(MPI_Iallgatherv(MPI_IN_PLACE, 0, MPI_BYTE, buffer.data(), counts.data(), offsets.data(),
+                              MPI_BYTE, ranks_, &request));
+    wait_for(request);
   }
 
   void exchange(const std::vector<Bytes>& outgoing, std::vector<Bytes>& incoming) override {
@@ -119,7 +130,7 @@ class MpiTransport : public Transport {
         ATOLL_MPI(MPI_Isend(piece, size, MPI_BYTE, peer, kTag, ranks_, &requests.emplace_back()));
       });
     }
-    ATOLL_MPI(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
+    for (MPI_Request& request : requests) wait_for(request);
   }
 
   void broadcast(std::span<std::byte> message, int sender) override {
@@ -130,6 +141,12 @@ class MpiTransport : public Transport {
   void abort(int exit_status) override { MPI_Abort(ranks_, exit_status); }
 
  private:
+  void wait_for(MPI_Request& request) const {
+    while (waiting_ == Waiting::kSleeping && !is_complete(request))
+      std::this_thread::sleep_for(kPollInterval);
+    ATOLL_MPI(MPI_Wait(&request, MPI_STATUS_IGNORE));
+  }
+
   template <class Byte, class Action>
   void for_each_piece(std::span<Byte> message, Action action) const {
     for (std::size_t at = 0; at < message.size(); at += max_piece_bytes_) {
@@ -143,6 +160,7 @@ class MpiTransport : public Transport {
   int rank_ = 0;
   int size_ = 1;
   int node_ = 0;
+  Waiting waiting_ = Waiting::kSpinning;
 };
 
 }  // namespace

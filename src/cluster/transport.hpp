@@ -21,7 +21,7 @@ struct TransportError : std::runtime_error {
 // How a rank waits for the others. Spinning returns soonest, and sleeping leaves the core to other threads.
 enum class Waiting { kSpinning, kSleeping };
 
-// All but the first four members and abort() are collective. Messages may be of any size.
+// All but the first five members and abort() are collective. Messages may be of any size.
 class Transport {
  public:
   virtual ~Transport() = default;
@@ -31,10 +31,11 @@ class Transport {
   // The lowest rank on this rank's node.
   virtual int node() const = 0;
   virtual std::string host_name() const = 0;
+  // Ranks may differ in this only during all_gather() and broadcast(), which suffice to agree on a failure.
+  virtual void set_waiting(Waiting waiting) = 0;
 
-  // Both return one value from each rank. Ranks may differ in how they wait. The second sends values[r] to
-  // rank r.
-  virtual std::vector<std::int64_t> all_gather(std::int64_t value, Waiting waiting) = 0;
+  // Both return one value from each rank. The second sends values[r] to rank r.
+  virtual std::vector<std::int64_t> all_gather(std::int64_t value) = 0;
   virtual std::vector<std::int64_t> all_to_all(const std::vector<std::int64_t>& values) = 0;
 
   // The buffer has sizes[r] bytes for each rank r in turn, and this rank's part is filled in.

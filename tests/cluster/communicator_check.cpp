@@ -78,8 +78,14 @@ int main(int argc, char** argv) {
   const std::size_t piece = argument == "huge" ? Atoll::kMaxPieceBytes : Atoll::kPiece;
   return Atoll::run_guarded(
       [&](Atoll::Communicator& communicator) {
-        argument == "huge" ? Atoll::pass_huge_message(communicator)
-                           : Atoll::pass_messages(communicator, Atoll::parse_integer(argument).value_or(-1));
+        if (argument == "huge") {
+          Atoll::pass_huge_message(communicator);
+        } else {
+          for (const auto waiting : {Atoll::Waiting::kSleeping, Atoll::Waiting::kSpinning}) {
+            communicator.set_waiting(waiting);
+            Atoll::pass_messages(communicator, Atoll::parse_integer(argument).value_or(-1));
+          }
+        }
         fmt::print("rank {} has every message whole\n", communicator.rank());
         return 0;
       },

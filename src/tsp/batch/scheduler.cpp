@@ -9,8 +9,8 @@ namespace {
 
 // A round's messages take time from the workers, so rounds are long while much is left. Towards the end they
 // shorten as the chunks do, so that a chunk in reserve always lasts until the next.
-constexpr double kMinRoundSeconds = 0.05;
-constexpr double kMaxRoundSeconds = 0.4;
+constexpr double kMinRoundSeconds = 0.015;
+constexpr double kMaxRoundSeconds = 0.1;
 constexpr double kRoundsToTheEnd = 8;
 
 // A chunk is a worker's fair share of what is left, divided by one of these. A rank cannot pass its reserve
@@ -28,17 +28,20 @@ Scheduler::Scheduler(Communicator& communicator, WorkerThreads& workers, Workloa
       workers_(workers),
       workload_(std::move(workload)),
       total_weight_(std::reduce(workload_.weights.begin(), workload_.weights.end(), std::int64_t{0})),
-      remaining_weight_(total_weight_) {}
+      remaining_weight_(total_weight_) {
+  communicator_.set_waiting(Waiting::kSleeping);  // the workers need the cores
+}
 
 Scheduler::~Scheduler() {
   if (!finished_) workers_.stop();
+  communicator_.set_waiting(Waiting::kSpinning);
 }
 
 Scheduler::Round Scheduler::next_round(StopReason requested) {
   // A rank that came early would have to wait for the others, so it does that only if it has nothing to do.
   const int wake_below = communicator_.size() == 1 ? workers_.size() + reserve_for(workers_.size()) : 0;
   workers_.wait(requested == StopReason::kNone ? round_seconds() : 0, wake_below);
-  communicator_.barrier(Waiting::kSleeping);
+  communicator_.barrier();
   WorkerThreads::Status status = workers_.poll();
   const std::vector<RankStatus> ranks = communicator_.all_gather_values(
       RankStatus{requested, workers_.size(), status.unfinished_chunks, workload_.chunk_weights});

@@ -1,4 +1,4 @@
-// Shares a workload among ranks and workers. They solve in the background, and several times a second the
+// Shares a workload among ranks and workers. They solve in the background, and many times a second the
 // ranks tell each other how many chunks they can take. All then cut the same chunks from the front of what is
 // left, so no rank directs the others. Chunks shrink towards the end, so that all finish together (guided
 // self-scheduling).
