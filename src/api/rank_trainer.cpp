@@ -8,10 +8,11 @@ namespace {
 
 constexpr double kMinProgress = 1e-4;
 
-// A worker's samples in a generation of CMA-ES. A metric has many local optima, in which fewer samples often
-// end. A GPU needs more to be busy.
+// An island's samples in a generation of CMA-ES. A metric has many local optima, in which fewer samples often
+// end. So do many more, so a GPU's speed is better spent on several islands.
 constexpr int kSamplesOnCpu = 128;
 constexpr int kSamplesOnGpu = 256;
+constexpr int kIslandsPerGpu = 4;
 
 }  // namespace
 
@@ -27,7 +28,9 @@ std::int64_t patience_of(const RankTask& task, const Options& options) {
 
 void resolve_cma_population(Options& options, const Placement& placement) {
   resolve(options.ga.crossover, Crossover::kCma);
-  resolve_islands(options, placement, placement.on_gpu() ? kSamplesOnGpu : kSamplesOnCpu);
+  if (!placement.on_gpu()) return resolve_islands(options, placement, kSamplesOnCpu);
+  if (!options.ga.population) resolve(options.islands.count, kIslandsPerGpu * placement.total_workers);
+  resolve_islands(options, placement, kIslandsPerGpu * kSamplesOnGpu);
 }
 
 }  // namespace Atoll

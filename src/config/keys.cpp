@@ -104,7 +104,8 @@ std::vector<Key> island_keys(IslandOptions& islands) {
        .field = Field(islands.count),
        .bounds = bounds::kIslands,
        .automatic = true,
-       .help = "Auto: one per GPU worker, or per rank without GPUs. For EAX, one that spans them all."},
+       .help = "Auto: one per GPU worker, or per rank without GPUs. For EAX, one that spans them all. For "
+               "formulas and fusion, four per GPU worker unless `ga.population` is set."},
       {.name = "islands.topology",
        .field = Field(islands.topology, topologies),
        .help = "Who sends migrants to whom."},

@@ -32,6 +32,12 @@ def test_a_gpu_takes_the_same_course(atoll, gpu):
     assert atoll.solve(*command, "device=gpu").essence() == atoll.solve(*command, "device=cpu").essence()
 
 
+def test_a_gpu_has_four_islands_unless_the_population_is_set(atoll, gpu):
+    command = [*SHOP, "gpus=[0]", "stop.generations=2"]
+    runs = [atoll.solve(*command, *keys) for keys in ([], ["islands.count=2"], ["ga.population=300"])]
+    assert [(run["islands"], run["population"]) for run in runs] == [(4, 1024), (2, 1024), (1, 300)]
+
+
 def test_a_parameter_can_be_changed_or_fixed_on_the_command_line(atoll):
     run = atoll.solve(*SHOP, "rank.parameters.tie.max=0", "stop.generations=4")
     assert run["parameters"]["tie"] == 0 and len(run["parameters"]) == 6
