@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "cluster/threads.hpp"
 #include "engine/permutation.hpp"
+#include "support/huge_pages.hpp"
 #include "tsp/graph/disjoint_sets.hpp"
 
 namespace Atoll::tsp {
@@ -51,11 +53,19 @@ const NewPath& path_with_edge(const std::vector<NewPath>& paths, int edge) {
   return *std::ranges::lower_bound(paths, edge, {}, &NewPath::last);
 }
 
+// An exchange, with a gap on each of the two paths that it would join.
+struct Offer {
+  Exchange exchange;
+  int one_gap;
+  int other_gap;
+};
+
 // A region whose tour has changed.
 struct Change {
   const RegionTour* tour;
   std::vector<NewPath> paths = {};
-  std::vector<int> cities = {};       // in the new order
+  std::vector<int> cities = {};  // in the new order
+  std::vector<Offer> offers = {};
   std::vector<Exchange> chosen = {};  // of its exchanges
 };
 
@@ -72,6 +82,9 @@ class Joiner {
       const std::vector<int> cities = partition.cities_of(change.tour->region);
       change.cities = change.tour->order;
       for (int& city : change.cities) city = cities[city];
+      const auto gap_at = [&](int edge) { return segment_of(path_with_edge(change.paths, edge).first_end); };
+      for (const Exchange& exchange : change.tour->exchanges)
+        change.offers.push_back({exchange, gap_at(exchange.one), gap_at(exchange.other)});
     });
   }
 
@@ -108,29 +121,21 @@ class Joiner {
   }
 
   void choose_exchanges(DisjointSets& subtours) {
-    struct Offer {
-      Exchange exchange;
-      std::size_t change;
-      int one_gap;
-      int other_gap;
-    };
-    std::vector<Offer> offers;
+    std::vector<std::pair<Offer, std::size_t>> useful;  // each with the index of its change
     std::vector<Cost> gains;
     for (Change& change : changes_) {
-      const auto gap_at = [&](int edge) { return segment_of(path_with_edge(change.paths, edge).first_end); };
-      for (const Exchange& exchange : change.tour->exchanges) {
-        const Offer offer{exchange, gains.size(), gap_at(exchange.one), gap_at(exchange.other)};
-        if (subtours.find(offer.one_gap) != subtours.find(offer.other_gap)) offers.push_back(offer);
+      for (const Offer& offer : change.offers) {
+        if (subtours.find(offer.one_gap) != subtours.find(offer.other_gap))
+          useful.emplace_back(offer, gains.size());
       }
       gains.push_back(change.tour->gain);
       change.chosen.clear();
     }
-    std::ranges::stable_sort(offers, {}, [](const Offer& offer) { return offer.exchange.cost; });
-    for (const Offer& offer : offers) {
-      if (offer.exchange.cost > gains[offer.change] || !subtours.unite(offer.one_gap, offer.other_gap))
-        continue;
-      gains[offer.change] -= std::max<Cost>(offer.exchange.cost, 0);
-      changes_[offer.change].chosen.push_back(offer.exchange);
+    std::ranges::stable_sort(useful, {}, [](const auto& entry) { return entry.first.exchange.cost; });
+    for (const auto& [offer, change] : useful) {
+      if (offer.exchange.cost > gains[change] || !subtours.unite(offer.one_gap, offer.other_gap)) continue;
+      gains[change] -= std::max<Cost>(offer.exchange.cost, 0);
+      changes_[change].chosen.push_back(offer.exchange);
     }
   }
 
@@ -219,7 +224,7 @@ class Joiner {
       next = {links_[visit.entry ^ 1],
               visit.position + static_cast<int>(segments_[segment_of(visit.entry)].size())};
     }
-    Cycle cycle(partition_.cycle().size());
+    Cycle cycle = vector_in_huge_pages<int>(partition_.cycle().size());
     in_parallel(threads_, [&](int thread) {
       const Range mine = block_range(std::ssize(visits), threads_, thread);
       for (const Visit& visit : std::span(visits).subspan(mine.begin, mine.size())) {
