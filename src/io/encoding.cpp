@@ -3,12 +3,11 @@
 #include <wx/convauto.h>
 
 #include <algorithm>
-#include <functional>
 #include <memory>
 #include <mutex>
-#include <numeric>
 
 #include "io/json.hpp"
+#include "support/text.hpp"
 
 namespace Atoll {
 namespace {
@@ -16,9 +15,7 @@ namespace {
 constexpr std::size_t kMaxUtf8Bytes = 4;  // for one character
 constexpr std::string_view kUndefinedIn1252 = "\x81\x8D\x8F\x90\x9D";
 
-bool is_ascii(std::string_view bytes) {
-  return (std::reduce(bytes.begin(), bytes.end(), 0, std::bit_or()) & 0x80) == 0;
-}
+bool is_ascii(std::string_view bytes) { return (bits_in_any_byte(bytes) & 0x80) == 0; }
 
 std::optional<Text> convert(std::string_view bytes) {
   static std::mutex mutex;  // wxBase caches its converters without a lock

@@ -10,6 +10,7 @@
 
 #include "io/signature.hpp"
 #include "support/errors.hpp"
+#include "support/huge_pages.hpp"
 
 namespace Atoll {
 namespace {
@@ -70,7 +71,8 @@ void InputFile::append_rest_to(std::string& content, std::size_t limit) {
   for (bool more = true; more;) {
     more = append_to(content, std::clamp(content.size(), kMinReadBytes, kMaxReadBytes));
     check_size(std::max(content.size(), size_on_disk_));
-    if (more) content.reserve(size_on_disk_ + std::min(size_on_disk_, kMaxReadBytes));  // with the last read
+    if (more)  // with room for the last read
+      reserve_huge_pages(content, size_on_disk_ + std::min(size_on_disk_, kMaxReadBytes));
   }
 }
 

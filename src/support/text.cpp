@@ -102,6 +102,12 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
                                    [&](const std::string& other) { return edit_distance(word, other); });
 }
 
+unsigned char bits_in_any_byte(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return bits;
+}
+
 std::optional<std::string_view> Lines::next() {
   if (rest_.empty()) return std::nullopt;
   const std::string_view line = rest_.substr(0, rest_.find('\n'));

@@ -25,6 +25,9 @@ std::optional<double> parse_real(std::string_view text);
 
 std::string replace_control_characters(std::string text, char replacement);
 
+// The bitwise or of all bytes, which is a fast test of what a long text cannot hold.
+unsigned char bits_in_any_byte(std::string_view text);
+
 // A user's text in quotes, shortened and stripped of control characters, for an error message.
 std::string quote(std::string_view text);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
 #include <numbers>
 #include <utility>
@@ -12,6 +11,7 @@
 #include "cluster/blocks.hpp"
 #include "support/errors.hpp"
 #include "support/hash.hpp"
+#include "support/huge_pages.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -25,19 +25,23 @@ constexpr double kMaxIntegerDistance = 1e8;
 constexpr double kOutlierRatio = 1e6;
 static_assert(kOutlierRatio > kMaxMatrixCities);
 
-template <class Items, class Projection = std::identity>
-double extent(const Items& items, Projection coordinate = {}) {
-  if (items.empty()) return 0;
-  const auto [least, most] = std::ranges::minmax(items, {}, coordinate);
-  return std::invoke(coordinate, most) - std::invoke(coordinate, least);
+// The sum of the sides of the bounding box.
+double total_extent(const std::vector<Point>& points, const std::vector<double>& heights) {
+  if (points.empty()) return 0;
+  Point least = points.front();
+  Point most = least;
+  for (const Point& point : points) {
+    least = {std::min(least.x, point.x), std::min(least.y, point.y)};
+    most = {std::max(most.x, point.x), std::max(most.y, point.y)};
+  }
+  const double height = heights.empty() ? 0 : std::ranges::max(heights) - std::ranges::min(heights);
+  return (most.x - least.x) + (most.y - least.y) + height;
 }
 
 // An upper bound on any leg. A missing road counts as more than any tour that avoids it.
 double longest_leg(const Instance& instance) {
   if (instance.norm == Norm::kSphere) return std::numbers::pi * instance.radius + 1;
-  if (instance.norm != Norm::kMatrix) {
-    return extent(instance.points, &Point::x) + extent(instance.points, &Point::y) + extent(instance.heights);
-  }
+  if (instance.norm != Norm::kMatrix) return total_extent(instance.points, instance.heights);
   double longest = 0;
   double next = 0;
   bool roads_missing = false;
@@ -124,6 +128,7 @@ Instance instance_from_points(std::vector<Point> points) {
   Instance instance;
   instance.size = static_cast<int>(std::min<std::size_t>(points.size(), std::numeric_limits<int>::max()));
   instance.rounded = false;
+  reserve_huge_pages(instance.shown, points.size());
   instance.shown = points;
   instance.points = std::move(points);
   return instance;

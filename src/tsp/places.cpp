@@ -8,6 +8,7 @@
 
 #include "cluster/blocks.hpp"
 #include "support/hash.hpp"
+#include "support/huge_pages.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -90,7 +91,7 @@ template <class Identity>
 IdenticalCities group_cities(const Route& route, const Identity& identity, int threads) {
   const int cities = route.instance().size;
   const std::vector<bool> fixed = has_fixed_edge(route);
-  std::vector<int> slots(2 * std::size_t(cities), kNoCity);
+  std::vector<int> slots = vector_in_huge_pages<int>(2 * std::size_t(cities), kNoCity);
   const auto insert = [&](int city) {
     constexpr int kHalfWord = 32;
     std::size_t slot = (identity.hash(city) >> kHalfWord) * slots.size() >> kHalfWord;
@@ -101,7 +102,7 @@ IdenticalCities group_cities(const Route& route, const Identity& identity, int t
     }
   };
 
-  std::vector<int> representative(cities);
+  std::vector<int> representative = vector_in_huge_pages<int>(cities);
   std::atomic<int> places = 0;
   for_each_block(threads, cities, [&](Range range) {
     int found = 0;

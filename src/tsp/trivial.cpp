@@ -1,6 +1,7 @@
 #include "tsp/trivial.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr int kMaxToEnumerate = 8;
 constexpr double kLineTolerance = 1e-12;  // for the rounding errors in a sum of legs
+constexpr double kMinTriangleExcess = 1e-6;
 
 Tour in_file_order(int cities) {
   Tour tour(cities);
@@ -33,6 +35,14 @@ Tour try_every_order(const Route& route) {
   return best;
 }
 
+// Whether the first, middle and last city are clearly not on a line, which spares most instances all else.
+bool spans_a_triangle(const Metric& metric) {
+  const int middle = metric.size / 2;
+  const int last = metric.size - 1;
+  const std::array sides{metric.between(0, middle), metric.between(middle, last), metric.between(last, 0)};
+  return sides[0] + sides[1] + sides[2] > 2 * std::ranges::max(sides) * (1 + kMinTriangleExcess);
+}
+
 // No route is shorter than the way between two of its cities, and no closed one than twice that. Sorting
 // reaches this bound when the cities lie on a line. Rounded legs can cheat the bound, so they must be whole
 // anyway.
@@ -40,6 +50,7 @@ std::optional<Tour> along_a_line(const Route& route) {
   const Instance& instance = route.instance();
   if (instance.norm == Norm::kMatrix || !route.fixed_edges().empty()) return std::nullopt;
   const Metric& metric = route.metric();
+  if (spans_a_triangle(metric)) return std::nullopt;
   Tour tour = in_file_order(instance.size);
   std::vector<double> distances(instance.size);
   const auto measure_from = [&](int origin) {
@@ -51,7 +62,7 @@ std::optional<Tour> along_a_line(const Route& route) {
   const auto is_a_detour = [&](int city) {
     return distances[city] + metric.between(city, far_end) > longest_path;
   };
-  if (std::ranges::any_of(tour, is_a_detour)) return std::nullopt;  // spares most instances the sort
+  if (std::ranges::any_of(tour, is_a_detour)) return std::nullopt;
   std::ranges::stable_sort(tour, {}, [&](int city) { return distances[city]; });
 
   long double path = 0;

@@ -50,6 +50,14 @@ TEST(LargeFiles, TsplibNamesTheFirstFaultAndItsLine) {
   EXPECT_REFUSED(read(with_fault("7 1 x\n"), {.threads = kThreads}), "in:25003: a coordinate must be");
 }
 
+TEST(LargeFiles, TsplibGoesOnAfterALongSection) {
+  const std::string nodes = tsplib_with(joined([](int n) { return fmt::format("{0} {0} -{0}\n", n); }));
+  const Instance instance = read(nodes + "FIXED_EDGES_SECTION\n1 9\n-1\nEOF\n" + nodes);
+  expect_city_n_at_n_and_minus_n(instance);
+  EXPECT_THAT(instance.fixed_edges, ::testing::ElementsAre(Edge(0, 8)));
+  EXPECT_REFUSED(read(nodes + "DIMENSION: 3\n"), "in:60004: DIMENSION was already given on line 1");
+}
+
 TEST(LargeFiles, QuotedCellsMayHoldLineEndsWherePiecesMeet) {
   for (const int first_with_line_ends : {1, kManyCities / 2, kManyCities + 1}) {
     const auto name = [&](int n) { return n < first_with_line_ends ? "a" : "a\n1,2,3\n4,5,6\nb"; };

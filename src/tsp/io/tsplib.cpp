@@ -14,6 +14,7 @@
 #include "cluster/blocks.hpp"
 #include "io/pieces.hpp"
 #include "support/errors.hpp"
+#include "support/huge_pages.hpp"
 #include "tsp/io/tsplib_records.hpp"
 
 namespace Atoll::tsp {
@@ -158,8 +159,8 @@ Nodes read_nodes(const TsplibDocument& document, const std::string& name, int ci
                  bool has_heights, int threads) {
   const std::size_t width = has_heights ? 4 : 3;
   const RecordSection section = section_of(document, name, cities * width, cities, threads);
-  std::vector<int> city_of(cities);
-  Nodes nodes{std::vector<Point>(cities), std::vector<double>(has_heights ? cities : 0)};
+  std::vector<int> city_of = vector_in_huge_pages<int>(cities);
+  Nodes nodes{vector_in_huge_pages<Point>(cities), vector_in_huge_pages<double>(has_heights ? cities : 0)};
   section.for_each_range(width, [&](Tokeniser& words, Range records) {
     for (int record = records.begin; record < records.end; ++record) {
       city_of[record] = words.city(cities, first);
@@ -167,8 +168,8 @@ Nodes read_nodes(const TsplibDocument& document, const std::string& name, int ci
       if (has_heights) nodes.heights[record] = read_coordinate(words);
     }
   });
+  if (std::ranges::adjacent_find(city_of, std::greater_equal()) == city_of.end()) return nodes;
   refuse_repeated_city(city_of, first, section.start(), width);
-  if (std::ranges::is_sorted(city_of)) return nodes;
   return {by_city(nodes.points, city_of), by_city(nodes.heights, city_of)};
 }
 
@@ -181,6 +182,7 @@ void read_coordinates(const TsplibDocument& document, std::string_view type, int
                       Instance& instance) {
   Nodes nodes =
       read_nodes(document, "NODE_COORD_SECTION", instance.size, first, type.ends_with("3D"), threads);
+  reserve_huge_pages(instance.shown, nodes.points.size());
   instance.shown = nodes.points;
   instance.points = std::move(nodes.points);
   instance.heights = std::move(nodes.heights);

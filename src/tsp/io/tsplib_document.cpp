@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 
+#include "io/pieces.hpp"
 #include "support/errors.hpp"
 
 namespace Atoll::tsp {
@@ -25,6 +26,7 @@ std::string take_name(std::string_view& line) {
   line = trim(line);
   const auto in_name = [](unsigned char letter) { return std::isalpha(letter) != 0 || letter == '_'; };
   const std::size_t length = std::ranges::find_if_not(line, in_name) - line.begin();
+  if (length == 0) return {};
   std::string name = to_upper(line.substr(0, length));
   line.remove_prefix(length);
   return name;
@@ -35,6 +37,9 @@ bool take_colon(std::string_view& line) {
   if (found) line.remove_prefix(line.find(':') + 1);
   return found;
 }
+
+// Every letter has this bit, and no digit, sign or space has.
+bool may_have_letters(std::string_view text) { return (bits_in_any_byte(text) & 0x40) != 0; }
 
 bool is_key(const std::string& name) { return std::ranges::count(kKeys, name) > 0; }
 
@@ -88,30 +93,40 @@ bool looks_like_tsplib(std::string_view text) {
 
 TsplibDocument::TsplibDocument(std::string_view text, const std::filesystem::path& file) : file_(file) {
   Section* section = nullptr;
-  Lines lines(text);
-  while (const std::optional<std::string_view> line = lines.next()) {
-    std::string_view rest = *line;
+  std::int64_t number = 0;
+  for (const std::string_view piece : split_at_lines(text)) {
     // The common case first, since a section may have millions of lines.
-    const bool is_numbers = !rest.empty() && rest.front() >= '0' && rest.front() <= '9';
-    const std::string name = is_numbers ? std::string() : take_name(rest);
-    if (name == "EOF") break;
-    const bool opens_section = name.ends_with("_SECTION");
-    if (!name.empty() && (take_colon(rest) || opens_section || is_key(name))) {
-      const auto [entry, is_new] = sections_.emplace(name, Section{rest, lines.number()});
-      if (!is_new && name != "COMMENT") {
-        throw InputError(
-            file, lines.number(),
-            fmt::format("{} was already given on line {}; remove one", name, entry->second.line));
-      }
-      section = opens_section ? &entry->second : nullptr;
-    } else if (section != nullptr) {
-      section->text = {section->text.data(), line->data() + line->size()};
-    } else if (!trim(*line).empty() && !trim(*line).starts_with('#')) {
-      throw InputError(file, lines.number(),
-                       fmt::format("{} is neither KEY: value nor inside a section such as NODE_COORD_SECTION",
-                                   quote(*line)));
+    if (section != nullptr && !may_have_letters(piece)) {
+      section->text = {section->text.data(), piece.data() + piece.size()};
+      number += std::ranges::count(piece, '\n');
+      continue;
+    }
+    for (Lines lines(piece); const std::optional<std::string_view> line = lines.next();) {
+      if (!add_line(*line, ++number, section)) return;
     }
   }
+}
+
+bool TsplibDocument::add_line(std::string_view line, std::int64_t number, Section*& section) {
+  std::string_view rest = line;
+  const std::string name = take_name(rest);
+  if (name == "EOF") return false;
+  const bool opens_section = name.ends_with("_SECTION");
+  if (!name.empty() && (take_colon(rest) || opens_section || is_key(name))) {
+    const auto [entry, is_new] = sections_.emplace(name, Section{rest, number});
+    if (!is_new && name != "COMMENT") {
+      throw InputError(file_, number,
+                       fmt::format("{} was already given on line {}; remove one", name, entry->second.line));
+    }
+    section = opens_section ? &entry->second : nullptr;
+  } else if (section != nullptr) {
+    section->text = {section->text.data(), line.data() + line.size()};
+  } else if (!trim(line).empty() && !trim(line).starts_with('#')) {
+    throw InputError(
+        file_, number,
+        fmt::format("{} is neither KEY: value nor inside a section such as NODE_COORD_SECTION", quote(line)));
+  }
+  return true;
 }
 
 Tokeniser TsplibDocument::words(const std::string& key) const {

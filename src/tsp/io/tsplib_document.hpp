@@ -58,6 +58,9 @@ class TsplibDocument {
   std::string_view text(const std::string& key) const { return has(key) ? trim(sections_.at(key).text) : ""; }
 
  private:
+  // Returns false at EOF. `section` is the one that lines of data belong to, if any.
+  bool add_line(std::string_view line, std::int64_t number, Section*& section);
+
   const std::filesystem::path& file_;
   std::map<std::string, Section> sections_;
 };

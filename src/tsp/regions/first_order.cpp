@@ -8,6 +8,7 @@
 
 #include "cluster/blocks.hpp"
 #include "cluster/threads.hpp"
+#include "support/huge_pages.hpp"
 #include "tsp/graph/candidate_graph.hpp"
 #include "tsp/local/chained_search.hpp"
 #include "tsp/local/greedy.hpp"
@@ -26,7 +27,10 @@ constexpr double kSquaredStripWidth = 3;
 class FirstOrder {
  public:
   FirstOrder(const Graph& whole, int threads)
-      : whole_(whole), metric_(whole.metric), threads_(threads), cell_of_(whole.cities) {}
+      : whole_(whole),
+        metric_(whole.metric),
+        threads_(threads),
+        cell_of_(vector_in_huge_pages<int>(whole.cities)) {}
 
   Partition build(Random random) {
     find_chains();
@@ -42,7 +46,7 @@ class FirstOrder {
     });
     std::vector<int> offsets{0};
     for (const int cell : cells) offsets.push_back(offsets.back() + sizes_[cell]);
-    Cycle cycle(whole_.cities);
+    Cycle cycle = vector_in_huge_pages<int>(whole_.cities);
     parallel_for(threads_, std::ssize(cells), [&](std::int64_t at, int /*thread*/) {
       write_cell(cells[at], entries[at], &cycle[offsets[at]]);
     });
@@ -72,7 +76,7 @@ class FirstOrder {
 
   // The lower end is the head, which is the dummy city only if that is alone.
   void find_chains() {
-    chain_sizes_.assign(whole_.cities, whole_.fixed == nullptr ? 1 : 0);
+    chain_sizes_ = vector_in_huge_pages<int>(whole_.cities, whole_.fixed == nullptr ? 1 : 0);
     if (whole_.fixed == nullptr) return;
     for (int city = 0; city < whole_.cities; ++city) {
       if (whole_.fixed[city].low != kNoCity) continue;

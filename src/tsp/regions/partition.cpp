@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cluster/threads.hpp"
+#include "support/huge_pages.hpp"
 #include "tsp/graph/candidates.hpp"
 #include "tsp/regions/cells.hpp"
 
@@ -80,7 +81,7 @@ Partition partition_by_cells(const Graph& whole, const Cycle& cycle, int cities,
   // The closing edge is frozen, so each pass begins elsewhere.
   const auto start = cycle.begin() + random.below(whole.cities);
   Cycle turned;
-  turned.reserve(cycle.size());
+  reserve_huge_pages(turned, cycle.size());
   turned.insert(turned.end(), start, cycle.end());
   turned.insert(turned.end(), cycle.begin(), start);
 
