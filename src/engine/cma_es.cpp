@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cluster/blocks.hpp"
 #include "engine/cma_island.hpp"
 #include "kernels/common/gpu.hpp"
 #include "support/hash.hpp"
@@ -54,7 +55,7 @@ class CmaEs : public Strategy {
 
   void step(std::int64_t generation) override {
     if (islands_.empty()) return;
-    const int threads = context_.placement.threads;
+    const int threads = breeding_threads();
     const auto key_of = [&](std::int64_t local) {
       return RandomKey{context_.seed, led_.begin + static_cast<int>(local), generation};
     };
@@ -143,6 +144,14 @@ class CmaEs : public Strategy {
   int size() const { return members_.back().end; }
   CmaIsland& island_at(int island) { return islands_[island - led_.begin]; }
   Validated& validated_at(int island) { return validated_[island - led_.begin]; }
+
+  // Beside a GPU, generations are so short that waiting for a thread on a busy core would outlast them. A CPU
+  // needs all threads to score anyway.
+  int breeding_threads() const {
+    const int threads = context_.placement.threads;
+    if (!context_.placement.on_gpu()) return threads;
+    return std::max(std::min(led_.size(), threads), useful_threads(threads, std::ssize(points_)));
+  }
 
   void require_memory() const {
     constexpr std::size_t kMatricesPerIsland = 3;
