@@ -19,7 +19,6 @@ EVOLUTION = "eax:4000:64,eax:4000:400"
 NODES = 13
 GPUS_PER_NODE = 4
 BYTES_PER_SECOND = 10e9
-SECONDS_PER_PASS = 0.1  # two of the scheduler's rounds, to begin and to end
 
 
 @dataclass
@@ -70,6 +69,15 @@ def solving_seconds(run: Record) -> float:
     return float(run.result["timing"]["init"] + run.result["timing"]["evaluate"])
 
 
+def scheduling_seconds(bench: Bench) -> float:
+    """What it takes to begin and end a pass, on as many ranks as there are nodes and with little to solve."""
+    passes = ",".join(["lk:100:0"] * 50)
+    ranks = min(NODES, bench.cores)
+    return bench.run(
+        bench.sample(100 * ranks), "device=cpu", "threads=1", f"tsp.passes={passes}", ranks=ranks
+    ).pace()
+
+
 def model(bench: Bench) -> None:
     """Every node loads, cuts and joins the whole tour. Every GPU solves its share, with a few cores."""
     start = bench.run(bench.file, "stop.seconds=0").result
@@ -85,7 +93,7 @@ def model(bench: Bench) -> None:
 
     passes = tenth.result["generations"]
     cut_and_join = (opening["timing"]["breed"] + opening["timing"]["transfer"]) / opening["generations"]
-    messages = pass_bytes / BYTES_PER_SECOND + SECONDS_PER_PASS
+    messages = pass_bytes / BYTES_PER_SECOND + scheduling_seconds(bench)
     rows: list[tuple[str, float, float]] = [
         ("Loading", start["timing"]["load"], start["timing"]["load"]),
         ("Cutting and joining the first tour", start["timing"]["init"], start["timing"]["init"]),
