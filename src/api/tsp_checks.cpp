@@ -18,10 +18,13 @@ void check_count(const char* what, const std::vector<T>& items, std::size_t expe
       fmt::format("the instance has {} {}, and its size calls for {}", items.size(), what, expected));
 }
 
-void check_coordinate(double value, int city) {
-  if (std::abs(value) <= tsp::kLargestCoordinate) return;
+[[noreturn]] void refuse_coordinate(double value, int city) {
   throw InputError(fmt::format("city {} has the coordinate {}; give finite numbers up to {:g}", city, value,
                                tsp::kLargestCoordinate));
+}
+
+void check_coordinate(double value, int city) {
+  if (!(std::abs(value) <= tsp::kLargestCoordinate)) refuse_coordinate(value, city);
 }
 
 void check_points(const tsp::Instance& instance) {

@@ -109,7 +109,7 @@ Tour to_tour(std::vector<Listed> numbers, int cities, const std::filesystem::pat
 
 TourFile parse_tour(std::string_view text, const std::filesystem::path& file, int cities) {
   if (looks_like_tsplib(text)) {
-    return {to_tour(read_numbers(TsplibDocument(text, file).words("TOUR_SECTION")), cities, file),
+    return {to_tour(read_numbers(TsplibDocument(text, file, 1).words("TOUR_SECTION")), cities, file),
             text.find(kOpenRoute) != std::string_view::npos};
   }
   if (const std::optional<std::vector<Listed>> stops = read_route_table(text, file))

@@ -7,6 +7,8 @@
 #include <array>
 #include <atomic>
 #include <cmath>
+#include <functional>
+#include <limits>
 #include <numbers>
 #include <numeric>
 #include <queue>
@@ -213,6 +215,23 @@ void read_matrix(const TsplibDocument& document, int threads, Instance& instance
   }
 }
 
+// Distances and cities, the farthest on top. Cities at the same place are left out.
+std::priority_queue<std::pair<double, int>> near_cities(const Metric& metric, int city) {
+  // No distance is less than the difference in x times this. ATT's comes closest.
+  const double min_stretch = metric.norm == Norm::kSphere ? metric.radius : 0.3;
+  double reach = std::numeric_limits<double>::infinity();
+  std::priority_queue<std::pair<double, int>> nearest;
+  for (int other = 0; other < metric.size; ++other) {
+    if (std::abs(metric.points[other].x - metric.points[city].x) * min_stretch >= reach) continue;
+    const double distance = metric.between(city, other);
+    if (distance == 0 || distance >= reach) continue;
+    nearest.emplace(distance, other);
+    if (nearest.size() > kNearCities) nearest.pop();
+    if (nearest.size() == kNearCities) reach = nearest.top().first;
+  }
+  return nearest;
+}
+
 // The change that rounding makes to the legs from a sample of cities to their nearest neighbours, as a share.
 double rounding_error(const Instance& instance, int threads) {
   const Metric metric = instance.metric();
@@ -222,15 +241,7 @@ double rounding_error(const Instance& instance, int threads) {
   parallel_for(useful_threads(threads, instance.size), std::ssize(lengths),
                [&](std::int64_t sample, int /*thread*/) {
                  const int city = static_cast<int>(sample) * stride;
-                 std::priority_queue<std::pair<double, int>> nearest;  // the farthest of them on top
-                 for (int other = 0; other < instance.size; ++other) {
-                   const double distance = metric.between(city, other);
-                   if (distance == 0 || (nearest.size() == kNearCities && distance >= nearest.top().first))
-                     continue;
-                   nearest.emplace(distance, other);
-                   if (nearest.size() > kNearCities) nearest.pop();
-                 }
-                 for (; !nearest.empty(); nearest.pop()) {
+                 for (auto nearest = near_cities(metric, city); !nearest.empty(); nearest.pop()) {
                    const auto [distance, other] = nearest.top();
                    lengths[sample] += distance;
                    errors[sample] += std::abs(static_cast<double>(metric(city, other)) - distance);
@@ -248,7 +259,7 @@ ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file
     throw InputError(file, "a TSPLIB file says what it holds; remove tsp.format and tsp.columns");
   if (options.norm)
     throw InputError(file, "a TSPLIB file names its own distance; change its EDGE_WEIGHT_TYPE");
-  const TsplibDocument document(text, file);
+  const TsplibDocument document(text, file, options.threads);
   if (const std::string type = document.keyword("TYPE"); !type.empty() && type != "TSP" && type != "ATSP") {
     document.words("TYPE").fail(
         fmt::format("TYPE {} is not a problem that Atoll solves; give a TSP or ATSP file", quote(type)));

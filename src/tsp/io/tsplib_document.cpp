@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 
+#include "cluster/threads.hpp"
 #include "io/pieces.hpp"
 #include "support/errors.hpp"
 
@@ -91,14 +92,21 @@ bool looks_like_tsplib(std::string_view text) {
   return false;
 }
 
-TsplibDocument::TsplibDocument(std::string_view text, const std::filesystem::path& file) : file_(file) {
+TsplibDocument::TsplibDocument(std::string_view text, const std::filesystem::path& file, int threads)
+    : file_(file) {
+  // A section may have millions of lines, and a piece without letters only continues it.
+  const std::vector<std::string_view> pieces = split_at_lines(text);
+  std::vector<std::optional<std::int64_t>> lines_of_numbers(pieces.size());
+  parallel_for(threads, std::ssize(pieces), [&](std::int64_t index, int /*thread*/) {
+    if (!may_have_letters(pieces[index])) lines_of_numbers[index] = std::ranges::count(pieces[index], '\n');
+  });
   Section* section = nullptr;
   std::int64_t number = 0;
-  for (const std::string_view piece : split_at_lines(text)) {
-    // The common case first, since a section may have millions of lines.
-    if (section != nullptr && !may_have_letters(piece)) {
+  for (std::size_t index = 0; index < pieces.size(); ++index) {
+    const std::string_view piece = pieces[index];
+    if (const std::optional<std::int64_t> lines = lines_of_numbers[index]; lines && section != nullptr) {
       section->text = {section->text.data(), piece.data() + piece.size()};
-      number += std::ranges::count(piece, '\n');
+      number += *lines;
       continue;
     }
     for (Lines lines(piece); const std::optional<std::string_view> line = lines.next();) {

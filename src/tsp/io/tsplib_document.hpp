@@ -48,7 +48,7 @@ bool looks_like_tsplib(std::string_view text);
 // The text and the path must outlive the document.
 class TsplibDocument {
  public:
-  TsplibDocument(std::string_view text, const std::filesystem::path& file);
+  TsplibDocument(std::string_view text, const std::filesystem::path& file, int threads);
 
   bool has(const std::string& key) const { return sections_.contains(key); }
   // Throws InputError if the key is missing.

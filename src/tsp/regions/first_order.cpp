@@ -115,23 +115,34 @@ class FirstOrder {
   }
 
   void group_heads(int count) {
+    const int blocks = useful_threads(threads_, whole_.cities);
+    std::vector heads_by_block(blocks, std::vector<std::vector<int>>(count));
+    std::vector sizes_by_block(blocks, std::vector<int>(count));
+    in_parallel(blocks, [&](int block) {
+      const Range cities = block_range(whole_.cities, blocks, block);
+      for (int city = cities.begin; city < cities.end; ++city) {
+        if (chain_sizes_[city] == 0) continue;
+        heads_by_block[block][cell_of_[city]].push_back(city);
+        sizes_by_block[block][cell_of_[city]] += chain_sizes_[city];
+      }
+    });
     heads_.resize(count);
     sizes_.resize(count);
-    for (int city = 0; city < whole_.cities; ++city) {
-      if (chain_sizes_[city] == 0) continue;
-      heads_[cell_of_[city]].push_back(city);
-      sizes_[cell_of_[city]] += chain_sizes_[city];
-    }
+    centres_.resize(count);
+    parallel_for(threads_, count, [&](std::int64_t cell, int /*thread*/) {
+      for (int block = 0; block < blocks; ++block) {
+        const std::vector<int> heads = std::move(heads_by_block[block][cell]);
+        heads_[cell].insert(heads_[cell].end(), heads.begin(), heads.end());
+        sizes_[cell] += sizes_by_block[block][cell];
+      }
+      if (!heads_[cell].empty()) centres_[cell] = central_head(heads_[cell]);
+    });
     // The dummy city's chain may join the two ends of the route, far apart. It then serves as the way from
     // the cell of one to the cell of the other.
     if (dummy_head_ < metric_.size) {
       const int cell = cell_of_[far_end(dummy_head_)];
       if (cell != cell_of_[dummy_head_] && !heads_[cell].empty()) cell_before_dummy_ = cell;
     }
-    centres_.resize(count);
-    parallel_for(threads_, count, [&](std::int64_t cell, int /*thread*/) {
-      if (!heads_[cell].empty()) centres_[cell] = central_head(heads_[cell]);
-    });
   }
 
   int central_head(const std::vector<int>& heads) const {
