@@ -37,7 +37,7 @@ TEST(LinKernighan, EveryMoveGainsWhatItSaysAndKeepsTheFixedEdges) {
     std::vector<int> changed;
     for (int city = 0; city < tour.size(); ++city) {
       const Cost before = graph.view().length_of(tour.order().data());
-      const Cost gain = search.improve(city, changed);
+      const Cost gain = search.improve(city, kForbidden, changed);
       ASSERT_GE(gain, 0);
       ASSERT_EQ(graph.view().length_of(tour.order().data()), before - gain);
       ASSERT_TRUE(is_permutation(tour.order().data(), tour.size()));
@@ -62,6 +62,40 @@ TEST(ChainedSearch, NoKickLengthensTheTourOrBreaksAConstraint) {
       ASSERT_LE(graph.view().length_of(search.order().data()), before);
       ASSERT_EQ(route.violation_in(route.canonical(graph.from_graph(search.order()))), std::nullopt);
     }
+  }
+}
+
+// Two long bands of a lattice, one above y = 0 and one below. Their inner rows have holes.
+Instance two_bands(Random& random) {
+  constexpr int kRows = 8;
+  Instance bands;
+  for (const int side : {-1, 1}) {
+    for (int row = 0; row < kRows; ++row) {
+      for (int column = 0; column < 300; ++column) {
+        const bool is_hole = row > 0 && row < kRows - 1 && random.below(4) == 0;
+        if (!is_hole) bands.points.push_back({10.0 * column, side * (25.0 + 10 * row)});
+      }
+    }
+  }
+  bands.size = static_cast<int>(bands.points.size());
+  return bands;
+}
+
+TEST(ChainedSearch, RemovesCrossingsOfAGapThatLieFarApart) {
+  for (int seed = 0; seed < 3; ++seed) {
+    Random random({1}, seed, Purpose::kBreeding);
+    const Instance bands = two_bands(random);
+    const Route route(bands);
+    const CandidateGraph graph = graph_of(route);
+    ChainedSearch search({graph.view()}, greedy_tour(graph.view()));
+    search.descend_from_all();
+    for (int kick = 0; kick < bands.size; ++kick) search.kick(random);
+
+    const Tour tour = graph.from_graph(search.order());
+    int crossings = 0;
+    for (int at = 0; at < bands.size; ++at)
+      crossings += int{bands.points[tour[at]].y * bands.points[tour[(at + 1) % bands.size]].y < 0};
+    EXPECT_EQ(crossings, 2) << seed;
   }
 }
 

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <vector>
 
 #include "kernels/common/random.hpp"
+#include "tsp/local/double_bridge.hpp"
 #include "tsp/local/lin_kernighan.hpp"
 
 namespace Atoll::tsp {
@@ -30,23 +29,11 @@ class ChainedSearch {
   void kick(Random& random);
 
  private:
-  // From one of a kick's edges to the next.
-  struct Walk {
-    int steps;
-    int compared_steps;  // the last ones, among whose cities' edges the longest is chosen
-  };
-
   void enqueue(int city);
   // Until the queue is empty. Returns the gain.
-  Cost descend();
-  // Returns the position before the edge.
-  int draw_long_edge(Random& random) const;
-  bool is_dummy(int city) const;
-  // Moves `city` on by a random walk, and returns the position before a long edge near its end. That is one
-  // of those `taken` only if there was no other that may be removed.
-  int walk_to_edge(int& city, Walk walk, std::span<const int> taken, Random& random) const;
-  // Returns what it adds to the length, or nothing if it drew no four edges that may be removed.
-  std::optional<Cost> double_bridge(Random& random);
+  Cost descend(Cost weight_limit = kForbidden);
+  // Returns what it adds to the length.
+  Cost apply(const DoubleBridge& bridge);
 
   SearchGraph graph_;
   ReversibleTour tour_;

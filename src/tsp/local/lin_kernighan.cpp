@@ -1,5 +1,7 @@
 #include "tsp/local/lin_kernighan.hpp"
 
+#include <algorithm>
+
 namespace Atoll::tsp {
 namespace {
 
@@ -25,7 +27,8 @@ void LinKernighan::refresh(int city) {
   edges_[city] = {next, {length_to(next), length_to(tour_.before(position))}};
 }
 
-Cost LinKernighan::improve(int t1, std::vector<int>& changed) {
+Cost LinKernighan::improve(int t1, Cost weight_limit, std::vector<int>& changed) {
+  weight_limit_ = weight_limit;
   t1_ = t1;
   for (const bool forward : {true, false}) {
     forward_ = forward;
@@ -84,10 +87,11 @@ LinKernighan::Place LinKernighan::place_of(int city) const {
 
 bool LinKernighan::find_step(Cost gain, Step& best) const {
   const int just_removed = removed_.back().one;
+  const Cost limit = std::min(gain, weight_limit_);
   for (int rank = 0; rank < kCandidateGroup; ++rank) {
     const int slot = graph_.candidate_slot(t2_, rank);
+    if (graph_.candidate_distances[slot] >= limit) break;
     const Cost gain_to_t3 = gain - graph_.candidate_distances[slot];
-    if (gain_to_t3 <= 0) break;
     const int t3 = graph_.candidates[slot];
     if (t3 == t1_ || t3 == just_removed) continue;
     const Place at = place_of(t3);
@@ -111,10 +115,11 @@ bool LinKernighan::extend_two_opt(Step step, Step& best) const {
     return true;
   }
   step.kind = StepKind::kTwoTwoOpt;
+  const Cost limit = std::min(gain, weight_limit_);
   for (int rank = 0; rank < kCandidateGroup; ++rank) {
     const int slot = graph_.candidate_slot(step.t4, rank);
+    if (graph_.candidate_distances[slot] >= limit) break;
     const Cost gain_to_t5 = gain - graph_.candidate_distances[slot];
-    if (gain_to_t5 <= 0) break;
     step.t5 = graph_.candidates[slot];
     if (step.t5 == t1_ || step.t5 == step.t3) continue;
     const Place at = place_of(step.t5);
@@ -131,10 +136,11 @@ bool LinKernighan::extend_two_opt(Step step, Step& best) const {
 // The path up to t3 has become a cycle, which t5 must lie in and open again.
 bool LinKernighan::extend_cycle(Step step, Step& best) const {
   const Cost gain = step.gain;
+  const Cost limit = std::min(gain, weight_limit_);
   for (int rank = 0; rank < kCandidateGroup; ++rank) {
     const int slot = graph_.candidate_slot(step.t4, rank);
+    if (graph_.candidate_distances[slot] >= limit) break;
     const Cost gain_to_t5 = gain - graph_.candidate_distances[slot];
-    if (gain_to_t5 <= 0) break;
     step.t5 = graph_.candidates[slot];
     const Place at = place_of(step.t5);
     if (at.index >= step.t3_index) continue;

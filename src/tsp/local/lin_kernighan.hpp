@@ -21,8 +21,9 @@ class LinKernighan {
   LinKernighan(const SearchGraph& graph, ReversibleTour& tour);
 
   // Applies a move that begins by removing an edge of t1, if it finds one that shortens the tour, and returns
-  // the gain. Appends the cities whose edges it changed.
-  Cost improve(int t1, std::vector<int>& changed);
+  // the gain. Appends the cities whose edges it changed. Only the closing edge may weigh `weight_limit` or
+  // more.
+  Cost improve(int t1, Cost weight_limit, std::vector<int>& changed);
 
   // Must be called for each city whose edges someone else has changed.
   void refresh(int city);
@@ -84,6 +85,7 @@ class LinKernighan {
   std::vector<Edges> edges_;
 
   // The search in progress.
+  Cost weight_limit_ = kForbidden;
   int t1_ = kNoCity;
   int t2_ = kNoCity;  // the path's start, after the steps so far
   int origin_ = 0;    // the position of the first t2
