@@ -142,21 +142,15 @@ def table_rows(options: argparse.Namespace, scratch: Path) -> Iterator[list[obje
         output_of(options.atoll, "run", options.config, f"seed={seed}", f"output={folder}", *options.set)
         seconds = time.monotonic() - began
         result, model = Record.read(folder).result, json.loads((folder / "model.json").read_text())
-        yield [
-            seed,
-            "Atoll",
-            on_test(model),
-            seconds,
-            result["evaluations"],
-            result["evaluations"] / result["seconds"],
-        ]
+        count, searching = result["evaluations"], result["seconds"] - result["timing"]["load"]
+        yield [seed, "Atoll", on_test(model), seconds, searching, count, count / searching]
         for name, tune in ("Optuna", tune_with_optuna), ("pycma", tune_with_cma):
             if objective:
                 began = time.monotonic()
                 values, count = tune(objective, config["parameters"], seed, seconds)
                 taken = time.monotonic() - began
                 model["parameters"] = dict(zip(config["parameters"], values, strict=True))
-                yield [seed, name, on_test(model), taken, count, count / taken]
+                yield [seed, name, on_test(model), taken, taken, count, count / taken]
 
 
 def main() -> None:
@@ -168,7 +162,7 @@ def main() -> None:
     parser.add_argument("--peers", action="store_true", help="needs optuna, cma and a C++ compiler")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        columns = "Seed | Tuner | Test NDCG@10 | Seconds | Candidates | Candidates a second"
+        columns = "Seed | Tuner | Test NDCG@10 | Seconds | Once loaded | Candidates | Candidates a second"
         print_table(
             " ".join([options.config.name, *options.set]), columns, table_rows(options, Path(scratch))
         )

@@ -39,6 +39,7 @@ class Benchmark:
                 "tsp",
                 file,
                 f"stop.seconds={seconds}",
+                f"seed={self.arguments.seed}",
                 *self.arguments.set,
             ]
             began = time.monotonic()
@@ -62,7 +63,7 @@ class Benchmark:
             *self.pinned,
             self.arguments.linkern.resolve(),
             "-s",
-            1,
+            self.arguments.seed,
             "-R",
             10**8,
             "-t",
@@ -82,6 +83,7 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("best", type=float, help="the best known length")
     parser.add_argument("seconds", type=float, nargs="+")
+    parser.add_argument("--seed", type=int, default=1, help="for both solvers")
     parser.add_argument("--core", type=int, help="pins each solver to this core")
     parser.add_argument("--busy", action="store_true", help="runs a busy loop there too")
     parser.add_argument("--linkern", type=Path)
