@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, Atoll
+from harness import BUILD, CONFIGS, ROOT, Atoll
 from workloads import write_cities, write_queries
 
 GOLDEN = ROOT / "tests/fixtures/golden"
@@ -35,6 +35,7 @@ def write_places(path, count):
 @pytest.fixture
 def inputs(atoll):
     write_cities(atoll.folder / "cities.tsp", 600)
+    write_cities(atoll.folder / "country.tsp", 5000)
     write_one_way(atoll.folder / "one-way.txt", 120)
     write_places(atoll.folder / "places.csv", 24)
     write_queries(atoll.folder / "train.txt", features=12)
@@ -51,8 +52,29 @@ TOURS = {
         "4a34ed2eab5d732e",
         ["cities.tsp", "ga.crossover=order", "ga.population=150", *ISLANDS, "stop.generations=30"],
     ),
+    "regions": ("d54dd18a42eb97d9", ["country.tsp", "tsp.passes=lk:1000:60/4,lk:800:40,eax:700:12"]),
+    "regions-whole": ("7322c22db3a15b89", ["one-way.txt", "tsp.passes=lk:all:50,hk:all:50,eax:all:20"]),
+    "eax-then-passes": (
+        "573727dd169fc103",
+        ["cities.tsp", "ga.population=8", "tsp.passes=lk:200:50,eax:300:16"],
+    ),
+}
+BATCHES = {
+    "lines": ("d6d6ba60a3032496", [CONFIGS / "samples/uniform40x50.txt"]),
+    "files": (
+        "9565c7fe679deff6",
+        ["cities.tsp", "one-way.txt", "places.csv", "ga.population=20", "batch.seeds=2"],
+    ),
 }
 RANKERS = {"linear": "d195385ca8d37110", "additive": "9fa69a66ebbdd1a4"}
+TUNINGS = {
+    "formula": ("6d06fb63dbd37deb", ["formula.toml"]),
+    "formula-folds": (
+        "d657908386609a48",
+        ["formula.toml", "rank.folds=2", "ga.population=32", "islands.count=2"],
+    ),
+    "fusion": ("83cde12833a1155a", ["fusion.toml"]),
+}
 LIBRARY = {
     "assignment": ("7f7d2f56f00b6b9e", [ROOT / "examples/assignment/offices.dat"]),
     "rastrigin": ("8fc1ddd76794bbbf", []),
@@ -69,6 +91,28 @@ def test_tours(atoll, inputs, name):
 def test_tours_on_a_gpu(atoll, gpu, inputs, name):
     expected, arguments = TOURS[name]
     assert atoll.solve("tsp", *arguments, "device=gpu")["population_hash"] == expected
+
+
+@pytest.mark.parametrize("name", BATCHES)
+def test_batches(atoll, inputs, name):
+    expected, arguments = BATCHES[name]
+    assert atoll.solve("batch", *arguments, "device=cpu")["population_hash"] == expected
+
+
+@pytest.mark.parametrize("name", BATCHES)
+def test_batches_on_a_gpu(atoll, gpu, inputs, name):
+    expected, arguments = BATCHES[name]
+    assert atoll.solve("batch", *arguments, "device=gpu")["population_hash"] == expected
+
+
+@needs_fma
+@pytest.mark.parametrize("name", TUNINGS)
+def test_tunings(atoll, name):
+    expected, (config, *keys) = TUNINGS[name]
+    run = atoll.solve(
+        "run", CONFIGS / config, *keys, "device=cpu", "islands.interval=4", "stop.generations=12"
+    )
+    assert run["population_hash"] == expected
 
 
 @needs_fma
