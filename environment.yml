@@ -5,7 +5,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - cmake >=3.22
+  - cmake >=3.23
   - ninja
   - cli11
   - eigen
@@ -14,7 +14,6 @@ dependencies:
   - libboost-headers
   - nlohmann_json
   - tomlplusplus
-  - wxwidgets =3.2.5  # later builds need a newer libstdc++ than GCC 12 has
   - zlib
   # For the Python package only.
   - pip

@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 add_executable(rank_bench rank_bench.cpp)
-target_link_libraries(rank_bench PRIVATE atoll_rank_io benchmark::benchmark)
+target_link_libraries(rank_bench PRIVATE atoll_library atoll_internal benchmark::benchmark)
 
 # Only a yardstick, so the benchmark does without it.
 find_library(ATOLL_OPENBLAS NAMES libopenblas.a openblas)
@@ -13,5 +13,5 @@ endif()
 
 if(ATOLL_HAS_CUDA)
   add_executable(tour_bench tour_bench.cu)
-  target_link_libraries(tour_bench PRIVATE atoll_tsp_kernels benchmark::benchmark)
+  target_link_libraries(tour_bench PRIVATE atoll_library benchmark::benchmark)
 endif()

@@ -28,8 +28,8 @@ constexpr int kCpuCandidates = 256;
 int all_cores() { return static_cast<int>(std::thread::hardware_concurrency()); }
 
 // A shape's data, prepared for a metric, with random genomes.
-struct Workload {
-  Workload(const Shape& shape, const Metric& metric)
+struct TaskSet {
+  TaskSet(const Shape& shape, const Metric& metric)
       : data(data_of(shape)),
         basis(data, ModelKind::kLinear, metric.ranks(), all_cores()),
         scoring(data, basis, metric, EmptyQueries::kZero, label_range(data), all_cores()),
@@ -45,8 +45,8 @@ struct Workload {
     return cache[shape.rows];
   }
 
-  static const Workload& of(const Shape& shape, const std::string& metric) {
-    static std::map<std::pair<int, std::string>, Workload> cache;
+  static const TaskSet& of(const Shape& shape, const std::string& metric) {
+    static std::map<std::pair<int, std::string>, TaskSet> cache;
     return cache.try_emplace({shape.rows, metric}, shape, parse_metric(metric).value_or(Metric{}))
         .first->second;
   }
@@ -74,7 +74,7 @@ void gpu_scoring(benchmark::State& state, Shape shape, const char* metric, GpuKe
   gpu::select(0);
   if (kernel == GpuKernel::kHopper && fastest_gpu_kernel() != kernel)
     return state.SkipWithError("not a Hopper GPU");
-  const Workload& work = Workload::of(shape, metric);
+  const TaskSet& work = TaskSet::of(shape, metric);
   const GpuScoringData scoring(work.scoring, kGpuCandidates, kernel);
   const gpu::DeviceBuffer genomes(work.genomes);
   const gpu::DeviceBuffer<Cost> costs(kGpuCandidates);
@@ -89,7 +89,7 @@ void gpu_scoring(benchmark::State& state, Shape shape, const char* metric, GpuKe
 }
 
 void cpu_scoring(benchmark::State& state, Shape shape, const char* metric) {
-  const Workload& work = Workload::of(shape, metric);
+  const TaskSet& work = TaskSet::of(shape, metric);
   CpuScorer scorer(work.scoring, static_cast<int>(state.range()));
   std::vector<Cost> costs(kCpuCandidates);
   for ([[maybe_unused]] const auto iteration : state)
@@ -99,7 +99,7 @@ void cpu_scoring(benchmark::State& state, Shape shape, const char* metric) {
 }
 
 void best_feature(benchmark::State& state, Shape shape) {
-  const Workload& work = Workload::of(shape, "ndcg@10");
+  const TaskSet& work = TaskSet::of(shape, "ndcg@10");
   for ([[maybe_unused]] const auto iteration : state) {
     benchmark::DoNotOptimize(best_single_feature(work.scoring, static_cast<int>(state.range())));
   }
@@ -109,7 +109,7 @@ void best_feature(benchmark::State& state, Shape shape) {
 // The product alone: the reference for the CPU kernel's speed. OpenBLAS takes a processor that it does not
 // know for a Prescott, which makes it slow; the label shows that, and OPENBLAS_CORETYPE overrules it.
 void sgemm(benchmark::State& state, Shape shape) {
-  const Workload& work = Workload::of(shape, "ndcg@10");
+  const TaskSet& work = TaskSet::of(shape, "ndcg@10");
   const int stride = work.basis.stride();
   std::vector<float> rows(std::size_t(shape.rows) * stride);
   for (int row = 0; row < shape.rows; ++row)

@@ -18,20 +18,21 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
-# wxBase, the part of wxWidgets that has no GUI, decodes text. It is linked by its full path, so that programs
-# find it at run time without the environment that they were built in.
-find_package(wxWidgets 3.2 REQUIRED COMPONENTS base)
-string(REGEX MATCH "wx_base[^;]*" wxbase_name "${wxWidgets_LIBRARIES}")
-find_library(ATOLL_WXBASE_LIBRARY ${wxbase_name} HINTS ${wxWidgets_LIBRARY_DIRS} REQUIRED)
-add_library(atoll_wxbase INTERFACE)
-target_include_directories(atoll_wxbase SYSTEM INTERFACE ${wxWidgets_INCLUDE_DIRS})
-target_compile_definitions(atoll_wxbase INTERFACE ${wxWidgets_DEFINITIONS})
-target_link_libraries(atoll_wxbase INTERFACE ${ATOLL_WXBASE_LIBRARY})
+# What Atoll's own code is compiled with. Its users need none of this.
+add_library(atoll_internal INTERFACE)
+target_link_libraries(atoll_internal INTERFACE
+  atoll_options OpenMP::OpenMP_CXX ZLIB::ZLIB nlohmann_json::nlohmann_json Eigen3::Eigen)
+target_include_directories(atoll_internal INTERFACE ${PROJECT_BINARY_DIR}/generated)
+target_compile_definitions(atoll_internal INTERFACE ATOLL_VERSION="${PROJECT_VERSION}")
 
 # These are used as plain headers, so that the binary needs no library of theirs on a compute node.
-add_library(atoll_headers INTERFACE)
+target_include_directories(atoll_internal SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # From 12.2 on, fmt/core.h declares fmt::format only on request.
+  target_compile_definitions(atoll_internal INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 foreach(header toml++/toml.h CLI/CLI.hpp fast_float/fast_float.h boost/spirit/home/x3.hpp)
   string(MAKE_C_IDENTIFIER "ATOLL_${header}" folder)
   find_path(${folder} ${header} REQUIRED)
-  target_include_directories(atoll_headers SYSTEM INTERFACE ${${folder}})
+  target_include_directories(atoll_internal SYSTEM INTERFACE ${${folder}})
 endforeach()

@@ -1,31 +1,15 @@
 # `cmake --install`, and `cpack` for a Debian package.
 include(CMakePackageConfigHelpers)
 
-# Compute nodes then find the MPI, wxBase and zlib of the build without its modules or environment.
+# Compute nodes then find the MPI and zlib of the build without its modules or environment.
 set_target_properties(atoll PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS atoll)
 
 set_target_properties(atoll_options PROPERTIES EXPORT_NAME options)
-install(TARGETS atoll_library atoll_options EXPORT AtollTargets)
-
-# The public headers and all that they include. These are C++17.
-set(headers
-  include/atoll.hpp include/atoll_solver.hpp
-  src/api/batch.hpp src/api/custom.hpp src/api/fusion.hpp src/api/options.hpp src/api/rank.hpp
-  src/api/rank_metrics.hpp src/api/run_summary.hpp src/api/tsp.hpp
-  src/cluster/device_kind.hpp src/custom/definition.hpp src/engine/settings.hpp src/engine/timing.hpp
-  src/rank/dataset.hpp src/rank/empty_queries.hpp src/rank/model.hpp src/rank/trec.hpp src/support/errors.hpp
-  src/support/observer.hpp src/tsp/instance.hpp
-  kernels/common/check.cuh kernels/common/gpu.hpp kernels/common/portable.hpp kernels/custom/score.hpp
-  kernels/tsp/metric.hpp)
-if(ATOLL_HAS_MPI)
-  list(APPEND headers include/atoll_mpi.hpp src/cluster/mpi.hpp)
-endif()
-foreach(header ${headers})
-  cmake_path(GET header PARENT_PATH folder)
-  string(REGEX REPLACE "^(include|src/)" "" folder ${folder})
-  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/atoll/${folder})
-endforeach()
+set(headers DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/atoll)
+install(TARGETS atoll_options EXPORT AtollTargets)
+install(TARGETS atoll_library EXPORT AtollTargets INCLUDES ${headers}
+  FILE_SET include ${headers} FILE_SET src ${headers} FILE_SET kernels ${headers})
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Atoll)
 configure_file(cmake/AtollConfig.cmake.in AtollConfig.cmake @ONLY)
@@ -49,8 +33,8 @@ install(CODE [[
     file(WRITE "$ENV{DESTDIR}${shared}/pbs/${name}" "${script}")
   endforeach()]])
 install(PROGRAMS scripts/submit.sh DESTINATION ${shared}/scripts)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
+install(DIRECTORY docs licenses DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
+install(FILES CHANGELOG.md CONTRIBUTING.md README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll RENAME copyright)
 
 set(CPACK_GENERATOR DEB)
@@ -62,5 +46,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openmpi-bin)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libopenmpi-dev, libwxgtk3.2-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libopenmpi-dev,  zlib1g-dev")
 include(CPack)

@@ -10,9 +10,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 
-# Most of a file's compile time goes to header libraries, so a target's files are compiled a few at a time. Their
-# private names must therefore differ.
+# Most of a file's compile time goes to header libraries, so a target's files are compiled as one. Their private
+# names must therefore differ.
 option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_library(atoll_options INTERFACE)
 target_include_directories(atoll_options INTERFACE
@@ -35,16 +36,5 @@ if(ATOLL_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
 endif()
 
-# atoll_kernels(NAME CUDA files... WITHOUT_CUDA files...): a library of kernels, or of the stand-ins
-# that report their absence.
-function(atoll_kernels name)
-  cmake_parse_arguments(arg "" "" "CUDA;WITHOUT_CUDA" ${ARGN})
-  if(ATOLL_HAS_CUDA)
-    add_library(${name} STATIC ${arg_CUDA})
-    target_link_libraries(${name} PRIVATE CUDA::cudart_static)
-  else()
-    add_library(${name} STATIC ${arg_WITHOUT_CUDA})
-  endif()
-  target_link_libraries(${name} PUBLIC atoll_options)
-  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
-endfunction()
+# For code that reads settings and writes pages, whose header libraries take far longer to optimise than to run.
+set(ATOLL_QUICK_TO_COMPILE $<$<CONFIG:Release>:-O1>)

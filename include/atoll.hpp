@@ -2,15 +2,9 @@
 // docs/library.md is the manual. Installed headers are C++17, so that nvcc can compile them.
 #pragma once
 
-#include <functional>
-#include <string>
-
 #include "custom/definition.hpp"
 
 namespace Atoll {
-
-// Called on every rank with the data file that the user named, or "". Throw InputError to refuse it.
-using Define = std::function<Definition(const std::string& file)>;
 
 // The whole of main(): returns the exit status. Leave the last argument to its default.
 int solve(int argc, char** argv, const Define& define, bool has_kernel = kCompiledForDevice);

@@ -4,9 +4,6 @@
 // threads may call at once.
 #pragma once
 
-#include "api/batch.hpp"
-#include "api/custom.hpp"
-#include "api/fusion.hpp"
-#include "api/rank.hpp"
-#include "api/rank_metrics.hpp"
-#include "api/tsp.hpp"
+#include "custom/solve.hpp"
+#include "rank/api.hpp"
+#include "tsp/api.hpp"

@@ -3,11 +3,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS src/calls.cpp src/module.cpp src/options.cpp src/ranking.cpp src/tours.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS src/calls.cpp src/module.cpp src/options.cpp src/rank.cpp src/tsp.cpp)
 target_compile_options(nanobind-static PRIVATE -w)  # our warnings are for our own code
-target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(_core PRIVATE atoll_config atoll_report atoll_tsp_io)
-target_compile_definitions(_core PRIVATE ATOLL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(_core PRIVATE atoll_library atoll_internal)
 # Another module in the same process may have its own fmt or CUDA runtime.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 

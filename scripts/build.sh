@@ -8,4 +8,4 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 mapfile -t missing < <(missing_for_build)
 provide "${missing[@]}"
 configure "$@"
-compile atoll atoll_library
+compile atoll

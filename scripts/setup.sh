@@ -48,7 +48,6 @@ missing_libraries() {
   has_header fmt/core.h || echo libfmt-dev
   has_header nlohmann/json.hpp || echo nlohmann-json3-dev
   has_header toml++/toml.h || echo libtomlplusplus-dev
-  has_command wx-config || echo libwxgtk3.2-dev
   has_header zlib.h || echo zlib1g-dev
 }
 

@@ -1,1 +1,1 @@
-atoll_kernels(atoll_gpu CUDA gpu.cu WITHOUT_CUDA gpu_absent.cpp)
+atoll_kernels(gpu CUDA gpu.cu WITHOUT_CUDA gpu_absent.cpp PUBLIC_HEADERS check.cuh gpu.hpp metric.hpp portable.hpp)

@@ -13,7 +13,7 @@ struct Shuffle {
   std::size_t stride = 0;  // genes from one genome to the next
 };
 
-// Padding repeats the first gene, which closes a tour at no cost.
+// Padding repeats the first gene, which closes a cycle at no cost.
 template <class Gene>
 ATOLL_HD void pad_permutation(const Shuffle& shuffle, Gene* genome) {
   for (std::size_t i = shuffle.size; i < shuffle.stride; ++i) genome[i] = genome[0];

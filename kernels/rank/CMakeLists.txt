@@ -1,5 +1,4 @@
-atoll_kernels(atoll_rank_kernels CUDA formula.cu gpu_kernels.cu portable.cu WITHOUT_CUDA gpu_absent.cpp)
-target_link_libraries(atoll_rank_kernels PUBLIC atoll_gpu)
+atoll_kernels(rank_kernels CUDA formula.cu gpu_kernels.cu portable.cu WITHOUT_CUDA gpu_absent.cpp)
 target_sources(atoll_rank_kernels PRIVATE cpu_dispatch.cpp)
 
 function(atoll_rank_cpu_kernel instructions)
@@ -8,7 +7,7 @@ function(atoll_rank_cpu_kernel instructions)
     ATOLL_CPU_KERNEL=score_with_${instructions} ATOLL_CPU_FORMULA_KERNEL=score_formula_with_${instructions})
   target_compile_options(atoll_rank_${instructions} PRIVATE ${ARGN})
   target_link_libraries(atoll_rank_${instructions} PRIVATE atoll_options)
-  target_sources(atoll_rank_kernels PRIVATE $<TARGET_OBJECTS:atoll_rank_${instructions}>)
+  atoll_add_to_library(atoll_rank_${instructions})
 endfunction()
 
 # The baseline comes first, so that the linker prefers its copy of any function that was not inlined.
@@ -24,6 +23,6 @@ if(ATOLL_HAS_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.3)
   set_target_properties(atoll_rank_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(atoll_rank_hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a)
   target_link_libraries(atoll_rank_hopper PRIVATE atoll_options)
-  target_sources(atoll_rank_kernels PRIVATE $<TARGET_OBJECTS:atoll_rank_hopper>)
+  atoll_add_to_library(atoll_rank_hopper)
   target_compile_definitions(atoll_rank_kernels PRIVATE ATOLL_HOPPER)
 endif()

@@ -89,14 +89,14 @@ class Fusion(Learner):
             self.set_params(method="rrf", rank_constant=model.rank_constant)
 
 
-def read_run(path: Path) -> dict[str, dict[str, float]]:
+def read_run(path: Path, *, encoding: str = "utf-8") -> dict[str, dict[str, float]]:
     """Reads a TREC run as {query: {document: score}}."""
-    return _core.TrecTable.read_run(readable(path)).as_dict()
+    return _core.TrecTable.read_run(readable(path), encoding).as_dict()
 
 
-def read_qrels(path: Path) -> dict[str, dict[str, float]]:
+def read_qrels(path: Path, *, encoding: str = "utf-8") -> dict[str, dict[str, float]]:
     """Reads TREC or BEIR qrels as {query: {document: label}}."""
-    return _core.TrecTable.read_qrels(readable(path)).as_dict()
+    return _core.TrecTable.read_qrels(readable(path), encoding).as_dict()
 
 
 def trec_metrics(qrels: Table, run: Table, metrics: Sequence[str] = ()) -> dict[str, float]:
@@ -109,9 +109,9 @@ def trec_metrics(qrels: Table, run: Table, metrics: Sequence[str] = ()) -> dict[
     return _core.measure_run(judged, _table(run, "run", _core.TrecTable.read_run), metric_names(metrics))
 
 
-def _table(table: Table, argument: str, read: Callable[[Path], _core.TrecTable]) -> _core.TrecTable:
+def _table(table: Table, argument: str, read: Callable[[Path, str], _core.TrecTable]) -> _core.TrecTable:
     if isinstance(table, str | os.PathLike):
-        return read(readable(table))
+        return read(readable(table), "utf-8")
     try:
         plain = {
             str(query): {str(document): float(value) for document, value in documents.items()}

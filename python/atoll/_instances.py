@@ -33,9 +33,9 @@ class Instance:
         return f"<Instance {self.name!r} of {len(self)} cities>"
 
 
-def read_tsplib(path: Path) -> Instance:
+def read_tsplib(path: Path, *, encoding: str = "utf-8") -> Instance:
     """Reads a TSPLIB file, or any other that `atoll tsp` reads, plain or gzipped."""
-    return Instance(_core.Instance.read(readable(path), Monitor()))
+    return Instance(_core.Instance.read(readable(path), encoding, Monitor()))
 
 
 def coordinates_of(instance: _core.Instance) -> NDArray[np.float64] | None:

@@ -19,7 +19,9 @@ class Judgments(NamedTuple):
     qid: NDArray[np.str_]
 
 
-def read_letor(path: Path, n_features: int | None = None, zero_based: bool | None = None) -> Judgments:
+def read_letor(
+    path: Path, n_features: int | None = None, zero_based: bool | None = None, *, encoding: str = "utf-8"
+) -> Judgments:
     """Reads LETOR or SVMlight text, plain or gzipped. The features are dense, with a column for each id.
 
     Args:
@@ -27,7 +29,9 @@ def read_letor(path: Path, n_features: int | None = None, zero_based: bool | Non
         zero_based: Whether the first column is id 0. By default it is id 1, unless the file uses 0.
     """
     monitor = Monitor()
-    values, labels, queries, names, first_id, has_header = _core.read_judgments(readable(path), monitor)
+    values, labels, queries, names, first_id, has_header = _core.read_judgments(
+        readable(path), encoding, monitor
+    )
     if has_header:
         raise ValueError(
             "path: this table's columns have names, which an array would lose; read it as a data frame"

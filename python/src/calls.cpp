@@ -88,7 +88,7 @@ void MonitorObserver::check_signals() {
   since_signal_check_ = {};
 }
 
-nb::dict run_fields(const RunSummary& run) {
+nb::dict run_fields(const CommonSummary& run) {
   nb::dict fields;
   fields["stopped_by"] = name_of(run.stopped_by);
   fields["generations"] = run.generations;

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "api/run_summary.hpp"
+#include "engine/summary.hpp"
 #include "python/src/module.hpp"
 #include "support/stopwatch.hpp"
 
@@ -98,6 +98,6 @@ class MonitorObserver : public Observer {
 };
 
 // The members of atoll.Run.
-nb::dict run_fields(const RunSummary& run);
+nb::dict run_fields(const CommonSummary& run);
 
 }  // namespace Atoll::python

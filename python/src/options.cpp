@@ -5,19 +5,33 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
-#include "config/key_help.hpp"
-#include "config/parameter_table.hpp"
-#include "config/value.hpp"
+#include "app/config/keys.hpp"
+#include "app/config/value.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::python {
 namespace {
 
-std::string text_of(nb::handle value) {
-  if (nb::isinstance<nb::bool_>(value)) return nb::cast<bool>(value) ? "true" : "false";
-  return nb::cast<std::string>(nb::str(value));
+std::string text_of(nb::handle value) { return nb::cast<std::string>(nb::str(value)); }
+
+bool is_number(nb::handle value) {
+  return !nb::isinstance<nb::bool_>(value) &&
+         (nb::isinstance<nb::int_>(value) || nb::isinstance<nb::float_>(value));
+}
+
+// An integer too large for a double is infinite.
+double real_of(nb::handle number) {
+  double real = 0;
+  return nb::try_cast(number, real) ? real : INFINITY;
+}
+
+std::optional<Value> number_from(nb::handle number, const Key& key) {
+  std::int64_t integer = 0;
+  const bool is_integer = nb::isinstance<nb::int_>(number) && nb::try_cast(number, integer);
+  return is_integer ? integer_value(key, integer) : number_value(key, real_of(number));
 }
 
 // A keyword is an option's own name, or its whole name with an underscore for the dot.
@@ -28,18 +42,15 @@ bool answers_to(const Key& key, const std::string& keyword) {
 }
 
 bool has_type(nb::handle value, Type type) {
-  const bool is_boolean = nb::isinstance<nb::bool_>(value);
-  const bool is_number =
-      !is_boolean && (nb::isinstance<nb::int_>(value) || nb::isinstance<nb::float_>(value));
   const bool is_text = nb::isinstance<nb::str>(value);
   switch (type) {
     case Type::kBoolean:
-      return is_boolean;
+      return nb::isinstance<nb::bool_>(value);
     case Type::kInteger:
     case Type::kReal:
-      return is_number;
+      return is_number(value);
     case Type::kDuration:
-      return is_number || is_text;
+      return is_number(value) || is_text;
     case Type::kIntegerList:
     case Type::kTextList:
       return nb::isinstance<nb::list>(value);
@@ -56,23 +67,37 @@ bool has_type(nb::handle value, Type type) {
           .c_str());
 }
 
-std::vector<rank::Parameter> parameters_from(const nb::dict& table) {
-  std::vector<rank::Parameter> parameters;
+std::vector<Parameter> parameters_from(const nb::dict& table) {
+  std::vector<Parameter> parameters;
   for (const auto [name, members] : table) {
     if (!nb::isinstance<nb::dict>(members))
       refuse_type("parameters." + text_of(name), members, R"(a dict such as {"min": 0, "max": 10})");
     for (const auto [member, value] : nb::borrow<nb::dict>(members)) {
-      const std::string key = fmt::format("{}.{}.{}", kParametersKey, text_of(name), text_of(member));
-      set_parameter_member(parameters, key, text_of(value));
+      const Value typed = is_number(value)                   ? Value(real_of(value))
+                          : nb::isinstance<nb::bool_>(value) ? Value(nb::cast<bool>(value))
+                                                             : Value(text_of(value));
+      set_member(parameter_named(parameters, text_of(name)), text_of(member), typed,
+                 fmt::format("parameters.{}.{}", text_of(name), text_of(member)));
     }
   }
   return parameters;
+}
+
+std::optional<Value> integers_from(nb::handle list, const Key& key) {
+  std::vector<int> integers;
+  for (const nb::handle item : list) {
+    const std::optional<Value> integer = is_number(item) ? number_from(item, key) : std::nullopt;
+    if (!integer) return std::nullopt;
+    integers.push_back(static_cast<int>(std::get<std::int64_t>(*integer)));
+  }
+  return integers;
 }
 
 Value value_from(nb::handle value, const Key& key) {
   const Type type = key.field.type();
   if (key.automatic && value.equal(nb::str("auto"))) return {};
   if (!has_type(value, type)) refuse_type(keyword_of(key.name), value, accepted_values(key));
+  if (type == Type::kBoolean) return nb::cast<bool>(value);
   if (type == Type::kParameters) return parameters_from(nb::borrow<nb::dict>(value));
   if (type == Type::kTextList) {
     std::vector<std::string> names;
@@ -87,7 +112,10 @@ Value value_from(nb::handle value, const Key& key) {
   const std::string text = text_of(value);
   if (text.size() > key.max_bytes)
     throw OptionError(key.name, fmt::format("it is over the limit of {} bytes", key.max_bytes));
-  if (const std::optional<Value> parsed = parse_value(key, text)) return *parsed;
+  const std::optional<Value> accepted = type == Type::kIntegerList ? integers_from(value, key)
+                                        : is_number(value)         ? number_from(value, key)
+                                                                   : parse_value(key, text);
+  if (accepted) return *accepted;
   throw OptionError(key.name, fmt::format("it cannot be {}; give {}", quote(text), accepted_values(key)));
 }
 
@@ -104,12 +132,7 @@ Value value_from(nb::handle value, const Key& key) {
 
 }  // namespace
 
-Options options_from(const nb::dict& keywords, std::string_view problem) {
-  Settings settings;
-  std::vector<Key> keys = keys_of(settings);
-  std::erase_if(keys, [&](const Key& key) {
-    return !key.field.is_part_of(settings.options) || !applies(key, problem);
-  });
+void set_keywords(const nb::dict& keywords, const Keys& keys) {
   for (const auto [name, value] : keywords) {
     const std::string keyword = text_of(name);
     const auto key = std::ranges::find_if(keys, [&](const Key& each) { return answers_to(each, keyword); });
@@ -117,7 +140,6 @@ Options options_from(const nb::dict& keywords, std::string_view problem) {
     if (const Value typed = value_from(value, *key); !std::holds_alternative<std::monostate>(typed))
       key->field.set(typed);
   }
-  return settings.options;
 }
 
 std::string keyword_of(const std::string& option) {

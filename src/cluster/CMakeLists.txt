@@ -1,10 +1,9 @@
-add_library(atoll_cluster STATIC
-  communicator.cpp cores.cpp gpu_choice.cpp gpu_sharing.cpp launcher.cpp limits.cpp placement.cpp threads.cpp)
-target_link_libraries(atoll_cluster PUBLIC atoll_support atoll_gpu OpenMP::OpenMP_CXX)
+atoll_layer(cluster
+  SOURCES communicator.cpp cores.cpp gpu_choice.cpp gpu_sharing.cpp launcher.cpp limits.cpp placement.cpp threads.cpp
+  PUBLIC_HEADERS device_kind.hpp)
 if(ATOLL_HAS_MPI)
-  target_sources(atoll_cluster PRIVATE mpi.cpp)
-  set_source_files_properties(mpi.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # mpi.h stays in this file
-  target_link_libraries(atoll_cluster PRIVATE MPI::MPI_CXX)
+  atoll_layer(mpi SOURCES mpi.cpp PUBLIC_HEADERS mpi.hpp)
+  target_link_libraries(atoll_mpi PRIVATE MPI::MPI_CXX)
 else()
   target_sources(atoll_cluster PRIVATE mpi_absent.cpp)
 endif()

@@ -1,2 +1,4 @@
-add_library(atoll_custom STATIC operators.cpp)
-target_link_libraries(atoll_custom PUBLIC atoll_engine atoll_custom_kernels)
+atoll_layer(custom
+  SOURCES app/problem.cpp operators.cpp solve.cpp
+  PUBLIC_HEADERS definition.hpp solve.hpp)
+add_subdirectory(${PROJECT_SOURCE_DIR}/kernels/custom kernels)

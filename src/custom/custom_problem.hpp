@@ -8,7 +8,7 @@
 #include "cluster/threads.hpp"
 #include "custom/definition.hpp"
 #include "custom/operators.hpp"
-#include "engine/problem.hpp"
+#include "engine/evolution/ga_problem.hpp"
 #include "support/hash.hpp"
 
 namespace Atoll {
@@ -77,7 +77,7 @@ class CustomScorer : public DeviceScorer<Gene> {
 };
 
 template <class Space, class Gene = typename Space::Gene>
-class CustomProblem : public Problem<Gene> {
+class CustomProblem : public GaProblem<Gene> {
  public:
   CustomProblem(Definition definition, const Variation& variation)
       : definition_(std::move(definition)), variation_(variation), host_(definition_) {}

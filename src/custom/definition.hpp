@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -67,6 +66,9 @@ struct Definition {
   std::function<BoundFitness(Memory&)> bind;
   bool has_kernel = false;  // whether nvcc compiled the fitness function
 };
+
+// Called on every rank with the data file that the user named, or "". Throw InputError to refuse it.
+using Define = std::function<Definition(const std::string& file)>;
 
 // `make_fitness(Memory&)` is called for the host and for each GPU. It returns an object that can be copied as
 // bytes, with `ATOLL_HD number operator()(const Gene* genome) const`.

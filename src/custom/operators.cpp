@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 
 namespace Atoll {
 namespace {

@@ -1,7 +1,7 @@
 // Breeding and diversity for the two kinds of genome that users' problems have.
 #pragma once
 
-#include "engine/settings.hpp"
+#include "engine/options.hpp"
 #include "kernels/custom/draw.hpp"
 
 namespace Atoll {

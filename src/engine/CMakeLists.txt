@@ -1,5 +1,6 @@
-add_library(atoll_engine STATIC
-  archipelago.cpp checkpoint.cpp device_pipeline.cpp generational.cpp lockstep.cpp migration.cpp records.cpp
-  run_loop.cpp selection.cpp stopping.cpp strategy.cpp
-  cma_distribution.cpp cma_es.cpp cma_island.cpp interval.cpp)
-target_link_libraries(atoll_engine PUBLIC atoll_cluster PRIVATE Eigen3::Eigen ZLIB::ZLIB)
+atoll_layer(engine
+  SOURCES checkpoint.cpp checks.cpp evolution/archipelago.cpp evolution/device_pipeline.cpp evolution/generational.cpp
+    evolution/interval.cpp evolution/islands.cpp evolution/selection.cpp records.cpp run_loop.cpp session.cpp
+    stopping.cpp tasks/batch.cpp tasks/journal.cpp tasks/scheduler.cpp tasks/worker_threads.cpp
+  PUBLIC_HEADERS evolution/parameter.hpp options.hpp summary.hpp)
+atoll_layer(cma SOURCES evolution/cma_distribution.cpp evolution/cma_es.cpp evolution/cma_island.cpp)

@@ -21,7 +21,7 @@ void write_record(CheckpointSink& sink, ByteView content) {
 Bytes encode(const CheckpointHeader& header) {
   const Progress& progress = header.progress;
   ByteWriter writer;
-  writer.put_array(header.settings).put(header.fingerprint).put(header.islands).put(header.timing);
+  writer.put_array(header.settings).put(header.fingerprint).put(header.parts).put(header.timing);
   writer.put(progress.latest).put(progress.evaluations).put(progress.best_cost).put(progress.best_generation);
   return writer.put_array(progress.history).take();
 }
@@ -31,7 +31,7 @@ CheckpointHeader decode(ByteView bytes) {
   CheckpointHeader header;
   header.settings = reader.get_string();
   header.fingerprint = reader.get<std::uint64_t>();
-  header.islands = reader.get<std::int32_t>();
+  header.parts = reader.get<std::int32_t>();
   header.timing = reader.get<Timing>();
   header.progress = {reader.get<GenerationSummary>(), reader.get<std::int64_t>(), reader.get<Cost>(),
                      reader.get<std::int64_t>(), reader.get_array<GenerationSummary>()};
@@ -55,23 +55,20 @@ void write_checkpoint_header(const CheckpointHeader& header, CheckpointSink& sin
   write_record(sink, encode(header));
 }
 
-void write_checkpoint(const Context& context, Strategy& strategy, const CheckpointHeader& header,
+void write_checkpoint(Communicator& communicator, Search& search, const CheckpointHeader& header,
                       CheckpointSink& sink) {
-  Communicator& communicator = context.communicator;
   if (communicator.is_root()) write_checkpoint_header(header, sink);
-  for (int island = 0; island < header.islands; ++island) {
-    std::vector<Bytes> outgoing(communicator.size());
-    if (context.archipelago.leads(island)) outgoing[0] = strategy.save(island);
-    const std::vector<Bytes> incoming = communicator.exchange(std::move(outgoing));
-    if (communicator.is_root()) write_record(sink, incoming[context.archipelago.leader(island)]);
+  for (int part = 0; part < header.parts; ++part) {
+    const Bytes saved = search.save(part);
+    if (communicator.is_root()) write_record(sink, saved);
   }
   if (communicator.is_root()) sink.commit();
 }
 
 CheckpointHeader verify_checkpoint(std::istream& stream) {
   CheckpointHeader header = read_header(stream);
-  for (int island = 0; island < header.islands; ++island) read_record(stream);
-  if (stream.peek() != std::istream::traits_type::eof()) throw RunError("it goes on past its last island");
+  for (int part = 0; part < header.parts; ++part) read_record(stream);
+  if (stream.peek() != std::istream::traits_type::eof()) throw RunError("it goes on past its last part");
   return header;
 }
 
@@ -85,16 +82,11 @@ std::optional<CheckpointReader> CheckpointReader::open(Communicator& communicato
   return reader;
 }
 
-void CheckpointReader::load(const Context& context, Strategy& strategy) {
-  Communicator& communicator = context.communicator;
-  if (header_.islands != context.archipelago.islands()) throw RunError("the checkpoint has other islands");
-  for (int island = 0; island < header_.islands; ++island) {
-    const Range holders = context.archipelago.ranks_of(island);
-    std::vector<Bytes> outgoing(communicator.size());
-    if (communicator.is_root()) outgoing[holders.begin] = read_record(*stream_);
-    Bytes saved = std::move(communicator.exchange(std::move(outgoing))[0]);
-    if (holders.size() > 1) saved = communicator.broadcast(std::move(saved), holders.begin);
-    if (holders.contains(communicator.rank())) strategy.load(island, saved);
+// A search may learn from its first part how many it has.
+void CheckpointReader::load(Communicator& communicator, Search& search) {
+  for (int part = 0; part < search.parts(); ++part) {
+    if (part >= header_.parts) throw RunError("the checkpoint holds too little of this search");
+    search.load(part, communicator.is_root() ? read_record(*stream_) : Bytes());
   }
 }
 

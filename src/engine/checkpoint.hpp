@@ -7,16 +7,16 @@
 #include <optional>
 #include <string>
 
-#include "engine/progress.hpp"
-#include "engine/strategy.hpp"
-#include "engine/timing.hpp"
+#include "engine/search.hpp"
+#include "engine/stopping.hpp"
+#include "engine/summary.hpp"
 
 namespace Atoll {
 
 struct CheckpointHeader {
   std::string settings;           // the resolved config, which the engine does not read
   std::uint64_t fingerprint = 0;  // of the problem's data
-  std::int32_t islands = 0;
+  std::int32_t parts = 0;         // of the search
   Progress progress;
   Timing timing;
 };
@@ -31,18 +31,11 @@ class CheckpointSink {
   virtual void commit() = 0;
 };
 
-// With no islands, this is a whole checkpoint, which the caller commits.
+// With no parts, this is a whole checkpoint, which the caller commits.
 void write_checkpoint_header(const CheckpointHeader& header, CheckpointSink& sink);
 
-// The timing with which a job goes on from a checkpoint.
-inline Timing continued(Timing earlier, const Timing& this_job) {
-  earlier.start_up += this_job.start_up;
-  earlier.load += this_job.load;
-  return earlier;
-}
-
-// Collective. The root rank fetches and writes one island at a time.
-void write_checkpoint(const Context& context, Strategy& strategy, const CheckpointHeader& header,
+// Collective. The root rank fetches and writes one part at a time.
+void write_checkpoint(Communicator& communicator, Search& search, const CheckpointHeader& header,
                       CheckpointSink& sink);
 
 // Checks a whole checkpoint and returns its header. Throws RunError if it is damaged, and InputError if it is
@@ -57,8 +50,8 @@ class CheckpointReader {
 
   const CheckpointHeader& header() const { return header_; }
 
-  // Collective. Hands each island to the ranks that hold it.
-  void load(const Context& context, Strategy& strategy);
+  // Collective.
+  void load(Communicator& communicator, Search& search);
 
  private:
   std::unique_ptr<std::istream> stream_;

@@ -1,9 +1,6 @@
 #include "engine/run_loop.hpp"
 
 #include <algorithm>
-#include <utility>
-
-#include "support/hash.hpp"
 
 namespace Atoll {
 namespace {
@@ -12,8 +9,8 @@ namespace {
 constexpr double kPublishIntervalSeconds = 2;
 // Where that takes long, the calls are this many times as far apart.
 constexpr double kPublishIntervalFactor = 30;
-// How long ranks may go without synchronising, and so how long a cancellation may wait. Open MPI 5 kills
-// its ranks 0.25 s after it has signalled them.
+// How long ranks may go without synchronising, and so how long a cancellation may wait. Open MPI 5 kills its
+// ranks 0.25 s after it has signalled them.
 constexpr double kMaxSyncIntervalSeconds = 0.05;
 
 // What the clocks and the caller ask for. Ranks may disagree, so all follow the root rank, except that any
@@ -24,18 +21,18 @@ struct ControlFlags {
   bool publish_best = false;
 };
 
-// One generation: of this rank's islands before synchronising, and of all islands after.
+// One generation: of this rank's parts before synchronising, and of all parts after.
 struct GenerationStatistics {
   double seconds = 0;
-  std::vector<IslandStatistics> islands;
+  std::vector<SearchStatus> parts;
 };
 
 class RunLoop {
  public:
-  RunLoop(const Context& context, Strategy& strategy, const RunPlan& plan)
+  RunLoop(const Context& context, Search& search, const RunPlan& plan)
       : context_(context),
         communicator_(context.communicator),
-        strategy_(strategy),
+        search_(search),
         plan_(plan),
         watcher_(plan.stop, plan.since_launch, plan.cancelled) {}
 
@@ -53,21 +50,23 @@ class RunLoop {
       advance(generations_until_sync());
     }
     if (initialised) save_checkpoint();
-    if (strategy_.cut_short()) add_to_progress(generation() + 1, synchronise({local_statistics()}).back());
+    if (search_.cut_short()) add_to_progress(generation() + 1, synchronise({local_statistics()}).back());
     if (!belongs_in_history(generation())) progress_.history.push_back(progress_.latest);
-    return {progress_, stop_, overall_champion(context_, strategy_), population_hash(), resumed_from};
+    return {progress_, stop_, search_.best(), search_.hash(), resumed_from};
   }
 
  private:
   // Makes generation 0. Returns false if a stop left it incomplete.
   bool initialise() {
     const Stopwatch watch;
+    const Timing before = context_.timing;
     StopReason interruption = StopReason::kNone;
-    const bool complete = strategy_.initialise([&] {
+    const bool complete = search_.initialise([&] {
       const StopReason mine = poll(elapsed_seconds()).stop;
       interruption = std::ranges::max(communicator_.all_gather_values(mine));
       return interruption != StopReason::kNone;
     });
+    context_.timing = before;  // whatever its phases, all of that counts as initialisation
     context_.timing.init += watch.seconds();
     record(0, synchronise({local_statistics()}));
     if (!complete) stop_ = interruption;
@@ -76,28 +75,24 @@ class RunLoop {
 
   void resume(CheckpointReader& checkpoint) {
     const Stopwatch watch;
-    const CheckpointHeader& header = checkpoint.header();
-    progress_ = header.progress;
+    progress_ = checkpoint.header().progress;
     saved_generation_ = generation();
     earlier_jobs_seconds_ = progress_.latest.seconds;
-    Timing& timing = context_.timing;
-    timing = continued(header.timing, timing);
-
-    checkpoint.load(context_, strategy_);
+    checkpoint.load(communicator_, search_);
     checkpoint_seconds_ = watch.seconds();  // loading is the first estimate of what saving takes
-    timing.checkpoint += checkpoint_seconds_;
+    context_.timing.checkpoint += checkpoint_seconds_;
     decide_stop(synchronise({local_statistics()}).back());
   }
 
-  // Makes `count` generations, then synchronises once for all of them. A strategy that makes them in parts
-  // may converge, and so is asked for one at a time.
+  // Makes `count` generations, then synchronises once for all of them. A search that makes them piecemeal may
+  // converge, and so is asked for one at a time.
   void advance(std::int64_t count) {
     const std::int64_t first = generation() + 1;
     std::vector<GenerationStatistics> statistics;
     for (std::int64_t next = first; next < first + count; ++next) {
-      const Advance advanced = strategy_.advance(next, elapsed_seconds());
-      if (advanced != Advance::kComplete) return record_part(advanced);
-      if (migrates() && next % plan_.migration.interval == 0) migrate_islands(next);
+      const Advance advanced = search_.advance(next, elapsed_seconds());
+      if (advanced != Advance::kComplete) return record_partial(advanced);
+
       statistics.push_back(local_statistics());
     }
     record(first, synchronise(statistics));
@@ -106,12 +101,8 @@ class RunLoop {
   // Synchronising seldom keeps a rank that falls behind for a moment from holding up the others. The interval
   // never passes a generation at which the run could stop, so it changes no result.
   std::int64_t generations_until_sync() const {
-    if (plan_.may_converge || !(seconds_per_generation_ > 0)) return 1;
-    std::int64_t max_generations = generations_to_stop(plan_.stop, progress_);
-    if (migrates()) {
-      const std::int64_t until_migration = plan_.migration.interval - generation() % plan_.migration.interval;
-      max_generations = std::min(max_generations, until_migration);
-    }
+    if (search_.may_converge() || !(seconds_per_generation_ > 0)) return 1;
+    const std::int64_t max_generations = generations_to_stop(plan_.stop, progress_);
     double max_seconds = kMaxSyncIntervalSeconds;
     if (plan_.checkpoints) max_seconds = std::min(max_seconds, plan_.checkpoints->interval_seconds);
     if (plan_.stop.seconds) {
@@ -137,21 +128,15 @@ class RunLoop {
     return published_cost_ ? kPublishIntervalSeconds : 0;
   }
 
-  GenerationStatistics local_statistics() {
-    GenerationStatistics statistics{elapsed_seconds(), {}};
-    for (int island = led().begin; island < led().end; ++island) {
-      statistics.islands.push_back(strategy_.report(island));
-    }
-    return statistics;
-  }
+  GenerationStatistics local_statistics() { return {elapsed_seconds(), search_.status()}; }
 
-  // Collective. Agrees on the control flags, and returns the given generations for all islands, with the root
+  // Collective. Agrees on the control flags, and returns the given generations for all parts, with the root
   // rank's times.
   std::vector<GenerationStatistics> synchronise(const std::vector<GenerationStatistics>& local) {
     ByteWriter message;
     message.put(poll(local.back().seconds));
     for (const GenerationStatistics& statistics : local) {
-      message.put(statistics.seconds).put_array(statistics.islands);
+      message.put(statistics.seconds).put_array(statistics.parts);
     }
     const std::vector<Bytes> by_rank = communicator_.all_gather(message.take());
 
@@ -164,7 +149,7 @@ class RunLoop {
       for (GenerationStatistics& statistics : global) {
         const auto seconds = reader.get<double>();
         if (rank == 0) statistics.seconds = seconds;
-        std::ranges::copy(reader.get_array<IslandStatistics>(), std::back_inserter(statistics.islands));
+        std::ranges::copy(reader.get_array<SearchStatus>(), std::back_inserter(statistics.parts));
       }
     }
     return global;
@@ -178,32 +163,34 @@ class RunLoop {
     decide_stop(generations.back());
   }
 
-  // A part of a generation moves the clock, and may meet the target.
-  void record_part(Advance advanced) {
+  // Work within a generation moves the clock, and may meet the target.
+  void record_partial(Advance advanced) {
     if (advanced == Advance::kPartial) saved_generation_.reset();
     const GenerationStatistics statistics = synchronise({local_statistics()}).back();
     progress_.latest.seconds = statistics.seconds;
     GenerationSummary so_far = progress_.latest;
-    const Cost best = std::ranges::min(statistics.islands, {}, &IslandStatistics::best).best;
-    so_far.best = static_cast<double>(best) * strategy_.unit();
+    const Cost best = std::ranges::min(statistics.parts, {}, &SearchStatus::best).best;
+    so_far.best = static_cast<double>(best) * search_.unit();
     plan_.on_progress(so_far);
     stop_ = meets_target(plan_.stop, so_far.best, is_maximising()) ? StopReason::kTarget : flags_.stop;
   }
 
   void add_to_progress(std::int64_t number, const GenerationStatistics& statistics) {
-    const std::vector<IslandStatistics>& islands = statistics.islands;
-    const Cost best = std::ranges::min(islands, {}, &IslandStatistics::best).best;
+    const std::vector<SearchStatus>& parts = statistics.parts;
+    const Cost best = std::ranges::min(parts, {}, &SearchStatus::best).best;
     double total_cost = 0;
     double diversity = 0;
-    for (int island = 0; island < std::ssize(islands); ++island) {
-      total_cost += islands[island].mean * context_.archipelago.size_of(island);
-      diversity += islands[island].diversity / static_cast<double>(islands.size());
-      progress_.evaluations += islands[island].evaluations;
+    int individuals = 0;
+    for (const SearchStatus& part : parts) {
+      total_cost += part.mean * part.individuals;
+      individuals += part.individuals;
+      diversity += part.diversity / static_cast<double>(parts.size());
+      progress_.evaluations += part.evaluations;
     }
     progress_.latest = {.generation = number,
                         .seconds = statistics.seconds,
-                        .best = static_cast<double>(best) * strategy_.unit(),
-                        .mean = total_cost / context_.archipelago.population() * strategy_.unit(),
+                        .best = static_cast<double>(best) * search_.unit(),
+                        .mean = total_cost / individuals * search_.unit(),
                         .diversity = diversity};
     if (best < progress_.best_cost) {
       progress_.best_cost = best;
@@ -213,24 +200,16 @@ class RunLoop {
   }
 
   void decide_stop(const GenerationStatistics& latest) {
-    const bool converged = std::ranges::all_of(latest.islands, &IslandStatistics::converged);
+    const bool converged = std::ranges::all_of(latest.parts, &SearchStatus::converged);
     stop_ = std::max(flags_.stop, stop_by_progress(plan_.stop, progress_, is_maximising(), converged));
   }
 
-  bool is_maximising() const { return strategy_.unit() < 0; }
-
-  bool migrates() const { return context_.archipelago.islands() > 1 && plan_.migration.migrants > 0; }
-
-  void migrate_islands(std::int64_t number) {
-    const Stopwatch watch;
-    migrate(context_, strategy_, plan_.migration, number);
-    context_.timing.migrate += watch.seconds();
-  }
+  bool is_maximising() const { return search_.unit() < 0; }
 
   void publish_best() {
     if (!plan_.on_new_best) return;
     const Stopwatch watch;
-    const Individual best = overall_champion(context_, strategy_);
+    const Individual best = search_.best();
     if (communicator_.is_root() && published_cost_ != best.cost) {
       plan_.on_new_best(best);
       publish_seconds_ = watch.seconds();
@@ -245,34 +224,22 @@ class RunLoop {
     const Stopwatch watch;
     const CheckpointHeader header{.settings = plan_.checkpoints->settings,
                                   .fingerprint = plan_.checkpoints->fingerprint,
-                                  .islands = context_.archipelago.islands(),
+                                  .parts = search_.parts(),
                                   .progress = progress_,
                                   .timing = context_.timing};
-    write_checkpoint(context_, strategy_, header, *plan_.checkpoints->sink);
+    write_checkpoint(communicator_, search_, header, *plan_.checkpoints->sink);
     checkpoint_seconds_ = watch.seconds();
     context_.timing.checkpoint += checkpoint_seconds_;
     saved_generation_ = generation();
     since_save_.lap();
   }
 
-  // Collective.
-  std::uint64_t population_hash() {
-    std::vector<std::uint64_t> mine;
-    for (int island = led().begin; island < led().end; ++island) mine.push_back(strategy_.hash(island));
-    Hash hash;
-    for (const Bytes& part : communicator_.all_gather(bytes_of(mine))) {
-      for (const std::uint64_t island : from_bytes<std::uint64_t>(part)) hash.add(island);
-    }
-    return hash.value();
-  }
-
   std::int64_t generation() const { return progress_.latest.generation; }
   double elapsed_seconds() const { return earlier_jobs_seconds_ + plan_.since_loading.seconds(); }
-  Range led() const { return context_.archipelago.led(); }
 
   const Context& context_;
   Communicator& communicator_;
-  Strategy& strategy_;
+  Search& search_;
   const RunPlan& plan_;
   StopWatcher watcher_;
 
@@ -294,8 +261,8 @@ class RunLoop {
 
 }  // namespace
 
-Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan) {
-  return RunLoop(context, strategy, plan).run();
+Outcome run_search(const Context& context, Search& search, const RunPlan& plan) {
+  return RunLoop(context, search, plan).run();
 }
 
 }  // namespace Atoll

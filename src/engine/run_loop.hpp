@@ -1,4 +1,4 @@
-// The one run loop. It owns stopping, migration, history and checkpoints, and drives any strategy.
+// The one run loop. It owns stopping, history and checkpoints, and drives any search.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +7,8 @@
 #include <string>
 
 #include "engine/checkpoint.hpp"
-#include "engine/migration.hpp"
-#include "engine/progress.hpp"
+#include "engine/search.hpp"
 #include "engine/stopping.hpp"
-#include "engine/strategy.hpp"
 #include "support/stopwatch.hpp"
 
 namespace Atoll {
@@ -25,8 +23,7 @@ struct CheckpointPlan {
 
 struct RunPlan {
   StopConditions stop;
-  MigrationSettings migration;
-  bool may_converge = true;  // if not, ranks need not synchronise after every generation
+
   std::optional<CheckpointPlan> checkpoints;
 
   Stopwatch since_launch;   // for stop.walltime
@@ -44,12 +41,12 @@ struct RunPlan {
 struct Outcome {
   Progress progress;
   StopReason stopped_by = StopReason::kNone;
-  Individual champion;
+  Individual best;
   std::uint64_t population_hash = 0;
   std::int64_t resumed_from = 0;
 };
 
 // Collective.
-Outcome evolve(const Context& context, Strategy& strategy, const RunPlan& plan);
+Outcome run_search(const Context& context, Search& search, const RunPlan& plan);
 
 }  // namespace Atoll

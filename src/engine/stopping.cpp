@@ -1,6 +1,7 @@
 #include "engine/stopping.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -17,25 +18,10 @@ constexpr double kMaxLaunchSeconds = 60;
 }  // namespace
 
 std::string_view name_of(StopReason reason) {
-  switch (reason) {
-    case StopReason::kWalltime:
-      return "walltime";
-    case StopReason::kCancelled:
-      return "cancelled";
-    case StopReason::kSeconds:
-      return "seconds";
-    case StopReason::kStall:
-      return "stall";
-    case StopReason::kConverged:
-      return "converged";
-    case StopReason::kGenerations:
-      return "generations";
-    case StopReason::kTarget:
-      return "target";
-    case StopReason::kNone:
-      break;
-  }
-  return "none";
+  constexpr std::array kNames{"none",  "walltime",  "cancelled",   "seconds",
+                              "stall", "converged", "generations", "target"};
+  static_assert(kNames.size() == static_cast<std::size_t>(StopReason::kTarget) + 1);
+  return kNames.at(static_cast<std::size_t>(reason));
 }
 
 bool meets_target(const StopConditions& stop, double value, bool maximising) {

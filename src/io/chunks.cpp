@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "io/signature.hpp"
 #include "support/errors.hpp"
 
 namespace Atoll {
@@ -13,30 +12,15 @@ namespace {
 constexpr std::size_t kOpeningBytes = 1 << 16;
 constexpr int kOpeningLines = 64;
 
-// Whether the lines cannot be cut at '\n' bytes: in UTF-16, or if they end in a lone CR. Such files are rare,
-// and small enough to decode at once.
-bool needs_decoding(std::string_view head) {
-  if (head.find('\0') != std::string_view::npos) return true;
-  const std::size_t next = head.find_first_not_of('\r', head.find_first_of("\r\n"));
-  return next != std::string_view::npos ? head[next] != '\n' : head.ends_with('\r');
-}
-
 }  // namespace
 
-Chunks::Chunks(const std::filesystem::path& path, std::size_t chunk_bytes)
-    : path_(path), file_(path), chunk_bytes_(chunk_bytes) {
+Chunks::Chunks(const std::filesystem::path& path, const Encoding& encoding, std::size_t chunk_bytes)
+    : path_(path), file_(path), decoder_(encoding, path), chunk_bytes_(chunk_bytes) {
   std::string head;
   do {
     append_to(head, std::max(kOpeningBytes, head.size()));
   } while (!exhausted_ && head.size() < kLongestLine && std::ranges::count(head, '\n') < kOpeningLines);
-  refuse_foreign_format(head, path);
-  if (needs_decoding(head)) {
-    file_.append_rest_to(head);
-    head = decode_file(std::move(head), path).utf8;
-    exhausted_ = true;
-  }
   head_ = std::move(head);
-  if (head_.starts_with("\xEF\xBB\xBF")) taken_ = 3;
 }
 
 std::string_view Chunks::opening() const {
@@ -76,7 +60,9 @@ void Chunks::append_to(std::string& text, std::size_t bytes) {
     taken_ = std::min(taken_ + bytes, head_.size());
     return;
   }
-  exhausted_ = !file_.append_to(text, bytes);
+  std::string piece;
+  exhausted_ = !file_.append_to(piece, bytes);
+  text += decoder_.decode(std::move(piece), exhausted_);
 }
 
 }  // namespace Atoll

@@ -12,11 +12,10 @@ namespace Atoll {
 
 inline constexpr std::size_t kLongestLine = std::size_t{64} << 20;
 
-// Lines end in LF or CRLF, however the file was saved. Numbers are alike in UTF-8 and Windows-1252, so pieces
-// stay in either, and the few names that a parser keeps go through to_utf8().
+// The text is as a Decoder gives it.
 class Chunks {
  public:
-  Chunks(const std::filesystem::path& path, std::size_t chunk_bytes);
+  Chunks(const std::filesystem::path& path, const Encoding& encoding, std::size_t chunk_bytes);
 
   // The first lines of the file. Valid until the first call of next().
   std::string_view opening() const;
@@ -35,6 +34,7 @@ class Chunks {
 
   std::filesystem::path path_;
   InputFile file_;
+  Decoder decoder_;
   std::size_t chunk_bytes_;
   std::string head_;  // read ahead
   std::size_t taken_ = 0;

@@ -23,19 +23,6 @@ gzFile open_stream(const std::filesystem::path& path) {
   return is_standard_input(path) ? gzdopen(::dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb");
 }
 
-// Turns CRLF and a lone CR into LF.
-void normalise_line_ends(std::string& text) {
-  std::size_t kept = std::min(text.find('\r'), text.size());
-  for (std::size_t at = kept; at < text.size(); ++at) {
-    if (text[at] != '\r') {
-      text[kept++] = text[at];
-    } else if (text[at + 1] != '\n') {
-      text[kept++] = '\n';
-    }
-  }
-  text.resize(kept);
-}
-
 }  // namespace
 
 InputFile::InputFile(std::filesystem::path path)
@@ -87,21 +74,8 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
   return bytes;
 }
 
-Text decode_file(std::string bytes, const std::filesystem::path& path) {
-  refuse_foreign_format(bytes, path);
-  std::optional<Text> text = decode(std::move(bytes));
-  if (!text || text->utf8.find('\0') != std::string::npos) {
-    throw InputError(path,
-                     "this is not text in UTF-8, Windows-1252, or UTF-16; save it as "
-                     "UTF-8 text or CSV");
-  }
-  refuse_foreign_format(text->utf8, path);  // markup may have been behind a byte-order mark
-  normalise_line_ends(text->utf8);
-  return std::move(*text);
-}
-
-std::string read_text(const std::filesystem::path& path, std::size_t limit) {
-  return decode_file(read_bytes(path, limit), path).utf8;
+std::string read_text(const std::filesystem::path& path, const Encoding& encoding, std::size_t limit) {
+  return Decoder(encoding, path).decode(read_bytes(path, limit), /*is_last=*/true);
 }
 
 }  // namespace Atoll

@@ -39,10 +39,8 @@ class InputFile {
 
 std::string read_bytes(const std::filesystem::path& path, std::size_t limit = kMaxFileBytes);
 
-// A file's bytes as UTF-8 with '\n' line ends. Refuses what is not text, by its format's name if known.
-Text decode_file(std::string bytes, const std::filesystem::path& path);
-
-// Both of the above.
-std::string read_text(const std::filesystem::path& path, std::size_t limit = kMaxFileBytes);
+// As a Decoder gives it.
+std::string read_text(const std::filesystem::path& path, const Encoding& encoding,
+                      std::size_t limit = kMaxFileBytes);
 
 }  // namespace Atoll

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <stdexcept>
 
 #include "support/text.hpp"
@@ -38,12 +39,15 @@ std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string replace_invalid_utf8(std::string_view text) { return Json::parse(json_text(text)); }
+std::string replace_invalid_utf8(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : Json::parse(json_text(text)).get<std::string>();
+}
 
-std::optional<std::string> read_json(std::string_view text, const std::function<void(const Json&)>& read) {
-  if (is_nested_too_deeply(text)) return "it is nested too deeply";
+Json finite_or_null(double number) { return std::isfinite(number) ? Json(number) : Json(); }
+
+std::optional<std::string> catch_json_fault(const std::function<void()>& work) {
   try {
-    read(Json::parse(text));
+    work();
     return std::nullopt;
   } catch (const Json::exception& error) {
     const std::string fault = error.what();
@@ -51,6 +55,11 @@ std::optional<std::string> read_json(std::string_view text, const std::function<
   } catch (const std::invalid_argument& error) {
     return error.what();
   }
+}
+
+std::optional<std::string> read_json(std::string_view text, const std::function<void(const Json&)>& read) {
+  if (is_nested_too_deeply(text)) return "it is nested too deeply";
+  return catch_json_fault([&] { read(Json::parse(text)); });
 }
 
 }  // namespace Atoll

@@ -21,8 +21,14 @@ std::string json_text(const Json& json, int indent = -1);
 // Puts U+FFFD in the place of bytes that are not UTF-8, as json_text does.
 std::string replace_invalid_utf8(std::string_view text);
 
-// Calls read(document), and returns what was wrong, if anything: the syntax, a field that `read` missed or
-// found mistyped, or the std::invalid_argument that it threw.
+// JSON has no NaN and no infinity.
+Json finite_or_null(double number);
+
+// Calls work(), and returns what was wrong, if anything: the syntax, a field that it missed or found
+// mistyped, or the std::invalid_argument that it threw.
+std::optional<std::string> catch_json_fault(const std::function<void()>& work);
+
+// The same for read(document).
 std::optional<std::string> read_json(std::string_view text, const std::function<void(const Json&)>& read);
 
 }  // namespace Atoll

@@ -17,7 +17,8 @@ struct StreamedLine {
 
 class LineStream {
  public:
-  explicit LineStream(const std::filesystem::path& path) : chunks_(path, kChunkBytes) {}
+  LineStream(const std::filesystem::path& path, const Encoding& encoding)
+      : chunks_(path, encoding, kChunkBytes) {}
 
   // The first lines of the file. Valid until the first call of next().
   std::string_view opening() const { return chunks_.opening(); }

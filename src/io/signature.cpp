@@ -32,7 +32,7 @@ constexpr Signature kSignatures[] = {
     {"SQLite format 3\0"sv, "an SQLite database or GeoPackage", kSaveAsCsv},
     {"\x89HDF", "an HDF5 file", kSaveAsCsv},
     {"MATLAB 5.0 MAT-file", "a MATLAB file", kSaveAsCsv},
-    {"\x93NUMPY", "a NumPy array", "save it as text, since only points and distances are read from .npy"},
+    {"\x93NUMPY", "a NumPy array", "save it as text, since no array is read here"},
     {"\x80\2", "a Python pickle", kSaveAsCsv},
     {"\x80\3", "a Python pickle", kSaveAsCsv},
     {"\x80\4", "a Python pickle", kSaveAsCsv},

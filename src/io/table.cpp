@@ -189,7 +189,9 @@ void Table::find_header(std::span<const Row> title, const HeadingCounter& count_
                               first.line > row_above_body_.line + 1 && first.numbers() == first.width();
   if (fits(row_above_body_) && !is_dated_title) header_ = row_above_body_;
   for (Row row : title) {
-    if (!row.is_comment || (!header_.is_comment && row.line < header_.line)) continue;
+    // Programs such as NumPy write the header as a comment. One above an ordinary header is only a remark.
+    const bool is_above_ordinary_header = !header_.is_comment && row.line < header_.line;
+    if (!row.is_comment || is_above_ordinary_header) continue;
     if (count_headings(row) < kProofOfHeader) {
       // "#" may be a matrix's corner, and numbers its labels.
       const bool repeats_labels = body_.size() > 2 && row[1] == first[0] && row[2] == body_[1][0];

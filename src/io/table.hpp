@@ -53,7 +53,7 @@ class Table {
   std::vector<Row> body_;
 };
 
-// A stop or a query may be called Total, so a row of totals is known by both its label and its numbers.
+// An ordinary row may be called Total, so a row of totals is known by both its label and its numbers.
 bool is_total_label(std::string_view cell);
 bool adds_up_to(double sum, double total);
 inline constexpr const char* kRowOfTotals = "this row adds up the others; remove the row of totals";

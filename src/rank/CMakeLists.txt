@@ -1,12 +1,22 @@
-add_library(atoll_rank STATIC
-  alignment.cpp dataset.cpp feature_blocks.cpp metrics.cpp model.cpp paired_test.cpp sparse_matrix.cpp
-  formula/compiler.cpp formula/expression.cpp formula/expression_builder.cpp formula/formula_data.cpp
-  formula/formula_scorer.cpp formula/names.cpp formula/parser.cpp formula/printer.cpp
-  fusion/fusion_model.cpp fusion/pool.cpp
-  scoring/basis.cpp scoring/cpu_scorer.cpp scoring/feature_statistics.cpp scoring/gpu_scorer.cpp
-  scoring/metric_data.cpp scoring/scoring_data.cpp scoring/tiling.cpp
-  training/best_feature.cpp training/constraints.cpp training/lambda_rank.cpp training/model_selection.cpp
-  training/ridge.cpp training/validated_ga.cpp training/weights_problem.cpp)
-target_link_libraries(atoll_rank PUBLIC atoll_engine atoll_rank_kernels PRIVATE atoll_headers atoll_io Eigen3::Eigen)
-
-add_subdirectory(io)
+atoll_layer(rank
+  SOURCES alignment.cpp arrays.cpp checks.cpp dataset.cpp evaluation.cpp feature_blocks.cpp formula/compiler.cpp
+    formula/expression.cpp formula/expression_builder.cpp formula/formula_data.cpp formula/formula_scorer.cpp
+    formula/formula_trainer.cpp formula/names.cpp formula/parser.cpp formula/printer.cpp fusion/fusion_model.cpp
+    fusion/fusion_trainer.cpp fusion/pool.cpp fusion/solve.cpp measure.cpp metrics.cpp model.cpp paired_test.cpp
+    solve.cpp sparse_matrix.cpp
+  PUBLIC_HEADERS api.hpp dataset.hpp fusion/solve.hpp measure.hpp model.hpp options.hpp solve.hpp trec.hpp)
+atoll_layer(rank_training
+  SOURCES scoring/basis.cpp scoring/cpu_scorer.cpp scoring/feature_statistics.cpp scoring/gpu_scorer.cpp
+    scoring/metric_data.cpp scoring/scoring_data.cpp scoring/tiling.cpp training/best_feature.cpp
+    training/constraints.cpp training/folds.cpp training/lambda_rank.cpp training/model_selection.cpp
+    training/ridge.cpp training/split.cpp training/trainer.cpp training/validated_ga.cpp training/weights_problem.cpp
+    training/weights_trainer.cpp)
+atoll_layer(rank_io
+  SOURCES io/export_elasticsearch.cpp io/export_inputs.cpp io/export_solr.cpp io/export_text.cpp io/exports.cpp
+    io/feature_names.cpp io/groups.cpp io/label_order.cpp io/model_file.cpp io/reader.cpp io/rows.cpp io/scores.cpp
+    io/sparse_rows.cpp io/synthetic.cpp io/table_checks.cpp io/table_layout.cpp io/table_rows.cpp io/trec_files.cpp)
+atoll_layer(rank_app
+  SOURCES app/commands.cpp app/comparison.cpp app/comparison_view.cpp app/formula_view.cpp app/input.cpp app/keys.cpp
+    app/metrics_command.cpp app/model_view.cpp app/problem.cpp app/results.cpp)
+target_compile_options(atoll_rank_app PRIVATE ${ATOLL_QUICK_TO_COMPILE})
+add_subdirectory(${PROJECT_SOURCE_DIR}/kernels/rank kernels)

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "rank/dataset.hpp"
-#include "rank/empty_queries.hpp"
+#include "rank/options.hpp"
 
 namespace Atoll::rank {
 

@@ -2,30 +2,18 @@
 // for runs. Installed, so limited to C++17.
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/evolution/parameter.hpp"
 #include "rank/dataset.hpp"
 
 namespace Atoll::rank {
 
 enum class ModelKind { kLinear, kAdditive, kFormula, kFusion };
 
-// A number in a formula that is to be tuned.
-struct Parameter {
-  std::string name;
-  double min = std::numeric_limits<double>::quiet_NaN();  // both bounds are required
-  double max = std::numeric_limits<double>::quiet_NaN();
-  std::optional<double> start = {};  // its present value; by default, the middle of its range
-  bool log = false;                  // whether to search it on a logarithmic scale
-};
-
-inline bool operator==(const Parameter& one, const Parameter& other) {
-  return one.name == other.name && one.min == other.min && one.max == other.max && one.start == other.start &&
-         one.log == other.log;
-}
+using Atoll::Parameter;
 
 inline constexpr int kMaxRankConstant = 10'000;  // OpenSearch's limit
 

@@ -34,6 +34,10 @@ Bytes to_bytes(const Items& items) {
   return {view.begin(), view.end()};
 }
 
+inline std::string to_text(ByteView bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 template <Plain T>
 std::vector<T> from_bytes(ByteView bytes) {
   std::vector<T> items(bytes.size() / sizeof(T));
@@ -54,6 +58,9 @@ class ByteWriter {
     put<std::uint64_t>(std::ranges::size(items));
     return append(std::ranges::data(items), bytes_of(items).size());
   }
+
+  // Without a count, so nothing may follow.
+  ByteWriter& put_rest(ByteView bytes) { return append(bytes.data(), bytes.size()); }
 
   Bytes take() { return std::move(bytes_); }
 
@@ -87,10 +94,8 @@ class ByteReader {
   // An array of bytes, without a copy.
   ByteView get_view() { return consume(get<std::uint64_t>(), 1); }
 
-  std::string get_string() {
-    const std::vector<char> letters = get_array<char>();
-    return {letters.begin(), letters.end()};
-  }
+  ByteView get_rest() { return consume(rest_.size(), 1); }
+  std::string get_string() { return to_text(get_view()); }
 
   bool done() const { return rest_.empty(); }
 

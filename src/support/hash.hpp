@@ -1,4 +1,4 @@
-// A 64-bit fingerprint of populations and data sets. Checkpoints store it, so it must never change.
+// A 64-bit fingerprint of populations and data. Checkpoints store it, so it must never change.
 #pragma once
 
 #include <cstdint>

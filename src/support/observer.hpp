@@ -7,7 +7,7 @@
 
 namespace Atoll {
 
-// One generation, with lengths and fitness in the user's units.
+// One generation, with its values in the user's units.
 struct GenerationSummary {
   std::int64_t generation = 0;
   double seconds = 0;
@@ -16,9 +16,21 @@ struct GenerationSummary {
   double diversity = 0;  // 0 when all individuals are alike, and about 1 when they are unrelated
 };
 
-// Every member is called on the thread that called the solver, and by default does nothing. An exception that
-// one of them throws ends the run and reaches the caller. A `fraction` is how much is done, from 0 to 1, if
-// that is known.
+// How far a batch has got.
+struct BatchProgress {
+  std::int64_t solved = 0;
+  std::int64_t instances = 0;
+  double seconds = 0;
+  double mean = 0;  // of the solved instances' values
+
+  double fraction() const { return static_cast<double>(solved) / static_cast<double>(instances); }
+  // Histories have one kind of row, whose first column then counts the solved instances.
+  GenerationSummary as_row() const { return {solved, seconds, mean, mean}; }
+};
+
+// Every member is called on the thread that called the solver, and by default ignores the event. An exception
+// that one of them throws ends the run and reaches the caller. A `fraction` is how much is done, from 0 to 1,
+// if that is known.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -31,6 +43,9 @@ class Observer {
 
   // Called for the latest generation. Generations that take under 0.2 s may be passed over.
   virtual void progress(const GenerationSummary& /*latest*/, std::optional<double> /*fraction*/) {}
+
+  // The same for a batch.
+  virtual void batch_progress(const BatchProgress& latest) { progress(latest.as_row(), latest.fraction()); }
 
   // Polled as often as progress() is called. Returning true ends the run with the best answer so far.
   virtual bool cancelled() { return false; }

@@ -98,6 +98,8 @@ std::string quote(std::string_view text) {
 }
 
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
+  constexpr std::size_t kMaxComparedBytes = 100;  // the time is in proportion to them
+  word = word.substr(0, kMaxComparedBytes);
   return *std::ranges::min_element(candidates, {},
                                    [&](const std::string& other) { return edit_distance(word, other); });
 }

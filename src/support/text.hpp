@@ -27,6 +27,7 @@ std::string replace_control_characters(std::string text, char replacement);
 
 // The bitwise or of all bytes, which is a fast test of what a long text cannot hold.
 unsigned char bits_in_any_byte(std::string_view text);
+inline bool is_ascii(std::string_view text) { return (bits_in_any_byte(text) & 0x80) == 0; }
 
 // A user's text in quotes, shortened and stripped of control characters, for an error message.
 std::string quote(std::string_view text);

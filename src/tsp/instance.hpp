@@ -3,62 +3,35 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <utility>
 #include <vector>
 
+#include "geo/places.hpp"
 #include "kernels/tsp/metric.hpp"
 
 namespace Atoll::tsp {
 
-inline constexpr int kMaxCities = 20'000'000;
-inline constexpr int kMaxMatrixCities = 30'000;
-inline constexpr double kLargestCoordinate = 1e100;
-inline constexpr double kMaxLatitude = 90;
-inline constexpr double kMaxLongitude = 360;  // some sources count from 0 to 360
-// A matrix entry from here up, infinity too, means that there is no road.
-inline constexpr double kNoRoad = 1e15;
+using geo::kNoRoad;
 
 using Tour = std::vector<int>;
 using Edge = std::pair<int, int>;
 
-struct Instance {
-  std::string name;
-  int size = 0;
-  Norm norm = Norm::kEuclidean;
-  Rounding rounding = Rounding::kNearest;
-  bool rounded = true;  // whether legs are rounded to integers in the user's unit
-  double radius = 1;
-  std::vector<Point> points;
-  std::vector<double> heights;    // third coordinates, if there are any
-  std::vector<double> matrix;     // for Norm::kMatrix, in place of points
-  std::vector<Edge> fixed_edges;  // that every tour must have
+struct Instance : geo::Places {
+  std::vector<Edge> fixed_edges = {};  // that every tour must have
 
-  // For drawing and labelling; either may be empty. On a sphere, x is the latitude and y the longitude.
-  std::vector<Point> shown;
-  std::vector<std::string> names;
-
-  // Puts the cities on a sphere. Their latitudes and longitudes, in degrees, are in `shown`.
-  void wrap_round_sphere(double sphere_radius, double pi, int threads = 1);
-
-  // Whether any distance differs from the way back.
-  bool directed() const;
-  std::uint64_t fingerprint() const;
-
-  // A view of this instance. Real distances get the finest fixed point at which every tour's length is exact
-  // in a double. Throws InputError if integer distances could overflow.
   Metric metric() const;
+  std::uint64_t fingerprint() const;
 };
 
-// Points in the plane, with exact Euclidean distances.
-Instance instance_from_points(std::vector<Point> points);
-
-// Places on Earth, with great-circle distances in kilometres: x is the latitude and y the longitude, in
-// degrees. Throws InputError for one that is out of range.
-Instance instance_from_latlon(std::vector<Point> places, int threads = 1);
-
-// Distances from row to column, row after row. They may be one-way, infinity means that there is no road, and
-// the diagonal is ignored.
-Instance instance_from_matrix(int cities, std::vector<double> distances);
+// geo/places.hpp describes these.
+inline Instance instance_from_points(std::vector<Point> points) {
+  return {geo::places_from_points(std::move(points))};
+}
+inline Instance instance_from_latlon(std::vector<Point> degrees, int threads = 1) {
+  return {geo::places_from_latlon(std::move(degrees), threads)};
+}
+inline Instance instance_from_matrix(int cities, std::vector<double> distances) {
+  return {geo::places_from_matrix(cities, std::move(distances))};
+}
 
 }  // namespace Atoll::tsp

@@ -10,11 +10,11 @@
 
 namespace Atoll::tsp {
 
-Itinerary::Itinerary(const Route& route, Tour tour, int threads)
-    : route_(route), tour_(std::move(tour)), legs_(tour_.size() + int{!route.open()}) {
-  const Metric& metric = route.metric();
+Itinerary::Itinerary(const TourSpec& spec, Tour tour, int threads)
+    : spec_(spec), tour_(std::move(tour)), legs_(tour_.size() + int{!spec.open()}) {
+  const Metric& metric = spec.metric();
   // A rounded matrix is whole already, and the metric would put its own price on a missing road.
-  const bool rounds = route.instance().rounded && metric.norm != Norm::kMatrix;
+  const bool rounds = spec.instance().rounded && metric.norm != Norm::kMatrix;
   for_each_block(threads, std::ssize(legs_), [&](Range stops) {
     for (int stop = std::max(stops.begin, 1); stop < stops.end; ++stop) {
       const int from = city_at(stop - 1);
@@ -26,7 +26,7 @@ Itinerary::Itinerary(const Route& route, Tour tour, int threads)
 }
 
 bool Itinerary::is_passable() const {
-  return route_.instance().norm != Norm::kMatrix || std::ranges::max(legs_) < kNoRoad;
+  return spec_.instance().norm != Norm::kMatrix || std::ranges::max(legs_) < kNoRoad;
 }
 
 std::string Itinerary::length_text() const {
@@ -37,7 +37,7 @@ std::string Itinerary::length_text() const {
 
 Itinerary no_longer_than(Itinerary found, const Tour& warm_start) {
   if (warm_start.empty()) return found;
-  Itinerary given(found.route(), found.route().canonical(warm_start));
+  Itinerary given(found.spec(), found.spec().canonical(warm_start));
   return std::move(given.length() < found.length() ? given : found);
 }
 

@@ -4,16 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "tsp/route.hpp"
+#include "tsp/tour_spec.hpp"
 
 namespace Atoll::tsp {
 
 class Itinerary {
  public:
-  // The route must outlive the itinerary.
-  Itinerary(const Route& route, Tour tour, int threads = 1);
+  // The spec must outlive the itinerary.
+  Itinerary(const TourSpec& spec, Tour tour, int threads = 1);
 
-  const Route& route() const { return route_; }
+  const TourSpec& spec() const { return spec_; }
   const Tour& tour() const { return tour_; }
   // The length of the leg to each stop, beginning with 0. A closed route has one stop more: its first city
   // again.
@@ -22,14 +22,14 @@ class Itinerary {
 
   // Whole lengths below 2^64 are exact in a long double.
   long double length() const { return length_; }
-  bool is_whole() const { return route_.instance().rounded && length_ < kLongestTour; }
+  bool is_whole() const { return spec_.instance().rounded && length_ < kLongestTour; }
   // False if a leg needs a road that the matrix lacks.
   bool is_passable() const;
   // Whole lengths in full, real ones to ten significant digits, and impassable ones as "inf".
   std::string length_text() const;
 
  private:
-  const Route& route_;
+  const TourSpec& spec_;
   Tour tour_;
   std::vector<double> legs_;
   long double length_ = 0;

@@ -8,40 +8,40 @@
 namespace Atoll::tsp {
 namespace {
 
-// The route as an undirected graph. With one-way distances, city c has the vertex c to arrive at and c +
+// The spec as an undirected graph. With one-way distances, city c has the vertex c to arrive at and c +
 // cities to leave from, which a fixed edge joins.
 class RoadGraph {
  public:
-  explicit RoadGraph(const Route& route)
-      : route_(route),
-        cities_(route.instance().size + int{route.open()}),
-        departures_(route.directed() ? cities_ : 0) {}
+  explicit RoadGraph(const TourSpec& spec)
+      : spec_(spec),
+        cities_(spec.instance().size + int{spec.open()}),
+        departures_(spec.directed() ? cities_ : 0) {}
 
   int vertices() const { return cities_ + departures_; }
 
   HamiltonianProblem problem() const {
     HamiltonianProblem problem;
     for (int vertex = 0; vertex < vertices(); ++vertex) problem.neighbours.push_back(neighbours_of(vertex));
-    for (const auto& [from, to] : route_.fixed_edges())
+    for (const auto& [from, to] : spec_.fixed_edges())
       problem.fixed_edges.emplace_back(departures_ + from, to);
     for (int city = 0; city < departures_; ++city) problem.fixed_edges.emplace_back(city, departures_ + city);
     return problem;
   }
 
   Tour tour_of(std::vector<int> cycle) const {
-    if (route_.directed()) {
+    if (spec_.directed()) {
       std::rotate(cycle.begin(), std::ranges::find(cycle, 0), cycle.end());
       if (cycle[1] != departures_) std::ranges::reverse(cycle);
       std::erase_if(cycle, [&](int vertex) { return vertex >= cities_; });
     }
-    return route_.canonical(std::move(cycle));
+    return spec_.canonical(std::move(cycle));
   }
 
  private:
   // The dummy city counts as the farthest neighbour, since only two cities can have it.
   double length(int from, int to) const {
-    if (from == route_.dummy_city() || to == route_.dummy_city()) return kNoRoad - 1;
-    return route_.metric().between(from, to);
+    if (from == spec_.dummy_city() || to == spec_.dummy_city()) return kNoRoad - 1;
+    return spec_.metric().between(from, to);
   }
 
   // The nearest come first.
@@ -61,7 +61,7 @@ class RoadGraph {
     return neighbours;
   }
 
-  const Route& route_;
+  const TourSpec& spec_;
   int cities_;      // with the dummy city
   int departures_;  // the first vertex to leave from
 };
@@ -83,10 +83,10 @@ bool lacks_many_roads(const Instance& instance) {
   return 2 * std::max(std::ranges::max(missing_in), std::ranges::max(missing_out)) >= instance.size - 1;
 }
 
-std::optional<Tour> find_passable_tour(const Route& route, std::uint64_t seed,
+std::optional<Tour> find_passable_tour(const TourSpec& spec, std::uint64_t seed,
                                        const std::function<bool()>& interrupted) {
-  const RoadGraph graph(route);
-  if (route.instance().size < 3) return std::nullopt;
+  const RoadGraph graph(spec);
+  if (spec.instance().size < 3) return std::nullopt;
   std::optional<std::vector<int>> cycle = find_hamiltonian_cycle(graph.problem(), seed, interrupted);
   return cycle ? std::optional(graph.tour_of(std::move(*cycle))) : std::nullopt;
 }

@@ -6,16 +6,16 @@
 #include <functional>
 #include <optional>
 
-#include "tsp/route.hpp"
+#include "tsp/tour_spec.hpp"
 
 namespace Atoll::tsp {
 
 // Whether some city lacks half of its roads in or out. Otherwise passable tours abound (Dirac's theorem).
 bool lacks_many_roads(const Instance& instance);
 
-// A tour that the route allows, and whose legs are all roads or fixed edges. The instance must be a matrix.
+// A tour that the spec allows, and whose legs are all roads or fixed edges. The instance must be a matrix.
 // Returns nothing where find_hamiltonian_cycle() does.
-std::optional<Tour> find_passable_tour(const Route& route, std::uint64_t seed,
+std::optional<Tour> find_passable_tour(const TourSpec& spec, std::uint64_t seed,
                                        const std::function<bool()>& interrupted);
 
 }  // namespace Atoll::tsp

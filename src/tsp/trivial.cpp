@@ -21,13 +21,13 @@ Tour in_file_order(int cities) {
   return tour;
 }
 
-Tour try_every_order(const Route& route) {
-  Tour tour = in_file_order(route.instance().size);
+Tour try_every_order(const TourSpec& spec) {
+  Tour tour = in_file_order(spec.instance().size);
   Tour best;
   long double shortest = 0;
   do {
-    const long double length = Itinerary(route, tour).length();
-    if ((best.empty() || length < shortest) && !route.violation_in(tour)) {
+    const long double length = Itinerary(spec, tour).length();
+    if ((best.empty() || length < shortest) && !spec.violation_in(tour)) {
       best = tour;
       shortest = length;
     }
@@ -46,10 +46,10 @@ bool spans_a_triangle(const Metric& metric) {
 // No route is shorter than the way between two of its cities, and no closed one than twice that. Sorting
 // reaches this bound when the cities lie on a line. Rounded legs can cheat the bound, so they must be whole
 // anyway.
-std::optional<Tour> along_a_line(const Route& route) {
-  const Instance& instance = route.instance();
-  if (instance.norm == Norm::kMatrix || !route.fixed_edges().empty()) return std::nullopt;
-  const Metric& metric = route.metric();
+std::optional<Tour> along_a_line(const TourSpec& spec) {
+  const Instance& instance = spec.instance();
+  if (instance.norm == Norm::kMatrix || !spec.fixed_edges().empty()) return std::nullopt;
+  const Metric& metric = spec.metric();
   if (spans_a_triangle(metric)) return std::nullopt;
   Tour tour = in_file_order(instance.size);
   std::vector<double> distances(instance.size);
@@ -74,41 +74,42 @@ std::optional<Tour> along_a_line(const Route& route) {
   return path <= longest_path ? std::optional(tour) : std::nullopt;
 }
 
-class Solved : public Strategy {
+class Solved : public Search {
  public:
-  Solved(Individual answer, double unit) : answer_(std::move(answer)), unit_(unit) {}
+  Solved(Individual answer, double unit, bool is_root)
+      : answer_(std::move(answer)), unit_(unit), is_root_(is_root) {}
 
   double unit() const override { return unit_; }
   bool initialise(const Interrupted& /*interrupted*/) override { return true; }
-  void step(std::int64_t /*generation*/) override {}
-  IslandStatistics report(int /*island*/) override {
-    return {answer_.cost, static_cast<double>(answer_.cost), 0, 1, true};
+  Advance advance(std::int64_t /*generation*/, double /*seconds*/) override { return Advance::kComplete; }
+  std::vector<SearchStatus> status() override {
+    if (!is_root_) return {};
+    return {{answer_.cost, static_cast<double>(answer_.cost), 0, 1, true}};
   }
-  std::vector<Individual> emigrants(int /*island*/, int /*count*/) override { return {}; }
-  Individual champion(int /*island*/) override { return answer_; }
-  std::uint64_t hash(int /*island*/) override { return Hash().add(answer_.genome).value(); }
-  Bytes save(int /*island*/) override { return {}; }
-  void immigrants(int /*island*/, const std::vector<Individual>& /*arrivals*/) override {}
-  void load(int /*island*/, ByteView /*saved*/) override {}
+  Individual best() override { return answer_; }
+  std::uint64_t hash() override { return Hash().add(Hash().add(answer_.genome).value()).value(); }
+  Bytes save(int /*part*/) override { return {}; }
+  void load(int /*part*/, Bytes /*saved*/) override {}
 
  private:
   Individual answer_;
   double unit_;
+  bool is_root_;
 };
 
 }  // namespace
 
-std::optional<Tour> trivial_tour(const Route& route) {
+std::optional<Tour> trivial_tour(const TourSpec& spec) {
   std::optional<Tour> tour =
-      route.instance().size <= kMaxToEnumerate ? try_every_order(route) : along_a_line(route);
-  return tour ? std::optional(route.canonical(*tour)) : std::nullopt;
+      spec.instance().size <= kMaxToEnumerate ? try_every_order(spec) : along_a_line(spec);
+  return tour ? std::optional(spec.canonical(*tour)) : std::nullopt;
 }
 
-std::unique_ptr<Strategy> make_solved(const Route& route, const Tour& tour) {
-  const Metric& metric = route.metric();
-  Cost length = route.open() ? 0 : metric(tour.back(), tour.front());
+std::unique_ptr<Search> make_solved(const Communicator& ranks, const TourSpec& spec, const Tour& tour) {
+  const Metric& metric = spec.metric();
+  Cost length = spec.open() ? 0 : metric(tour.back(), tour.front());
   for (std::size_t i = 1; i < tour.size(); ++i) length += metric(tour[i - 1], tour[i]);
-  return std::make_unique<Solved>(Individual{length, to_bytes(tour)}, 1 / metric.scale);
+  return std::make_unique<Solved>(Individual{length, to_bytes(tour)}, 1 / metric.scale, ranks.is_root());
 }
 
 }  // namespace Atoll::tsp

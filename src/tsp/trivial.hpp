@@ -4,15 +4,15 @@
 #include <memory>
 #include <optional>
 
-#include "engine/strategy.hpp"
-#include "tsp/route.hpp"
+#include "engine/search.hpp"
+#include "tsp/tour_spec.hpp"
 
 namespace Atoll::tsp {
 
 // An optimal tour, if it can be found without a search.
-std::optional<Tour> trivial_tour(const Route& route);
+std::optional<Tour> trivial_tour(const TourSpec& spec);
 
-// A strategy that has converged on the tour from the outset. A genome is a Tour's bytes.
-std::unique_ptr<Strategy> make_solved(const Route& route, const Tour& tour);
+// A search that has converged on the tour from the outset. A genome is a Tour's bytes.
+std::unique_ptr<Search> make_solved(const Communicator& ranks, const TourSpec& spec, const Tour& tour);
 
 }  // namespace Atoll::tsp

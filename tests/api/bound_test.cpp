@@ -62,7 +62,7 @@ TEST(Bound, IsWeakerWithoutTimeOrWhenCancelled) {
 TEST(Bound, IsRefusedForBadDataAndForBatches) {
   EXPECT_REFUSED(lower_bound(tsp::instance_from_points({})), "there are 0 cities");
   const std::vector<tsp::Instance> batch{tsp::instance_from_points(random_points(10))};
-  EXPECT_REFUSED(solve(batch, with_bound(1)), "tsp.bound: a batch computes no bounds");
+  EXPECT_REFUSED(solve(batch, with_bound(1)), "tsp.bound: instance 0: a batch computes no bounds");
 }
 
 }  // namespace

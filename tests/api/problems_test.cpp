@@ -48,7 +48,7 @@ TEST(ApiTours, BadDataIsRefused) {
   EXPECT_REFUSED(solve(tsp::instance_from_points({})), "there are 0 cities");
   EXPECT_REFUSED(solve(tsp::instance_from_points({{0, 0}, {1, NAN}})), "city 1 has the coordinate nan");
   EXPECT_REFUSED(solve(tsp::instance_from_points({{-1e101, 0}})), "finite numbers up to 1e+100");
-  EXPECT_REFUSED(tsp::instance_from_latlon({{0, 0}, {91, 0}}), "city 1 lies at latitude 91");
+  EXPECT_REFUSED(tsp::instance_from_latlon({{0, 0}, {91, 0}}), "place 1 lies at latitude 91");
   EXPECT_REFUSED(tsp::instance_from_latlon({{0, NAN}}), "longitude nan");
   EXPECT_REFUSED(solve(tsp::instance_from_matrix(2, {0, 1, 1})), "has 3 matrix entries");
   EXPECT_REFUSED(solve(tsp::instance_from_matrix(2, {0, 1, -1, 0})), "from city 1 to city 0 is -1");

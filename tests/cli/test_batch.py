@@ -89,20 +89,36 @@ def test_the_published_small_instances_are_solved(atoll, data):
 
 
 @pytest.mark.parametrize(
-    "encode",
+    "encode, keys",
     [
-        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
-        lambda text: text.replace(" ", "\t").replace("\n", " \n\n").encode(),
-        lambda text: gzip.compress(text.rstrip().encode()),
+        (lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"), []),
+        (lambda text: text.encode("utf-16"), ["encoding=utf-16"]),
+        (lambda text: text.replace(" ", "\t").replace("\n", " \n\n").encode(), []),
+        (lambda text: gzip.compress(text.rstrip().encode()), []),
     ],
     ids=["windows", "utf-16", "tabs", "gzip"],
 )
-def test_lines_are_read_however_they_were_saved(atoll, encode):
+def test_lines_are_read_however_they_were_saved(atoll, encode, keys):
     file = write_lines(atoll.folder / "in.txt", random_instances([12, 1, 20]))
     clean = atoll.solve("batch", file).text("labelled.txt")
     file.write_bytes(encode(file.read_text()))
-    assert atoll.solve("batch", file).text("labelled.txt") == clean
+    assert atoll.solve("batch", file, *keys).text("labelled.txt") == clean
+
+
+def test_a_batch_is_a_mode_of_its_problem(atoll):
+    file = write_lines(atoll.folder / "in.txt", random_instances([12, 20]))
+    (atoll.folder / "job.toml").write_text('problem = "tsp"\nbatch.input = "in.txt"\n')
+    assert atoll.solve("run", "job.toml").text("tours.txt") == atoll.solve("batch", file).text("tours.txt")
+
+
+def test_overwriting_removes_the_files_of_another_kind_of_run(atoll):
+    file = write_lines(atoll.folder / "in.txt", random_instances([12, 20]))
+    (atoll.folder / "square.csv").write_text("0,0\n0,3\n4,3\n4,0\n")
+    fresh = {path.name for path in atoll.solve("tsp", "square.csv").folder.iterdir()}
+    atoll.solve("batch", file, output="run")
+    assert {
+        path.name for path in atoll.solve("tsp", "square.csv", "--overwrite", output="run").folder.iterdir()
+    } == fresh
 
 
 def test_arrays_give_the_tours_of_lines(atoll):

@@ -23,9 +23,6 @@ generations = 5
 
 HARMLESS = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
-    "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16, big-endian and unmarked": CLEAN.encode("utf-16-be"),
-    "Windows-1252": CLEAN.encode("cp1252"),
     "CRLF": CLEAN.replace("\n", "\r\n").encode(),
     "CR": CLEAN.replace("\n", "\r").encode(),
     "empty rows and indentation": CLEAN.replace("\n", " \n\n\t").encode(),
@@ -48,6 +45,14 @@ def test_a_harmless_oddity_changes_nothing(atoll, config, oddity):
     clean = atoll.solve("run", config).essence()
     config.write_bytes(HARMLESS[oddity])
     assert atoll.solve("run", config).essence() == clean
+
+
+@pytest.mark.parametrize("encoding, line", [("utf-16", 1), ("utf-16-be", 1), ("cp1252", 6)])
+def test_another_encoding_is_refused_by_its_line(atoll, config, encoding, line):
+    config.write_text(CLEAN, encoding=encoding)
+    assert (
+        atoll.refuse("run", "job.toml") == f"job.toml:{line}: this is not utf-8 text; save the file as UTF-8"
+    )
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_other_commands_read_standard_input(atoll):
         assert atoll.solve("run", "-", ranks=2, stdin=stdin)["best"] == 14
     write(atoll, "scores", "1\n2\n")
     with write(atoll, "data", "qid\tlabel\r\n1\t1\r\n1\t0\r\n".encode("utf-16")).open() as stdin:
-        assert "mrr 0.500000" in atoll("metrics", "-", "scores", stdin=stdin).stdout
+        assert "mrr 0.500000" in atoll("metrics", "-", "scores", "--encoding", "utf-16", stdin=stdin).stdout
 
 
 def test_a_foreign_format_is_named_under_every_command(atoll):
@@ -100,8 +100,11 @@ def test_a_foreign_format_is_named_under_every_command(atoll):
 
 def test_a_model_finds_its_accented_columns_again(atoll):
     file = write(atoll, "data.csv", ("qid,label,Güte,Länge\n" + table(judged_rows())).encode("cp1252"))
-    run = atoll.solve("rank", file, *QUICK)
+    run = atoll.solve("rank", file, "encoding=windows-1252", *QUICK)
     assert json.loads(run.text("model.json"))["training"]["columns"] == ["Güte", "Länge"]
+    scores = atoll("predict", run.folder / "model.json", file, "--encoding", "windows-1252").stdout
+    file.write_text(file.read_text(encoding="cp1252"), encoding="utf-8")
+    assert atoll("predict", run.folder / "model.json", file).stdout == scores
     assert ndcg_of_predictions(atoll, run, file) == 1
 
 

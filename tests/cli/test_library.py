@@ -73,7 +73,7 @@ def test_a_resume_refuses_another_fitness_function(tmp_path):
         ("rastrigin", ["crossed"], 2, "gene 0 cannot lie from 6 to 5"),
         ("rastrigin", ["huge", "stop.generations=1"], 1, "raise the resolution"),
         ("rastrigin", ["ga.crossover=order"], 2, "reals take blend, uniform or cma"),
-        ("rastrigin", ["tsp.route=open"], 2, "does not apply"),
+        ("rastrigin", ["tsp.route=open"], 2, "unknown key"),
         ("assignment", [OFFICES, "ga.crossover=blend"], 2, "permutations take order"),
         ("assignment", ["absent.dat"], 2, "cannot open 'absent.dat'"),
         ("assignment", [ROOT / "LICENSE"], 2, "must begin with a size"),
@@ -118,6 +118,12 @@ def test_the_debian_package_holds_a_working_program(atoll):
     atoll.tool("cpack", "--config", BUILD / "CPackConfig.cmake")
     (package,) = atoll.folder.glob("atoll_*.deb")
     depends = atoll.tool("dpkg-deb", "--field", package, "Depends")
-    assert "libopenmpi" in depends and not any(name in depends for name in ("fmt", "toml", "hwy", "cuda"))
+    assert "libopenmpi" in depends and not any(
+        name in depends for name in ("fmt", "toml", "hwy", "cuda", "wx")
+    )
     atoll.tool("dpkg-deb", "--extract", package, "unpacked")
     assert_both_problems_run(atoll, atoll.folder / "unpacked/usr")
+    assert (
+        "Mozilla Public License"
+        in (atoll.folder / "unpacked/usr/share/doc/atoll/licenses/eigen.txt").read_text()
+    )

@@ -145,14 +145,14 @@ def test_a_sweep_of_models_shows_their_test_scores(atoll):
     assert Page(atoll.folder / "models.html").after("Test ndcg@10", 18)[8::9] == scores
 
     other = atoll.solve(*command, "rank.fitness=map")
-    assert "compare runs of one fitness" in atoll.refuse("report", "sweep", other.folder)
+    assert "compare runs of one measure" in atoll.refuse("report", "sweep", other.folder)
 
 
 @pytest.mark.parametrize(
     "name, text, words",
     [
         ("result.json", "{", "result.json: parse error"),
-        ("result.json", "{}", "result.json: key 'problem' not found"),
+        ("result.json", "{}", "result.json: key 'best' not found"),
         ("result.json", "[" * 10**5, "nested too deeply"),
         ("history.csv", "generation,best,mean,diversity\n0,x,1,1\n", "history.csv:2: 'x' is not a number"),
         ("route.csv", "city,name,leg,total\n1\n", "route.csv:2: this row does not match"),

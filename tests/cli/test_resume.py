@@ -176,3 +176,15 @@ def test_a_checkpoint_of_format_1_is_read_and_carried_on(atoll, name):
     assert (carried["resumed_from"], carried["generations"]) == (2, 4)
     assert carried.rows("history.csv")[:3] == history
     assert carried["population_hash"] != read["population_hash"]
+
+
+def test_a_stored_run_of_windows_text_resumes_once_its_encoding_is_named(atoll):
+    """Regions have taken over from three islands in it, so its checkpoint holds their state three times."""
+    fixtures = ROOT / "tests/fixtures/windows-1252-islands-1"
+    (atoll.folder / "run").mkdir()
+    shutil.copy(fixtures / "checkpoint", atoll.folder / "run")
+    keys = ["tsp.start=Åre 1", "tsp.passes=lk:all:20,lk:all:300,eax:all:16", "device=cpu"]
+    command = ["tsp", fixtures / "stops.csv", *keys, "--resume"]
+    assert "encoding=windows-1252" in atoll.refuse(*command, "output=run")
+    run = atoll.solve(*command, "encoding=windows-1252", output="run", ranks=2)
+    assert run["resumed_from"] == 5 and run.text("best.tour") == (fixtures / "finished.tour").read_text()

@@ -76,26 +76,30 @@ def test_plain_cases_are_answered_at_once(atoll, crossover, points, length):
 
 
 @pytest.mark.parametrize(
-    "encode",
+    "encode, keys",
     [
-        lambda text: text.encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
-        lambda text: text.replace("\n", "\r\n").encode("cp1252"),
-        lambda text: gzip.compress(text.encode()),
+        (lambda text: text.encode("utf-8-sig"), []),
+        (lambda text: text.encode("utf-16"), ["encoding=utf-16"]),
+        (lambda text: text.replace("\n", "\r\n").encode("cp1252"), ["encoding=windows-1252"]),
+        (lambda text: gzip.compress(text.encode()), []),
     ],
     ids=["bom", "utf-16", "windows", "gzip"],
 )
-def test_encodings_keep_names_and_lengths(atoll, encode):
+def test_encodings_keep_names_and_lengths(atoll, encode, keys):
     path = atoll.folder / "stops.csv"
     path.write_bytes(encode("Name;X;Y\nZürich;0;0\nÅre;1,5;0\nc;1,5;2\n"))
-    run = atoll.solve("tsp", path, "tsp.start=Åre")
+    run = atoll.solve("tsp", path, "tsp.start=Åre", *keys)
+    assert atoll("length", path, run.folder / "best.tour", *keys).stdout == "6\n"
     assert (run["best"], names_on(run)[0], set(names_on(run))) == (6, "Åre", {"Zürich", "Åre", "c"})
 
 
-def test_another_code_page_costs_letters_of_names_but_not_the_tour(atoll):
+def test_text_that_is_not_utf8_is_refused_until_its_encoding_is_named(atoll):
     (atoll.folder / "stops.csv").write_bytes("name,x,y\nPiešťany,0,0\nŹródła,3,4\nc,3,0\n".encode("cp1250"))
-    run = atoll.solve("tsp", "stops.csv")
-    assert (run["best"], names_on(run)[0]) == (12, "Pieš?any") and "save it as UTF-8" in run.stderr
+    refusal = atoll.refuse("tsp", "stops.csv")
+    assert refusal.startswith("stops.csv:2: ") and "encoding=windows-1252" in refusal
+    assert "iconv -l" in atoll.refuse("tsp", "stops.csv", "encoding=polish", "--check")
+    run = atoll.solve("tsp", "stops.csv", "encoding=windows-1250")
+    assert (run["best"], set(names_on(run))) == (12, {"Piešťany", "Źródła", "c"})
 
 
 def test_an_open_route_keeps_its_ends(atoll):

@@ -2,7 +2,7 @@
 // Otherwise they are short and travel in pieces of seven, which tries many more cases.
 #include <fmt/core.h>
 
-#include "cli/guard.hpp"
+#include "app/cli/guard.hpp"
 #include "kernels/common/gpu.hpp"
 #include "support/text.hpp"
 

@@ -10,7 +10,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "cli/guard.hpp"
+#include "app/cli/guard.hpp"
 #include "cluster/placement.hpp"
 
 namespace Atoll {

@@ -3,9 +3,8 @@
 #include <numeric>
 #include <set>
 
-#include "engine/archipelago.hpp"
-#include "engine/migration.hpp"
-#include "engine/selection.hpp"
+#include "engine/evolution/archipelago.hpp"
+#include "engine/evolution/selection.hpp"
 #include "engine/stopping.hpp"
 #include "tests/common/testing.hpp"
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <sstream>
 
-#include "engine/generational.hpp"
-#include "run/checkpoint_files.hpp"
+#include "app/run/checkpoint_files.hpp"
+#include "engine/evolution/generational.hpp"
 #include "tests/common/testing.hpp"
 
 namespace Atoll {
@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 // Twelve digits, whose sum is to be least.
-class Digits : public Problem<int> {
+class Digits : public GaProblem<int> {
  public:
   double unit() const override { return 1; }
   std::size_t stride() const override { return 12; }
@@ -57,19 +57,28 @@ struct WarningCollector : Observer {
   std::vector<std::string> warnings;
 };
 
+// A search that may converge makes its ranks synchronise after every generation.
+struct SynchronisedGa : Generational {
+  using Generational::Generational;
+  bool may_converge() const override { return synchronises_always; }
+  bool synchronises_always = true;
+};
+
 struct Islands {
-  explicit Islands(int threads = 1, std::size_t memory = 1 << 20)
-      : placement{threads, {}, threads, 1, memory, 0, "", {}} {}
+  explicit Islands(int threads = 1, std::size_t memory = 1 << 20,
+                   MigrationSettings migration = {Topology::kRing, 2, 2})
+      : placement{threads, {}, threads, 1, memory, 0, "", {}},
+        context{{communicator, placement, 1, timing}, {kIslands, kPopulation, 1, 0}, migration} {}
 
   Outcome evolve_to(std::int64_t generation, const std::filesystem::path& folder = {}) {
     plan.stop.generations = generation;
-    plan.migration = {Topology::kRing, interval, 2};
-    if (folder.empty()) return evolve(context, ga, plan);
+
+    if (folder.empty()) return run_search(context, ga, plan);
     CheckpointFiles files(folder);
     std::optional<CheckpointReader> earlier =
         CheckpointReader::open(communicator, files.open_newest(observer));
     plan.checkpoints = CheckpointPlan{&files, 300, "", 0, earlier ? &*earlier : nullptr};
-    return evolve(context, ga, plan);
+    return run_search(context, ga, plan);
   }
 
   std::vector<Cost> sorted_costs(int island) const {
@@ -81,11 +90,11 @@ struct Islands {
   Communicator communicator;
   Placement placement;
   Timing timing;
-  Context context{communicator, placement, {kIslands, kPopulation, 1, 0}, 1, timing};
+  IslandContext context;
   Digits problem;
-  Generational ga{context, problem, {Selection::kTournament, 3, 2}};
+  SynchronisedGa ga{context, problem, {Selection::kTournament, 3, 2}};
   RunPlan plan;
-  int interval = 2;
+
   WarningCollector observer;
 };
 
@@ -98,7 +107,7 @@ TEST(Generational, ReachesTheTargetAndNeverLosesItsBest) {
   islands.plan.stop.target = 0;
   const Outcome outcome = islands.evolve_to(1000);
   EXPECT_EQ(outcome.stopped_by, StopReason::kTarget);
-  EXPECT_EQ(from_bytes<int>(outcome.champion.genome), std::vector<int>(12));
+  EXPECT_EQ(from_bytes<int>(outcome.best.genome), std::vector<int>(12));
   EXPECT_TRUE(std::ranges::is_sorted(outcome.progress.history, std::greater(), &GenerationSummary::best));
   EXPECT_EQ(outcome.progress.evaluations, kPopulation * std::ssize(outcome.progress.history));
 }
@@ -115,10 +124,9 @@ TEST(Generational, StallsAfterTheGivenGenerationsWithoutARecord) {
 
 TEST(Generational, SynchronisingSeldomChangesNeitherTheStopNorTheHistory) {
   const auto run = [](bool seldom, const StopConditions& stop) {
-    Islands islands;
+    Islands islands(1, 1 << 20, {Topology::kRing, 20, 2});
     int synchronisations = 0;
-    islands.interval = 20;
-    islands.plan.may_converge = !seldom;
+    islands.ga.synchronises_always = !seldom;
     islands.plan.stop = stop;
     islands.plan.on_progress = [&](const GenerationSummary&) { ++synchronisations; };
     const Outcome outcome = islands.evolve_to(333);
@@ -155,16 +163,16 @@ TEST(Migration, ANeighboursBestReplaceTheWorst) {
   expected.rbegin()[1] = emigrants[1].cost;
   std::ranges::sort(expected);
 
-  migrate(islands.context, islands.ga, {Topology::kRing, 1, 2}, 1);
+  islands.ga.migrate(1);
   EXPECT_EQ(islands.sorted_costs(0), expected);
   EXPECT_THAT(islands.ga.emigrants(0, kPopulation),
               testing::Contains(testing::Field(&Individual::genome, emigrants[0].genome)));
 }
 
 TEST(Migration, AFullTopologySpreadsTheBestToAll) {
-  Islands islands;
-  const Cost best = islands.evolve_to(0).champion.cost;
-  migrate(islands.context, islands.ga, {Topology::kFull, 1, 1}, 1);
+  Islands islands(1, 1 << 20, {Topology::kFull, 1, 1});
+  const Cost best = islands.evolve_to(0).best.cost;
+  islands.ga.migrate(1);
   for (int island = 0; island < kIslands; ++island) EXPECT_EQ(islands.sorted_costs(island).front(), best);
 }
 

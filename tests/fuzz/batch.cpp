@@ -1,8 +1,9 @@
 // Any file is either refused as a batch or gives instances whose tours fit them, and any journal can be
 // resumed.
-#include "run/journal.hpp"
+#include "engine/tasks/journal.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 #include "tests/fuzz/true_checksums.hpp"
+#include "tsp/batch/task.hpp"
 #include "tsp/io/batch_reader.hpp"
 
 namespace Atoll {
@@ -20,7 +21,10 @@ void resume_journal(std::string_view content) {
   constexpr int kInstances = 4;
   Journal journal(as_file(with_true_checksums(std::string(content))));
   int found = 0;
-  journal.open(kInstances, /*resuming=*/true, [&](const tsp::Solution&) { ++found; });
+  journal.open(kInstances, /*resuming=*/true, [&](const Solution& solution) {
+    tsp::TourSolution::decode(solution.content);
+    ++found;
+  });
   for (int index = 0; index < kInstances; ++index) found -= journal.read(index) ? 1 : 0;
   if (found != 0) std::abort();
 }

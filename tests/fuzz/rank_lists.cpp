@@ -24,7 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Model model;
   model.width = kCount + 1;
   model.terms = {{1}, {kCount}};
-  refused_or([&] { return read_groups(file, kCount).back().end == kCount; });
+  refused_or([&] { return read_groups(file, Atoll::kDefaultEncoding, kCount).back().end == kCount; });
   refused_or([&] { return parse_scores(Atoll::as_text(data, size), file, kCount).size() == kCount; });
   refused_or([&] { return !read_feature_names(file, model).at(kCount).empty(); });
   return 0;

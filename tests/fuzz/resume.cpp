@@ -1,9 +1,10 @@
 // Whatever a checkpoint with true checksums holds, a resume either refuses it or runs on safely. This reaches
-// each strategy's own reader. Run it from the root of the checkout.
+// each search's own reader. Run it from the root of the checkout.
 #include <fstream>
 
+#include "app/run/run.hpp"
 #include "io/input_file.hpp"
-#include "run/run.hpp"
+#include "tests/common/problems.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 #include "tests/fuzz/true_checksums.hpp"
 
@@ -20,8 +21,8 @@ Config config_for(const std::string& checkpoint) {
                            : has("accuracy") ? "accuracy"
                                              : "rank";
   const fs::path file = "tests/fixtures/format-1/" + name + ".toml";
-  Config config;
-  config.read_toml(read_text(file), file);
+  Config config(all_problems().keys());
+  config.read_toml(read_text(file, kAlwaysUtf8), file);
   for (const char* const setting : {"device=cpu", "threads=1"}) config.override_with(setting);
   return config;
 }
@@ -34,8 +35,7 @@ void resume(const std::string& checkpoint) {
   Config config = config_for(checkpoint);
   config.override_with("output=" + folder.string());
   try {
-    run_job(config.text("problem") == "tsp" ? tsp_job() : rank_job(), config, Reuse::kResume, communicator,
-            Observer::none(), {});
+    run_job(all_problems(), config, Reuse::kResume, communicator, Observer::none(), {});
   } catch (const RunError&) {
   } catch (const InputError&) {
   }

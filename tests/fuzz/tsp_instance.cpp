@@ -24,15 +24,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const ParseResult parsed =
         parse_instance(std::string(Atoll::as_text(data + 2, size - 2)), "input", options);
     const Instance& instance = parsed.instance;
-    const Route route(instance, (data[0] & 16) != 0);
+    const TourSpec spec(instance, (data[0] & 16) != 0);
     Tour tour(instance.size);
     std::iota(tour.begin(), tour.end(), 0);
-    const Itinerary itinerary(route, tour);
+    const Itinerary itinerary(spec, tour);
     std::string table;
     write_route_csv(itinerary, parsed.extra_columns, 1, [&](std::string_view text) { table += text; });
     if (parse_tour(table, "route.csv", instance.size).tour != tour) std::abort();
     if (instance.norm == Norm::kSphere) write_route_geojson(itinerary, 1, [](std::string_view) {});
-    if (instance.size > 8 && !trivial_tour(route)) Reduction(route, 1).to_graph(tour);
+    if (instance.size > 8 && !trivial_tour(spec)) Reduction(spec, 1).to_graph(tour);
   } catch (const Atoll::InputError&) {
   }
   return 0;

@@ -1,5 +1,5 @@
 // Tour files. Whatever is accepted must be a tour.
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 #include "support/errors.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 #include "tsp/io/tour_file.hpp"

@@ -8,32 +8,45 @@ namespace {
 
 using namespace std::string_literals;
 
-Text decoded(const std::string& bytes) { return decode_file(bytes, "in"); }
+std::string decoded(const std::string& bytes, const Encoding& encoding = kDefaultEncoding) {
+  return Decoder(encoding, "in").decode(bytes, /*is_last=*/true);
+}
 
-TEST(Decoding, EveryEncodingAndLineEndGivesTheSameText) {
-  for (const std::string& bytes : {"é€\nb"s, "\xEF\xBB\xBFé€\r\nb"s, "\xE9\x80\rb"s,
-                                   "\xFF\xFE\xE9\0\xAC\x20\r\0\n\0b\0"s, "\xFE\xFF\0\xE9\x20\xAC\0\n\0b"s}) {
-    EXPECT_EQ(decoded(bytes).utf8, "é€\nb");
-    EXPECT_EQ(decoded(bytes).encoding_assumed, bytes[0] == '\xE9');
+TEST(Decoding, EveryEncodingAndLineEndGivesTheSameTextWhereverItIsCut) {
+  const std::vector<std::pair<std::string, std::string>> files{
+      {"utf-8", "é€\nb"s},
+      {"UTF8", "\xEF\xBB\xBFé€\r\nb"s},
+      {"windows-1252", "\xE9\x80\rb"s},
+      {"utf-16", "\xFF\xFE\xE9\0\xAC\x20\r\0\n\0b\0"s},
+      {"utf-16", "\xFE\xFF\0\xE9\x20\xAC\0\n\0b"s},
+      {"utf-16le", "\xFF\xFE\xE9\0\xAC\x20\n\0b\0"s}};
+  for (const auto& [encoding, bytes] : files) {
+    for (std::size_t cut = 0; cut <= bytes.size(); ++cut) {
+      Decoder decoder(encoding, "in");
+      const std::string start = decoder.decode(bytes.substr(0, cut), /*is_last=*/false);
+      EXPECT_EQ(start + decoder.decode(bytes.substr(cut), /*is_last=*/true), "é€\nb") << encoding << cut;
+    }
   }
-  EXPECT_EQ(decoded("\xFF\xFE\x3D\xD8\x00\xDE"s).utf8, "\U0001F600");
+  EXPECT_EQ(decoded("\xFF\xFE\x3D\xD8\x00\xDE"s, "utf-16"), "\U0001F600");
+  EXPECT_EQ(decoded("\xA3\xF3\x64\x9F", "windows-1250"), "Łódź");
 }
 
-TEST(Decoding, OneAccentAmongManyNumbersIsEnough) {
+TEST(Decoding, OneAccentAmongManyNumbersIsKept) {
   const std::string numbers(1 << 20, '7');
-  EXPECT_TRUE(decoded(numbers + "\xF6\n").utf8 == numbers + "ö\n");
-  EXPECT_TRUE(decoded(numbers + "ö\n").utf8 == numbers + "ö\n");
+  EXPECT_TRUE(decoded(numbers + "\xF6\n", "windows-1252") == numbers + "ö\n");
+  EXPECT_TRUE(decoded(numbers + "ö\n") == numbers + "ö\n");
 }
 
-TEST(Decoding, ANameIsDecodedByItself) {
-  EXPECT_EQ(to_utf8("\xE9"), "é");
-  EXPECT_EQ(to_utf8("é"), "é");
-  EXPECT_EQ(to_utf8("\xC0\xAF"), "À¯");
-}
+TEST(Decoding, WhatIsNotValidIsRefusedByItsLine) {
+  for (const std::string& line : {"Malm\xF6,1"s, "12\0,\0"s, "\xC0\xAF"s, "\xED\xA0\x80"s, "\xC3"s})
+    EXPECT_REFUSED(decoded("a\r\né\r" + line), "in:3: this is not utf-8 text");
+  EXPECT_REFUSED(decoded("\xFF\xFE\x31\0"s), "encoding=utf-16");
+  EXPECT_REFUSED(decoded("\xFF\xFE\x31\0\n\0\x32"s, "utf-16"), "in:2: this is not utf-16 text");
+  EXPECT_REFUSED(decoded("a", "klingon"), "there is no encoding 'klingon'");
 
-TEST(Decoding, WhatIsNoTextIsRefused) {
-  for (const std::string& bytes : {"12\0,\0"s, "\xFF\xFE\x31\0\x32"s})
-    EXPECT_REFUSED(decoded(bytes), "in: this is not text");
+  Decoder in_pieces(kAlwaysUtf8, "in");
+  in_pieces.decode("a\nb\r", /*is_last=*/false);
+  EXPECT_REFUSED(in_pieces.decode("\nc\n\xF6\n", /*is_last=*/true), "in:4: this is not utf-8 text");
 }
 
 TEST(Decoding, OtherFormatsAreNamed) {
@@ -45,15 +58,14 @@ TEST(Decoding, OtherFormatsAreNamed) {
            {"<!DOCTYPE html>\n<html>", "an HTML page"}}) {
     EXPECT_REFUSED(decoded(format.first), format.second);
   }
-  for (const char* const text : {"PAR1,48.8,2.3", "<none>,1,2", "PK,3,4"})
-    EXPECT_EQ(decoded(text).utf8, text);
+  for (const char* const text : {"PAR1,48.8,2.3", "<none>,1,2", "PK,3,4"}) EXPECT_EQ(decoded(text), text);
 }
 
 TEST(OutputFile, AnAbandonedDraftLeavesTheOldFile) {
   const TemporaryFolder folder;
   const std::filesystem::path path = folder.write("best", "old");
   OutputFile(path).write(bytes_of("new"s));
-  EXPECT_EQ(read_text(path), "old");
+  EXPECT_EQ(read_text(path, kAlwaysUtf8), "old");
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "best.part"));
 }
 

@@ -21,6 +21,11 @@ def test_it_is_typed_and_needs_only_numpy():
     assert importlib.metadata.version("atoll-solver") == atoll.__version__
 
 
+def test_it_carries_the_licences_of_what_it_includes(project):
+    carried = {file.name for file in importlib.metadata.files("atoll-solver") if "licenses" in file.parts}
+    assert carried == {"LICENSE", *(file.name for file in (project / "licenses").iterdir())}
+
+
 @pytest.mark.parametrize(
     "module", ["atoll", "atoll._fusion", "atoll._judgments", "atoll._ranker", "atoll._tours"]
 )

@@ -49,6 +49,7 @@ TEST_F(DataFiles, TablesMeanTheSameHoweverTheyAreWritten) {
 }
 
 TEST_F(DataFiles, TakesUtf16) {
+  options.encoding = "utf-16";
   std::string text = "\xFF\xFE";
   for (const char letter : std::string("label\tqid\ta\r\n1\t1\t5\r\n")) text += {letter, '\0'};
   EXPECT_EQ(spelled(read(text)), "[1: 5;]");
@@ -183,13 +184,14 @@ TEST_F(DataFiles, TheRowsSettleTheSeparator) {
 }
 
 TEST_F(DataFiles, NamesAreUtf8WhateverTheFileIs) {
+  options.encoding = "windows-1252";
   options.keep_document_names = true;
   options.columns.label = "Güte";
   const Dataset data = read("query,G\xFCte,doc,H\xF6he\n\xE9,1,\x80 5,7\n");
   EXPECT_THAT(data.feature_names, ElementsAre("", "Höhe"));
   EXPECT_EQ(data.queries.front().name, "é");
   EXPECT_THAT(data.document_names, ElementsAre("€ 5"));
-  EXPECT_THAT(warnings, HasSubstr("read as Windows-1252"));
+  EXPECT_EQ(warnings, "");
 }
 
 TEST_F(DataFiles, TakesTrueAndFalseAsLabels) {

@@ -6,9 +6,8 @@
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
 #include "tsp/bound/held_karp.hpp"
-#include "tsp/bound/matrix_tree.hpp"
+#include "tsp/bound/spanning_trees.hpp"
 #include "tsp/bound/sparse_graph.hpp"
-#include "tsp/bound/spatial_tree.hpp"
 #include "tsp/io/reader.hpp"
 #include "tsp/itinerary.hpp"
 #include "tsp/trivial.hpp"
@@ -16,8 +15,8 @@
 namespace Atoll::tsp::bound {
 namespace {
 
-double bound_of(const Route& route, Observer& observer = Observer::none()) {
-  return held_karp_bound(route, 1, std::nullopt, observer);
+double bound_of(const TourSpec& spec, Observer& observer = Observer::none()) {
+  return held_karp_bound(spec, 1, std::nullopt, observer);
 }
 
 void vary_matrix(Instance& instance, Random& random) {
@@ -36,7 +35,7 @@ void vary_matrix(Instance& instance, Random& random) {
 }
 
 // Varies the instance's distances, and returns a route with some of the ends and edges of a random tour.
-Route random_route(Instance& instance, std::uint64_t seed) {
+TourSpec random_route(Instance& instance, std::uint64_t seed) {
   Random random({seed}, 2, Purpose::kData);
   if (instance.norm == Norm::kMatrix) {
     vary_matrix(instance, random);
@@ -53,7 +52,7 @@ Route random_route(Instance& instance, std::uint64_t seed) {
   }
   const int start = random.below(2) == 0 ? tour.front() : kNoCity;
   const int end = open && random.below(2) == 0 ? tour.back() : kNoCity;
-  return Route(instance, open, start, end);
+  return TourSpec(instance, open, start, end);
 }
 
 class CancelledAfter : public Observer {
@@ -73,12 +72,12 @@ TEST(HeldKarp, IsNeverAboveTheOptimumAndMostlyMeetsIt) {
     for (int seed = 0; seed < kSeeds; ++seed) {
       SCOPED_TRACE(testing::Message() << "kind " << static_cast<int>(kind) << ", seed " << seed);
       Instance instance = example(kind, 3 + seed % 6, seed);
-      const Route route = random_route(instance, seed * kKinds.size() + static_cast<int>(kind));
-      const Itinerary optimal(route, trivial_tour(route).value_or(Tour()));
-      const double bound = bound_of(route);
+      const TourSpec spec = random_route(instance, seed * kKinds.size() + static_cast<int>(kind));
+      const Itinerary optimal(spec, trivial_tour(spec).value_or(Tour()));
+      const double bound = bound_of(spec);
       ASSERT_LE(bound, optimal.length());
       CancelledAfter impatient(seed);
-      ASSERT_LE(bound_of(route, impatient), bound);
+      ASSERT_LE(bound_of(spec, impatient), bound);
       passable += int{optimal.is_passable()};
       met += int{bound >= optimal.length() * (1 - 1e-6)};
     }
@@ -130,8 +129,8 @@ TEST(HeldKarp, TreesAreTheLightestOverAllEdges) {
     for (const double fraction : {0.0, 1e-5, 1e-3, 0.01, 0.1, 1.0}) {
       SCOPED_TRACE(testing::Message() << "seed " << ++seed);
       Instance instance = example(kind, 200, seed);
-      const Route route = random_route(instance, seed);
-      const Relaxation relaxation(route);
+      const TourSpec spec = random_route(instance, seed);
+      const Relaxation relaxation(spec);
       const Penalties penalties = random_penalties(relaxation, fraction, seed);
       const Edges edges = all_edges(relaxation);
       const Cost lightest = tree_weight(relaxation, penalties, edges);
@@ -152,8 +151,8 @@ TEST(HeldKarp, TreesAreTheLightestOverAllEdges) {
 
 TEST(HeldKarp, DoesNotDependOnTheThreads) {
   const Instance instance = example(Kind::kInteger, 4200, 1);  // more than one block of work
-  const Route route(instance);
-  EXPECT_EQ(held_karp_bound(route, 3, std::nullopt, Observer::none()), bound_of(route));
+  const TourSpec spec(instance);
+  EXPECT_EQ(held_karp_bound(spec, 3, std::nullopt, Observer::none()), bound_of(spec));
 }
 
 TEST(HeldKarp, SeesThroughTightClusters) {
@@ -164,8 +163,8 @@ TEST(HeldKarp, SeesThroughTightClusters) {
     points[city] = {centre.x + points[city].x / 1e7, centre.y + points[city].y / 1e7};
   }
   const Instance clusters = instance_from_points(points);
-  const double expected = bound_of(Route(centres));
-  EXPECT_NEAR(bound_of(Route(clusters)), expected, expected / 1000);
+  const double expected = bound_of(TourSpec(centres));
+  EXPECT_NEAR(bound_of(TourSpec(clusters)), expected, expected / 1000);
 }
 
 TEST(HeldKarp, CountsTheWayBackAlongANarrowStrip) {
@@ -173,7 +172,7 @@ TEST(HeldKarp, CountsTheWayBackAlongANarrowStrip) {
   for (Point& point : points) point.y /= 1e4;
   const auto [west, east] = std::ranges::minmax(points, {}, &Point::x);
   const Instance strip = instance_from_points(points);
-  EXPECT_GE(bound_of(Route(strip)), 0.999 * 2 * (east.x - west.x));
+  EXPECT_GE(bound_of(TourSpec(strip)), 0.999 * 2 * (east.x - west.x));
 }
 
 TEST(HeldKarp, ReachesThePublishedValues) {
@@ -181,7 +180,7 @@ TEST(HeldKarp, ReachesThePublishedValues) {
   const std::map<std::string, double> published{{"pr1002", 256'765.9}, {"pr2392", 373'489.7}};
   for (const auto& [name, value] : published) {
     const Instance instance = read_instance(public_data() / "tsp" / (name + ".tsp"), {}).instance;
-    const double bound = bound_of(Route(instance));
+    const double bound = bound_of(TourSpec(instance));
     EXPECT_LE(bound, std::ceil(value));
     EXPECT_GE(bound, value * (1 - 1e-4));
   }
@@ -192,7 +191,7 @@ TEST(HeldKarp, NearsTheOptimumOfAMatrixFullOfTies) {
   SKIP_WITHOUT_DATA();
   constexpr double kOptimum = 2720;
   const Instance instance = read_instance(public_data() / "tsp/rbg443.atsp", {}).instance;
-  const double bound = bound_of(Route(instance));
+  const double bound = bound_of(TourSpec(instance));
   EXPECT_LE(bound, kOptimum);
   EXPECT_GE(bound, 0.998 * kOptimum);
 }

@@ -1,16 +1,17 @@
 // Edge assembly crossover updates everything incrementally, so these tests work it all out again from
 // scratch.
+#include "tsp/eax/eax.hpp"
+
 #include <algorithm>
 #include <numeric>
 
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 #include "kernels/common/gpu.hpp"
 #include "kernels/tsp/eax/breeder.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
 #include "tests/tsp/placements.hpp"
 #include "tsp/eax/sizing.hpp"
-#include "tsp/eax/strategy.hpp"
 #include "tsp/itinerary.hpp"
 #include "tsp/trivial.hpp"
 
@@ -19,16 +20,17 @@ namespace {
 
 // One island, outside the run loop.
 struct EaxRun {
-  EaxRun(const Route& route, int size, Placement where = on_cpu(), EaxSettings settings = {16, 0.3})
+  EaxRun(const TourSpec& spec, int size, Placement where = on_cpu(), EaxSettings settings = {16, 0.3})
       : placement(std::move(where)),
-        context{communicator, placement, Archipelago(1, size, 1, 0), 7, timing},
-        eax(context, route, std::move(settings)) {
+        eax({{communicator, placement, 7, timing}, Archipelago(1, size, 1, 0)}, spec, std::move(settings)) {
     eax.initialise([] { return false; });
   }
 
   bool step() {
-    if (eax.report(0).converged) return false;
-    eax.step(++generation);
+    if (eax.island_status(0).converged) return false;
+    ++generation;
+    while (eax.evolve(generation) != Advance::kComplete) {
+    }
     return true;
   }
 
@@ -43,7 +45,7 @@ struct EaxRun {
   Communicator communicator;
   Placement placement;
   Timing timing;
-  Context context;
+
   Eax eax;
   int generation = 0;
 };
@@ -59,7 +61,7 @@ void expect_consistent(EaxRun& run) {
     const std::vector<Neighbours> neighbours = run.replica().neighbours(individual);
     ASSERT_TRUE(is_permutation(order.data(), graph.cities));
     ASSERT_EQ(island.lengths()[individual], cost_of(graph.metric, order));
-    ASSERT_EQ(run.eax.reduction().route().violation_in(island.tour(individual)), std::nullopt);
+    ASSERT_EQ(run.eax.reduction().spec().violation_in(island.tour(individual)), std::nullopt);
     for (int at = 0; at < graph.cities; ++at) {
       ASSERT_TRUE(neighbours[order[at]].contains(order[graph.before(at)]) &&
                   neighbours[order[at]].contains(order[graph.after(at)]));
@@ -74,8 +76,8 @@ void expect_consistent_to_the_end(const Placement& placement) {
   for (int variant = 0; variant < 4 * std::ssize(kKinds); ++variant) {
     SCOPED_TRACE(variant);
     Instance instance = example(kKinds[variant / 4], 9 + variant * 37 % 240, variant);
-    const Route route = route_for(instance, variant);
-    EaxRun run(route, 12, placement);
+    const TourSpec spec = spec_for(instance, variant);
+    EaxRun run(spec, 12, placement);
     do {
       ASSERT_NO_FATAL_FAILURE(expect_consistent(run));
     } while (run.step());
@@ -98,8 +100,8 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
     SCOPED_TRACE(variant);
     const int cities = 9 + variant;
     const Instance instance = example(kKinds[variant % (kKinds.size() - 1)], cities, variant);
-    const Route route(instance);
-    const Reduction reduction(route, 1);
+    const TourSpec spec(instance);
+    const Reduction reduction(spec, 1);
     const Graph& graph = reduction.graph();
 
     std::vector<Neighbours> neighbours(2 * std::size_t(cities));
@@ -148,14 +150,14 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
   EXPECT_GE(max_subtours, 5);
 }
 
-long double shortest_of_all_orders(const Route& route) {
-  Tour tour(route.instance().size);
+long double shortest_of_all_orders(const TourSpec& spec) {
+  Tour tour(spec.instance().size);
   std::iota(tour.begin(), tour.end(), 0);
   long double shortest = kForbidden;
   do {
-    const long double length = Itinerary(route, tour).length();
-    if (length < shortest && !route.violation_in(tour)) shortest = length;
-  } while (std::next_permutation(tour.begin() + int{!route.open()}, tour.end()));
+    const long double length = Itinerary(spec, tour).length();
+    if (length < shortest && !spec.violation_in(tour)) shortest = length;
+  } while (std::next_permutation(tour.begin() + int{!spec.open()}, tour.end()));
   return shortest;
 }
 
@@ -163,9 +165,9 @@ TEST(Eax, FindsWhatBruteForceFinds) {
   for (int variant = 0; variant < 4 * std::ssize(kKinds); ++variant) {
     SCOPED_TRACE(variant);
     Instance instance = example(kKinds[variant / 4], variant % 4 == 0 || variant % 4 == 3 ? 9 : 8, variant);
-    const Route route = route_for(instance, variant);
-    const Tour tour = EaxRun(route, 300).solve();
-    EXPECT_NEAR(Itinerary(route, tour).length() / shortest_of_all_orders(route), 1, 1e-9);
+    const TourSpec spec = spec_for(instance, variant);
+    const Tour tour = EaxRun(spec, 300).solve();
+    EXPECT_NEAR(Itinerary(spec, tour).length() / shortest_of_all_orders(spec), 1, 1e-9);
   }
 }
 
@@ -173,11 +175,11 @@ void expect_same_as_one_thread(const Placement& placement, int cities, const Eax
   for (int variant = 0; variant < std::ssize(kKinds); ++variant) {
     SCOPED_TRACE(variant);
     Instance instance = example(kKinds[variant], cities, variant);
-    const Route route = route_for(instance, variant);
-    EaxRun reference(route, 14, on_cpu(), settings);
-    EaxRun other(route, 14, placement, settings);
+    const TourSpec spec = spec_for(instance, variant);
+    EaxRun reference(spec, 14, on_cpu(), settings);
+    EaxRun other(spec, 14, placement, settings);
     do {
-      ASSERT_EQ(other.eax.hash(0), reference.eax.hash(0)) << "in generation " << other.generation;
+      ASSERT_EQ(other.eax.hash(), reference.eax.hash()) << "in generation " << other.generation;
     } while (other.step() && reference.step());
   }
 }
@@ -193,13 +195,13 @@ TEST(GpuEax, EqualsTheCpuInEveryGeneration) {
 TEST(GpuEax, TeamsOfEveryWidthEqualTheCpu) {
   SKIP_WITHOUT_GPU();
   const Instance instance = example(Kind::kInteger, 3000, 1);
-  const Route route(instance);
+  const TourSpec spec(instance);
   for (const int pairs_per_multiprocessor : {1, 3, 5}) {
     const int size = pairs_per_multiprocessor * gpu::survey().devices[0].multiprocessors;
-    EaxRun reference(route, size, on_cpu(4), {100, 0.3});
-    EaxRun other(route, size, on_gpus({0}), {100, 0.3});
+    EaxRun reference(spec, size, on_cpu(4), {100, 0.3});
+    EaxRun other(spec, size, on_gpus({0}), {100, 0.3});
     ASSERT_TRUE(reference.step() && other.step() && reference.step() && other.step());
-    EXPECT_EQ(other.eax.hash(0), reference.eax.hash(0)) << size << " pairs";
+    EXPECT_EQ(other.eax.hash(), reference.eax.hash()) << size << " pairs";
   }
 }
 
@@ -210,18 +212,18 @@ TEST(GpuEax, TwoWorkersEqualTheCpu) {
 
 TEST(Eax, AWarmStartIsNeverWorsened) {
   const Instance instance = example(Kind::kInteger, 200, 1);
-  const Route route(instance);
-  const Tour good = EaxRun(route, 60).solve();
-  EaxRun run(route, 4, on_cpu(), {4, 1, good});
+  const TourSpec spec(instance);
+  const Tour good = EaxRun(spec, 60).solve();
+  EaxRun run(spec, 4, on_cpu(), {4, 1, good});
   do {
-    ASSERT_LE(run.eax.report(0).best, cost_of(instance.metric(), good));
+    ASSERT_LE(run.eax.island_status(0).best, cost_of(instance.metric(), good));
   } while (run.step());
 }
 
 TEST(Candidates, BeginWithTheNearestAndCrossBetweenClusters) {
   const Instance instance = example(Kind::kClusters, 600, 1);
-  const Route route(instance);
-  const Reduction reduction(route, 2);
+  const TourSpec spec(instance);
+  const Reduction reduction(spec, 2);
   const Graph& graph = reduction.graph();
   int crossing = 0;
   for (int city = 0; city < graph.cities; ++city) {
@@ -236,20 +238,20 @@ TEST(Candidates, BeginWithTheNearestAndCrossBetweenClusters) {
 }
 
 TEST(Trivial, FewCitiesAndLinesNeedNoEvolution) {
-  const auto trivial_length = [](const Route& route) {
-    const std::optional<Tour> tour = trivial_tour(route);
-    return tour ? Itinerary(route, *tour).length() : -1;
+  const auto trivial_length = [](const TourSpec& spec) {
+    const std::optional<Tour> tour = trivial_tour(spec);
+    return tour ? Itinerary(spec, *tour).length() : -1;
   };
   for (int cities = 1; cities <= 7; ++cities) {
     const Instance instance = example(Kind::kOneWay, cities, cities);
-    const Route route(instance);
-    EXPECT_EQ(trivial_length(route), shortest_of_all_orders(route));
+    const TourSpec spec(instance);
+    EXPECT_EQ(trivial_length(spec), shortest_of_all_orders(spec));
   }
   Instance line = example(Kind::kInteger, 50, 1);
-  EXPECT_EQ(trivial_tour(Route(line)), std::nullopt);
+  EXPECT_EQ(trivial_tour(TourSpec(line)), std::nullopt);
   const Tour steps = random_tour(50, 1);
   for (int city = 0; city < 50; ++city) line.points[city] = {3.0 * steps[city], 4.0 * steps[city]};
-  EXPECT_EQ(trivial_length(Route(line)), 2 * 49 * 5);
+  EXPECT_EQ(trivial_length(TourSpec(line)), 2 * 49 * 5);
 }
 
 TEST(Stage, OnlyStalledGenerationsEndIt) {
@@ -266,14 +268,14 @@ TEST(Stage, OnlyStalledGenerationsEndIt) {
 TEST(Sizing, FollowsTheBudgetTheCoresAndTheMemory) {
   Communicator communicator;
   const auto population = [&](const Placement& placement, int cities, double seconds) {
-    return Sizing(communicator, placement, cities, 1).automatic(seconds).population;
+    return Sizing(communicator, placement, cities, /*one_way=*/false).automatic(seconds).population;
   };
   EXPECT_LT(population(on_cpu(2), 10'000, 20), population(on_cpu(2), 10'000, 60));
   EXPECT_LT(population(on_cpu(2), 10'000, 20), population(on_cpu(8), 10'000, 20));
   EXPECT_EQ(population(on_cpu(2), 1'000'000, 30), 4);
   const Placement placement = on_cpu(64);
-  const Sizing huge(communicator, placement, 2'000'000, 1);
-  EXPECT_LT(huge.bytes_needed(huge.automatic(1e9).population), huge.bytes_available());
+  const Sizing huge(communicator, placement, 2'000'000, /*one_way=*/false);
+  EXPECT_LT(huge.bytes_needed(huge.automatic(1e9).population), bytes_available(placement));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "kernels/common/random.hpp"
-#include "tsp/route.hpp"
+#include "tsp/tour_spec.hpp"
 
 namespace Atoll::tsp {
 
@@ -77,9 +77,9 @@ inline Instance example(Kind kind, int cities, std::uint64_t seed) {
 
 // Cycles through four kinds of route: closed, open, open with both ends given, and closed with a chain of
 // fixed edges.
-inline Route route_for(Instance& instance, int variant) {
+inline TourSpec spec_for(Instance& instance, int variant) {
   if (variant % 4 == 3) instance.fixed_edges = {{0, 5}, {5, 2}, {7, 3}};
-  return variant % 4 == 2 ? Route(instance, true, 1, 4) : Route(instance, variant % 4 == 1);
+  return variant % 4 == 2 ? TourSpec(instance, true, 1, 4) : TourSpec(instance, variant % 4 == 1);
 }
 
 inline Tour random_tour(int cities, std::uint64_t seed) {

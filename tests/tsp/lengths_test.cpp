@@ -133,7 +133,7 @@ TEST(GpuLengths, FirstToursAreDrawnAsOnTheHost) {
 TEST(Lengths, AnglesAgreeWithTheLibrary) {
   for (int step = 0; step <= 1000; ++step) {
     const double angle = std::numbers::pi / 2 * step / 1000;
-    EXPECT_NEAR(angle_of(std::sin(angle), std::cos(angle)), angle, 2e-15);
+    EXPECT_NEAR(geo::angle_of(std::sin(angle), std::cos(angle)), angle, 2e-15);
   }
 }
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
 #include "tsp/graph/reduction.hpp"
@@ -12,17 +12,17 @@
 namespace Atoll::tsp {
 namespace {
 
-CandidateGraph graph_of(const Route& route) {
-  return {symmetric_metric(route), route.fixed_edges(), kCandidateGroup, 1};
+CandidateGraph graph_of(const TourSpec& spec) {
+  return {symmetric_metric(spec), spec.fixed_edges(), kCandidateGroup, 1};
 }
 
 TEST(Greedy, JoinsTheShortestEdgesFirst) {
   Instance line;
   line.size = 6;
   line.points = {{0, 0}, {50, 1}, {10, 0}, {52, 0}, {11, 1}, {90, 0}};
-  const Route route(line);
-  const CandidateGraph graph = graph_of(route);
-  EXPECT_EQ(route.canonical(graph.from_graph(greedy_tour(graph.view()))), Tour({0, 2, 4, 1, 3, 5}));
+  const TourSpec spec(line);
+  const CandidateGraph graph = graph_of(spec);
+  EXPECT_EQ(spec.canonical(graph.from_graph(greedy_tour(graph.view()))), Tour({0, 2, 4, 1, 3, 5}));
 }
 
 TEST(LinKernighan, EveryMoveGainsWhatItSaysAndKeepsTheFixedEdges) {
@@ -30,8 +30,8 @@ TEST(LinKernighan, EveryMoveGainsWhatItSaysAndKeepsTheFixedEdges) {
   for (int variant = 0; variant < 4 * std::ssize(kKinds); ++variant) {
     SCOPED_TRACE(variant);
     Instance instance = example(kKinds[variant / 4], 9 + variant * 37 % 200, variant);
-    const Route route = route_for(instance, variant);
-    const CandidateGraph graph = graph_of(route);
+    const TourSpec spec = spec_for(instance, variant);
+    const CandidateGraph graph = graph_of(spec);
     ReversibleTour tour(greedy_tour(graph.view()));
     LinKernighan search({graph.view()}, tour);
     std::vector<int> changed;
@@ -41,7 +41,7 @@ TEST(LinKernighan, EveryMoveGainsWhatItSaysAndKeepsTheFixedEdges) {
       ASSERT_GE(gain, 0);
       ASSERT_EQ(graph.view().length_of(tour.order().data()), before - gain);
       ASSERT_TRUE(is_permutation(tour.order().data(), tour.size()));
-      ASSERT_EQ(route.violation_in(route.canonical(graph.from_graph(tour.order()))), std::nullopt);
+      ASSERT_EQ(spec.violation_in(spec.canonical(graph.from_graph(tour.order()))), std::nullopt);
       moves += int{gain > 0};
     }
   }
@@ -52,15 +52,15 @@ TEST(ChainedSearch, NoKickLengthensTheTourOrBreaksAConstraint) {
   for (int variant = 0; variant < 4 * std::ssize(kKinds); ++variant) {
     SCOPED_TRACE(variant);
     Instance instance = example(kKinds[variant / 4], 9 + variant * 41 % 120, variant);
-    const Route route = route_for(instance, variant);
-    const CandidateGraph graph = graph_of(route);
+    const TourSpec spec = spec_for(instance, variant);
+    const CandidateGraph graph = graph_of(spec);
     ChainedSearch search({graph.view()}, greedy_tour(graph.view()));
     Random random({1}, variant, Purpose::kBreeding);
     for (int kick = 0; kick < 40; ++kick) {
       const Cost before = graph.view().length_of(search.order().data());
       search.kick(random);
       ASSERT_LE(graph.view().length_of(search.order().data()), before);
-      ASSERT_EQ(route.violation_in(route.canonical(graph.from_graph(search.order()))), std::nullopt);
+      ASSERT_EQ(spec.violation_in(spec.canonical(graph.from_graph(search.order()))), std::nullopt);
     }
   }
 }
@@ -85,8 +85,8 @@ TEST(ChainedSearch, RemovesCrossingsOfAGapThatLieFarApart) {
   for (int seed = 0; seed < 3; ++seed) {
     Random random({1}, seed, Purpose::kBreeding);
     const Instance bands = two_bands(random);
-    const Route route(bands);
-    const CandidateGraph graph = graph_of(route);
+    const TourSpec spec(bands);
+    const CandidateGraph graph = graph_of(spec);
     ChainedSearch search({graph.view()}, greedy_tour(graph.view()));
     search.descend_from_all();
     for (int kick = 0; kick < bands.size; ++kick) search.kick(random);
@@ -103,19 +103,19 @@ TEST(ChainedSearch, FindsTheOptimumOfEightCities) {
   for (const Kind kind : kKinds) {
     SCOPED_TRACE(static_cast<int>(kind));
     const Instance instance = example(kind, 8, 3);
-    const Route route(instance);
+    const TourSpec spec(instance);
     Tour tour(instance.size);
     std::iota(tour.begin(), tour.end(), 0);
-    Cost optimum = cost_of(route.metric(), tour);
+    Cost optimum = cost_of(spec.metric(), tour);
     while (std::next_permutation(tour.begin() + 1, tour.end()))
-      optimum = std::min(optimum, cost_of(route.metric(), tour));
+      optimum = std::min(optimum, cost_of(spec.metric(), tour));
 
-    const CandidateGraph graph = graph_of(route);
+    const CandidateGraph graph = graph_of(spec);
     ChainedSearch search({graph.view()}, greedy_tour(graph.view()));
     search.descend_from_all();
     Random random({1}, 0, Purpose::kBreeding);
     for (int kick = 0; kick < 300; ++kick) search.kick(random);
-    EXPECT_EQ(cost_of(route.metric(), graph.from_graph(search.order())), optimum);
+    EXPECT_EQ(cost_of(spec.metric(), graph.from_graph(search.order())), optimum);
   }
 }
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 #include "tests/tsp/examples.hpp"
 #include "tsp/itinerary.hpp"
 
@@ -45,14 +45,14 @@ struct RoadNetwork {
   std::vector<double> matrix;
 };
 
-std::optional<Tour> passable_tour(const Route& route) {
-  return find_passable_tour(route, 1, [] { return false; });
+std::optional<Tour> passable_tour(const TourSpec& spec) {
+  return find_passable_tour(spec, 1, [] { return false; });
 }
 
-bool is_answer(const Route& route, const std::optional<Tour>& tour) {
-  const int cities = route.instance().size;
+bool is_answer(const TourSpec& spec, const std::optional<Tour>& tour) {
+  const int cities = spec.instance().size;
   return tour && std::ssize(*tour) == cities && is_permutation(tour->data(), cities) &&
-         !route.violation_in(*tour) && Itinerary(route, *tour).is_passable();
+         !spec.violation_in(*tour) && Itinerary(spec, *tour).is_passable();
 }
 
 TEST(PassableTours, APlantedTourIsFoundAmongAnyNumberOfOtherRoads) {
@@ -66,16 +66,16 @@ TEST(PassableTours, APlantedTourIsFoundAmongAnyNumberOfOtherRoads) {
         network.add_random(roads);
         network.add_path(planted, false);
         const Instance path = network.instance();
-        for (const Route& route : {Route(path, true), Route(path, true, planted.front()),
-                                   Route(path, true, planted.front(), planted.back())}) {
-          EXPECT_TRUE(is_answer(route, passable_tour(route)));
+        for (const TourSpec& spec : {TourSpec(path, true), TourSpec(path, true, planted.front()),
+                                     TourSpec(path, true, planted.front(), planted.back())}) {
+          EXPECT_TRUE(is_answer(spec, passable_tour(spec)));
         }
         network.add_path(planted, true);
         Instance cycle = network.instance();
-        EXPECT_TRUE(is_answer(Route(cycle), passable_tour(Route(cycle))));
+        EXPECT_TRUE(is_answer(TourSpec(cycle), passable_tour(TourSpec(cycle))));
         for (int stop = 1; stop < kCities; stop += 7)
           cycle.fixed_edges.emplace_back(planted[stop - 1], planted[stop]);
-        EXPECT_TRUE(is_answer(Route(cycle), passable_tour(Route(cycle))));
+        EXPECT_TRUE(is_answer(TourSpec(cycle), passable_tour(TourSpec(cycle))));
       }
     }
   }
@@ -90,8 +90,8 @@ TEST(PassableTours, AGridOfStreetsHasATourOnlyIfItsCitiesAreEven) {
       if (city >= side) network.add(city - side, city);
     }
     const Instance grid = network.instance();
-    EXPECT_EQ(is_answer(Route(grid), passable_tour(Route(grid))), side % 2 == 0);
-    EXPECT_TRUE(is_answer(Route(grid, true), passable_tour(Route(grid, true))));
+    EXPECT_EQ(is_answer(TourSpec(grid), passable_tour(TourSpec(grid))), side % 2 == 0);
+    EXPECT_TRUE(is_answer(TourSpec(grid, true), passable_tour(TourSpec(grid, true))));
   }
 }
 
@@ -102,14 +102,14 @@ TEST(PassableTours, ASmallNetworkGetsATourExactlyIfItHasOne) {
     RoadNetwork network(kCities, seed % 2 == 1, seed);
     network.add_random(network.one_way ? 24 : 14);
     const Instance instance = network.instance();
-    const Route route(instance, seed % 4 >= 2);
+    const TourSpec spec(instance, seed % 4 >= 2);
     Tour order(kCities);
     std::iota(order.begin(), order.end(), 0);
-    bool exists = is_answer(route, order);
-    while (!exists && std::next_permutation(order.begin(), order.end())) exists = is_answer(route, order);
-    const std::optional<Tour> found = passable_tour(route);
+    bool exists = is_answer(spec, order);
+    while (!exists && std::next_permutation(order.begin(), order.end())) exists = is_answer(spec, order);
+    const std::optional<Tour> found = passable_tour(spec);
     EXPECT_EQ(found.has_value(), exists) << seed;
-    EXPECT_EQ(is_answer(route, found), exists) << seed;
+    EXPECT_EQ(is_answer(spec, found), exists) << seed;
     with_tour += int{exists};
   }
   EXPECT_GT(with_tour, 50);
@@ -124,7 +124,7 @@ TEST(PassableTours, AHopelessSearchEndsWhenItIsInterrupted) {
   }
   const Instance instance = islands.instance();
   int polls = 0;
-  EXPECT_FALSE(find_passable_tour(Route(instance), 1, [&] { return ++polls == 2; }));
+  EXPECT_FALSE(find_passable_tour(TourSpec(instance), 1, [&] { return ++polls == 2; }));
   EXPECT_EQ(polls, 2);
 }
 

@@ -25,11 +25,11 @@ struct Simulation {
 
 // Each pass takes `slowdown` times as long as modelled, and gains half as much as the one before.
 Simulation simulate(const Instance& instance, const Goal& goal, int threads = 1, double slowdown = 1) {
-  const Route route(instance);
+  const TourSpec spec(instance);
   const Placement placement = on_cpu(threads);
   Communicator alone;
-  const PassCosts model(alone, placement, route);
-  PassCosts costs(alone, placement, route);
+  const PassCosts model(alone, placement, spec);
+  PassCosts costs(alone, placement, spec);
   const Planner planner(costs, goal);
   PassHistory history;
   double seconds = 0;
@@ -60,10 +60,10 @@ TEST(Planner, FillsTheBudgetWhateverTheSpeed) {
 // Its speed is only estimated from that of local search.
 TEST(Planner, TheFirstEvolutionFitsTheBudgetIfItIsHalfAsLongAgainAsEstimated) {
   const Instance instance = example(Kind::kReal, 13'000, 1);
-  const Route route(instance);
+  const TourSpec spec(instance);
   const Placement placement = on_cpu();
   Communicator alone;
-  const PassCosts costs(alone, placement, route);
+  const PassCosts costs(alone, placement, spec);
   for (const double budget : {4, 5, 6, 8, 12}) {
     double seconds = 0;
     for (const Pass& pass : simulate(instance, {budget}).passes) {
@@ -123,10 +123,10 @@ TEST(Planner, SkipsCoarseLevelsThatLeaveNoTimeForTheDescent) {
 
 TEST(Planner, ASmallPopulationFromAnEarlierBudgetDoesNotEndARunWithoutOne) {
   const Instance instance = example(Kind::kReal, 300, 1);
-  const Route route(instance);
+  const TourSpec spec(instance);
   const Placement placement = on_cpu();
   Communicator alone;
-  const PassCosts costs(alone, placement, route);
+  const PassCosts costs(alone, placement, spec);
   for (const int population : {26, 512}) {
     PassHistory history;
     history.record({PassSolver::kEax, Pass::kWholeTour, population}, 0.01);
@@ -145,9 +145,9 @@ TEST(EdgeLengths, CountsTheEdgesThatMakeUpHalfTheTour) {
   Instance instance;
   instance.size = 6;
   instance.points = {{0, 0}, {1, 0}, {2, 0}, {1002, 0}, {1001, 0}, {1000, 0}};
-  const Route route(instance);
-  const EdgeLengths lengths({route.metric(), instance.size}, {0, 1, 2, 3, 4, 5}, 2);
-  EXPECT_EQ(lengths.total(), cost_of(route.metric(), {0, 1, 2, 3, 4, 5}));
+  const TourSpec spec(instance);
+  const EdgeLengths lengths({spec.metric(), instance.size}, {0, 1, 2, 3, 4, 5}, 2);
+  EXPECT_EQ(lengths.total(), cost_of(spec.metric(), {0, 1, 2, 3, 4, 5}));
   EXPECT_EQ(lengths.long_edges(), 2);
 }
 

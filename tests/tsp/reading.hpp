@@ -32,7 +32,7 @@ inline Tour in_file_order(const Instance& instance) {
 }
 
 inline double length_in_file_order(const Instance& instance) {
-  return static_cast<double>(Itinerary(Route(instance), in_file_order(instance)).length());
+  return static_cast<double>(Itinerary(TourSpec(instance), in_file_order(instance)).length());
 }
 
 }  // namespace Atoll::tsp

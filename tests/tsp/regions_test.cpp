@@ -1,8 +1,10 @@
 // Passes over regions, from the schedule's text to the joined tour.
+#include "tsp/regions/regions.hpp"
+
 #include <algorithm>
 #include <numeric>
 
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 #include "support/errors.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
@@ -10,7 +12,6 @@
 #include "tsp/local/chained_search.hpp"
 #include "tsp/regions/join.hpp"
 #include "tsp/regions/region.hpp"
-#include "tsp/regions/strategy.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -21,11 +22,11 @@ constexpr const char* kWholePasses = "lk:all:0,lk:all:300,hk:all:300,eax:all:6";
 
 // The strategy, outside the run loop.
 struct RegionsRun {
-  RegionsRun(const Route& route, const std::string& schedule, Placement where = on_cpu(),
+  RegionsRun(const TourSpec& spec, const std::string& schedule, Placement where = on_cpu(),
              Tour warm_start = {})
       : placement(std::move(where)),
-        context{communicator, placement, Archipelago(1, 1, 1, 0), 7, timing},
-        regions(context, route,
+        context{communicator, placement, 7, timing},
+        regions(context, spec,
                 {.goal = {},
                  .schedule = parse_schedule(schedule),
                  .warm_start = std::move(warm_start),
@@ -34,12 +35,14 @@ struct RegionsRun {
   }
 
   bool step() {
-    if (regions.report(0).converged) return false;
-    regions.step(++generation);
+    if (regions.status().front().converged) return false;
+    ++generation;
+    while (regions.advance(generation, 0) != Advance::kComplete) {
+    }
     return true;
   }
 
-  Tour tour() { return from_bytes<int>(regions.champion(0).genome); }
+  Tour tour() { return from_bytes<int>(regions.best().genome); }
 
   Tour solve() {
     while (step()) {
@@ -56,8 +59,8 @@ struct RegionsRun {
   int generation = 0;
 };
 
-Cost route_cost(const Route& route, const Tour& tour) {
-  return cost_of(route.metric(), tour) - (route.open() ? route.metric()(tour.back(), tour.front()) : 0);
+Cost route_cost(const TourSpec& spec, const Tour& tour) {
+  return cost_of(spec.metric(), tour) - (spec.open() ? spec.metric()(tour.back(), tour.front()) : 0);
 }
 
 TEST(Schedule, IsReadAsItIsWritten) {
@@ -79,9 +82,9 @@ TEST(Schedule, RefusesWhatIsNoPass) {
 
 TEST(Partition, GivesEveryEdgeButTheLastToOneRegionOfAboutTheSize) {
   const Instance instance = example(Kind::kInteger, 6000, 1);
-  const Route route(instance);
-  const Graph whole{route.metric(), instance.size};
-  const Partition partition = partition_by_cells(whole, RegionsRun(route, "lk:500:0").solve(), 500, 1,
+  const TourSpec spec(instance);
+  const Graph whole{spec.metric(), instance.size};
+  const Partition partition = partition_by_cells(whole, RegionsRun(spec, "lk:500:0").solve(), 500, 1,
                                                  Random({1}, 0, Purpose::kSampling), 2);
   ASSERT_EQ(partition.regions(), 12);
   int position = 0;
@@ -94,8 +97,8 @@ TEST(Partition, GivesEveryEdgeButTheLastToOneRegionOfAboutTheSize) {
 
 TEST(Partition, ACoarseOneFreesTheLongestEdges) {
   const Instance instance = example(Kind::kReal, 4000, 1);
-  const Route route(instance);
-  const Graph whole{route.metric(), instance.size};
+  const TourSpec spec(instance);
+  const Graph whole{spec.metric(), instance.size};
   const Partition partition =
       partition_by_cells(whole, random_tour(4000, 1), 100, 10, Random({1}, 0, Purpose::kSampling), 1);
   std::vector<Cost> free;
@@ -119,8 +122,8 @@ TEST(Join, LeavesOneTourThatIsNoLonger) {
   for (int seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(seed);
     const Instance instance = example(kKinds[seed % 10], 100 + 7 * seed, seed);
-    const Route route(instance);
-    const Graph whole{route.metric(), instance.size};
+    const TourSpec spec(instance);
+    const Graph whole{spec.metric(), instance.size};
     Cycle cycle = random_tour(instance.size, seed);
     for (int pass = 0; pass < 4; ++pass) {
       const Partition partition =
@@ -148,15 +151,15 @@ TEST(Regions, EveryPassKeepsAValidTourOfTheReportedLengthThatIsNoLonger) {
   for (int variant = 0; variant < 4 * std::ssize(kKinds); ++variant) {
     SCOPED_TRACE(variant);
     Instance instance = example(kKinds[variant / 4], 9 + variant * 53 % 300, variant);
-    const Route route = route_for(instance, variant);
-    RegionsRun run(route, instance.norm == Norm::kMatrix ? kWholePasses : kMixedPasses);
+    const TourSpec spec = spec_for(instance, variant);
+    RegionsRun run(spec, instance.norm == Norm::kMatrix ? kWholePasses : kMixedPasses);
     Cost previous = kForbidden;
     do {
       const Tour tour = run.tour();
       ASSERT_TRUE(is_permutation(tour.data(), instance.size));
-      ASSERT_EQ(route.violation_in(tour), std::nullopt);
-      const Cost length = run.regions.report(0).best;
-      ASSERT_EQ(length, route_cost(route, tour));
+      ASSERT_EQ(spec.violation_in(tour), std::nullopt);
+      const Cost length = run.regions.status().front().best;
+      ASSERT_EQ(length, route_cost(spec, tour));
       ASSERT_LE(length, std::exchange(previous, length));
     } while (run.step());
   }
@@ -167,31 +170,31 @@ TEST(Regions, TheFirstTourKeepsConstraintsAcrossCellsAndHasNoLongEdge) {
   for (int variant = 0; variant < 4; ++variant) {
     SCOPED_TRACE(variant);
     Instance instance = example(Kind::kReal, 20'000, variant);
-    const Route route = route_for(instance, variant);
-    RegionsRun run(route, "lk:8000:1000/256,lk:8000:500/64,lk:8000:200/16,lk:8000:0");
-    ASSERT_EQ(route.violation_in(run.tour()), std::nullopt);
+    const TourSpec spec = spec_for(instance, variant);
+    RegionsRun run(spec, "lk:8000:1000/256,lk:8000:500/64,lk:8000:200/16,lk:8000:0");
+    ASSERT_EQ(spec.violation_in(run.tour()), std::nullopt);
     const Tour tour = run.solve();
-    const Cost mean = route_cost(route, tour) / instance.size;
+    const Cost mean = route_cost(spec, tour) / instance.size;
     int long_edges = 0;
     for (int at = 1; at < instance.size; ++at)
-      long_edges += int{route.metric()(tour[at - 1], tour[at]) > 20 * mean};
+      long_edges += int{spec.metric()(tour[at - 1], tour[at]) > 20 * mean};
     EXPECT_LE(long_edges, std::ssize(instance.fixed_edges));
   }
 }
 
 TEST(Regions, ImprovesAGivenTourThatBeatsItsFirst) {
   const Instance instance = example(Kind::kInteger, 1500, 1);
-  const Route route(instance);
-  const Tour given = RegionsRun(route, "lk:300:0").solve();
-  RegionsRun run(route, "lk:300:200", on_cpu(), given);
+  const TourSpec spec(instance);
+  const Tour given = RegionsRun(spec, "lk:300:0").solve();
+  RegionsRun run(spec, "lk:300:200", on_cpu(), given);
   EXPECT_EQ(run.tour(), given);
-  EXPECT_LT(route_cost(route, run.solve()), route_cost(route, given));
+  EXPECT_LT(route_cost(spec, run.solve()), route_cost(spec, given));
 }
 
 TEST(Regions, TheTourDoesNotDependOnTheThreads) {
   const Instance instance = example(Kind::kInteger, 900, 2);
-  const Route route(instance, true);
-  EXPECT_EQ(RegionsRun(route, kMixedPasses, on_cpu(3)).solve(), RegionsRun(route, kMixedPasses).solve());
+  const TourSpec spec(instance, true);
+  EXPECT_EQ(RegionsRun(spec, kMixedPasses, on_cpu(3)).solve(), RegionsRun(spec, kMixedPasses).solve());
 }
 
 TEST(GpuRegions, FindTheTourOfTheCpu) {
@@ -199,46 +202,46 @@ TEST(GpuRegions, FindTheTourOfTheCpu) {
   for (int variant = 0; variant < 40; variant += 3) {
     SCOPED_TRACE(variant);
     Instance instance = example(kKinds[variant / 4], 700 + variant, variant);
-    const Route route = route_for(instance, variant);
+    const TourSpec spec = spec_for(instance, variant);
     const char* const passes = "lk:200:0,eax:100:12/3,eax:250:40";
-    EXPECT_EQ(RegionsRun(route, passes, on_gpus({0})).solve(), RegionsRun(route, passes).solve());
+    EXPECT_EQ(RegionsRun(spec, passes, on_gpus({0})).solve(), RegionsRun(spec, passes).solve());
   }
 }
 
 TEST(Regions, APassThatIsCutShortChangesOnlyWhatItsTextSays) {
   const Instance instance = example(Kind::kInteger, 1000, 3);
-  const Route route(instance);
-  const Cost none = route_cost(route, RegionsRun(route, "lk:100:0@0").solve());
-  const Cost some = route_cost(route, RegionsRun(route, "lk:100:0@2.3.1").solve());
-  EXPECT_EQ(none, route_cost(route, RegionsRun(route, "lk:100:0").tour()));
+  const TourSpec spec(instance);
+  const Cost none = route_cost(spec, RegionsRun(spec, "lk:100:0@0").solve());
+  const Cost some = route_cost(spec, RegionsRun(spec, "lk:100:0@2.3.1").solve());
+  EXPECT_EQ(none, route_cost(spec, RegionsRun(spec, "lk:100:0").tour()));
   EXPECT_LT(some, none);
-  EXPECT_LT(route_cost(route, RegionsRun(route, "lk:100:0").solve()), some);
+  EXPECT_LT(route_cost(spec, RegionsRun(spec, "lk:100:0").solve()), some);
 }
 
 TEST(Regions, AStopAtAnyMomentIsRepeatedByItsScheduleAndContinuedByItsCheckpoint) {
   const Instance instance = example(Kind::kInteger, 1200, 4);
-  const Route route(instance);
+  const TourSpec spec(instance);
   for (const char* schedule : {"eax:100:24", "eax:all:10", "lk:all:1000", "hk:all:1000"}) {
     SCOPED_TRACE(schedule);
-    RegionsRun stopped(route, schedule);
+    RegionsRun stopped(spec, schedule);
     while (stopped.regions.advance(1, 0) == Advance::kNone) {
     }
     const Bytes saved = stopped.regions.save(0);
     stopped.regions.cut_short();
-    EXPECT_EQ(RegionsRun(route, to_string(stopped.made)).solve(), stopped.tour());
+    EXPECT_EQ(RegionsRun(spec, to_string(stopped.made)).solve(), stopped.tour());
 
-    RegionsRun resumed(route, schedule, on_cpu(2));
+    RegionsRun resumed(spec, schedule, on_cpu(2));
     resumed.regions.load(0, saved);
-    EXPECT_EQ(resumed.solve(), RegionsRun(route, schedule).solve());
+    EXPECT_EQ(resumed.solve(), RegionsRun(spec, schedule).solve());
   }
 }
 
 TEST(Regions, SkipsWhereThePopulationHasFailed) {
   const Instance instance = example(Kind::kInteger, 60, 5);
-  const Route route(instance);
-  RegionsRun run(route, "eax:all:64,eax:60:8,eax:60:8,eax:60:16");
+  const TourSpec spec(instance);
+  RegionsRun run(spec, "eax:all:64,eax:60:8,eax:60:8,eax:60:16");
   std::vector<bool> worked;
-  while (run.step()) worked.push_back(run.regions.report(0).evaluations > 0);
+  while (run.step()) worked.push_back(run.regions.status().front().evaluations > 0);
   EXPECT_EQ(worked, std::vector({true, true, false, true}));
 }
 
@@ -246,22 +249,22 @@ TEST(Regions, SkipsWhereThePopulationHasFailed) {
 TEST(Regions, PenaltiesLeadTheDescentToAShorterTour) {
   for (int seed = 0; seed < 3; ++seed) {
     const Instance instance = example(Kind::kOneWay, 300, seed);
-    const Route route(instance);
-    EXPECT_LT(route_cost(route, RegionsRun(route, "hk:all:0").solve()),
-              route_cost(route, RegionsRun(route, "lk:all:0").solve()));
+    const TourSpec spec(instance);
+    EXPECT_LT(route_cost(spec, RegionsRun(spec, "hk:all:0").solve()),
+              route_cost(spec, RegionsRun(spec, "lk:all:0").solve()));
   }
 }
 
 TEST(Regions, APassOverTheWholeTourShowsItsGainsAtOnce) {
   const Instance instance = example(Kind::kOneWay, 200, 1);
-  const Route route(instance, true);
-  RegionsRun run(route, "lk:all:100000");
-  const Cost first = run.regions.report(0).best;
+  const TourSpec spec(instance, true);
+  RegionsRun run(spec, "lk:all:100000");
+  const Cost first = run.regions.status().front().best;
   ASSERT_EQ(run.regions.advance(1, 0), Advance::kPartial);
-  EXPECT_LT(run.regions.report(0).best, first);
-  EXPECT_EQ(route_cost(route, run.tour()), run.regions.report(0).best);
+  EXPECT_LT(run.regions.status().front().best, first);
+  EXPECT_EQ(route_cost(spec, run.tour()), run.regions.status().front().best);
 
-  RegionsRun resumed(route, "lk:all:100000");
+  RegionsRun resumed(spec, "lk:all:100000");
   resumed.regions.load(0, run.regions.save(0));
   EXPECT_EQ(resumed.tour(), run.tour());
 }
@@ -269,20 +272,20 @@ TEST(Regions, APassOverTheWholeTourShowsItsGainsAtOnce) {
 // The kicks' walks once ended at the dummy city, and gained nothing.
 TEST(Regions, KicksGainAsMuchOnAnOpenRouteAsOnAClosedOne) {
   const Instance instance = example(Kind::kInteger, 1500, 1);
-  const auto gain = [&](const Route& route) {
-    return route_cost(route, RegionsRun(route, "lk:all:0").solve()) -
-           route_cost(route, RegionsRun(route, "lk:all:0,lk:all:500").solve());
+  const auto gain = [&](const TourSpec& spec) {
+    return route_cost(spec, RegionsRun(spec, "lk:all:0").solve()) -
+           route_cost(spec, RegionsRun(spec, "lk:all:0,lk:all:500").solve());
   };
-  EXPECT_GT(2 * gain(Route(instance, true)), gain(Route(instance)));
+  EXPECT_GT(2 * gain(TourSpec(instance, true)), gain(TourSpec(instance)));
 }
 
 TEST(Regions, RefusesACheckpointOfAnotherProblem) {
   const Instance small = example(Kind::kInteger, 50, 1);
   const Instance large = example(Kind::kInteger, 60, 1);
-  const Route small_route(small);
-  const Route large_route(large);
-  const Bytes saved = RegionsRun(small_route, "lk:all:0").regions.save(0);
-  EXPECT_THROW(RegionsRun(large_route, "lk:all:0").regions.load(0, saved), RunError);
+  const TourSpec small_spec(small);
+  const TourSpec large_spec(large);
+  const Bytes saved = RegionsRun(small_spec, "lk:all:0").regions.save(0);
+  EXPECT_THROW(RegionsRun(large_spec, "lk:all:0").regions.load(0, saved), RunError);
 }
 
 }  // namespace

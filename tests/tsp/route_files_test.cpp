@@ -27,7 +27,7 @@ TEST(TourFiles, ToursAreReadBackAndChecked) {
   Instance instance = read("x,y\n0,0\n3,0\n3,4\n");
   instance.name = "two\nlines";
   for (const bool open : {false, true}) {
-    const TourFile again = parse_tour(format_tour({Route(instance, open), {2, 0, 1}}), "in", 3);
+    const TourFile again = parse_tour(format_tour({TourSpec(instance, open), {2, 0, 1}}), "in", 3);
     EXPECT_THAT(again.tour, ElementsAre(2, 0, 1));
     EXPECT_EQ(again.open, open);
   }
@@ -52,8 +52,8 @@ TEST(TourFiles, OtherProgramsToursAreRead) {
 TEST(TourFiles, ARouteTableIsATour) {
   const ParseResult input = parse("name,city,x,y\na,Oslo,0,0\nb,Rome,3,0\nc,Bern,3,4\n");
   for (const bool open : {false, true}) {
-    const Route route(input.instance, open);
-    const TourFile again = parse_tour(route_csv({route, {2, 0, 1}}, 1, input.extra_columns), "in", 3);
+    const TourSpec spec(input.instance, open);
+    const TourFile again = parse_tour(route_csv({spec, {2, 0, 1}}, 1, input.extra_columns), "in", 3);
     EXPECT_THAT(again.tour, ElementsAre(2, 0, 1));
     EXPECT_EQ(again.open, open);
   }
@@ -64,7 +64,7 @@ TEST(TourFiles, ARouteTableIsATour) {
 TEST(Routes, OtherColumnsAreCarriedAlongAsText) {
   const ParseResult input =
       parse(",Order,name,x,y,@note,fee\n0,007,a,0,0,\"1 High St, York\",-2.5\n1,8,b,3,4,=A1,-2+A1\n");
-  EXPECT_EQ(route_csv({Route(input.instance, true), {1, 0}}, 1, input.extra_columns),
+  EXPECT_EQ(route_csv({TourSpec(input.instance, true), {1, 0}}, 1, input.extra_columns),
             "order,city,name,x,y,leg,total,input Order,'@note,fee\n"
             "1,2,b,3,4,0,0,8,'=A1,'-2+A1\n"
             "2,1,a,0,0,5,5,007,\"1 High St, York\",-2.5\n");
@@ -73,15 +73,15 @@ TEST(Routes, OtherColumnsAreCarriedAlongAsText) {
 TEST(Routes, ImpossibleFixedEdgesAreRefused) {
   Instance instance = read("x,y\n0,0\n1,0\n2,1\n3,5\n4,2\n");
   instance.fixed_edges = {{0, 1}, {0, 2}, {0, 3}};
-  EXPECT_THROW(static_cast<void>(Route(instance)), InputError);
+  EXPECT_THROW(static_cast<void>(TourSpec(instance)), InputError);
   instance.fixed_edges = {{0, 1}, {1, 2}, {2, 0}};
-  EXPECT_THROW(static_cast<void>(Route(instance)), InputError);
+  EXPECT_THROW(static_cast<void>(TourSpec(instance)), InputError);
 }
 
 TEST(Routes, NamesStayTextInASpreadsheet) {
   const Instance instance = read("name,x,y\n=1+1,0,0\n\"a,\"\"b\"\"\",3,4\n");
   EXPECT_EQ(
-      route_csv({Route(instance), {0, 1}}),
+      route_csv({TourSpec(instance), {0, 1}}),
       "order,city,name,x,y,leg,total\n1,1,'=1+1,0,0,0,0\n2,2,\"a,\"\"b\"\"\",3,4,5,5\n3,1,'=1+1,0,0,5,10\n");
 }
 
@@ -94,12 +94,12 @@ TEST(Routes, ALongRouteListsEveryStopInOrder) {
     expected += fmt::format("{0},{0},{0},{1},0,{2},{1}\n", city + 1, city, std::min(city, 1));
   }
   const Instance instance = read(points);
-  EXPECT_EQ(route_csv({Route(instance, true), in_file_order(instance)}, 3), expected);
+  EXPECT_EQ(route_csv({TourSpec(instance, true), in_file_order(instance)}, 3), expected);
 }
 
 TEST(Routes, GeoJsonHoldsTheLineAndEveryStop) {
   const Instance instance = read("name,lat,lon\n\"a \"\"b\"\"\",0.5,350\nÅ,-2,0.00001\n");
-  const Json features = Json::parse(route_geojson({Route(instance), {1, 0}})).at("features");
+  const Json features = Json::parse(route_geojson({TourSpec(instance), {1, 0}})).at("features");
   ASSERT_EQ(features.size(), 3);
   EXPECT_EQ(features[0]["geometry"]["coordinates"], Json::parse("[[1e-5, -2], [-10, 0.5], [1e-5, -2]]"));
   EXPECT_EQ(features[1]["properties"], (Json{{"order", 1}, {"city", 2}, {"name", "Å"}}));
@@ -108,7 +108,7 @@ TEST(Routes, GeoJsonHoldsTheLineAndEveryStop) {
 
 TEST(Routes, ALineIsCutAtTheAntimeridian) {
   const Instance instance = read("lat,lon\n0,170\n10,-170\n");
-  EXPECT_THAT(route_geojson({Route(instance, true), {0, 1}}),
+  EXPECT_THAT(route_geojson({TourSpec(instance, true), {0, 1}}),
               HasSubstr("[[[170.0,0.0],[180.0,5.0]],[[-180.0,5.0],[-170.0,10.0]]]"));
 }
 

@@ -182,11 +182,10 @@ class Evolution {
       children += result.children;
     }
     history_.evaluations += team_sum(team_, children);
-    // Individual 0 may be a warm start, so far ahead that it would hide the others' progress.
-    const Cost best = min_length(/*first=*/1);
+    const Cost best = min_length(Stage::kFirstFollowed);
     history_.stage.record_generation(best, team_sum(team_, improved), run_.population);
     if (run_.immigrant != nullptr && !history_.has_immigrant &&
-        (history_.stage.uses_block2() || has_converged())) {
+        history_.stage.admits_immigrant([&] { return has_converged(); })) {
       replace_first(run_.immigrant);
       history_.has_immigrant = true;
     }
@@ -224,12 +223,17 @@ class Evolution {
   }
 
   ATOLL_HD bool has_converged() const {
-    if (history_.stage.is_finished()) return true;
+    return history_.stage.has_converged([&] { return are_all_equally_long(); },
+                                        [&] { return are_first_two_same(); });
+  }
+
+  ATOLL_HD bool are_all_equally_long() const {
     const Cost best = min_length(0);
     const auto is_longer = [&](int individual) { return workspace_.lengths[individual] != best; };
-    if (first_where(run_.population, is_longer) < run_.population) return false;
-    if (history_.stage.has_begun()) return true;
-    // A few initial tours can tie by chance, so the first two must be the same tour as well.
+    return first_where(run_.population, is_longer) == run_.population;
+  }
+
+  ATOLL_HD bool are_first_two_same() const {
     const auto differs = [&](int position) {
       return population().array_tour_of(0).order[position] != population().array_tour_of(1).order[position];
     };

@@ -15,7 +15,7 @@ using kernels::kMaxThreadsPerPair;
 using kernels::kWarpsPerMultiprocessor;
 using kernels::PairTeam;
 
-// A warp that makes a tour mostly waits for memory, so a multiprocessor takes as many as it has blocks.
+// A warp that makes a tour mostly waits for memory, so a multiprocessor takes up to this many.
 constexpr int kInitialisersPerMultiprocessor = 32;
 
 // An individual to make, or a parent A to breed.
@@ -64,8 +64,9 @@ __global__ void clear_runs(const __grid_constant__ LockstepRuns all) {
   all.queue.list(blockIdx.x, run.population);
 }
 
-// A block is one warp.
-__global__ __launch_bounds__(kWarpSize, kInitialisersPerMultiprocessor) void make_members(
+// A block is one warp. The bound leaves registers for all of a multiprocessor's initialisers. It is stated as
+// one large block, since some GPUs hold only 16 or 24 blocks, however small.
+__global__ __launch_bounds__(kInitialisersPerMultiprocessor* kWarpSize) void make_members(
     const __grid_constant__ LockstepRuns all, BlockMemory memory, const CancelFlag* cancel) {
   while (const Member* const member = all.queue.take(WarpTeam())) {
     if (WarpTeam::any(WarpTeam::is_leader() && cancel->is_set())) return;

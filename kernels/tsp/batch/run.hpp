@@ -3,17 +3,21 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <vector>
 
+#include "kernels/common/cancel_flag.hpp"
 #include "kernels/tsp/eax/graph.hpp"
 
 namespace Atoll::tsp {
 
 // When a run ends if it has not converged, as stop.generations and stop.stall say for a single run.
 struct RunLimits {
-  std::int64_t generations = 0;
-  std::int64_t stall = 0;
+  static constexpr std::int64_t kNone = std::numeric_limits<std::int64_t>::max();
+
+  std::int64_t generations = kNone;
+  std::int64_t stall = kNone;
 };
 
 // Follows a run's best length against its limits.
@@ -50,8 +54,7 @@ struct RunSpec {
   RunLimits limits;
   const Cost* entropy = nullptr;  // as in Population
   // These are orders of the graph's cities, or null. A warm start is individual 0 from the beginning. An
-  // immigrant takes that place when stage 1 ends, so that the others have first found good edges of their
-  // own.
+  // immigrant takes that place when the stage admits it.
   const int* warm_start = nullptr;
   const int* immigrant = nullptr;
 
@@ -67,21 +70,6 @@ struct RunStatistics {
 
 struct RunOutcome : RunStatistics {
   std::vector<int> order;  // of the graph's cities, in the best tour
-};
-
-// Any thread may set it, and a kernel may poll it if it lies in pinned memory.
-struct CancelFlag {
-  int value = 0;
-
-  void set() { __atomic_store_n(&value, 1, __ATOMIC_RELAXED); }
-
-  ATOLL_HD bool is_set() const {
-#ifdef __CUDA_ARCH__
-    return *static_cast<const volatile int*>(&value) != 0;
-#else
-    return __atomic_load_n(&value, __ATOMIC_RELAXED) != 0;
-#endif
-  }
 };
 
 // Evolves many runs at once. Every kind of pool finds the same tours.

@@ -1,5 +1,5 @@
 // The symmetric problem that EAX solves: distances, candidate lists and fixed edges. Reduction
-// (src/tsp/graph) makes one from any route. A Graph is a view, whose arrays are the host's or a device's.
+// (src/tsp/graph) makes one from any spec. A Graph is a view, whose arrays are the host's or a device's.
 #pragma once
 
 #include <algorithm>

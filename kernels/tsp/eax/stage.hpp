@@ -11,9 +11,28 @@ namespace Atoll::tsp {
 
 class Stage {
  public:
+  // Individual 0 may be a warm start or an immigrant, so far ahead that it would hide the others' progress.
+  // The best length that a stage follows is that from this individual on.
+  static constexpr int kFirstFollowed = 1;
+
   ATOLL_HD bool has_begun() const { return generations_ > 0; }
   ATOLL_HD bool uses_block2() const { return number_ >= kBlock2; }
   ATOLL_HD bool is_finished() const { return number_ >= kFinished; }
+  // Whether the population has nothing more to find. The two predicates say whether all its tours are equally
+  // long, and whether the first two are the same; each is called only if need be.
+  template <class AllEqual, class FirstTwoSame>
+  ATOLL_HD bool has_converged(AllEqual all_equally_long, FirstTwoSame first_two_same) const {
+    // A few initial tours can tie by chance, so equal lengths count only once they have bred.
+    return is_finished() || (all_equally_long() && (has_begun() || first_two_same()));
+  }
+
+  // A tour from elsewhere joins when stage 1 ends, so that the others have first found good edges of their
+  // own.
+  template <class HasConverged>
+  ATOLL_HD bool admits_immigrant(HasConverged has_converged) const {
+    return uses_block2() || has_converged();
+  }
+
   // For bytes read from a checkpoint.
   ATOLL_HD bool is_valid() const {
     return within(number_, kSingle, kFinished) && within(generations_, 0, kMaxGenerations) &&

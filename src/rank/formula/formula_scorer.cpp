@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 #include "cluster/threads.hpp"
 #include "kernels/rank/gpu_kernels.hpp"
@@ -160,8 +159,8 @@ PointScorer cpu_formula_scorer(const FormulaData& data, int threads, const CpuKe
 
 PointScorer gpu_formula_scorer(const FormulaData& data) { return FormulaOnGpu(data); }
 
-RealProblem formula_problem(const FormulaData& data, const Placement& placement) {
-  RealProblem problem;
+CmaProblem formula_problem(const FormulaData& data, const Placement& placement) {
+  CmaProblem problem;
   problem.unit = data.unit();
   problem.invalid_cost = kInvalidCost;
   problem.make_scorer = [&] {

@@ -1,7 +1,7 @@
 // Scores candidates for a formula's parameters. Every device gives the same costs.
 #pragma once
 
-#include "engine/cma_es.hpp"
+#include "engine/evolution/cma_es.hpp"
 #include "kernels/rank/cpu_kernel.hpp"
 #include "rank/formula/formula_data.hpp"
 
@@ -14,6 +14,6 @@ PointScorer cpu_formula_scorer(const FormulaData& data, int threads,
 PointScorer gpu_formula_scorer(const FormulaData& data);
 
 // The search for the parameters on the run's device, but for its bounds and start. Both must outlive it.
-RealProblem formula_problem(const FormulaData& data, const Placement& placement);
+CmaProblem formula_problem(const FormulaData& data, const Placement& placement);
 
 }  // namespace Atoll::rank

@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "rank/metrics.hpp"
 #include "rank/model.hpp"

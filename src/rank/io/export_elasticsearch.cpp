@@ -2,8 +2,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-
 #include "rank/io/export_inputs.hpp"
 
 namespace Atoll::rank {
@@ -84,8 +82,7 @@ std::string to_elasticsearch(const Model& model, const ExportOptions& options) {
       scripts > kMaxCompilations) {
     options.warn(fmt::format(
         "Elasticsearch compiles each of the {} derived features, and by default allows {} compilations in "
-        "five "
-        "minutes; raise script.max_compilations_rate, or train with rank.max_features or rank.pieces",
+        "five minutes; raise script.max_compilations_rate, or train with rank.max_features or rank.pieces",
         scripts, kMaxCompilations));
   }
   return to_opensearch(model, options);

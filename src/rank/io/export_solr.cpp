@@ -2,8 +2,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-
 #include "rank/formula/names.hpp"
 #include "rank/formula/parser.hpp"
 #include "rank/formula/printer.hpp"

@@ -54,8 +54,9 @@ bool remove_types(std::vector<NamedFeature>& features) {
 
 }  // namespace
 
-std::vector<std::string> read_feature_names(const std::filesystem::path& path, const Model& model) {
-  const std::string text = read_text(path, kMaxNamesFileBytes);
+std::vector<std::string> read_feature_names(const std::filesystem::path& path, const Model& model,
+                                            const std::string& encoding) {
+  const std::string text = read_text(path, encoding, kMaxNamesFileBytes);
   std::vector<NamedFeature> features = parse_names(text, model.first_id);
   // XGBoost counts from 0, and a table's features are counted from 1.
   const bool is_shifted = remove_types(features) && features.front().id == 0 && model.first_id == 1 &&

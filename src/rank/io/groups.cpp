@@ -27,9 +27,9 @@ std::optional<std::filesystem::path> find_group_file(const std::filesystem::path
   return std::nullopt;
 }
 
-std::vector<Query> read_groups(const std::filesystem::path& path, int rows) {
+std::vector<Query> read_groups(const std::filesystem::path& path, const std::string& encoding, int rows) {
   constexpr const char* kRemedy = "list the number of rows of each query, in the data's order";
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, encoding);
   std::vector<Query> queries;
   int counted = 0;
   Lines lines(text);

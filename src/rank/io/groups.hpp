@@ -13,7 +13,7 @@ namespace Atoll::rank {
 std::optional<std::filesystem::path> find_group_file(const std::filesystem::path& data);
 
 // The queries of a file of group sizes, named from 1. Throws InputError unless they add up to `rows`.
-std::vector<Query> read_groups(const std::filesystem::path& path, int rows);
+std::vector<Query> read_groups(const std::filesystem::path& path, const std::string& encoding, int rows);
 
 // Takes documents in the file's order, and `runs` of them that name one query. Brings a query's runs
 // together.

@@ -40,8 +40,7 @@ std::optional<std::string> label_order_warning(const Dataset& data, std::span<co
   if (as_sorted - worst_first < kNotableGain) return std::nullopt;
   return fmt::format(
       "{}: the rows are sorted by label, and tied scores keep that order: {} is {:.3f}, but {:.3f} with the "
-      "worst "
-      "of each tie first; shuffle each query's rows, or use `atoll metrics --ties worst`",
+      "worst of each tie first; shuffle each query's rows, or use `atoll metrics --ties worst`",
       data.path.string(), name_of(metric), as_sorted, worst_first);
 }
 

@@ -215,7 +215,7 @@ ReadOptions options_for(const Model& model) {
 }
 
 Model read_model(const std::filesystem::path& path) {
-  return model_from_json(read_text(path, kLargestModel), path);
+  return model_from_json(read_text(path, kAlwaysUtf8, kLargestModel), path);
 }
 
 }  // namespace Atoll::rank

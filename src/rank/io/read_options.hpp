@@ -7,12 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "io/encoding.hpp"
 #include "rank/model.hpp"
 
 namespace Atoll::rank {
 
 struct ReadOptions {
   ColumnNames columns;
+  std::string encoding = kDefaultEncoding;
 
   // The features of the training data, which another file is cut or padded to. A width of 0 takes all there
   // are.

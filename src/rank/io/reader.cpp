@@ -1,5 +1,5 @@
-// Threads take turns at reading a chunk, and parse theirs while the others read. Each chunk becomes a
-// block of its own, so the data is never held twice and nothing needs to know its size beforehand.
+// Threads take turns at reading a chunk, and parse theirs while the others read. Each chunk becomes a block
+// of its own, so the data is never held twice and nothing needs to know its size beforehand.
 #include "rank/io/reader.hpp"
 
 #include <fmt/format.h>
@@ -47,7 +47,7 @@ class Reader {
   Reader(const std::filesystem::path& path, const ReadOptions& options)
       : path_(path),
         options_(options),
-        chunks_(path, options.chunk_bytes),
+        chunks_(path, options.encoding, options.chunk_bytes),
         group_file_(find_group_file(path)) {
     if (!looks_sparse(chunks_.opening())) {
       find_table();
@@ -64,7 +64,7 @@ class Reader {
             first_line([](const Block& block) { return block.error.empty() ? 0 : block.lines; })) {
       const auto failed =
           std::ranges::find_if(blocks_, [](const Block& block) { return !block.error.empty(); });
-      throw InputError(path_, *line, to_utf8(failed->error));
+      throw InputError(path_, *line, failed->error);
     }
     if (rows_ == 0) throw InputError(path_, "there is no document in it; give one row for each");
     if (options_.is_training() && highest_id_ == 0 && std::ranges::none_of(blocks_, &Block::uses_id_zero)) {
@@ -82,7 +82,7 @@ class Reader {
  private:
   // A thread's sparse rows, before it knows how wide they are.
   struct Draft {
-    std::vector<Entry> entries;
+    std::vector<FeatureValue> entries;
     std::vector<std::size_t> ends;
   };
 
@@ -165,7 +165,7 @@ class Reader {
   void store(const Draft& draft, Block& block) {
     int lowest = 1;
     int highest = 0;
-    for (const Entry& entry : draft.entries) {
+    for (const FeatureValue& entry : draft.entries) {
       lowest = std::min(lowest, entry.id);
       highest = std::max(highest, entry.id);
     }
@@ -244,12 +244,12 @@ class Reader {
       for (Query& run : block.runs)
         runs.push_back({std::move(run.name), data.size() + run.begin, data.size() + run.end});
       for (const float label : block.labels) data.documents.push_back({.label = label, .row = data.size()});
-      std::ranges::transform(block.names, std::back_inserter(data.document_names), to_utf8);
+      std::ranges::move(block.names, std::back_inserter(data.document_names));
       features.push_back(std::move(block.features));
     }
     store_features(std::move(features), data);
     group(data, runs);
-    for (Query& query : data.queries) query.name = to_utf8(query.name);
+
     return data;
   }
 
@@ -260,7 +260,7 @@ class Reader {
       throw InputError(path_, *unnamed, "this row has no qid: though others do; give every row its query");
     }
     if (group_file_) {
-      data.queries = read_groups(*group_file_, data.rows);
+      data.queries = read_groups(*group_file_, options_.encoding, data.rows);
     } else if (options_.need_queries) {
       throw InputError(
           path_, *unnamed,

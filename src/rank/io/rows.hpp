@@ -4,7 +4,6 @@
 #include <fast_float/fast_float.h>
 
 #include <cmath>
-#include <cstdint>
 #include <limits>
 #include <optional>
 #include <stdexcept>
@@ -22,8 +21,6 @@ struct BadLine : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-using Entry = FeatureValue;
-
 // One line's document. The views last until the parser's next line.
 struct ParsedRow {
   float label = 0;
@@ -36,7 +33,7 @@ class RowParser {
  public:
   virtual ~RowParser() = default;
   // Appends the line's features, each id once. Returns false for a line without a document. Throws BadLine.
-  virtual bool parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) = 0;
+  virtual bool parse(std::string_view line, ParsedRow& row, std::vector<FeatureValue>& entries) = 0;
 };
 
 inline bool fits_float(double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }

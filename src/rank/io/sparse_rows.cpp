@@ -34,7 +34,7 @@ std::string_view name_in(std::string_view comment) {
 }
 
 // The common case, `digits:number`, in one pass. Returns null for anything else.
-const char* scan_pair(const char* at, const char* end, Entry& entry) {
+const char* scan_pair(const char* at, const char* end, FeatureValue& entry) {
   const char* const first = at;
   entry.id = 0;
   for (; at != end && is_digit(*at) && entry.id <= kHighestFeatureId; ++at)
@@ -44,7 +44,7 @@ const char* scan_pair(const char* at, const char* end, Entry& entry) {
   return at != nullptr && (at == end || is_blank(*at)) ? at : nullptr;
 }
 
-Entry read_pair(std::string_view word) {
+FeatureValue read_pair(std::string_view word) {
   const std::size_t colon = word.find(':');
   const std::string_view digits = word.substr(0, colon);
   if (colon == std::string_view::npos || digits.empty() || !std::ranges::all_of(digits, is_digit)) {
@@ -79,7 +79,7 @@ bool looks_sparse(std::string_view opening) {
   return false;
 }
 
-bool SparseParser::parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) {
+bool SparseParser::parse(std::string_view line, ParsedRow& row, std::vector<FeatureValue>& entries) {
   const std::size_t comment = line.find('#');
   std::string_view rest = line.substr(0, comment);
   const std::string_view label = take_word(rest);
@@ -93,7 +93,7 @@ bool SparseParser::parse(std::string_view line, ParsedRow& row, std::vector<Entr
   bool ascending = true;
   const char* const end = rest.data() + rest.size();
   for (const char* at = rest.data(); (at = std::find_if_not(at, end, is_blank)) != end;) {
-    Entry entry;
+    FeatureValue entry;
     if (const char* const after = scan_pair(at, end, entry)) {
       at = after;
     } else {
@@ -114,7 +114,7 @@ bool SparseParser::parse(std::string_view line, ParsedRow& row, std::vector<Entr
   return true;
 }
 
-void SparseParser::refuse_repeats(const Entry* first, const Entry* last) {
+void SparseParser::refuse_repeats(const FeatureValue* first, const FeatureValue* last) {
   ids_.clear();
   for (; first != last; ++first) ids_.push_back(first->id);
   std::ranges::sort(ids_);

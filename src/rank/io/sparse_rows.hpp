@@ -10,10 +10,10 @@ bool looks_sparse(std::string_view opening);
 
 class SparseParser : public RowParser {
  public:
-  bool parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) override;
+  bool parse(std::string_view line, ParsedRow& row, std::vector<FeatureValue>& entries) override;
 
  private:
-  void refuse_repeats(const Entry* first, const Entry* last);
+  void refuse_repeats(const FeatureValue* first, const FeatureValue* last);
 
   std::vector<int> ids_;
 };

@@ -134,15 +134,13 @@ Shape complete_shape(Shape given, const Shape& like) {
 Dataset synthesise(const Shape& shape, std::uint64_t seed, int threads) {
   const Generator generator(shape, seed, Notation{}.decimals);
   const auto storage = std::make_shared<std::vector<std::vector<float>>>(shape.queries);
-  Dataset data{"synthetic",
-               shape.features + 1,
-               1,
-               shape.rows,
-               std::vector<Document>(shape.rows),
-               generator.queries(),
-               {},
-               {},
-               storage};
+  Dataset data;
+  data.path = "synthetic";
+  data.width = shape.features + 1;
+  data.rows = shape.rows;
+  data.documents.resize(shape.rows);
+  data.queries = generator.queries();
+  data.storage = storage;
   parallel_for(threads, shape.queries, [&](std::int64_t query, int) {
     std::vector<float>& rows = (*storage)[query];
     const std::vector<float> labels = generator.make(static_cast<int>(query), rows);

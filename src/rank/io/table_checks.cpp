@@ -6,7 +6,6 @@
 #include <cmath>
 #include <set>
 
-#include "io/encoding.hpp"
 #include "io/headings.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -113,9 +112,6 @@ void warn_of_ids(const Table& table, const TableLayout& layout, const std::files
 
 void check_columns(const Table& table, const TableLayout& layout, const std::filesystem::path& file,
                    const ReadOptions& options) {
-  const auto is_decoded = [](const std::string& heading) { return to_utf8(heading) != heading; };
-  if (std::ranges::any_of(layout.header, is_decoded))
-    options.warn(fmt::format("{}: {}", file.string(), kEncodingAssumed));
   if (layout.header.empty()) {
     const Row& first = table.body().front();
     if (first.width() > 3 && counts_up(first, 0, 0)) {

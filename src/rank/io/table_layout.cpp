@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
-#include <unordered_set>
 
-#include "io/encoding.hpp"
 #include "io/headings.hpp"
 #include "rank/io/rows.hpp"
 #include "support/text.hpp"
@@ -32,7 +30,7 @@ class Header {
   Header(const Row& row, const ReadOptions& options) : options_(options) {
     for (std::string_view cell : row.cells) {
       if (names_.empty() && cell.starts_with('#')) cell = trim(cell.substr(1));
-      names_.push_back(to_utf8(cell));
+      names_.emplace_back(cell);
       keys_.push_back(heading_key(names_.back()));
     }
     for (const std::string& name : options.feature_names) training_keys_.insert(heading_key(name));

@@ -15,7 +15,7 @@ TableParser::TableParser(const TableLayout& layout, const ReadOptions& options)
       last_id_(std::max(std::ranges::max(layout.roles), 0)),
       has_blanks_(layout.roles.size()) {}
 
-bool TableParser::parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) {
+bool TableParser::parse(std::string_view line, ParsedRow& row, std::vector<FeatureValue>& entries) {
   if (!reader_.emplace(line, layout_.separator).next(row_)) {
     if (reader_->unclosed_quote() == 0) return false;
     throw BadLine("a quote is not closed on its line; close it, or remove the line break");
@@ -39,7 +39,7 @@ bool TableParser::is_struck_out() const {
   return hides_number || row_.cells.size() < layout_.roles.size() || row_.numbers() == 0;
 }
 
-void TableParser::read_cells(ParsedRow& row, std::vector<Entry>& entries) {
+void TableParser::read_cells(ParsedRow& row, std::vector<FeatureValue>& entries) {
   const std::size_t columns = layout_.roles.size();
   const std::size_t width = std::max(row_.width(), columns);
   row = {0, {}, {}, row_.cells.size() < columns || width > columns};

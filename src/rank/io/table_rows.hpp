@@ -13,14 +13,14 @@ class TableParser : public RowParser {
   // The layout and the options must outlive the parser.
   TableParser(const TableLayout& layout, const ReadOptions& options);
 
-  bool parse(std::string_view line, ParsedRow& row, std::vector<Entry>& entries) override;
+  bool parse(std::string_view line, ParsedRow& row, std::vector<FeatureValue>& entries) override;
 
   // By column: whether a feature's cell was empty, NULL or the like.
   const std::vector<bool>& has_blanks() const { return has_blanks_; }
 
  private:
   bool is_struck_out() const;
-  void read_cells(ParsedRow& row, std::vector<Entry>& entries);
+  void read_cells(ParsedRow& row, std::vector<FeatureValue>& entries);
   int role_of_extra_cell(std::size_t column) const;
   float read_feature(std::size_t column, int id);
   std::optional<double> read_number(std::size_t column) const;

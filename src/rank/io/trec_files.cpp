@@ -139,10 +139,12 @@ TrecTable parse_run(std::string_view text, const std::filesystem::path& path) {
   return TrecParser(text, path, kRunFormat).parse();
 }
 
-TrecTable read_run(const std::filesystem::path& path) { return parse_run(read_text(path), path); }
+TrecTable read_run(const std::filesystem::path& path, const std::string& encoding) {
+  return parse_run(read_text(path, encoding), path);
+}
 
-TrecTable read_qrels(const std::filesystem::path& path) {
-  const std::string text = read_text(path);
+TrecTable read_qrels(const std::filesystem::path& path, const std::string& encoding) {
+  const std::string text = read_text(path, encoding);
   return TrecParser(text, path, kQrelsFormat).parse();
 }
 

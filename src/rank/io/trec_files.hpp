@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/encoding.hpp"
 #include "rank/dataset.hpp"
 #include "rank/trec.hpp"
 
@@ -16,8 +17,8 @@ bool looks_like_run(std::string_view text);
 
 // These throw InputError, naming the first bad line.
 TrecTable parse_run(std::string_view text, const std::filesystem::path& path);
-TrecTable read_run(const std::filesystem::path& path);
-TrecTable read_qrels(const std::filesystem::path& path);
+TrecTable read_run(const std::filesystem::path& path, const std::string& encoding = kDefaultEncoding);
+TrecTable read_qrels(const std::filesystem::path& path, const std::string& encoding = kDefaultEncoding);
 
 // Each query's documents that have a finite score, from the best. One without a name is called by its row,
 // from 1.

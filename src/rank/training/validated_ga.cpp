@@ -16,12 +16,12 @@ constexpr int kValidationInterval = 5;  // generations
 
 }  // namespace
 
-ValidatedGa::ValidatedGa(const Context& context, WeightsProblem& problem, const BreedingSettings& breeding,
-                         std::unique_ptr<Scorer> validator, const EarlyStopping& early_stopping)
+ValidatedGa::ValidatedGa(const IslandContext& context, WeightsProblem& problem,
+                         const BreedingSettings& breeding, std::unique_ptr<Scorer> validator,
+                         const EarlyStopping& early_stopping)
     : Generational(context, problem, breeding),
       led_(context.archipelago.led()),
-      threads_(context.placement.threads),
-      timing_(context.timing),
+
       weights_problem_(problem),
       stride_(problem.stride()),
       validator_(std::move(validator)),
@@ -39,15 +39,16 @@ bool ValidatedGa::initialise(const Interrupted& interrupted) {
   return completed;
 }
 
-void ValidatedGa::step(std::int64_t generation) {
-  Generational::step(generation);
+Advance ValidatedGa::evolve(std::int64_t generation) {
+  Generational::evolve(generation);
   Stopwatch watch;
-  parallel_for(threads_, led_.size(), [&](std::int64_t index, int) {
+  parallel_for(context_.placement.threads, led_.size(), [&](std::int64_t index, int) {
     update_average(led_.begin + static_cast<int>(index), generation);
   });
-  timing_.breed += watch.lap();
+  context_.timing.breed += watch.lap();
   if (generation % kValidationInterval == 0) validate(generation);
-  timing_.evaluate += watch.lap();
+  context_.timing.evaluate += watch.lap();
+  return Advance::kComplete;
 }
 
 // Generation g has weight g in the average, so early generations fade out without a window size to tune.
@@ -83,8 +84,8 @@ void ValidatedGa::validate(std::int64_t generation) {
   }
 }
 
-IslandStatistics ValidatedGa::report(int island) {
-  IslandStatistics report = Generational::report(island);
+SearchStatus ValidatedGa::island_status(int island) {
+  SearchStatus report = Generational::island_status(island);
   report.converged = state_of(island).record.has_converged(early_stopping_);
   return report;
 }
@@ -93,17 +94,17 @@ Individual ValidatedGa::champion(int island) {
   return {state_of(island).record.best_cost, to_bytes(state_of(island).best_average)};
 }
 
-Bytes ValidatedGa::save(int island) {
+Bytes ValidatedGa::save_island(int island) {
   const IslandState& state = state_of(island);
   ByteWriter writer;
-  writer.put_array(Generational::save(island)).put_array(state.average).put_array(state.best_average);
+  writer.put_array(Generational::save_island(island)).put_array(state.average).put_array(state.best_average);
   return writer.put(state.record).take();
 }
 
-void ValidatedGa::load(int island, ByteView saved) {
+void ValidatedGa::load_island(int island, ByteView saved) {
   if (!led_.contains(island)) return;
   ByteReader reader(saved);
-  Generational::load(island, reader.get_array<std::byte>());
+  Generational::load_island(island, reader.get_array<std::byte>());
   IslandState& state = state_of(island);
   state = {reader.get_array<float>(), reader.get_array<float>(), reader.get<ValidationRecord>()};
   const auto is_genome = [&](const std::vector<float>& genes) {

@@ -8,8 +8,8 @@
 #include <memory>
 #include <vector>
 
-#include "engine/early_stopping.hpp"
-#include "engine/generational.hpp"
+#include "engine/evolution/early_stopping.hpp"
+#include "engine/evolution/generational.hpp"
 #include "rank/scoring/scorer.hpp"
 #include "rank/training/weights_problem.hpp"
 
@@ -17,16 +17,17 @@ namespace Atoll::rank {
 
 class ValidatedGa : public Generational {
  public:
-  ValidatedGa(const Context& context, WeightsProblem& problem, const BreedingSettings& breeding,
+  ValidatedGa(const IslandContext& context, WeightsProblem& problem, const BreedingSettings& breeding,
               std::unique_ptr<Scorer> validator, const EarlyStopping& early_stopping);
 
+  bool may_converge() const override { return early_stopping_.patience > 0; }
   bool initialise(const Interrupted& interrupted) override;
-  void step(std::int64_t generation) override;
-  IslandStatistics report(int island) override;
+  Advance evolve(std::int64_t generation) override;
+  SearchStatus island_status(int island) override;
   // Its cost is that on the validation queries.
   Individual champion(int island) override;
-  Bytes save(int island) override;
-  void load(int island, ByteView saved) override;
+  Bytes save_island(int island) override;
+  void load_island(int island, ByteView saved) override;
 
  private:
   struct IslandState {
@@ -40,8 +41,7 @@ class ValidatedGa : public Generational {
   void validate(std::int64_t generation);
 
   Range led_;
-  int threads_;
-  Timing& timing_;
+
   const WeightsProblem& weights_problem_;
   std::size_t stride_;
   std::unique_ptr<Scorer> validator_;

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/problem.hpp"
-#include "engine/settings.hpp"
+#include "engine/evolution/ga_problem.hpp"
+#include "engine/options.hpp"
 #include "kernels/rank/initial_population.hpp"
 #include "rank/scoring/cpu_scorer.hpp"
 #include "rank/training/constraints.hpp"
@@ -31,7 +31,7 @@ struct Variation {
   Regularisation regularisation = {};
 };
 
-class WeightsProblem : public Problem<float> {
+class WeightsProblem : public GaProblem<float> {
  public:
   // The first generation surrounds the seed; without one it is random. `scoring` must outlive the problem.
   WeightsProblem(const ScoringData& scoring, std::optional<std::vector<float>> seed,

@@ -3,21 +3,24 @@
 #include <algorithm>
 #include <utility>
 
+#include "tsp/checks.hpp"
 #include "tsp/eax/entropy_table.hpp"
 #include "tsp/trivial.hpp"
 
 namespace Atoll::tsp {
 
-InstanceSearch::InstanceSearch(std::int64_t index, Task task, int threads)
-    : task_(std::move(task)), route_(task_.instance, task_.open, task_.start, task_.end) {
-  solution_.index = index;
-  if (std::optional<Tour> trivial = trivial_tour(route_)) {
-    solution_.tour = std::move(*trivial);
+InstanceSearch::InstanceSearch(std::int64_t index, Task task, const Preparation& preparation)
+    : index_(index),
+      task_(std::move(task)),
+      spec_(spec_of(task_.instance, task_.options.tsp)),
+      prepared_(spec_, task_.options, preparation) {
+  if (const std::optional<Tour> trivial = trivial_tour(prepared_.spec())) {
+    keep(prepared_.restore(*trivial));
     return;
   }
-  const Reduction& reduction = reduction_.emplace(route_, threads);
+  const Reduction& reduction = reduction_.emplace(prepared_.spec(), preparation.placement.threads);
   entropy_ = entropy_table(task_.effort.population);
-  if (!task_.warm_start.empty()) warm_order_ = reduction.to_graph(task_.warm_start);
+  if (!prepared_.warm_start().empty()) warm_order_ = reduction.to_graph(prepared_.warm_start());
 }
 
 int InstanceSearch::runs_needed() const {
@@ -45,8 +48,9 @@ void InstanceSearch::record(const RunOutcome& outcome) {
   if (reduction_) record(outcome, reduction_->from_graph(outcome.order));
 }
 
-void InstanceSearch::record(const RunStatistics& statistics, Tour tour) {
-  const auto length = static_cast<double>(Itinerary(route_, tour).length());
+void InstanceSearch::record(const RunStatistics& statistics, const Tour& tour) {
+  const Itinerary answer = prepared_.restore(tour);
+  const auto length = static_cast<double>(answer.length());
   ++solution_.runs;
   solution_.evaluations += statistics.evaluations;
   solution_.mean_length += length;
@@ -55,15 +59,17 @@ void InstanceSearch::record(const RunStatistics& statistics, Tour tour) {
   if (statistics.length >= best_cost_) return;
   best_cost_ = statistics.length;
   agreeing_runs_ = 1;
-  solution_.tour = std::move(tour);
+  keep(answer);
 }
 
-Solution InstanceSearch::solution() const {
-  const Itinerary answer = no_longer_than(Itinerary(route_, solution_.tour), task_.warm_start);
-  Solution solution = solution_;
-  solution.tour = answer.tour();
-  solution.length = static_cast<double>(answer.length());
-  solution.passable = answer.is_passable();
+void InstanceSearch::keep(const Itinerary& answer) {
+  solution_.order = answer.tour();
+  solution_.length = static_cast<double>(answer.length());
+  solution_.passable = answer.is_passable();
+}
+
+TourSolution InstanceSearch::solution() const {
+  TourSolution solution = solution_;
   solution.worst_length = std::max(solution.worst_length, solution.length);
   const double mean = solution.runs > 0 ? solution_.mean_length / solution.runs : solution.length;
   solution.mean_length = std::clamp(mean, solution.length, solution.worst_length);  // despite rounding

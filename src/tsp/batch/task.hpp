@@ -2,12 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <optional>
 
+#include "cluster/placement.hpp"
 #include "kernels/tsp/batch/run.hpp"
 #include "support/bytes.hpp"
-#include "tsp/instance.hpp"
+#include "tsp/batch/solve.hpp"
 
 namespace Atoll::tsp {
 
@@ -23,52 +22,23 @@ struct Effort {
   int max_runs = 1;
 };
 
-// It must have passed the API's checks.
+// An instance that has passed its checks.
 struct Task {
   Instance instance;
-  bool open = false;
-  int start = kNoCity;
-  int end = kNoCity;
-  Tour warm_start;
+  Options options;
   Effort effort;
 };
 
-// A task whose data is not parsed yet. Any thread may load it.
-struct PendingTask {
-  std::int64_t index = 0;
-  std::function<Task()> load;
-};
+// The options are the item's own. The effort depends on neither the hardware nor the other items.
+Task make_task(Instance instance, Options options, const Placement& placement);
 
 // Lengths are in the instance's units.
-struct Solution {
-  std::int64_t index = 0;
-  Tour tour;
-  double length = 0;
-  bool passable = true;
-  std::int32_t runs = 0;   // 0 for an instance that needs no search
-  double mean_length = 0;  // these two are over the runs
-  double worst_length = 0;
+struct TourSolution : BatchTour {
   std::int64_t evaluations = 0;
+
+  // As a Solution's content, whose format docs/checkpoints.md gives.
+  Bytes encode() const;
+  static TourSolution decode(ByteView content);
 };
-
-// For messages and for the journal, whose format docs/checkpoints.md gives.
-inline void put_solution(ByteWriter& writer, const Solution& solution) {
-  writer.put(solution.index).put(solution.length).put(solution.mean_length).put(solution.worst_length);
-  writer.put(solution.evaluations).put(solution.runs).put(std::int32_t{solution.passable});
-  writer.put_array(solution.tour);
-}
-
-inline Solution get_solution(ByteReader& reader) {
-  Solution solution;
-  solution.index = reader.get<std::int64_t>();
-  solution.length = reader.get<double>();
-  solution.mean_length = reader.get<double>();
-  solution.worst_length = reader.get<double>();
-  solution.evaluations = reader.get<std::int64_t>();
-  solution.runs = reader.get<std::int32_t>();
-  solution.passable = reader.get<std::int32_t>() != 0;
-  solution.tour = reader.get_array<int>();
-  return solution;
-}
 
 }  // namespace Atoll::tsp

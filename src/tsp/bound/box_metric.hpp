@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "geo/kd_tree.hpp"
 #include "kernels/tsp/metric.hpp"
-#include "tsp/graph/kd_tree.hpp"
 
 namespace Atoll::tsp::bound {
 
@@ -22,8 +22,8 @@ class BoxMetric {
   BoxMetric(const BoxMetric&) = delete;
   BoxMetric& operator=(const BoxMetric&) = delete;
 
-  Cost least_cost(const Box& one, const Box& other) {
-    Position gap;
+  Cost least_cost(const geo::Box& one, const geo::Box& other) {
+    geo::Position gap;
     for (int axis = 0; axis < 3; ++axis) {
       gap[axis] = std::max(std::max(one.low[axis] - other.high[axis], other.low[axis] - one.high[axis]), 0.0);
     }
@@ -37,10 +37,10 @@ class BoxMetric {
   // Unit vectors and angle_of are accurate to a few units in the last place, and this is a hundred of them.
   static constexpr double kSphereError = 2e-14;
 
-  double least_arc(const Position& chord) const {
+  double least_arc(const geo::Position& chord) const {
     const double sine = std::sqrt(chord[0] * chord[0] + chord[1] * chord[1] + chord[2] * chord[2]) / 2;
     const double cosine = std::sqrt(std::max(1 - sine * sine, 0.0) + kSphereError);
-    return 2 * metric_.radius * angle_of(sine, cosine) * (1 - kSphereError);
+    return 2 * metric_.radius * geo::angle_of(sine, cosine) * (1 - kSphereError);
   }
 
   Metric metric_;  // of the origin and one other point

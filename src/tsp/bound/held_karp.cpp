@@ -6,10 +6,9 @@
 #include <string>
 
 #include "support/stopwatch.hpp"
-#include "tsp/bound/matrix_tree.hpp"
 #include "tsp/bound/nearest_edges.hpp"
+#include "tsp/bound/spanning_trees.hpp"
 #include "tsp/bound/sparse_graph.hpp"
-#include "tsp/bound/spatial_tree.hpp"
 #include "tsp/bound/step_rule.hpp"
 
 namespace Atoll::tsp {
@@ -40,11 +39,11 @@ bool is_tour(const OneTree& tree) {
 class Ascent {
  public:
   // Without a number of steps, it takes as many as a bound needs.
-  Ascent(const Route& route, int threads, double seconds, Observer& observer, std::optional<int> steps = {})
+  Ascent(const TourSpec& spec, int threads, double seconds, Observer& observer, std::optional<int> steps = {})
       : threads_(threads),
         seconds_(seconds),
         observer_(observer),
-        relaxation_(route),
+        relaxation_(spec),
         graph_(relaxation_),
         penalties_(relaxation_.zero_penalties()),
         steps_(steps.value_or(std::clamp(kAffordableNodeSteps / relaxation_.nodes(), kMinSteps, kMaxSteps))) {
@@ -163,8 +162,8 @@ class Ascent {
 
 }  // namespace bound
 
-PenaltyAscent::PenaltyAscent(const Route& route, int threads, int steps)
-    : ascent_(std::make_unique<bound::Ascent>(route, threads, std::numeric_limits<double>::infinity(),
+PenaltyAscent::PenaltyAscent(const TourSpec& spec, int threads, int steps)
+    : ascent_(std::make_unique<bound::Ascent>(spec, threads, std::numeric_limits<double>::infinity(),
                                               Observer::none(), steps)) {}
 PenaltyAscent::~PenaltyAscent() = default;
 
@@ -172,17 +171,17 @@ bool PenaltyAscent::step() { return ascent_->step(); }
 std::vector<Cost> PenaltyAscent::penalties() const { return ascent_->penalties(); }
 Cost PenaltyAscent::precision() const { return ascent_->precision(); }
 
-double held_karp_bound(const Route& route, int threads, std::optional<double> seconds, Observer& observer) {
+double held_karp_bound(const TourSpec& spec, int threads, std::optional<double> seconds, Observer& observer) {
   const double limit = seconds.value_or(std::numeric_limits<double>::infinity());
-  bound::Ascent ascent(route, threads, limit, observer);
+  bound::Ascent ascent(spec, threads, limit, observer);
   while (ascent.step()) {
   }
   Cost cost = ascent.bound();
   // In fixed point, each leg may have been rounded up by half a unit.
-  if (!route.instance().rounded) cost = std::max<Cost>(cost - divide_up(route.instance().size, 2), 0);
+  if (!spec.instance().rounded) cost = std::max<Cost>(cost - divide_up(spec.instance().size, 2), 0);
   auto length = static_cast<double>(cost);
   if (static_cast<Cost>(length) > cost) length = std::nextafter(length, 0.0);
-  return length / route.metric().scale;  // which is a power of two
+  return length / spec.metric().scale;  // which is a power of two
 }
 
 }  // namespace Atoll::tsp

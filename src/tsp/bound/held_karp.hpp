@@ -9,26 +9,26 @@
 #include <vector>
 
 #include "support/observer.hpp"
-#include "tsp/route.hpp"
+#include "tsp/tour_spec.hpp"
 
 namespace Atoll::tsp {
 
-// A length in the instance's units that no tour of the route falls below. The route must have three cities,
+// A length in the instance's units that no tour of the spec falls below. The spec must have three cities,
 // counting a dummy city.
 //
 // If `seconds` are too few for all the steps, or the observer cancels them, the bound is weaker but valid.
-// Otherwise it depends on the route alone.
-double held_karp_bound(const Route& route, int threads, std::optional<double> seconds, Observer& observer);
+// Otherwise it depends on the spec alone.
+double held_karp_bound(const TourSpec& spec, int threads, std::optional<double> seconds, Observer& observer);
 
 namespace bound {
 class Ascent;
 }
 
-// The same ascent a step at a time, for its penalties. They depend on the route and the steps alone.
+// The same ascent a step at a time, for its penalties. They depend on the spec and the steps alone.
 class PenaltyAscent {
  public:
-  // The route must outlive the ascent.
-  PenaltyAscent(const Route& route, int threads, int steps);
+  // The spec must outlive the ascent.
+  PenaltyAscent(const TourSpec& spec, int threads, int steps);
   ~PenaltyAscent();
 
   // Returns false once the ascent has ended.

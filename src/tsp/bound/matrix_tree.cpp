@@ -1,7 +1,8 @@
-#include "tsp/bound/matrix_tree.hpp"
-
+// The minimum spanning tree over all edges of a matrix, by Prim's algorithm.
 #include <algorithm>
 #include <limits>
+
+#include "tsp/bound/spanning_trees.hpp"
 
 namespace Atoll::tsp::bound {
 namespace {

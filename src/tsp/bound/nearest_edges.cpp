@@ -16,16 +16,16 @@ constexpr int kEntriesPerBlock = 1 << 19;
 
 std::optional<Edges> nearest_points(const Relaxation& relaxation, const std::vector<int>& nodes, int threads,
                                     const Abandon& abandon) {
-  std::vector<Position> positions;
+  std::vector<geo::Position> positions;
   positions.reserve(nodes.size());
   for (const int node : nodes) positions.push_back(relaxation.kd_tree()->sites()[node].position);
-  const KdTree tree(positions);
+  const geo::KdTree tree(positions);
   const auto node_at = [&](int site) { return nodes[tree.sites()[site].original]; };
   const auto find = [&](Range sites, Edges& found) {
-    std::vector<KdTree::Match> matches;
+    std::vector<geo::KdTree::Match> matches;
     for (int site = sites.begin; site < sites.end; ++site) {
-      tree.nearest(site, Box(), kNeighbours, matches);
-      for (const KdTree::Match& match : matches)
+      tree.nearest(site, geo::Box(), kNeighbours, matches);
+      for (const geo::KdTree::Match& match : matches)
         found.push_back(relaxation.edge(node_at(site), node_at(match.site)));
     }
   };

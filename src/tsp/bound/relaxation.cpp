@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -19,17 +18,15 @@ Cost cost_ceiling(const Metric& metric) {
 
 }  // namespace
 
-Relaxation::Relaxation(const Route& route)
-    : metric_(route.metric()),
-      cities_(route.instance().size - int{!route.open()}),
-      root_is_dummy_(route.open()) {
+Relaxation::Relaxation(const TourSpec& spec)
+    : metric_(spec.metric()), cities_(spec.instance().size - int{!spec.open()}), root_is_dummy_(spec.open()) {
   const auto headroom = static_cast<std::uint64_t>(max_penalty() / cost_ceiling(metric_));
   precision_ = static_cast<Cost>(std::bit_floor(headroom | 1));
-  metric_.split_cities = route.directed();
-  const std::vector<int> renumbered = renumber(route.instance());
+  metric_.split_cities = spec.directed();
+  const std::vector<int> renumbered = renumber(spec.instance());
   root_costs_.resize(nodes());
   for (int node = 0; node < nodes(); ++node) root_costs_[node] = root_cost(node);
-  fix_edges(route, renumbered);
+  fix_edges(spec, renumbered);
 }
 
 // Returns each city's new number.
@@ -39,7 +36,7 @@ std::vector<int> Relaxation::renumber(const Instance& instance) {
   if (instance.norm == Norm::kMatrix) return renumbered;
 
   const bool has_heights = !instance.heights.empty();
-  std::vector<Position> positions(cities_);
+  std::vector<geo::Position> positions(cities_);
   for (int city = 0; city < cities_; ++city) {
     positions[city] = {instance.points[city].x, instance.points[city].y,
                        has_heights ? instance.heights[city] : 0};
@@ -71,11 +68,11 @@ Cost Relaxation::root_cost(int node) const {
   return root_is_dummy_ ? 0 : edge(node, root_node).cost;
 }
 
-void Relaxation::fix_edges(const Route& route, const std::vector<int>& renumbered) {
+void Relaxation::fix_edges(const TourSpec& spec, const std::vector<int>& renumbered) {
   const int tour_degree = 2 / sides();
   fixed_excess_.assign(nodes(), -tour_degree);
   std::fill_n(root_edges_.begin(), sides(), tour_degree);
-  for (const auto& [from, to] : route.fixed_edges()) {
+  for (const auto& [from, to] : spec.fixed_edges()) {
     const int departure = renumbered[from] * sides() + sides() - 1;
     const int arrival = renumbered[to] * sides();
     const auto [node, other] = std::minmax(departure, arrival);

@@ -1,4 +1,4 @@
-// The Lagrangian relaxation of Held and Karp, for any route.
+// The Lagrangian relaxation of Held and Karp, for any spec.
 //
 // A 1-tree is a spanning tree of all cities but one, the root, together with two edges at the root. Every
 // tour is a 1-tree. Penalties on the ends of the edges add the same amount to every tour, so whatever they
@@ -13,9 +13,9 @@
 #include <optional>
 #include <vector>
 
+#include "geo/kd_tree.hpp"
 #include "tsp/graph/disjoint_sets.hpp"
-#include "tsp/graph/kd_tree.hpp"
-#include "tsp/route.hpp"
+#include "tsp/tour_spec.hpp"
 
 namespace Atoll::tsp::bound {
 
@@ -42,9 +42,9 @@ struct OneTree {
 
 class Relaxation {
  public:
-  // The route must have three cities, counting a dummy city, and must outlive the relaxation. The root is the
+  // The spec must have three cities, counting a dummy city, and must outlive the relaxation. The root is the
   // last of them. Others that have coordinates are renumbered in the order of a k-d tree.
-  explicit Relaxation(const Route& route);
+  explicit Relaxation(const TourSpec& spec);
   Relaxation(const Relaxation&) = delete;
   Relaxation& operator=(const Relaxation&) = delete;
 
@@ -57,7 +57,7 @@ class Relaxation {
 
   const Metric& metric() const { return metric_; }
   // Null for a matrix. Site k is city k.
-  const KdTree* kd_tree() const { return kd_tree_ ? &*kd_tree_ : nullptr; }
+  const geo::KdTree* kd_tree() const { return kd_tree_ ? &*kd_tree_ : nullptr; }
 
   // Costs are the metric's times this, so that penalties can be finer than its unit.
   Cost precision() const { return precision_; }
@@ -71,7 +71,7 @@ class Relaxation {
   // kForbidden.
   bool is_free(int node) const { return fixed_excess_[node] < 0; }
   Penalties zero_penalties() const;
-  // In the route's order of the cities. The root's nodes, and those that are not free, get 0.
+  // In the spec's order of the cities. The root's nodes, and those that are not free, get 0.
   Penalties by_route_city(const Penalties& penalties) const;
 
   // The cities as the fixed edges join them.
@@ -85,13 +85,13 @@ class Relaxation {
 
  private:
   std::vector<int> renumber(const Instance& instance);
-  void fix_edges(const Route& route, const std::vector<int>& renumbered);
+  void fix_edges(const TourSpec& spec, const std::vector<int>& renumbered);
   Cost root_cost(int node) const;
 
   Metric metric_;  // a view of the arrays below, which is why there are no copies
   int cities_;
   bool root_is_dummy_;
-  std::optional<KdTree> kd_tree_;
+  std::optional<geo::KdTree> kd_tree_;
   std::vector<Point> points_;
   std::vector<double> heights_;
   Cost precision_ = 1;

@@ -1,11 +1,12 @@
-#include "tsp/bound/spatial_tree.hpp"
-
+// The minimum spanning tree over all edges between points, by Boruvka's algorithm over a k-d tree. A subtree
+// is passed over if it lies in the searching component, or if its distance and its least penalty rule it out.
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <limits>
 
 #include "tsp/bound/box_metric.hpp"
+#include "tsp/bound/spanning_trees.hpp"
 
 namespace Atoll::tsp::bound {
 namespace {
@@ -16,7 +17,7 @@ constexpr int kMixed = -1;            // in place of the component of a subtree 
 
 // Subtree 1 is the whole tree, and subtree k has the halves 2k and 2k + 1.
 struct Subtree {
-  Box box;
+  geo::Box box;
   Range cities;
   Cost least_penalty = 0;
   int component = kMixed;
@@ -73,7 +74,7 @@ class ExitSearch {
   }
 
   // A lower bound on an edge's cost plus its penalty in the subtree.
-  Cost least_weight(const Box& from, int component, const Subtree& to) {
+  Cost least_weight(const geo::Box& from, int component, const Subtree& to) {
     if (component != kMixed && component == to.component) return std::numeric_limits<Cost>::max();
     return box_metric_.least_cost(from, to.box) * forest_.relaxation.precision() + to.least_penalty;
   }
@@ -91,7 +92,7 @@ class ExitSearch {
   void scan(const Subtree& other) {
     for (int city = leaf_->cities.begin; city < leaf_->cities.end; ++city) {
       const int component = forest_.components[city];
-      const Position& position = forest_.relaxation.kd_tree()->sites()[city].position;
+      const geo::Position& position = forest_.relaxation.kd_tree()->sites()[city].position;
       const Cost reach = exit_of(city).weight - forest_.penalties[city];
       if (least_weight({position, position}, component, other) >= reach) continue;
       for (int to = other.cities.begin; to < other.cities.end; ++to) {
@@ -117,7 +118,7 @@ class ExitSearch {
   Cost reach_ = 0;                          // no subtree with this least weight improves any of them
 };
 
-void enclose(Subtree& subtree, const Box& box, Cost penalty) {
+void enclose(Subtree& subtree, const geo::Box& box, Cost penalty) {
   for (int axis = 0; axis < 3; ++axis) {
     subtree.box.low[axis] = std::min(subtree.box.low[axis], box.low[axis]);
     subtree.box.high[axis] = std::max(subtree.box.high[axis], box.high[axis]);
@@ -126,7 +127,7 @@ void enclose(Subtree& subtree, const Box& box, Cost penalty) {
 }
 
 // The cities are in the order of a k-d tree, so halving their range halves their box.
-std::vector<Subtree> make_subtrees(const std::vector<KdTree::Site>& sites, const Penalties& penalties) {
+std::vector<Subtree> make_subtrees(const std::vector<geo::KdTree::Site>& sites, const Penalties& penalties) {
   const int leaves = static_cast<int>(std::bit_ceil(divide_up<std::size_t>(sites.size(), kMaxLeafCities)));
   std::vector<Subtree> subtrees(2 * std::size_t(leaves));
   subtrees[1].cities = {0, static_cast<int>(sites.size())};

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/permutation.hpp"
-#include "engine/selection.hpp"
+#include "engine/evolution/permutation.hpp"
+#include "engine/evolution/selection.hpp"
 #include "kernels/common/gpu.hpp"
 #include "kernels/tsp/eax/generation.hpp"
 #include "support/hash.hpp"
@@ -96,18 +96,18 @@ void Island::finish_generation() {
     evaluations_ += result.children;
   }
   diversity_ = static_cast<double>(differing) / size() / reduction_.unsplit_cities();
-  // Individual 0 may be a warm start, so far ahead that it would hide the others' progress.
-  const Cost best = *std::min_element(lengths_.begin() + 1, lengths_.end());
+
+  const Cost best = *std::min_element(lengths_.begin() + Stage::kFirstFollowed, lengths_.end());
   stage_.record_generation(best, improved, size());
 }
 
-IslandStatistics Island::report() const {
+SearchStatus Island::status() const {
   std::vector<Cost> lengths = lengths_;
   std::erase(lengths, kForbidden);
-  const auto [best, worst] = std::ranges::minmax(lengths);
-  // A few initial tours can tie by chance, so equal lengths count only once they have bred.
-  const bool all_equal = best == worst && (stage_.has_begun() || diversity_ == 0);
-  return {best, mean_of(lengths), diversity_, evaluations_, all_equal || stage_.is_finished()};
+  const Cost best = std::ranges::min(lengths);
+  const bool converged = stage_.has_converged([&] { return std::ranges::max(lengths) == best; },
+                                              [&] { return diversity_ == 0; });
+  return {best, mean_of(lengths), diversity_, evaluations_, converged};
 }
 
 std::uint64_t Island::hash() const {
@@ -130,11 +130,11 @@ void Island::load(ByteView saved) {
   stage_ = reader.get<Stage>();
   diversity_ = reader.get<double>();
   if (!stage_.is_valid()) throw RunError("the checkpoint names a stage that EAX does not have");
-  const Route& route = reduction_.route();
+  const TourSpec& spec = reduction_.spec();
   for (int individual = 0; individual < size(); ++individual) {
     const Tour stored = reader.get_array<int>();
-    if (std::ssize(stored) != route.instance().size ||
-        !is_permutation(stored.data(), route.instance().size) || route.violation_in(stored)) {
+    if (std::ssize(stored) != spec.instance().size || !is_permutation(stored.data(), spec.instance().size) ||
+        spec.violation_in(stored)) {
       throw RunError("the checkpoint holds something that is not a tour of this problem");
     }
     replace(individual, stored);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cluster/threads.hpp"
-#include "engine/strategy.hpp"
+#include "engine/search.hpp"
 #include "kernels/tsp/eax/replica.hpp"
 #include "kernels/tsp/eax/stage.hpp"
 #include "tsp/graph/reduction.hpp"
@@ -47,7 +47,7 @@ class Island {
 
   // An individual that has no tour yet has the length kForbidden.
   std::vector<Cost>& lengths() { return lengths_; }
-  // These take and give tours of the route, not of the graph.
+  // These take and give tours of the spec, not of the graph.
   Tour tour(int individual) const;
   void replace(int individual, const Tour& tour);
 
@@ -62,7 +62,7 @@ class Island {
   // Updates the lengths, the statistics and the stage, once the results of all pairs are in.
   void finish_generation();
 
-  IslandStatistics report() const;
+  SearchStatus status() const;
   std::uint64_t hash() const;
   Bytes save() const;
   // Throws RunError if the bytes are not a population of this problem.

@@ -1,4 +1,5 @@
-// How large an EAX population should be, and may be.
+// What EAX takes in time and in memory, and so how large a population should be, and may be. Single runs,
+// passes and batches all size theirs here.
 #pragma once
 
 #include <optional>
@@ -8,45 +9,66 @@
 
 namespace Atoll::tsp {
 
+inline constexpr double kUsualAdoption = 0.3;
+
+// More children save generations, and this is how many a pair tries.
+enum class Children {
+  kOnAnyDevice,  // so that the CPU and a GPU find the same tour
+  kOnGpu,        // where a generation lasts as long as its few most expensive children, so more add little
+  kInPass,       // where more cost little on any device, and shorten the pass
+};
+int children_for(int graph_cities, Children use);
+
+// The memory of a worker that holds some populations, and breeds `owned` of all their individuals.
+double eax_bytes(int graph_cities, int populations, int population, double owned, double teams);
+// That of one run in a pool.
+inline double pooled_run_bytes(int graph_cities, int population) {
+  return eax_bytes(graph_cities, 1, population, population, 1);
+}
+
+// What each worker has, on its GPU or else on its host.
+double bytes_available(const Placement& placement);
+// Says how much is needed and how much there is, if so many bytes do not fit.
+std::optional<std::string> memory_shortage(double needed, double available, const Placement& placement);
+
 struct EaxSize {
   int population = 0;
   int children = 0;
   double adoption = 0;
 };
 
+// For an instance on this job's hardware.
 class Sizing {
  public:
-  // Collective. `cities` are the graph's: twice the instance's where distances are one-way.
-  Sizing(Communicator& communicator, const Placement& placement, int cities, int islands);
+  // Collective. The placement must outlive this object.
+  Sizing(Communicator& communicator, const Placement& placement, int cities, bool one_way, int islands = 1);
 
-  // Given seconds, the run is sized to converge within them, as far as a model of its cost can tell.
+  // Given seconds, the run is sized to converge within them, as far as the model can tell.
   EaxSize automatic(std::optional<double> seconds) const;
-
   // The population that more time would not raise.
   int full_population(bool has_budget) const;
-  // Of the whole job, with GPUs counted as the cores that they are worth.
-  double cores() const { return cores_; }
 
-  // For a population that the user has fixed, so that the CPU and a GPU find the same tour.
-  int children_on_any_device() const;
+  // Until runs of `run_cities` each have converged: on one core for each city, and on the whole job for
+  // `cities` in all. Without GPUs, the second is for one run that all threads share.
+  double core_seconds_per_city(int run_cities, int population) const;
+  double seconds_for(int cities, int run_cities, int population) const;
 
-  // The memory that each worker needs and has, on its GPU or else on its host.
+  // Of each worker, for a population on the whole tour.
   double bytes_needed(int population) const;
-  double bytes_available() const;
-  // Says how much is needed and how much there is, if so many bytes do not fit.
-  std::optional<std::string> shortage_for(double bytes) const;
+  int graph_cities() const { return one_way_ ? 2 * cities_ : cities_; }
 
   // GPU workers beyond this many only wait: a generation takes as long as its slowest pair.
   static int useful_gpus(int population);
 
  private:
-  int children_for(int cities_per_child) const;
-  double individuals_within(double seconds) const;
-
   const Placement& placement_;
   int cities_;
+  bool one_way_;
   int islands_;
-  double cores_ = 0;
+  double cores_;  // of the whole job, with GPUs counted as the cores that they are worth
 };
+
+// One-way distances double the graph's cities, and leave the first tours without 2-opt.
+inline constexpr double kOneWayTimeFactor = 7;
 
 }  // namespace Atoll::tsp

@@ -27,8 +27,8 @@ std::vector<Neighbours> fixed_neighbours(int cities, const std::vector<Edge>& fi
 CandidateGraph::CandidateGraph(const Metric& metric, const std::vector<Edge>& fixed_edges, int candidates,
                                int threads)
     : graph_{metric} {
-  std::vector<Position> positions(metric.norm == Norm::kMatrix ? 0 : metric.size);
-  for (int city = 0; city < std::ssize(positions); ++city) positions[city] = position_of(metric, city);
+  std::vector<geo::Position> positions(metric.norm == Norm::kMatrix ? 0 : metric.size);
+  for (int city = 0; city < std::ssize(positions); ++city) positions[city] = geo::position_of(metric, city);
   build(positions, fixed_edges, candidates, threads);
 }
 
@@ -36,21 +36,21 @@ CandidateGraph::CandidateGraph(const Metric& whole, const std::vector<int>& citi
                                const std::vector<Edge>& fixed_edges, int candidates, int threads)
     : graph_{whole} {
   const bool has_dummy = cities.back() == whole.dummy_city;
-  std::vector<Position> positions(cities.size() - int{has_dummy});
-  for (std::size_t at = 0; at < positions.size(); ++at) positions[at] = position_of(whole, cities[at]);
+  std::vector<geo::Position> positions(cities.size() - int{has_dummy});
+  for (std::size_t at = 0; at < positions.size(); ++at) positions[at] = geo::position_of(whole, cities[at]);
   graph_.metric.size = static_cast<int>(positions.size());
   graph_.metric.dummy_city = has_dummy ? graph_.metric.size : kNoCity;
   build(positions, fixed_edges, candidates, threads);
 }
 
-void CandidateGraph::build(const std::vector<Position>& positions, const std::vector<Edge>& fixed_edges,
+void CandidateGraph::build(const std::vector<geo::Position>& positions, const std::vector<Edge>& fixed_edges,
                            int candidates, int threads) {
   original_.resize(graph_.metric.size + int{graph_.metric.dummy_city != kNoCity});
   std::iota(original_.begin(), original_.end(), 0);
   renumbered_ = original_;
   graph_.cities = unsplit_cities() * (graph_.metric.split_cities ? 2 : 1);
 
-  std::optional<KdTree> tree;
+  std::optional<geo::KdTree> tree;
   if (!positions.empty()) renumber(tree.emplace(positions));
   fix_edges(fixed_edges);
   candidates_ = find_candidates(graph_, tree ? &*tree : nullptr, candidates, threads);
@@ -59,9 +59,9 @@ void CandidateGraph::build(const std::vector<Position>& positions, const std::ve
 }
 
 // Cities that are close in space become close in memory, and the input's order no longer affects the search.
-void CandidateGraph::renumber(const KdTree& tree) {
+void CandidateGraph::renumber(const geo::KdTree& tree) {
   const bool has_heights = graph_.metric.heights != nullptr;
-  for (const KdTree::Site& site : tree.sites()) {
+  for (const geo::KdTree::Site& site : tree.sites()) {
     const auto city = static_cast<int>(points_.size());
     original_[city] = site.original;
     renumbered_[site.original] = city;

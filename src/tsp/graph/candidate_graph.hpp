@@ -34,9 +34,9 @@ class CandidateGraph {
 
  private:
   // `positions` is empty for a matrix.
-  void build(const std::vector<Position>& positions, const std::vector<Edge>& fixed_edges, int candidates,
-             int threads);
-  void renumber(const KdTree& tree);
+  void build(const std::vector<geo::Position>& positions, const std::vector<Edge>& fixed_edges,
+             int candidates, int threads);
+  void renumber(const geo::KdTree& tree);
   void fix_edges(const std::vector<Edge>& fixed_edges);
 
   Graph graph_;                  // a view of the arrays below, which is why there are no copies

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "geo/neighbours.hpp"
 #include "kernels/tsp/eax/graph.hpp"
-#include "tsp/graph/kd_tree.hpp"
 
 namespace Atoll::tsp {
 
@@ -14,14 +14,9 @@ struct Candidates {
   std::vector<Cost> distances;
 };
 
-// With a tree, whose site k must be the graph's city k, a list has the nearest cities of each quadrant or
-// octant, which lead out of clusters, and is filled up with the nearest overall. Without a tree it has only
-// the nearest. `count` is kCandidates, as EAX needs, or kCandidateGroup for lists of the first group alone.
-Candidates find_candidates(const Graph& graph, const KdTree* tree, int count, int threads);
-
-// The metric must have points.
-inline Position position_of(const Metric& metric, int city) {
-  return {metric.points[city].x, metric.points[city].y, metric.heights != nullptr ? metric.heights[city] : 0};
-}
+// With a tree, whose site k must be the graph's city k, a list is what a NeighbourFinder gives. Without a
+// tree it has the nearest cities. `count` is kCandidates, as EAX needs, or kCandidateGroup for lists of the
+// first group alone.
+Candidates find_candidates(const Graph& graph, const geo::KdTree* tree, int count, int threads);
 
 }  // namespace Atoll::tsp

@@ -6,7 +6,7 @@
 #include <functional>
 #include <iterator>
 
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 

@@ -49,13 +49,9 @@ Instance instance_of_points(std::vector<Point> points, const ReadOptions& option
 // Names the origin in what `parse` throws.
 EntryLoader loader_at(std::string origin, std::function<BatchEntry()> parse) {
   return [origin = std::move(origin), parse = std::move(parse)] {
-    try {
-      BatchEntry entry = parse();
-      entry.origin = origin;
-      return entry;
-    } catch (const InputError& error) {
-      throw InputError(origin, error.what());
-    }
+    BatchEntry entry = with_origin(origin, parse);
+    entry.origin = origin;
+    return entry;
   };
 }
 
@@ -72,12 +68,12 @@ EntryLoader next_line(LineStream& lines, const fs::path& file, const ReadOptions
 EntryLoader next_array(NpyStream& arrays, const fs::path& file, const ReadOptions& options) {
   const std::vector<std::size_t>& shape = arrays.shape();
   const bool are_points = shape[2] == 2 && options.format != TableFormat::kMatrix;
-  const std::size_t max_cities = are_points ? kMaxCities : kMaxMatrixCities;
+  const std::size_t max_cities = are_points ? geo::kMaxPlaces : geo::kMaxMatrixPlaces;
   if ((!are_points && shape[1] != shape[2]) || shape[1] == 0 || shape[1] > max_cities) {
     throw InputError(file,
                      fmt::format("the array's shape is ({}); give (count, n, 2) for points or (count, n, n) "
                                  "for matrices, with n from 1 to {} or {}",
-                                 fmt::join(shape, ", "), kMaxCities, kMaxMatrixCities));
+                                 fmt::join(shape, ", "), geo::kMaxPlaces, geo::kMaxMatrixPlaces));
   }
   const std::size_t index = arrays.position();
   const auto values = std::make_shared<std::vector<double>>(arrays.next());
@@ -133,12 +129,11 @@ BatchReader::FileStream BatchReader::open(const fs::path& file) const {
     if (arrays->shape().size() == 3)
       return [arrays, file, options = options_] { return next_array(*arrays, file, options); };
   } else if (format_ != BatchFormat::kFiles) {
-    const auto lines = std::make_shared<LineStream>(file);
+    const auto lines = std::make_shared<LineStream>(file, options_.encoding);
     const bool is_table = !options_.columns.empty() || options_.format == TableFormat::kMatrix ||
                           options_.format == TableFormat::kPairs;
-    if (format_ == BatchFormat::kLines || (!is_table && looks_like_batch_lines(lines->opening()))) {
+    if (format_ == BatchFormat::kLines || (!is_table && looks_like_batch_lines(lines->opening())))
       return [lines, file, options = options_] { return next_line(*lines, file, options); };
-    }
   }
   EntryLoader only = [file, options = options_] { return read_whole_file(file, options); };
   return [only = std::move(only)]() mutable { return std::exchange(only, nullptr); };

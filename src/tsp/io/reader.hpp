@@ -1,44 +1,28 @@
-// Reads an instance in whichever form it comes: TSPLIB, a table, JSON, GeoJSON or .npy. The content decides,
-// not the file's name. Faults are InputErrors that name the file and, if it has them, the line.
+// Reads an instance from TSPLIB, or from any form that geo/io/reader.hpp takes.
 #pragma once
 
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <vector>
-
+#include "geo/io/reader.hpp"
 #include "tsp/instance.hpp"
 
 namespace Atoll::tsp {
 
-// kPairs is an origin-destination list: a row for each pair of cities, with its cost.
-enum class TableFormat { kAuto, kPlane, kGlobe, kMatrix, kPairs };
+using geo::ExtraColumn;
+using geo::ReadOptions;
+using geo::TableFormat;
 
-struct ReadOptions {
-  TableFormat format = TableFormat::kAuto;
-  std::string columns = {};       // names or 1-based numbers, with commas between
-  bool exact = false;             // drops TSPLIB's rounding
-  char decimal_mark = 0;          // of a table, if the user has named it
-  std::optional<Norm> norm = {};  // for points in the plane, in place of the Euclidean one
-  int threads = 1;
-};
-
-// A column of the input that the search does not use, such as an address.
-struct ExtraColumn {
-  std::string heading;
-  std::vector<std::string> cells;  // by city
-};
-
+// As geo::ParseResult.
 struct ParseResult {
   Instance instance;
-  std::string as;  // how the file was understood, as in "points in columns 2, 3"
+  std::string as;
   std::vector<std::string> warnings = {};
   std::vector<ExtraColumn> extra_columns = {};
 };
 
-// From a file's bytes, decompressed. `file` is for messages and for the instance's name.
-ParseResult parse_instance(std::string bytes, const std::filesystem::path& file,
-                           const ReadOptions& options = {});
+ParseResult parse_instance(std::string bytes, const std::filesystem::path& file, ReadOptions options = {});
 ParseResult read_instance(const std::filesystem::path& file, const ReadOptions& options = {});
+
+// Their step for a text in TSPLIB's format. The nodes are numbered from 1, or from 0 if one of them is.
+geo::ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file,
+                             const ReadOptions& options, std::vector<Edge>& fixed_edges);
 
 }  // namespace Atoll::tsp

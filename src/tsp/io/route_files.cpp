@@ -77,7 +77,7 @@ void write_stops(std::int64_t stops, int threads, const TextSink& sink,
 // Names, like places, are looked up apart from the slow formatting, so that a long tour's cache misses
 // overlap.
 std::vector<std::string> names_at(const Itinerary& itinerary, Range stops) {
-  const Instance& instance = itinerary.route().instance();
+  const Instance& instance = itinerary.spec().instance();
   for (int stop = stops.begin; stop < stops.end && !instance.names.empty(); ++stop)
     __builtin_prefetch(&instance.names[itinerary.city_at(stop)]);
   std::vector<std::string> names;
@@ -140,7 +140,7 @@ void write_line(std::span<const Point> positions, int threads, const TextSink& s
 }  // namespace
 
 std::vector<Point> stop_places(const Itinerary& itinerary, int threads) {
-  const std::vector<Point>& shown = itinerary.route().instance().shown;
+  const std::vector<Point>& shown = itinerary.spec().instance().shown;
   std::vector<Point> places(shown.empty() ? 0 : itinerary.legs().size());
   for_each_block(threads, std::ssize(places), [&](Range stops) {
     for (int stop = stops.begin; stop < stops.end; ++stop) places[stop] = shown[itinerary.city_at(stop)];
@@ -150,7 +150,7 @@ std::vector<Point> stop_places(const Itinerary& itinerary, int threads) {
 
 void write_route_csv(const Itinerary& itinerary, std::span<const ExtraColumn> extra, int threads,
                      const TextSink& sink) {
-  const Instance& instance = itinerary.route().instance();
+  const Instance& instance = itinerary.spec().instance();
   const bool has_heights = !instance.heights.empty() && instance.norm != Norm::kSphere;
   const std::vector<Point> places = stop_places(itinerary, threads);
   const std::vector<double>& legs = itinerary.legs();
@@ -188,7 +188,7 @@ void write_route_geojson(const Itinerary& itinerary, int threads, const TextSink
 
   sink("{\"type\":\"FeatureCollection\",\"features\":[\n{\"type\":\"Feature\",\"geometry\":");
   write_line(positions, threads, sink);
-  const Json properties{{"name", itinerary.route().instance().name},
+  const Json properties{{"name", itinerary.spec().instance().name},
                         {"length", static_cast<double>(itinerary.length())}};
   sink(R"(,"properties":)" + json_text(properties) + "}");
   write_stops(std::ssize(itinerary.tour()), threads, sink, [&](Buffer& out, Range stops) {

@@ -6,12 +6,12 @@
 #include <cmath>
 #include <utility>
 
+#include "geo/io/tsplib_document.hpp"
 #include "io/headings.hpp"
 #include "io/input_file.hpp"
 #include "io/table.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
-#include "tsp/io/tsplib_document.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -25,7 +25,7 @@ struct Listed {
   std::int64_t line;
 };
 
-std::vector<Listed> read_numbers(Tokeniser words) {
+std::vector<Listed> read_numbers(geo::Tokeniser words) {
   std::vector<Listed> numbers;
   while (!words.list_ends()) {
     const double number = words.real("a city's number");
@@ -38,7 +38,7 @@ std::vector<Listed> read_numbers(Tokeniser words) {
 std::vector<Listed> read_bare_numbers(std::string text, const std::filesystem::path& file) {
   std::ranges::replace_if(
       text, [](char letter) { return letter == ',' || letter == '[' || letter == ']'; }, ' ');
-  return read_numbers(Tokeniser(file, {text, 1}));
+  return read_numbers(geo::Tokeniser(file, {text, 1}));
 }
 
 // Concorde writes the number of cities first. linkern writes it twice, and then the edges in their order.
@@ -66,7 +66,7 @@ std::optional<std::vector<Listed>> read_route_table(std::string_view text,
   };
   Table table(text, file, [&](const Row& row) { return is_header(row) ? kProofOfHeader : 0; });
   if (!is_header(table.header())) return std::nullopt;
-  table.read_all(kMaxCities + 1);
+  table.read_all(geo::kMaxPlaces + 1);
   const std::size_t order = find_column(table.header(), "order", 0).value_or(0);
   const std::size_t city = find_column(table.header(), "city", 0).value_or(0);
   std::vector<Listed> numbers;
@@ -108,8 +108,8 @@ Tour to_tour(std::vector<Listed> numbers, int cities, const std::filesystem::pat
 }  // namespace
 
 TourFile parse_tour(std::string_view text, const std::filesystem::path& file, int cities) {
-  if (looks_like_tsplib(text)) {
-    return {to_tour(read_numbers(TsplibDocument(text, file, 1).words("TOUR_SECTION")), cities, file),
+  if (geo::looks_like_tsplib(text)) {
+    return {to_tour(read_numbers(geo::TsplibDocument(text, file, 1).words("TOUR_SECTION")), cities, file),
             text.find(kOpenRoute) != std::string_view::npos};
   }
   if (const std::optional<std::vector<Listed>> stops = read_route_table(text, file))
@@ -120,15 +120,15 @@ TourFile parse_tour(std::string_view text, const std::filesystem::path& file, in
 }
 
 TourFile read_tour(const std::filesystem::path& file, int cities) {
-  return parse_tour(read_text(file), file, cities);
+  return parse_tour(read_text(file, kAlwaysUtf8), file, cities);
 }
 
 std::string format_tour(const Itinerary& itinerary) {
   const Tour& tour = itinerary.tour();
-  const std::string one_line = replace_control_characters(itinerary.route().instance().name, ' ');
+  const std::string one_line = replace_control_characters(itinerary.spec().instance().name, ' ');
   std::string text =
       fmt::format("NAME : {}.tour\nCOMMENT : {} {}\nTYPE : TOUR\nDIMENSION : {}\nTOUR_SECTION\n", one_line,
-                  itinerary.route().open() ? kOpenRoute : "Length", itinerary.length_text(), tour.size());
+                  itinerary.spec().open() ? kOpenRoute : "Length", itinerary.length_text(), tour.size());
   constexpr std::string_view kEnd = "-1\nEOF\n";
   text.reserve(text.size() + tour.size() * (fmt::format_int(tour.size()).size() + 1) + kEnd.size());
   for (const int city : tour) {

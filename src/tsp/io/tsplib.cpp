@@ -1,5 +1,4 @@
-#include "tsp/io/tsplib.hpp"
-
+// TSPLIB problems. Faults are InputErrors that name the file and line.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -14,10 +13,11 @@
 #include <queue>
 
 #include "cluster/blocks.hpp"
+#include "geo/io/tsplib_records.hpp"
 #include "io/pieces.hpp"
 #include "support/errors.hpp"
 #include "support/huge_pages.hpp"
-#include "tsp/io/tsplib_records.hpp"
+#include "tsp/io/reader.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -74,7 +74,7 @@ constexpr std::array<WeightFormat, 9> kWeightFormats{{
 }};
 
 template <class Table>
-auto look_up(const TsplibDocument& document, const std::string& key, const Table& table) {
+auto look_up(const geo::TsplibDocument& document, const std::string& key, const Table& table) {
   std::vector<std::string_view> names;
   for (const auto& entry : table) {
     if (entry.name == document.keyword(key)) return entry;
@@ -84,8 +84,8 @@ auto look_up(const TsplibDocument& document, const std::string& key, const Table
                                        quote(document.text(key)), fmt::join(names, ", ")));
 }
 
-int read_dimension(const TsplibDocument& document, int most) {
-  Tokeniser words = document.words("DIMENSION");
+int read_dimension(const geo::TsplibDocument& document, int most) {
+  geo::Tokeniser words = document.words("DIMENSION");
   const std::int64_t size = words.integer("DIMENSION");
   if (size < 1 || size > most)
     words.fail(fmt::format("DIMENSION is {}; the limits are 1 and {} cities", size, most));
@@ -93,9 +93,9 @@ int read_dimension(const TsplibDocument& document, int most) {
 }
 
 // Checked before anything is allocated, so that a false DIMENSION costs nothing.
-RecordSection section_of(const TsplibDocument& document, const std::string& name, std::size_t expected,
-                         int cities, int threads) {
-  RecordSection section(document.words(name), threads);
+geo::RecordSection section_of(const geo::TsplibDocument& document, const std::string& name,
+                              std::size_t expected, int cities, int threads) {
+  geo::RecordSection section(document.words(name), threads);
   if (section.words() != expected) {
     document.words(name).fail(
         fmt::format("{} holds {} numbers where {} cities need {}; correct DIMENSION or the section", name,
@@ -115,7 +115,7 @@ bool lists_node_0(std::string_view text) {
 }
 
 // The number of the first node: 1 by the specification, but 0 for some programs.
-int first_node(const TsplibDocument& document, std::string_view type, int threads) {
+int first_node(const geo::TsplibDocument& document, std::string_view type, int threads) {
   const std::vector<std::string_view> pieces =
       split_at_lines(document.text(type == "EXPLICIT" ? "DISPLAY_DATA_SECTION" : "NODE_COORD_SECTION"));
   std::atomic<int> first = 1;
@@ -125,15 +125,16 @@ int first_node(const TsplibDocument& document, std::string_view type, int thread
   return first;
 }
 
-double read_coordinate(Tokeniser& words) {
+double read_coordinate(geo::Tokeniser& words) {
   const double value = words.real("a coordinate");
-  if (std::abs(value) <= kLargestCoordinate) return value;
+  if (std::abs(value) <= geo::kLargestCoordinate) return value;
   words.fail(
-      fmt::format("{:g} is past the limit of {:g}; rescale the coordinates", value, kLargestCoordinate));
+      fmt::format("{:g} is past the limit of {:g}; rescale the coordinates", value, geo::kLargestCoordinate));
 }
 
 // `city_of` is by record of the section, and a record has `width` words.
-void refuse_repeated_city(const std::vector<int>& city_of, int first, Tokeniser section, std::size_t width) {
+void refuse_repeated_city(const std::vector<int>& city_of, int first, geo::Tokeniser section,
+                          std::size_t width) {
   std::vector<bool> seen(city_of.size());
   for (std::size_t record = 0; record < city_of.size(); ++record) {
     const int city = city_of[record];
@@ -157,15 +158,15 @@ struct Nodes {
   std::vector<double> heights;
 };
 
-Nodes read_nodes(const TsplibDocument& document, const std::string& name, int cities, int first,
+Nodes read_nodes(const geo::TsplibDocument& document, const std::string& name, int cities, int first,
                  bool has_heights, int threads) {
   const std::size_t width = has_heights ? 4 : 3;
-  const RecordSection section = section_of(document, name, cities * width, cities, threads);
+  const geo::RecordSection section = section_of(document, name, cities * width, cities, threads);
   std::vector<int> city_of = vector_in_huge_pages<int>(cities);
   Nodes nodes{vector_in_huge_pages<Point>(cities), vector_in_huge_pages<double>(has_heights ? cities : 0)};
-  section.for_each_range(width, [&](Tokeniser& words, Range records) {
+  section.for_each_range(width, [&](geo::Tokeniser& words, Range records) {
     for (int record = records.begin; record < records.end; ++record) {
-      city_of[record] = words.city(cities, first);
+      city_of[record] = words.place(cities, first);
       nodes.points[record] = {read_coordinate(words), read_coordinate(words)};
       if (has_heights) nodes.heights[record] = read_coordinate(words);
     }
@@ -180,7 +181,7 @@ double decimal_degrees(double written) {
   return std::trunc(written) + 5 * (written - std::trunc(written)) / 3;
 }
 
-void read_coordinates(const TsplibDocument& document, std::string_view type, int first, int threads,
+void read_coordinates(const geo::TsplibDocument& document, std::string_view type, int first, int threads,
                       Instance& instance) {
   Nodes nodes =
       read_nodes(document, "NODE_COORD_SECTION", instance.size, first, type.ends_with("3D"), threads);
@@ -195,11 +196,11 @@ void read_coordinates(const TsplibDocument& document, std::string_view type, int
   if (type == "GEOM") instance.wrap_round_sphere(kGeomRadius, std::numbers::pi, threads);
 }
 
-void read_matrix(const TsplibDocument& document, int threads, Instance& instance) {
+void read_matrix(const geo::TsplibDocument& document, int threads, Instance& instance) {
   const WeightFormat format = look_up(document, "EDGE_WEIGHT_FORMAT", kWeightFormats);
   const std::size_t n = instance.size;
   const std::size_t weights = (format.before + format.after) * (n * (n - 1) / 2) + format.diagonal * n;
-  Tokeniser words = section_of(document, "EDGE_WEIGHT_SECTION", weights, instance.size, threads).start();
+  geo::Tokeniser words = section_of(document, "EDGE_WEIGHT_SECTION", weights, instance.size, threads).start();
   instance.matrix.assign(n * n, 0);
   for (std::size_t row = 0; row < n; ++row) {
     const std::size_t end = format.after ? n : row + format.diagonal;
@@ -253,13 +254,13 @@ double rounding_error(const Instance& instance, int threads) {
 
 }  // namespace
 
-ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file,
-                        const ReadOptions& options) {
+geo::ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file,
+                             const ReadOptions& options, std::vector<Edge>& fixed_edges) {
   if (options.format != TableFormat::kAuto || !options.columns.empty())
     throw InputError(file, "a TSPLIB file says what it holds; remove tsp.format and tsp.columns");
   if (options.norm)
     throw InputError(file, "a TSPLIB file names its own distance; change its EDGE_WEIGHT_TYPE");
-  const TsplibDocument document(text, file, options.threads);
+  const geo::TsplibDocument document(text, file, options.threads);
   if (const std::string type = document.keyword("TYPE"); !type.empty() && type != "TSP" && type != "ATSP") {
     document.words("TYPE").fail(
         fmt::format("TYPE {} is not a problem that Atoll solves; give a TSP or ATSP file", quote(type)));
@@ -270,12 +271,14 @@ ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file
   }
   const WeightType type = look_up(document, "EDGE_WEIGHT_TYPE", kWeightTypes);
   const int first = first_node(document, type.name, options.threads);
-  ParseResult result{{}, first == 0 ? "TSPLIB numbered from 0, which the results number from 1" : "TSPLIB"};
-  Instance& instance = result.instance;
+  geo::ParseResult result{{},
+                          first == 0 ? "TSPLIB numbered from 0, which the results number from 1" : "TSPLIB"};
+  Instance instance;
   instance.name = document.text("NAME");
   instance.norm = type.norm;
   instance.rounding = type.rounding;
-  instance.size = read_dimension(document, type.norm == Norm::kMatrix ? kMaxMatrixCities : kMaxCities);
+  instance.size =
+      read_dimension(document, type.norm == Norm::kMatrix ? geo::kMaxMatrixPlaces : geo::kMaxPlaces);
   if (type.norm != Norm::kMatrix) {
     read_coordinates(document, type.name, first, options.threads, instance);
   } else {
@@ -285,9 +288,9 @@ ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file
           read_nodes(document, "DISPLAY_DATA_SECTION", instance.size, first, false, options.threads).points;
   }
   if (document.has("FIXED_EDGES_SECTION")) {
-    for (Tokeniser words = document.words("FIXED_EDGES_SECTION"); !words.list_ends();) {
-      const int from = words.city(instance.size, first);
-      instance.fixed_edges.emplace_back(from, words.city(instance.size, first));
+    for (geo::Tokeniser words = document.words("FIXED_EDGES_SECTION"); !words.list_ends();) {
+      const int from = words.place(instance.size, first);
+      fixed_edges.emplace_back(from, words.place(instance.size, first));
     }
   }
   if (options.exact) instance.rounded = false;
@@ -296,10 +299,10 @@ ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file
   if (error > kMaxRoundingError) {
     result.warnings.push_back(
         fmt::format("TSPLIB rounds every leg to an integer, which changes these short ones by {:.0f}%; "
-                    "tsp.distance=exact "
-                    "keeps them",
+                    "tsp.distance=exact keeps them",
                     100 * error));
   }
+  result.places = std::move(instance);
   return result;
 }
 

@@ -11,7 +11,7 @@ constexpr double kMinShare = 0.3;
 
 // The rotation of a random quaternion, times its squared norm. That needs no sine, whose last bit would
 // depend on the maths library.
-std::array<Position, 3> random_frame(bool is_plane, Random& random) {
+std::array<geo::Position, 3> random_frame(bool is_plane, Random& random) {
   const auto draw = [&] { return random.unit() - 0.5 + 0x1p-25; };  // never 0
   const double w = draw();
   const double z = draw();
@@ -24,32 +24,32 @@ std::array<Position, 3> random_frame(bool is_plane, Random& random) {
 
 }  // namespace
 
-Cells::Cells(std::vector<Position> sample, int count, bool is_plane, Random random)
+Cells::Cells(std::vector<geo::Position> sample, int count, bool is_plane, Random random)
     : frame_(random_frame(is_plane, random)), cuts_(count) {
-  for (Position& point : sample) point = rotated(point);
+  for (geo::Position& point : sample) point = rotated(point);
   root_ = divide(sample, 0, count, random);
 }
 
-Position Cells::rotated(const Position& point) const {
-  Position result{};
+geo::Position Cells::rotated(const geo::Position& point) const {
+  geo::Position result{};
   for (int axis = 0; axis < 3; ++axis)
     result[axis] = frame_[axis][0] * point[0] + frame_[axis][1] * point[1] + frame_[axis][2] * point[2];
   return result;
 }
 
-int Cells::divide(std::span<Position> points, int first_cell, int cells, Random& random) {
+int Cells::divide(std::span<geo::Position> points, int first_cell, int cells, Random& random) {
   if (cells == 1 || points.empty()) return ~first_cell;
   const double share = kMinShare + (1 - 2 * kMinShare) * random.unit();
   const int lower_cells = std::clamp(static_cast<int>(share * (cells + 1)), 1, cells - 1);
-  Box box{points[0], points[0]};
-  for (const Position& point : points) box.extend_to(point);
+  geo::Box box{points[0], points[0]};
+  for (const geo::Position& point : points) box.extend_to(point);
   const int axis = box.widest_axis();
   const auto nth = points.begin() + std::ssize(points) * lower_cells / cells;
-  std::ranges::nth_element(points, nth, {}, [&](const Position& point) { return point[axis]; });
+  std::ranges::nth_element(points, nth, {}, [&](const geo::Position& point) { return point[axis]; });
   const double threshold = (*nth)[axis];
   // Ties all go up, so that the parts do not depend on the sorting algorithm.
-  const auto upper =
-      std::partition(points.begin(), nth, [&](const Position& point) { return point[axis] < threshold; });
+  const auto upper = std::partition(points.begin(), nth,
+                                    [&](const geo::Position& point) { return point[axis] < threshold; });
 
   const int index = first_cell + lower_cells;
   cuts_[index] = {axis, threshold, divide({points.begin(), upper}, first_cell, lower_cells, random),
@@ -57,8 +57,8 @@ int Cells::divide(std::span<Position> points, int first_cell, int cells, Random&
   return index;
 }
 
-int Cells::cell_of(const Position& point) const {
-  const Position turned = rotated(point);
+int Cells::cell_of(const geo::Position& point) const {
+  const geo::Position turned = rotated(point);
   int next = root_;
   while (next >= 0) {
     const Cut& cut = cuts_[next];

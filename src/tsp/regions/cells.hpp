@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "geo/kd_tree.hpp"
 #include "kernels/common/random.hpp"
-#include "tsp/graph/kd_tree.hpp"
 
 namespace Atoll::tsp {
 
@@ -16,10 +16,10 @@ class Cells {
   static constexpr int kSamplesPerCell = 64;
 
   // A plane is rotated within itself.
-  Cells(std::vector<Position> sample, int count, bool is_plane, Random random);
+  Cells(std::vector<geo::Position> sample, int count, bool is_plane, Random random);
 
   // From 0 to count - 1.
-  int cell_of(const Position& point) const;
+  int cell_of(const geo::Position& point) const;
 
  private:
   // Divides a range of cells. It is stored at the first cell of its upper part, which no other cut begins.
@@ -30,11 +30,11 @@ class Cells {
     int upper = 0;
   };
 
-  Position rotated(const Position& point) const;
+  geo::Position rotated(const geo::Position& point) const;
   // Returns the first cut among these cells, as Cut::lower would name it.
-  int divide(std::span<Position> points, int first_cell, int cells, Random& random);
+  int divide(std::span<geo::Position> points, int first_cell, int cells, Random& random);
 
-  std::array<Position, 3> frame_{};
+  std::array<geo::Position, 3> frame_{};
   std::vector<Cut> cuts_;
   int root_;
 };

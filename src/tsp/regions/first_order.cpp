@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <span>
 #include <utility>
 
 #include "cluster/blocks.hpp"
@@ -96,13 +95,13 @@ class FirstOrder {
   double distance(int one, int other) const { return metric_.between(point_of(one), point_of(other)); }
 
   void assign_cells(int count, const Random& random) {
-    std::vector<Position> sample(std::min(metric_.size, count * Cells::kSamplesPerCell));
+    std::vector<geo::Position> sample(std::min(metric_.size, count * Cells::kSamplesPerCell));
     Random picks = random;
-    for (Position& point : sample) point = position_of(metric_, picks.below(metric_.size));
+    for (geo::Position& point : sample) point = geo::position_of(metric_, picks.below(metric_.size));
     const Cells cells(std::move(sample), count, metric_.heights == nullptr, picks);
     for_each_block(threads_, whole_.cities, [&](Range mine) {
       for (int city = mine.begin; city < mine.end; ++city)
-        cell_of_[city] = cells.cell_of(position_of(metric_, point_of(city)));
+        cell_of_[city] = cells.cell_of(geo::position_of(metric_, point_of(city)));
     });
   }
 
@@ -117,13 +116,10 @@ class FirstOrder {
   void group_heads(int count) {
     const int blocks = useful_threads(threads_, whole_.cities);
     std::vector heads_by_block(blocks, std::vector<std::vector<int>>(count));
-    std::vector sizes_by_block(blocks, std::vector<int>(count));
     in_parallel(blocks, [&](int block) {
       const Range cities = block_range(whole_.cities, blocks, block);
       for (int city = cities.begin; city < cities.end; ++city) {
-        if (chain_sizes_[city] == 0) continue;
-        heads_by_block[block][cell_of_[city]].push_back(city);
-        sizes_by_block[block][cell_of_[city]] += chain_sizes_[city];
+        if (chain_sizes_[city] > 0) heads_by_block[block][cell_of_[city]].push_back(city);
       }
     });
     heads_.resize(count);
@@ -133,8 +129,8 @@ class FirstOrder {
       for (int block = 0; block < blocks; ++block) {
         const std::vector<int> heads = std::move(heads_by_block[block][cell]);
         heads_[cell].insert(heads_[cell].end(), heads.begin(), heads.end());
-        sizes_[cell] += sizes_by_block[block][cell];
       }
+      for (const int head : heads_[cell]) sizes_[cell] += chain_sizes_[head];
       if (!heads_[cell].empty()) centres_[cell] = central_head(heads_[cell]);
     });
     // The dummy city's chain may join the two ends of the route, far apart. It then serves as the way from
@@ -146,20 +142,20 @@ class FirstOrder {
   }
 
   int central_head(const std::vector<int>& heads) const {
-    Position mean{};
+    geo::Position mean{};
     for (const int head : heads) {
-      const Position point = position_of(metric_, point_of(head));
+      const geo::Position point = geo::position_of(metric_, point_of(head));
       for (int axis = 0; axis < 3; ++axis) mean[axis] += point[axis] / static_cast<double>(heads.size());
     }
     return nearest_head(heads, [&](int head) {
-      const Position point = position_of(metric_, point_of(head));
+      const geo::Position point = geo::position_of(metric_, point_of(head));
       return std::abs(point[0] - mean[0]) + std::abs(point[1] - mean[1]) + std::abs(point[2] - mean[2]);
     });
   }
 
   template <class Distance>
   static int nearest_head(const std::vector<int>& heads, Distance distance_to) {
-    std::pair best(Box::kInfinity, heads.front());
+    std::pair best(geo::Box::kInfinity, heads.front());
     for (const int head : heads) best = std::min(best, std::pair(distance_to(head), head));
     return best.second;
   }
@@ -216,8 +212,8 @@ class FirstOrder {
 
   // Up one strip and down the next, across the two widest axes.
   std::vector<int> in_strips(const std::vector<int>& heads) const {
-    Box box{Box().high, Box().low};
-    for (const int head : heads) box.extend_to(position_of(metric_, point_of(head)));
+    geo::Box box{geo::Box().high, geo::Box().low};
+    for (const int head : heads) box.extend_to(geo::position_of(metric_, point_of(head)));
     const auto width = [&](int axis) { return box.high[axis] - box.low[axis]; };
     std::array axes{0, 1, 2};
     std::ranges::stable_sort(axes, std::greater(), width);
@@ -227,7 +223,7 @@ class FirstOrder {
     std::vector<std::tuple<int, double, int>> keys;
     keys.reserve(heads.size());
     for (const int head : heads) {
-      const Position point = position_of(metric_, point_of(head));
+      const geo::Position point = geo::position_of(metric_, point_of(head));
       const int strip =
           strip_width > 0 ? static_cast<int>((point[axes[1]] - box.low[axes[1]]) / strip_width) : 0;
       keys.emplace_back(strip, strip % 2 == 0 ? point[axes[0]] : -point[axes[0]], head);
@@ -249,7 +245,7 @@ class FirstOrder {
   std::vector<int> sizes_;
   std::vector<int> centres_;
 
-  int dummy_head_ = kMaxCities + 1;
+  int dummy_head_ = geo::kMaxPlaces + 1;
   int cell_before_dummy_ = kNoCity;
 };
 

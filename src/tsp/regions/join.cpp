@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "cluster/threads.hpp"
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 #include "support/huge_pages.hpp"
 #include "tsp/graph/disjoint_sets.hpp"
 

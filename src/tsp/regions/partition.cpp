@@ -90,12 +90,12 @@ Partition partition_by_cells(const Graph& whole, const Cycle& cycle, int cities,
     return !whole.is_fixed(from, to) && (coarseness == 1 || whole.metric(from, to) > min_length);
   };
   const auto position_of_edge = [&](int from, int to) {
-    return position_of(whole.metric, from == whole.metric.dummy_city ? to : from);
+    return geo::position_of(whole.metric, from == whole.metric.dummy_city ? to : from);
   };
 
   const std::int64_t wanted = std::int64_t{whole.cities} * Cells::kSamplesPerCell / cities;
   const std::vector<int> sampled = sample_edges(turned, wanted + std::int64_t{kMinSampledEdges} * coarseness);
-  std::vector<Position> sample;
+  std::vector<geo::Position> sample;
   for (const int at : sampled) {
     if (is_free(turned[at], turned[at + 1])) sample.push_back(position_of_edge(turned[at], turned[at + 1]));
   }

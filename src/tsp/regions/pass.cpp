@@ -50,14 +50,15 @@ Pass parse_pass(std::string_view text) {
     throw InputError("write lk:CITIES:KICKS, hk:all:KICKS or eax:CITIES:POPULATION");
 
   Pass pass{solver->solver};
-  if (fields[1] != "all") pass.cities = number_in_pass(fields[1], "the cities", kMinRegionCities, kMaxCities);
+  if (fields[1] != "all")
+    pass.cities = number_in_pass(fields[1], "the cities", kMinRegionCities, geo::kMaxPlaces);
   pass.effort = pass.solver == PassSolver::kEax
                     ? number_in_pass(fields[2], "the population", 2, Pass::kMaxEffort)
                     : number_in_pass(fields[2], "the kicks", 0, Pass::kMaxEffort);
   if (pass.solver == PassSolver::kPenalisedLinKernighan && !pass.is_whole())
     throw InputError("the cities must be `all`");
   if (coarseness && pass.is_whole()) throw InputError("a coarse pass needs a number of cities");
-  if (coarseness) pass.coarseness = number_in_pass(*coarseness, "the coarseness", 1, kMaxCities);
+  if (coarseness) pass.coarseness = number_in_pass(*coarseness, "the coarseness", 1, geo::kMaxPlaces);
   if (!done) return pass;
   for (const std::string_view count : split(*done, '.'))
     pass.done.push_back(number_in_pass(count, "a count after @", 0, std::numeric_limits<int>::max()));

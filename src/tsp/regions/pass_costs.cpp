@@ -1,10 +1,8 @@
 #include "tsp/regions/pass_costs.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "kernels/tsp/batch/evolution.hpp"
-#include "tsp/batch/worker_threads.hpp"
+#include "engine/tasks/worker_threads.hpp"
 #include "tsp/regions/first_order.hpp"
 
 namespace Atoll::tsp {
@@ -17,18 +15,6 @@ constexpr double kDescentSeconds = 2e-6;
 constexpr double kAscentSeconds = 40e-6;
 constexpr double kKickSeconds = 110e-6;
 constexpr double kAscentSecondsPerMatrixEntry = 0.2e-6;
-
-// For each city of each individual, until the population has converged. Merging subtours costs more in a
-// larger problem, and a small population is less diverse and so converges sooner.
-double eax_seconds(int problem_cities, int population) {
-  constexpr double kDiversePopulation = 48;
-  return (5.5e-6 + 0.35e-9 * problem_cities) * (2 + std::min(1.0, population / kDiversePopulation)) / 3;
-}
-// One-way distances double the cities, and leave the first tours without 2-opt.
-constexpr double kOneWayFactor = 7;
-// However few they are, the runs on a GPU wait for one warp to make a tour, and for each generation's slowest
-// pair. This is for each city of one run.
-constexpr double kGpuLatencySeconds = 60e-6;
 
 // The share of a measurement's weight that is left after the next.
 constexpr double kRetainedWeight = 0.5;
@@ -47,12 +33,12 @@ void PassCosts::Slowdown::record(double measured, double modelled) {
   modelled_ = kRetainedWeight * modelled_ + modelled;
 }
 
-PassCosts::PassCosts(Communicator& communicator, const Placement& placement, const Route& route)
+PassCosts::PassCosts(Communicator& communicator, const Placement& placement, const TourSpec& spec)
     : placement_(placement),
-      cities_(route.instance().size),
-      is_matrix_(route.metric().norm == Norm::kMatrix),
-      is_directed_(route.directed()),
-      sizing_(communicator, placement, is_directed_ ? 2 * cities_ : cities_, /*islands=*/1) {}
+      cities_(spec.instance().size),
+      is_matrix_(spec.metric().norm == Norm::kMatrix),
+      is_directed_(spec.directed()),
+      sizing_(communicator, placement, cities_, is_directed_) {}
 
 void PassCosts::record_first_tour(double seconds) {
   if (!is_matrix_)
@@ -78,23 +64,21 @@ double PassCosts::seconds_for(const Pass& pass) const {
 double PassCosts::modelled_seconds(const Pass& pass) const {
   const int cities = std::max(1, cities_ / pass.coarseness);
   const int region_cities = pass.is_whole() ? cities : std::min(pass.cities, cities);
-  const double one_way_factor = is_directed_ ? kOneWayFactor : 1;
+
   if (pass.solver != PassSolver::kEax) {
     const double search =
         pass.effort > 0 ? kKickSeconds * pass.effort / Pass::kCitiesPerEffort : kDescentSeconds;
     if (!pass.is_whole()) return seconds_on_threads(cities, region_cities, kCandidateSeconds + search);
     const bool ascends = pass.solver == PassSolver::kPenalisedLinKernighan && !has_penalties_;
-    const double ascent =
-        kAscentSeconds * one_way_factor + (is_matrix_ ? kAscentSecondsPerMatrixEntry * cities : 0);
+    const double ascent = kAscentSeconds * (is_directed_ ? kOneWayTimeFactor : 1) +
+                          (is_matrix_ ? kAscentSecondsPerMatrixEntry * cities : 0);
     return cities * (search + (ascends ? ascent : 0));
   }
-  const double per_city = pass.effort * eax_seconds(region_cities, pass.effort) * one_way_factor;
-  if (evolves_on_gpu()) {
-    const double candidates = 2 * kCandidateSeconds * cities / placement_.total_threads;
-    return candidates + kGpuLatencySeconds * region_cities + per_city * cities / sizing_.cores();
-  }
-  if (pass.is_whole()) return per_city * cities / std::min<double>(sizing_.cores(), pass.effort / 2.0);
-  return seconds_on_threads(cities, region_cities, per_city);
+  if (!evolves_on_gpu() && !pass.is_whole())
+    return seconds_on_threads(cities, region_cities,
+                              sizing_.core_seconds_per_city(region_cities, pass.effort));
+  const double candidates = evolves_on_gpu() ? 2 * kCandidateSeconds * cities / placement_.total_threads : 0;
+  return candidates + sizing_.seconds_for(cities, region_cities, pass.effort);
 }
 
 double PassCosts::seconds_on_threads(int cities, int region_cities, double seconds_per_city) const {
@@ -106,7 +90,8 @@ int PassCosts::affordable_effort(Pass pass, double seconds) const {
   int affordable = 0;
   for (int step = Pass::kMaxEffort / 2; step > 0; step /= 2) {
     pass.effort = affordable + step;
-    const bool fits = pass.solver != PassSolver::kEax || 2 * bytes_needed(pass) <= sizing_.bytes_available();
+    const bool fits =
+        pass.solver != PassSolver::kEax || 2 * bytes_needed(pass) <= bytes_available(placement_);
     if (fits && seconds_for(pass) <= seconds) affordable = pass.effort;
   }
   return affordable;
@@ -114,17 +99,17 @@ int PassCosts::affordable_effort(Pass pass, double seconds) const {
 
 double PassCosts::bytes_needed(const Pass& pass) const {
   if (pass.is_whole()) return sizing_.bytes_needed(pass.effort);
-  RunSpec run{.graph = {}, .population = pass.effort, .limits = {}};
-  run.graph.cities = static_cast<int>(std::min<double>(kLargestRegion * pass.cities, cities_));
+  const auto largest = static_cast<int>(std::min<double>(kLargestRegion * pass.cities, cities_));
   const int at_once =
       std::min(evolves_on_gpu() ? kWorkersPerGpu : placement_.threads, divide_up(cities_, pass.cities));
-  return static_cast<double>(run_arena_size(run, 0).global) * at_once;
+  return pooled_run_bytes(largest, pass.effort) * at_once;
 }
 
 std::optional<std::string> PassCosts::obstacle_to(const Pass& pass) const {
   if (is_matrix_ && !pass.is_whole()) return "a matrix has no regions; write `all` for the cities";
   if (pass.solver != PassSolver::kEax) return std::nullopt;
-  const std::optional<std::string> shortage = sizing_.shortage_for(bytes_needed(pass));
+  const std::optional<std::string> shortage =
+      memory_shortage(bytes_needed(pass), bytes_available(placement_), placement_);
   return shortage ? std::optional("it " + *shortage + "; lower its population") : std::nullopt;
 }
 

@@ -7,14 +7,14 @@
 
 #include "tsp/eax/sizing.hpp"
 #include "tsp/regions/pass.hpp"
-#include "tsp/route.hpp"
+#include "tsp/tour_spec.hpp"
 
 namespace Atoll::tsp {
 
 class PassCosts {
  public:
   // Collective. The placement must outlive this object.
-  PassCosts(Communicator& communicator, const Placement& placement, const Route& route);
+  PassCosts(Communicator& communicator, const Placement& placement, const TourSpec& spec);
 
   void record_first_tour(double seconds);
   void record_pass(const Pass& pass, double fraction_solved, double seconds);

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <vector>
 
-#include "engine/strategy.hpp"
+#include "engine/search.hpp"
 #include "tsp/regions/partition.hpp"
 #include "tsp/regions/region_solvers.hpp"
 

@@ -89,7 +89,10 @@ bool Planner::is_finished(const PassHistory& history) const {
   if (!before.is_evolution()) return false;
   const int full = before.is_whole() ? full_population() : kPopulations.back();
   const int largest = goal_.population.value_or(std::min(full, costs_.affordable_effort(before, kUnlimited)));
-  return before.effort >= largest && (before.is_whole() || history.gains.end()[-2] < kMinGain);
+  // Repeating a population on regions moves their borders, and so may gain again. On the whole tour it would
+  // not.
+  const bool is_worth_repeating = !before.is_whole() && history.gains.end()[-2] >= kMinGain;
+  return before.effort >= largest && !is_worth_repeating;
 }
 
 bool Planner::is_whole_tour_quick() const {

@@ -88,21 +88,20 @@ Advance RegionPass::advance() {
     };
     scheduler_.emplace(
         context_.communicator, workers_,
-        Workload{std::move(weights), chunk_weights(), make_chunk, /*deliver_to_all_ranks=*/true});
+        TaskSet{std::move(weights), chunk_weights(), make_chunk, /*deliver_to_all_ranks=*/true});
   }
   const Scheduler::Round round = scheduler_->next_round(StopReason::kNone);
-  const bool received = receive(round.messages);
-  if (round.stop == StopReason::kNone) return received ? Advance::kPartial : Advance::kNone;
+  receive(round.results);
+  if (round.stop == StopReason::kNone) return round.results.empty() ? Advance::kNone : Advance::kPartial;
   scheduler_.reset();
   return Advance::kComplete;
 }
 
-bool RegionPass::receive(const std::vector<Bytes>& messages) {
-  bool received = false;
-  for (const Bytes& message : messages) {
-    for (ByteReader reader(message); !reader.done(); received = true) accept(get_region_tour(reader));
+void RegionPass::receive(const std::vector<Bytes>& results) {
+  for (const Bytes& result : results) {
+    ByteReader reader(result);
+    accept(get_region_tour(reader));
   }
-  return received;
 }
 
 void RegionPass::accept(RegionTour tour) {
@@ -111,7 +110,7 @@ void RegionPass::accept(RegionTour tour) {
 }
 
 std::optional<PassOutcome> RegionPass::finish() {
-  if (scheduler_) receive(scheduler_->next_round(StopReason::kCancelled).messages);
+  if (scheduler_) receive(scheduler_->next_round(StopReason::kCancelled).results);
   scheduler_.reset();
 
   PassOutcome outcome{{}, 0, pass_.done, 0};

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "tsp/batch/scheduler.hpp"
+#include "engine/tasks/scheduler.hpp"
 #include "tsp/regions/pass_run.hpp"
 #include "tsp/regions/region_tour.hpp"
 
@@ -31,8 +31,7 @@ class RegionPass : public PassRun {
   void choose_regions();
   bool has_stopped_improving(int region) const;
   ChunkWeights chunk_weights() const;
-  // Returns whether the messages had any tour.
-  bool receive(const std::vector<Bytes>& messages);
+  void receive(const std::vector<Bytes>& results);
   void accept(RegionTour tour);
   void record_failures();
 

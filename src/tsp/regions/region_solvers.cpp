@@ -1,13 +1,13 @@
 #include "tsp/regions/region_solvers.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <memory>
 #include <span>
 #include <utility>
 
 #include "cluster/threads.hpp"
 #include "support/hash.hpp"
+#include "tsp/batch/run_pools.hpp"
 #include "tsp/eax/entropy_table.hpp"
 #include "tsp/local/chained_search.hpp"
 #include "tsp/local/greedy.hpp"
@@ -18,7 +18,7 @@ namespace {
 
 class RegionSolver {
  public:
-  RegionSolver(const Graph& whole, const Partition& partition, const PassSettings& pass, const Worker& worker,
+  RegionSolver(const Graph& whole, const Partition& partition, const PassSettings& pass, Worker& worker,
                const Deliver& deliver)
       : whole_(whole), partition_(partition), pass_(pass), worker_(worker), deliver_(deliver) {}
 
@@ -65,7 +65,7 @@ class RegionSolver {
       regions[at] = std::make_unique<Region>(whole_, partition_, static_cast<int>(indices[at]), kCandidates,
                                              indices.size() == 1 ? threads : 1);
     });
-    constexpr std::int64_t kNoLimit = std::numeric_limits<std::int64_t>::max();
+
     const std::vector<Cost> entropy = entropy_table(pass_.effort);
     std::vector<RunSpec> runs;
     runs.reserve(regions.size());
@@ -75,11 +75,11 @@ class RegionSolver {
                       .population = pass_.effort,
                       .children = pass_.children,
                       .adoption = pass_.adoption,
-                      .limits = {kNoLimit, kNoLimit},
+                      .limits = {},
                       .entropy = entropy.data(),
                       .immigrant = region->order().data()});
     }
-    std::vector<RunOutcome> outcomes = worker_.pool_for_large_runs().evolve(runs);
+    std::vector<RunOutcome> outcomes = worker_.tools<RunPools>().for_large_runs().evolve(runs);
     parallel_for(threads, std::ssize(outcomes), [&](std::int64_t at, int /*thread*/) {
       RunOutcome& outcome = outcomes[at];
       if (outcome.complete) send(regions[at]->solution(std::move(outcome.order), outcome.evaluations));
@@ -95,7 +95,7 @@ class RegionSolver {
   const Graph& whole_;
   const Partition& partition_;
   const PassSettings& pass_;
-  const Worker& worker_;
+  Worker& worker_;
   const Deliver& deliver_;
 };
 
@@ -103,8 +103,7 @@ class RegionSolver {
 
 Chunk chunk_of_regions(const Graph& whole, const Partition& partition, const PassSettings& pass,
                        std::vector<std::int64_t> regions) {
-  return [&whole, &partition, &pass, regions = std::move(regions)](const Worker& worker,
-                                                                   const Deliver& deliver) {
+  return [&whole, &partition, &pass, regions = std::move(regions)](Worker& worker, const Deliver& deliver) {
     RegionSolver(whole, partition, pass, worker, deliver).solve(regions);
   };
 }

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "tsp/batch/worker.hpp"
+#include "engine/tasks/worker.hpp"
 #include "tsp/regions/partition.hpp"
 #include "tsp/regions/pass.hpp"
 
@@ -23,7 +22,7 @@ struct PassSettings : Pass {
   }
 };
 
-// Its messages are the regions' tours, as put_region_tour writes them. The first three arguments must outlive
+// Its results are the regions' tours, as put_region_tour writes them. The first three arguments must outlive
 // it.
 Chunk chunk_of_regions(const Graph& whole, const Partition& partition, const PassSettings& pass,
                        std::vector<std::int64_t> regions);

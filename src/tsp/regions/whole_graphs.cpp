@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/permutation.hpp"
+#include "engine/evolution/permutation.hpp"
 #include "tsp/graph/reduction.hpp"
 #include "tsp/regions/cycle.hpp"
 
@@ -16,7 +16,7 @@ constexpr int kAscentSteps = 200;
 }  // namespace
 
 const CandidateGraph& WholeGraphs::plain() {
-  if (!plain_) plain_.emplace(symmetric_metric(route_), route_.fixed_edges(), kCandidates, threads_);
+  if (!plain_) plain_.emplace(symmetric_metric(spec_), spec_.fixed_edges(), kCandidates, threads_);
   return *plain_;
 }
 
@@ -28,12 +28,12 @@ bool WholeGraphs::is_tour(const std::vector<int>& order) {
     const bool has_other_half = order[at] / 2 == next / 2 || order[at] / 2 == order[graph.before(at)] / 2;
     if (graph.metric.split_cities && (!has_other_half || order[at] % 2 == next % 2)) return false;
   }
-  return !route_.violation_in(route_.canonical(plain().from_graph(order)));
+  return !spec_.violation_in(spec_.canonical(plain().from_graph(order)));
 }
 
 const SearchGraph* WholeGraphs::penalised() {
   if (penalised_) return &penalised_->view();
-  if (!ascent_) ascent_.emplace(route_, threads_, kAscentSteps);
+  if (!ascent_) ascent_.emplace(spec_, threads_, kAscentSteps);
   if (ascent_->step()) return nullptr;
 
   const std::vector<Cost> by_node = ascent_->penalties();

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "tsp/eax/strategy.hpp"
+#include "tsp/eax/eax.hpp"
 #include "tsp/local/chained_search.hpp"
 
 namespace Atoll::tsp {
@@ -77,34 +77,34 @@ class WholeSearch : public PassRun {
 
 class WholeEvolution : public PassRun {
  public:
-  WholeEvolution(const Context& run, const Route& route, const Cycle& cycle, PassSettings pass)
-      : route_(route),
+  WholeEvolution(const Context& run, const TourSpec& spec, const Cycle& cycle, PassSettings pass)
+      : spec_(spec),
         cycle_(cycle),
         pass_(std::move(pass)),
-        context_{run.communicator, run.placement,
-                 Archipelago(1, pass_.effort, run.communicator.size(), run.communicator.rank()), pass_.seed,
-                 timing_},
-        eax_(context_, route, {pass_.children, pass_.adoption}) {}
+        eax_({{run.communicator, run.placement, pass_.seed, timing_},
+              Archipelago(1, pass_.effort, run.communicator.size(), run.communicator.rank())},
+             spec, {pass_.children, pass_.adoption}) {}
 
   Advance advance() override {
     if (!latest_) {
       if (!eax_.initialise_next_batch()) return Advance::kNone;
       eax_.finish_initialisation();
     } else {
-      if (eax_.advance(generations_ + 1, 0) != Advance::kComplete) return Advance::kNone;
+      if (eax_.evolve(generations_ + 1) != Advance::kComplete) return Advance::kNone;
       ++generations_;
     }
-    if (!has_immigrant_ && (eax_.island(0).stage().uses_block2() || eax_.report(0).converged)) {
-      eax_.island(0).replace(0, route_.canonical(cycle_));
+    if (!has_immigrant_ &&
+        eax_.island(0).stage().admits_immigrant([&] { return eax_.island_status(0).converged; })) {
+      eax_.island(0).replace(0, spec_.canonical(cycle_));
       has_immigrant_ = true;
     }
-    latest_ = eax_.report(0);
+    latest_ = eax_.island_status(0);
     evaluations_ += latest_->evaluations;
     return latest_->converged || generations_ >= max_steps(pass_) ? Advance::kComplete : Advance::kPartial;
   }
 
   Cost length_so_far() const override { return latest_ ? latest_->best : kForbidden; }
-  Cycle tour_so_far() override { return cycle_of(route_, from_bytes<int>(eax_.champion(0).genome)); }
+  Cycle tour_so_far() override { return cycle_of(spec_, from_bytes<int>(eax_.champion(0).genome)); }
 
   std::optional<PassOutcome> finish() override {
     if (!latest_) return std::nullopt;
@@ -118,7 +118,7 @@ class WholeEvolution : public PassRun {
         .put(generations_)
         .put(evaluations_)
         .put(std::int32_t{has_immigrant_})
-        .put_array(eax_.save(0))
+        .put_array(eax_.save_island(0))
         .take();
   }
 
@@ -130,21 +130,21 @@ class WholeEvolution : public PassRun {
     has_immigrant_ = reader.get<std::int32_t>() != 0;
     if (generations_ < 0 || generations_ >= max_steps(pass_) || evaluations_ < 0)
       throw RunError("the checkpoint holds a count that no run reaches");
-    eax_.load(0, reader.get_view());
-    latest_ = eax_.report(0);
+    eax_.load_island(0, reader.get_view());
+    latest_ = eax_.island_status(0);
   }
 
  private:
-  const Route& route_;
+  const TourSpec& spec_;
   const Cycle& cycle_;
   PassSettings pass_;
   Timing timing_;  // unused: the whole pass counts as evaluation
-  Context context_;
+
   Eax eax_;
   bool has_immigrant_ = false;
   std::int32_t generations_ = 0;
   std::int64_t evaluations_ = 0;
-  std::optional<IslandStatistics> latest_;  // once there is a population
+  std::optional<SearchStatus> latest_;  // once there is a population
 };
 
 }  // namespace
@@ -153,9 +153,9 @@ std::unique_ptr<PassRun> search_whole_tour(WholeGraphs& graphs, const Cycle& cyc
   return std::make_unique<WholeSearch>(graphs, cycle, std::move(pass));
 }
 
-std::unique_ptr<PassRun> evolve_whole_tour(const Context& context, const Route& route, const Cycle& cycle,
+std::unique_ptr<PassRun> evolve_whole_tour(const Context& context, const TourSpec& spec, const Cycle& cycle,
                                            PassSettings pass) {
-  return std::make_unique<WholeEvolution>(context, route, cycle, std::move(pass));
+  return std::make_unique<WholeEvolution>(context, spec, cycle, std::move(pass));
 }
 
 }  // namespace Atoll::tsp

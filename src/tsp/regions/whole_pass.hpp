@@ -6,7 +6,7 @@
 
 #include "tsp/regions/pass_run.hpp"
 #include "tsp/regions/whole_graphs.hpp"
-#include "tsp/route.hpp"
+#include "tsp/tour_spec.hpp"
 
 namespace Atoll::tsp {
 
@@ -16,7 +16,7 @@ std::unique_ptr<PassRun> search_whole_tour(WholeGraphs& graphs, const Cycle& cyc
 
 // One population on all workers, which the tour so far joins as RunSpec::immigrant says. A step is a
 // generation. The first three arguments must outlive the pass.
-std::unique_ptr<PassRun> evolve_whole_tour(const Context& context, const Route& route, const Cycle& cycle,
+std::unique_ptr<PassRun> evolve_whole_tour(const Context& context, const TourSpec& spec, const Cycle& cycle,
                                            PassSettings pass);
 
 }  // namespace Atoll::tsp

@@ -1,0 +1,23 @@
+// The options that every solver takes: the common ones, and each problem's own. Installed, and so C++17.
+#pragma once
+
+#include "engine/options.hpp"
+#include "engine/summary.hpp"
+#include "rank/options.hpp"
+#include "tsp/options.hpp"
+
+namespace Atoll {
+
+struct Options : CommonOptions {
+  TspOptions tsp;
+  BatchOptions batch;
+  RankOptions rank;  // fusion reads its fitness, empty_queries and folds
+  FusionOptions fuse;
+};
+
+struct RunSummary : CommonSummary {
+  // With the automatic values that shaped the search filled in, so that they repeat the run on any hardware.
+  Options options;
+};
+
+}  // namespace Atoll

@@ -1,0 +1,49 @@
+#include "app/run/checkpoint_files.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+namespace Atoll {
+namespace {
+
+constexpr const char* kNewest = "checkpoint";
+constexpr const char* kPrevious = "checkpoint.previous";
+constexpr const char* kDamaged = "checkpoint.damaged";
+
+}  // namespace
+
+std::unique_ptr<std::istream> CheckpointFiles::open_newest(Observer& observer) const {
+  std::string faults;
+  for (const std::filesystem::path& path : {folder_ / kNewest, folder_ / kPrevious}) {
+    if (!std::filesystem::exists(path)) continue;
+    auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+    try {
+      verify_checkpoint(*file);
+    } catch (const RunError& fault) {
+      faults += fmt::format("{} is damaged ({}); ", path.string(), fault.what());
+      continue;
+    }
+    if (!faults.empty()) {
+      observer.warn(faults + "resuming from the previous checkpoint");
+      // Otherwise the next save would make the damaged file the spare.
+      std::filesystem::rename(folder_ / kNewest, folder_ / kDamaged);
+    }
+    file->seekg(0);
+    return file;
+  }
+  if (faults.empty()) return nullptr;
+  throw InputError(faults + "restore a copy, or start again with --overwrite");
+}
+
+void CheckpointFiles::write(ByteView bytes) {
+  if (!draft_) draft_.emplace(folder_ / kNewest);
+  draft_->write(bytes);
+}
+
+void CheckpointFiles::commit() {
+  draft_.value().commit(folder_ / kPrevious);
+  draft_.reset();
+}
+
+}  // namespace Atoll

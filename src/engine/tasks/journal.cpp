@@ -1,0 +1,69 @@
+#include "engine/tasks/journal.hpp"
+
+#include <unistd.h>
+
+#include "engine/records.hpp"
+#include "io/output_file.hpp"
+
+namespace Atoll {
+namespace {
+
+constexpr std::string_view kJournalMagic = "ATOLLJNL";
+constexpr std::uint32_t kJournalFormat = 1;
+
+}  // namespace
+
+void Journal::open(std::int64_t instances, bool resuming, const std::function<void(const Solution&)>& found) {
+  offsets_.assign(instances, kUnsolved);
+  if (resuming) recover(found);
+  output_.reset(std::fopen(path_.c_str(), "abe"));
+  if (!output_ || ::ftruncate(::fileno(output_.get()), size_) != 0) fail_to_write(path_);
+  if (size_ == 0) append(file_signature(kJournalMagic, kJournalFormat));
+  add({});
+}
+
+void Journal::recover(const std::function<void(const Solution&)>& found) {
+  std::ifstream stream(path_, std::ios::binary);
+  try {
+    read_file_signature(stream, kJournalMagic, kJournalFormat, "journal");
+    while (true) {
+      size_ = stream.tellg();
+      const Solution solution = Solution::decode(read_record(stream));
+      const bool is_new = 0 <= solution.index && solution.index < std::ssize(offsets_) &&
+                          offsets_[solution.index] == kUnsolved;
+      if (!is_new) return;
+      found(solution);
+      offsets_[solution.index] = size_;
+    }
+  } catch (const RunError&) {
+    // The end of what can be trusted. The other instances are solved again.
+  }
+}
+
+void Journal::add(const std::vector<Solution>& solutions) {
+  for (const Solution& solution : solutions) {
+    const Bytes content = solution.encode();
+    offsets_.at(solution.index) = size_;
+    append(record_prefix(content));
+    append(content);
+  }
+  if (std::fflush(output_.get()) != 0) fail_to_write(path_);
+}
+
+void Journal::sync() {
+  if (::fsync(::fileno(output_.get())) != 0) fail_to_write(path_);
+}
+
+std::optional<Solution> Journal::read(std::int64_t index) {
+  if (index >= std::ssize(offsets_) || offsets_[index] == kUnsolved) return std::nullopt;
+  if (!input_.is_open()) input_.open(path_, std::ios::binary);
+  input_.seekg(offsets_[index]);
+  return Solution::decode(read_record(input_));
+}
+
+void Journal::append(ByteView bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), output_.get()) != bytes.size()) fail_to_write(path_);
+  size_ += std::ssize(bytes);
+}
+
+}  // namespace Atoll

@@ -1,0 +1,46 @@
+// The file `journal` in a batch's folder, to which each solution is appended as it is found. It is what a
+// resume starts from, and what the result files are made of. docs/checkpoints.md gives the format.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/tasks/solution_store.hpp"
+
+namespace Atoll {
+
+class Journal : public SolutionStore {
+ public:
+  static constexpr const char* kFileName = "journal";
+
+  explicit Journal(std::filesystem::path path) : path_(std::move(path)) {}
+
+  // A resume keeps the records up to the first that is damaged or cut short, as by a kill.
+  void open(std::int64_t instances, bool resuming,
+            const std::function<void(const Solution&)>& found) override;
+  void add(const std::vector<Solution>& solutions) override;
+  void sync() override;
+
+  std::int64_t instances() const { return std::ssize(offsets_); }
+
+  // Nothing for an instance that is not solved. No solution may be added afterwards.
+  std::optional<Solution> read(std::int64_t index);
+
+ private:
+  void recover(const std::function<void(const Solution&)>& found);
+  void append(ByteView bytes);
+
+  static constexpr std::int64_t kUnsolved = 0;
+
+  std::filesystem::path path_;
+  std::vector<std::int64_t> offsets_;  // of each instance's record
+  std::int64_t size_ = 0;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> output_{nullptr, std::fclose};
+  std::ifstream input_;
+};
+
+}  // namespace Atoll

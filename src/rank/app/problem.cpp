@@ -1,0 +1,141 @@
+#include "rank/app/problem.hpp"
+
+#include "io/output_file.hpp"
+#include "rank/app/commands.hpp"
+#include "rank/app/input.hpp"
+#include "rank/app/results.hpp"
+#include "rank/app/views.hpp"
+#include "rank/checks.hpp"
+#include "rank/io/label_order.hpp"
+#include "rank/io/model_file.hpp"
+#include "rank/io/trec_files.hpp"
+#include "rank/scoring/basis.hpp"
+#include "rank/solver.hpp"
+
+namespace Atoll::rank {
+namespace {
+
+void warn_of_label_order(const RankingData& data, const Model& model, const Options& options,
+                         const Session& session) {
+  const std::optional<Metric> fitness = parse_metric(model.fitness);
+  for (const Dataset* part :
+       {&data.train, data.valid ? &*data.valid : nullptr, data.test ? &*data.test : nullptr}) {
+    if (!fitness || part == nullptr || !is_sorted_by_label(*part)) continue;
+    const std::vector<double> scores = predict(model, *part, session.placement().threads);
+    if (const auto warning = label_order_warning(*part, scores, *fitness, options.rank.empty_queries))
+      session.observer().warn(*warning);
+  }
+}
+
+// What rankers and fusions share.
+class ModelMode : public Mode {
+ public:
+  CommonOptions& options() override { return settings_.options; }
+  std::vector<std::string> result_files() const override { return {"model.json", "per-query.csv"}; }
+
+  Captions captions(const Json& result) const override {
+    const auto fitness = result.at("fitness").get<std::string>();
+    Captions captions{.measure = "Training " + fitness,
+                      .digits = 4,
+                      .repeat_condition = ", and if that is a GPU on this model of it"};
+    if (result.at("metrics").contains("test"))
+      captions.unbiased = {"Test " + fitness, result.at("metrics").at("test").at(fitness).get<double>()};
+    return captions;
+  }
+
+  std::string cards(const Json& result, const std::filesystem::path& folder) const override {
+    return std::filesystem::exists(folder / "model.json")
+               ? model_cards(result, read_model(folder / "model.json"))
+               : "";
+  }
+
+ protected:
+  Settings settings_;
+};
+
+class RankerMode : public ModelMode {
+ public:
+  Keys keys() override { return ranker_keys(settings_); }
+  void check(const Config& /*config*/) override { check_options(settings_.options); }
+
+  // Curves had the fewest pieces until their number became a key.
+  void migrate() override {
+    RankOptions& options = settings_.options.rank;
+    if (options.model == ModelKind::kAdditive) resolve(options.pieces, kFewestPieces);
+  }
+
+  Output run(const Config& config, Session& session, const std::filesystem::path& folder) override {
+    // The model records the columns' names, so that `atoll predict` reads other files the same way.
+    const auto write_model = [&](Model model) {
+      model.columns = column_names(settings_);
+      write_file(folder / "model.json", format_model(model));
+    };
+    config.require("rank.train");
+    const RankingData data = read_ranking_data(settings_, config.encoding(), session);
+    const RankResult result = train(data, settings_.options, session, write_model);
+    if (!session.communicator().is_root()) return {};
+    write_model(result.model);
+    warn_of_label_order(data, result.model, settings_.options, session);
+    return ranking_output(result, folder);
+  }
+};
+
+class FusionMode : public ModelMode {
+ public:
+  Keys keys() override { return fusion_keys(settings_); }
+
+  void check(const Config& config) override {
+    check_fusion_options(settings_.options);
+    config.require("fuse.qrels");
+    check_run_count(config.paths("fuse.runs").size());
+    if (!config.has("fuse.test_qrels") && !config.has("fuse.test_runs")) return;
+    config.require("fuse.test_qrels");
+    config.require("fuse.test_runs");
+  }
+
+  std::vector<std::string> result_files() const override {
+    return {"model.json", "per-query.csv", "fused.run", "fused-test.run"};
+  }
+
+  Output run(const Config& config, Session& session, const std::filesystem::path& folder) override {
+    const bool is_root = session.communicator().is_root();
+    const std::string encoding = config.encoding();
+    FusionData data{{read_qrels(config.text("fuse.qrels"), encoding), read_runs(settings_.runs, encoding)},
+                    {},
+                    read_baseline(settings_)};
+    if (settings_.test_qrels && is_root)
+      data.test = {read_qrels(*settings_.test_qrels, encoding), read_runs(settings_.test_runs, encoding)};
+
+    const auto write_model = [&](const Model& model) {
+      write_file(folder / "model.json", format_model(model));
+    };
+    const RankResult result = train(data, settings_.options, session, write_model);
+    if (!is_root) return {};
+    write_model(result.model);
+    write_file(folder / "fused.run", format_run(fuse(result.model, data.train.runs), "atoll"));
+    if (data.test)
+      write_file(folder / "fused-test.run", format_run(fuse(result.model, data.test->runs), "atoll"));
+    return ranking_output(result, folder);
+  }
+};
+
+}  // namespace
+
+Problem problem() {
+  return {.name = "rank",
+          .single = [] { return std::make_unique<RankerMode>(); },
+          .command = RunCommand{"rank", "Learn a ranking model", "TRAIN", "rank.train"},
+          .add_other_commands = add_commands,
+          .examples = "  atoll rank train.txt rank.test=test.txt       a ranking model\n"};
+}
+
+Problem fusion_problem() {
+  return {
+      .name = "fuse",
+      .single = [] { return std::make_unique<FusionMode>(); },
+      .command = RunCommand{"fuse", "Learn to combine TREC runs: give the judgments, then two or more runs",
+                            "QRELS", "fuse.qrels", "fuse.runs"},
+      .examples = "  atoll fuse qrels.txt bm25.run dense.run       weights that combine search runs\n"};
+}
+
+}  // namespace Atoll::rank

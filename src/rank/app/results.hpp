@@ -1,0 +1,27 @@
+// A ranking run's metrics beside those of its baselines.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "app/problem.hpp"
+#include "io/json.hpp"
+#include "rank/solve.hpp"
+
+namespace Atoll::rank {
+
+// Writes per-query.csv.
+Output ranking_output(const RankResult& result, const std::filesystem::path& folder);
+
+// Its parts that say whether the run helped: the model against the one that it is compared with.
+
+// The `comparison` of result.json.
+Json comparison_fields(const RankResult& result);
+
+// A line for each part that the model was not fitted to or, failing those, for the last part.
+std::string comparison_text(const RankResult& result);
+
+// per-query.csv
+std::string per_query_table(const RankResult& result);
+
+}  // namespace Atoll::rank

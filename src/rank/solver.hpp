@@ -1,0 +1,24 @@
+// Training, for a client that has a Session of its own.
+#pragma once
+
+#include "engine/session.hpp"
+#include "rank/fusion/solve.hpp"
+#include "rank/solve.hpp"
+#include "rank/training/trainer.hpp"
+
+namespace Atoll::rank {
+
+// Unless empty, it is called as RunPlan's is.
+using OnNewModel = std::function<void(const Model&)>;
+
+// Collective. The options have passed their checks. The result's `run` is left empty.
+RankResult train(const RankingData& data, Options& options, Session& session,
+                 const OnNewModel& on_new_best = {});
+RankResult train(const FusionData& data, Options& options, Session& session,
+                 const OnNewModel& on_new_best = {});
+
+// What those two share.
+RankResult train(const RankingData& data, Options& options, Session& session, MakeTrainer make_trainer,
+                 const OnNewModel& on_new_best);
+
+}  // namespace Atoll::rank

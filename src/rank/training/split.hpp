@@ -1,0 +1,31 @@
+// Checks ranking data against the fitness, and decides which queries train the model and which choose it.
+#pragma once
+
+#include "rank/metrics.hpp"
+#include "rank/solve.hpp"
+
+namespace Atoll::rank {
+
+// What one model is trained for.
+struct Split {
+  RankingData data;
+  Metric fitness;
+  EmptyQueries empty;
+  LabelRange labels;  // of the training part
+  bool validates;     // whether the validation part chooses the model
+  bool held_out;      // whether that part was taken from the training data
+  Observer& observer;
+
+  const Dataset& selection_data() const { return validates ? *data.valid : data.train; }
+};
+
+// Resolves rank.choose. Where that needs validation queries and the data has none, they are taken from the
+// training part.
+Split split_ranking_data(RankingData data, Options& options, Observer& observer);
+
+// The same with one of rank.folds folds of the training queries as the test part. It reports nothing.
+Split split_fold(RankingData data, int fold, Options& options);
+
+InputError nothing_to_learn(const Dataset& train);
+
+}  // namespace Atoll::rank

@@ -1,0 +1,70 @@
+#include "tsp/app/batch_input.hpp"
+
+#include <fmt/core.h>
+
+#include "tsp/app/input.hpp"
+#include "tsp/io/batch_line.hpp"
+
+namespace Atoll::tsp {
+
+BatchInput::BatchInput(const Settings& settings, const Config& config, const Session& session)
+    : TourBatch(session.placement()),
+      settings_(settings),
+      read_options_(read_options(settings, config)),
+      observer_(session.observer()),
+      files_(list_batch_files(config.paths("batch.input"))) {}
+
+void BatchInput::rewind() {
+  if (++readings_ == 2) {
+    for (const std::string& warning : warnings_) observer_.warn(warning);
+  }
+  reader_.emplace(files_, settings_.batch_format, read_options_);
+  if (settings_.initial) initial_tours_.emplace(*settings_.initial, kAlwaysUtf8);
+}
+
+BatchInput::Loader BatchInput::next() {
+  std::function<Loaded()> load_entry = next_entry();
+  if (!load_entry) return {};
+  return [this, load_entry = std::move(load_entry)] {
+    Loaded loaded = load_entry();
+    Options options = settings_.options;
+    options.tsp = std::move(loaded.options);
+    return with_origin(loaded.entry.origin, [&] {
+      return make_task(std::move(loaded.entry.instance), std::move(options), placement_);
+    });
+  };
+}
+
+std::function<BatchInput::Loaded()> BatchInput::next_entry() {
+  EntryLoader load_entry = reader_.value().next();
+  std::optional<StreamedLine> initial = initial_tours_ ? initial_tours_->next() : std::nullopt;
+  while (!load_entry && initial && trim(initial->text).empty()) initial = initial_tours_.value().next();
+  if (initial_tours_ && static_cast<bool>(load_entry) != initial.has_value())
+    throw OptionError("tsp.initial", "it needs a line for each instance, as tours.txt has");
+  if (!load_entry) return {};
+  return [this, load_entry = std::move(load_entry), initial = std::move(initial)] {
+    return load(load_entry, initial);
+  };
+}
+
+BatchInput::Loaded BatchInput::load(const EntryLoader& load_entry,
+                                    const std::optional<StreamedLine>& initial) {
+  Loaded loaded{load_entry(), settings_.options.tsp};
+  BatchEntry& entry = loaded.entry;
+  const Instance& instance = entry.instance;
+  with_origin(entry.origin, [&] { set_route_ends(settings_, instance, loaded.options); });
+  if (initial && !trim(initial->text).empty()) {
+    loaded.options.initial =
+        with_origin(fmt::format("{}:{}", settings_.initial.value_or("").string(), initial->number),
+                    [&] { return parse_tour_line(initial->text, instance.size); });
+  }
+  if (loaded.options.route == RouteKind::kOpen) entry.reference.clear();  // it is a closed tour
+  if (!entry.reference.empty()) has_references_ = true;
+  if (instance.norm == Norm::kMatrix || (instance.norm != Norm::kSphere && !instance.heights.empty()))
+    all_have_points_ = false;
+  const std::lock_guard lock(mutex_);
+  for (const std::string& warning : entry.warnings) warnings_.insert(entry.origin + ": " + warning);
+  return loaded;
+}
+
+}  // namespace Atoll::tsp

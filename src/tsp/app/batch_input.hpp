@@ -1,0 +1,51 @@
+// The batch that the keys describe.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "app/config/config.hpp"
+#include "io/line_stream.hpp"
+#include "tsp/app/keys.hpp"
+#include "tsp/batch/tour_batch.hpp"
+
+namespace Atoll::tsp {
+
+class BatchInput : public TourBatch {
+ public:
+  // The settings and the session must outlive it.
+  BatchInput(const Settings& settings, const Config& config, const Session& session);
+
+  void rewind() override;
+  Loader next() override;
+
+  // As next(), with all that the file says of the instance.
+  struct Loaded {
+    BatchEntry entry;
+    TspOptions options;
+  };
+  std::function<Loaded()> next_entry();
+
+  // These hold once every instance has been loaded.
+  bool has_references() const { return has_references_; }
+  bool all_have_points() const { return all_have_points_; }
+
+ private:
+  Loaded load(const EntryLoader& load_entry, const std::optional<StreamedLine>& initial);
+
+  const Settings& settings_;
+  ReadOptions read_options_;
+  Observer& observer_;
+  std::vector<std::filesystem::path> files_;
+  std::optional<BatchReader> reader_;
+  std::optional<LineStream> initial_tours_;
+  int readings_ = 0;
+
+  std::atomic<bool> has_references_ = false;
+  std::atomic<bool> all_have_points_ = true;
+  std::mutex mutex_;
+  std::set<std::string> warnings_;  // passed on after the first reading
+};
+
+}  // namespace Atoll::tsp

@@ -1,0 +1,94 @@
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <sysexits.h>
+
+#include "app/cli/command_line.hpp"
+#include "app/cli/console.hpp"
+#include "app/cli/signals.hpp"
+#include "tsp/app/input.hpp"
+#include "tsp/app/problem.hpp"
+#include "tsp/app/results.hpp"
+#include "tsp/io/tour_file.hpp"
+#include "tsp/lower_bound.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+struct InstanceArguments {
+  std::string instance;
+  std::string tour;
+  std::vector<std::string> words;
+
+  // Fills in the settings too.
+  Config to_config(const ProblemList& problems, Settings& settings) const {
+    Config config(problems.keys());
+    config.override_with("problem=tsp");
+    config.override_with("tsp.file=" + instance);
+    for (const std::string& word : words) config.override_with(word);
+    configure(*problems.choose_mode(config), config);
+    config.fill(option_keys(settings.options) + tour_keys(settings));
+    return config;
+  }
+};
+
+void print_length(const InstanceArguments& arguments, const ProblemList& problems) {
+  Settings settings;
+  const Config config = arguments.to_config(problems, settings);
+  Console console(true);
+  const Instance instance = read_instance(settings, config, console).instance;
+  const TourSpec spec = config.explaining([&] { return read_spec(settings, instance); });
+  const TourFile given = read_tour(arguments.tour, instance.size);
+  if (given.open && !spec.open())
+    console.warn("this was an open route, and is measured as a round trip; add tsp.route=open");
+  if (const auto violation = spec.violation_in(given.tour))
+    console.warn("the tour is not allowed: " + *violation);
+  fmt::print("{}\n", Itinerary(spec, given.tour).length_text());
+}
+
+// Returns the exit status.
+int print_bound(const InstanceArguments& arguments, const ProblemList& problems) {
+  Settings settings;
+  const Config config = arguments.to_config(problems, settings);
+  CommonOptions options = options_for_bound(settings.options);
+  Console console(true);
+  Communicator alone;
+  Session session(options, console, alone);
+  const Stopwatch loading;
+  const Instance instance = read_instance(settings, config, console, session.placement().threads).instance;
+  const TourSpec spec = config.explaining([&] { return read_spec(settings, instance); });
+
+  // The ascent paces itself by what is left.
+  if (options.stop.seconds) *options.stop.seconds -= loading.seconds();
+  session.restart_clock();
+  fmt::print("{}\n", bound_text(lower_bound(spec, options.stop, 1, session)));
+  if (!console.cancelled()) return 0;
+  console.note("stopped by a signal; the bound is valid, but may be weak");
+  return EX_TEMPFAIL;
+}
+
+}  // namespace
+
+void add_commands(CommandLine& line) {
+  const auto arguments = std::make_shared<InstanceArguments>();
+
+  CLI::App& length = *line.app.add_subcommand("length", "Print the length of a tour");
+  length.add_option("INSTANCE", arguments->instance, "Any file that `atoll tsp` reads")->required();
+  length
+      .add_option("TOUR", arguments->tour,
+                  "A tour of TSPLIB, Concorde or linkern, a list of cities, or route.csv")
+      ->required();
+  length.add_option("SETTINGS", arguments->words, "tsp keys as KEY=VALUE, such as tsp.route=open");
+  length.callback([arguments, &line] {
+    if (line.communicator.is_root()) print_length(*arguments, line.problems);
+  });
+
+  CLI::App& bound = *line.app.add_subcommand("bound", "Print a lower bound on the length of every tour");
+  bound.add_option("FILE", arguments->instance, "Any file that `atoll tsp` reads")->required();
+  bound.add_option("SETTINGS", arguments->words, "tsp keys, stop.seconds or threads, as KEY=VALUE");
+  bound.callback([arguments, &line] {
+    catch_stop_signals();
+    if (line.communicator.is_root()) line.exit_status = print_bound(*arguments, line.problems);
+  });
+}
+
+}  // namespace Atoll::tsp

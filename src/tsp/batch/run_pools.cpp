@@ -1,0 +1,62 @@
+#include "tsp/batch/run_pools.hpp"
+
+#include <algorithm>
+
+#include "cluster/threads.hpp"
+#include "kernels/tsp/batch/evolution.hpp"
+#include "tsp/eax/sizing.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+// Each run has one thread. The populations take at most `max_bytes`, unless one alone needs more.
+class CpuRunPool : public RunPool {
+ public:
+  CpuRunPool(int threads, std::size_t max_bytes, const CancelFlag& cancel)
+      : threads_(threads), max_bytes_(max_bytes), cancel_(cancel) {}
+
+  std::vector<RunOutcome> evolve(const std::vector<RunSpec>& runs) override {
+    if (runs.empty()) return {};
+    std::size_t run_bytes = 0;
+    std::size_t subteam_bytes = 0;
+    for (const RunSpec& run : runs) {
+      run_bytes = std::max(run_bytes, run_arena_size(run, 0).global);
+      subteam_bytes = std::max(subteam_bytes, subteam_arena_size(run, 0).global);
+    }
+    const std::size_t bytes = run_bytes + subteam_bytes;
+    const auto threads = static_cast<int>(std::clamp<std::size_t>(max_bytes_ / bytes, 1, threads_));
+
+    // Left uninitialised: the edit lists are sized for the worst case, and untouched pages cost nothing.
+    std::vector<std::unique_ptr<char[]>> memory(threads);
+    std::vector<RunOutcome> outcomes(runs.size());
+    parallel_for(threads, std::ssize(runs), [&](std::int64_t index, int thread) {
+      if (!memory[thread]) memory[thread].reset(new char[bytes]);
+      char* const mine = memory[thread].get();
+      std::vector<int> order(runs[index].graph.cities);
+      Evolution<SerialTeam> evolution(SerialTeam(), runs[index], Arena(mine));
+      const RunStatistics statistics = evolution.run(Arena(mine + run_bytes), cancel_, order.data());
+      outcomes[index] = {statistics, std::move(order)};
+    });
+    return outcomes;
+  }
+
+ private:
+  int threads_;
+  std::size_t max_bytes_;
+  const CancelFlag& cancel_;
+};
+
+}  // namespace
+
+RunPools::RunPools(const Worker& worker) {
+  const Placement& placement = worker.placement();
+  const auto max_bytes = static_cast<std::size_t>(kPoolShareOfMemory * bytes_available(placement));
+  if (placement.on_gpu()) {
+    pool_ = make_gpu_run_pool(max_bytes, worker.cancel_flag());
+    lockstep_pool_ = make_lockstep_pool(max_bytes, worker.cancel_flag());
+  } else {
+    pool_ = std::make_unique<CpuRunPool>(placement.threads, max_bytes, worker.cancel_flag());
+  }
+}
+
+}  // namespace Atoll::tsp

@@ -1,0 +1,132 @@
+#include "tsp/checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/evolution/permutation.hpp"
+#include "tsp/regions/pass.hpp"
+
+namespace Atoll::tsp {
+namespace {
+
+template <class T>
+void check_count(const char* what, const std::vector<T>& items, std::size_t expected, bool may_be_empty) {
+  if (items.size() == expected || (may_be_empty && items.empty())) return;
+  throw InputError(
+      fmt::format("the instance has {} {}, and its size calls for {}", items.size(), what, expected));
+}
+
+void check_coordinate(double value, int city) {
+  if (std::abs(value) <= geo::kLargestCoordinate) return;
+  throw InputError(fmt::format("city {} has the coordinate {}; give finite numbers up to {:g}", city, value,
+                               geo::kLargestCoordinate));
+}
+
+void check_points(const Instance& instance) {
+  check_count("points", instance.points, instance.size, false);
+  check_count("heights", instance.heights, instance.size, instance.norm != Norm::kSphere);
+  check_count("matrix entries", instance.matrix, 0, true);
+  for (int city = 0; city < instance.size; ++city) {
+    check_coordinate(instance.points[city].x, city);
+    check_coordinate(instance.points[city].y, city);
+    if (!instance.heights.empty()) check_coordinate(instance.heights[city], city);
+  }
+  if (!(instance.radius > 0 && instance.radius <= geo::kLargestCoordinate)) {
+    throw InputError(fmt::format("the radius is {}; give a positive, finite number", instance.radius));
+  }
+}
+
+void check_matrix(const Instance& instance) {
+  const std::size_t cities = instance.size;
+  check_count("matrix entries", instance.matrix, cities * cities, false);
+  const auto bad = std::ranges::find_if(instance.matrix, [](double distance) { return !(distance >= 0); });
+  if (bad == instance.matrix.end()) return;
+  const std::size_t index = bad - instance.matrix.begin();
+  throw InputError(fmt::format(
+      "the distance from city {} to city {} is {}; give a number from 0, or infinity where there is no road",
+      index / cities, index % cities, *bad));
+}
+
+bool is_city(int city, const Instance& instance) { return 0 <= city && city < instance.size; }
+
+void check_instance(const Instance& instance) {
+  const bool is_matrix = instance.norm == Norm::kMatrix;
+  const int max_cities = is_matrix ? geo::kMaxMatrixPlaces : geo::kMaxPlaces;
+  if (instance.size < 1 || instance.size > max_cities) {
+    throw InputError(fmt::format("there are {} cities; the limits are 1 and {}", instance.size, max_cities));
+  }
+  is_matrix ? check_matrix(instance) : check_points(instance);
+  for (const auto& [from, to] : instance.fixed_edges) {
+    if (is_city(from, instance) && is_city(to, instance)) continue;
+    throw InputError(fmt::format("a fixed edge joins cities {} and {}; give numbers from 0 to {}", from, to,
+                                 instance.size - 1));
+  }
+}
+
+void check_city(const char* option, const std::optional<int>& city, const Instance& instance) {
+  if (!city || is_city(*city, instance)) return;
+  throw OptionError(option,
+                    fmt::format("there is no city {}; give a number from 0 to {}", *city, instance.size - 1));
+}
+
+void check_warm_start(const TourSpec& spec, const Tour& tour) {
+  const int cities = spec.instance().size;
+  if (std::ssize(tour) != cities || !is_permutation(tour.data(), cities))
+    throw OptionError("tsp.initial", fmt::format("it must list each city from 0 to {} once", cities - 1));
+  if (const auto violation = spec.violation_in(tour))
+    throw OptionError("tsp.initial", *violation + "; start from a tour that has it");
+}
+
+}  // namespace
+
+void check_options(const Options& options) {
+  const TspOptions& tsp = options.tsp;
+  check_bounds("tsp.children", tsp.children, kChildrenBounds);
+  check_bounds("tsp.adoption", tsp.adoption, bounds::kFraction);
+  const Crossover crossover = options.ga.crossover.value_or(Crossover::kEax);
+  const bool is_classic = crossover == Crossover::kOrder;
+  const bool has_regions = tsp.method == TspMethod::kRegions;
+  refuse_if(tsp.route == RouteKind::kClosed && tsp.end, "tsp.end",
+            "a closed route ends where it starts; add tsp.route=open");
+  refuse_if(crossover != Crossover::kEax && !is_classic, "ga.crossover",
+            "that is for weights; tours take eax or order");
+  refuse_if(is_classic && tsp.route == RouteKind::kOpen, "ga.crossover", "open routes need ga.crossover=eax");
+  blaming("tsp.passes", [&] { parse_schedule(tsp.passes.value_or("")); });
+  refuse_if(is_classic && (has_regions || tsp.passes), "ga.crossover",
+            "regions and passes need ga.crossover=eax");
+  refuse_if(has_regions && options.islands.count > 1, "islands.count",
+            "tsp.method=regions improves a single tour; remove one of the two");
+  check_common_options(options);
+}
+
+void check_batch_options(const Options& options) {
+  const TspOptions& tsp = options.tsp;
+  check_bounds("batch.seeds", options.batch.seeds, kSeedsBounds);
+  refuse_if(!options.stop.converged.value_or(true), "stop.converged",
+            "a batch's runs end when they converge; set batch.seeds for more runs");
+  check_options(options);
+  refuse_if(options.ga.crossover == Crossover::kOrder, "ga.crossover", "a batch takes eax");
+  refuse_if(options.islands.count > 1, "islands.count",
+            "each run of a batch is one island; set batch.seeds for more runs");
+  refuse_if(tsp.method == TspMethod::kRegions || tsp.passes, tsp.passes ? "tsp.passes" : "tsp.method",
+            "a batch evolves each tour whole; remove it");
+  refuse_if(options.stop.target.has_value(), "stop.target",
+            "the instances of a batch have no common target; remove it");
+}
+
+TourSpec checked_spec(const Instance& instance, const Options& options) {
+  const TspOptions& tsp = options.tsp;
+  check_options(options);
+  check_instance(instance);
+  check_city("tsp.start", tsp.start, instance);
+  check_city("tsp.end", tsp.end, instance);
+  refuse_if(tsp.end && tsp.end == tsp.start && instance.size > 1, "tsp.end",
+            "this is also the start; for a round trip, set tsp.route=closed");
+  TourSpec spec = spec_of(instance, tsp);
+  if (!tsp.initial.empty()) check_warm_start(spec, tsp.initial);
+  return spec;
+}
+
+}  // namespace Atoll::tsp

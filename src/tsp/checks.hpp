@@ -1,0 +1,27 @@
+// The checks of a tour's options and data. They throw InputError, or OptionError where an option is at fault.
+#pragma once
+
+#include "all_options.hpp"
+#include "engine/checks.hpp"
+#include "tsp/tour_spec.hpp"
+
+namespace Atoll::tsp {
+
+inline constexpr Bounds kChildrenBounds{1, 256};
+inline constexpr Bounds kSeedsBounds{1, 10'000};
+
+// These need no data, and include the common checks.
+void check_options(const Options& options);
+void check_batch_options(const Options& options);
+
+// Checks the instance, and the options against it. The readers make some of these checks earlier, when they
+// can still name the line. The instance must outlive the spec.
+TourSpec checked_spec(const Instance& instance, const Options& options);
+
+// For an instance and options that have passed.
+inline TourSpec spec_of(const Instance& instance, const TspOptions& options) {
+  return TourSpec(instance, options.route == RouteKind::kOpen, options.start.value_or(kNoCity),
+                  options.end.value_or(kNoCity));
+}
+
+}  // namespace Atoll::tsp
