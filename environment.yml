@@ -12,6 +12,7 @@ dependencies:
   - fast_float
   - fmt
   - libboost-headers
+  - libutf8proc
   - nlohmann_json
   - tomlplusplus
   - zlib

@@ -134,6 +134,8 @@ run_job() {
     say "the job has reserved no GPU, so it takes none; if the site gives them otherwise, set GPUS"
     export CUDA_VISIBLE_DEVICES=
   fi
+  # A job that was submitted from inside an allocation inherits these, and srun refuses them beside the job's own --mem.
+  if [[ -n ${SLURM_MEM_PER_NODE:-} ]]; then unset SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU; fi
   # Without this, Slurm may confine the ranks, or mpirun's daemons, to one core.
   if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK; fi
 

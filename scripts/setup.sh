@@ -48,6 +48,7 @@ missing_libraries() {
   has_header fmt/core.h || echo libfmt-dev
   has_header nlohmann/json.hpp || echo nlohmann-json3-dev
   has_header toml++/toml.h || echo libtomlplusplus-dev
+  has_header utf8proc.h || echo libutf8proc-dev
   has_header zlib.h || echo zlib1g-dev
 }
 

@@ -171,4 +171,6 @@ job_script >"$script"
 rm -f "$output/STOP" "$output"/seed-*/STOP
 echo "atoll: results and logs will be in $output" >&2
 cd "$output"
+# These describe the allocation that this shell may be in, and not the new job.
+unset SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU SLURM_MEM_PER_NODE
 exec "${command[@]}"

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <cstring>
 #include <string>
 
@@ -25,10 +26,13 @@ Survey take_survey() {
     ATOLL_CUDA(cudaGetDeviceProperties(&device, index));
     Uuid uuid{};
     std::memcpy(uuid.data(), device.uuid.bytes, uuid.size());
+    int has_time_limit = 0;
+    ATOLL_CUDA(cudaDeviceGetAttribute(&has_time_limit, cudaDevAttrKernelExecTimeout, index));
     found.devices.push_back(
         {device.name, device.totalGlobalMem, device.major * 10 + device.minor, device.multiProcessorCount,
          device.sharedMemPerBlockOptin, uuid,
-         std::int64_t{device.pciDomainID} << 16 | device.pciBusID << 8 | device.pciDeviceID});
+         std::int64_t{device.pciDomainID} << 16 | device.pciBusID << 8 | device.pciDeviceID,
+         has_time_limit != 0 || std::getenv("ATOLL_SHORT_LAUNCHES") != nullptr});
   }
   return found;
 }

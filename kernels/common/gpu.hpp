@@ -33,6 +33,8 @@ struct Device {
   std::size_t shared_memory = 0;  // the most that one block may ask for
   Uuid uuid = {};
   std::int64_t pci_address = 0;  // ordered as the domain, bus and device are
+  bool has_watchdog =
+      false;  // whether the driver ends kernels that run for seconds, as on a GPU with a display
 };
 
 struct Survey {

@@ -7,15 +7,20 @@
 
 import atexit
 import os
+from typing import TYPE_CHECKING
 
 from . import _core
 from ._fusion import Fusion, read_qrels, read_run, trec_metrics
 from ._instances import Instance, read_tsplib
 from ._judgments import Judgments, metrics, read_letor
-from ._learner import Comparison, NotFittedError
+from ._learner import Comparison
+from ._learner import not_fitted_error as _not_fitted_error
 from ._monitor import AtollWarning, Progress, Run
 from ._ranker import Ranker
 from ._tours import Batch, Tour, lower_bound, solve_tsp, solve_tsp_batch
+
+if TYPE_CHECKING:
+    from ._learner import NotFittedError
 
 __version__ = _core.version
 __all__ = [
@@ -40,6 +45,13 @@ __all__ = [
     "solve_tsp_batch",
     "trec_metrics",
 ]
+
+
+def __getattr__(name: str) -> type[Exception]:
+    if name == "NotFittedError":
+        return _not_fitted_error()
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 atexit.register(_core.end_calls)
 os.register_at_fork(before=_core.release_threads, after_in_child=_core.forget_calls)

@@ -1,7 +1,7 @@
 """Turns what users pass into what the extension module takes. Every error names its argument."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Path = str | os.PathLike[str]
 Reals = NDArray[np.floating[Any]]
+Names = str | Sequence[str] | None
 
 _LARGEST_CITY = np.iinfo(np.int32).max
 
@@ -54,9 +55,22 @@ def whole_numbers(values: object, argument: str, dimensions: int) -> NDArray[np.
     return array.astype(np.int64)
 
 
-def column_names(table: object, argument: str) -> list[str]:
+def _is_arrow(table: object) -> bool:
+    """Its `columns` are their values. A pandas frame would take any attribute for a column."""
+    return hasattr(type(table), "column_names")
+
+
+def select_columns(table: Any, names: Sequence[str]) -> Any:
+    return table.select(list(names)) if _is_arrow(table) else table[list(names)]
+
+
+def name_list(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names or ()]
+
+
+def column_names(table: Any, argument: str) -> list[str]:
     """A data frame's, if they are text."""
-    names = list(getattr(table, "columns", ()))
+    names = list(table.column_names if _is_arrow(table) else getattr(table, "columns", ()))
     if not any(isinstance(name, str) for name in names):
         return []
     if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):

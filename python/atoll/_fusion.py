@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from . import _core
-from ._arguments import Path, readable
-from ._judgments import metric_names
+from ._arguments import Names, Path, name_list, plain_options, readable
 from ._learner import Learner
 from ._monitor import Callback, Monitor
 
@@ -60,9 +59,10 @@ class Fusion(Learner):
         baseline: "Fusion | Path | None" = None,
     ) -> "Fusion":
         """Learns from a list of runs, or a dict of them by name. `test` has other qrels and runs."""
-        judged = _table(qrels, "qrels", _core.TrecTable.read_qrels), _runs(runs, "runs")
-        test_qrels = _table(test[0], "test[0]", _core.TrecTable.read_qrels) if test else None
-        test_runs = _runs(test[1], "test[1]") if test else []
+        accept = self._option("accept")
+        judged = _table(qrels, "qrels", _core.TrecTable.read_qrels, accept), _runs(runs, "runs", accept)
+        test_qrels = _table(test[0], "test[0]", _core.TrecTable.read_qrels, accept) if test else None
+        test_runs = _runs(test[1], "test[1]", accept) if test else []
         with Monitor(self.progress, self.callback) as monitor:
             self._keep(
                 _core.train_fusion(
@@ -73,7 +73,8 @@ class Fusion(Learner):
 
     def predict(self, runs: Runs) -> dict[str, dict[str, float]]:
         """Each query's documents with their fused scores, from the best. Runs are paired by name."""
-        return self._fitted_model().fuse(_runs(runs, "runs")).as_dict()
+        accept = name_list(self._option("accept"))
+        return self._fitted_model().fuse(_runs(runs, "runs", accept), {"accept": accept}).as_dict()
 
     @property
     def weights_(self) -> dict[str, float]:
@@ -89,29 +90,42 @@ class Fusion(Learner):
             self.set_params(method="rrf", rank_constant=model.rank_constant)
 
 
-def read_run(path: Path, *, encoding: str = "utf-8") -> dict[str, dict[str, float]]:
-    """Reads a TREC run as {query: {document: score}}."""
-    return _core.TrecTable.read_run(readable(path), encoding).as_dict()
+def read_run(path: Path, *, encoding: str = "utf-8", accept: Names = None) -> dict[str, dict[str, float]]:
+    """Reads a run, in any form that `atoll fuse` takes, as {query: {document: score}}."""
+    return _core.TrecTable.read_run(readable(path), encoding, name_list(accept)).as_dict()
 
 
-def read_qrels(path: Path, *, encoding: str = "utf-8") -> dict[str, dict[str, float]]:
-    """Reads TREC or BEIR qrels as {query: {document: label}}."""
-    return _core.TrecTable.read_qrels(readable(path), encoding).as_dict()
+def read_qrels(path: Path, *, encoding: str = "utf-8", accept: Names = None) -> dict[str, dict[str, float]]:
+    """Reads qrels, in any form that `atoll fuse` takes, as {query: {document: label}}."""
+    return _core.TrecTable.read_qrels(readable(path), encoding, name_list(accept)).as_dict()
 
 
-def trec_metrics(qrels: Table, run: Table, metrics: Sequence[str] = ()) -> dict[str, float]:
+def trec_metrics(
+    qrels: Table,
+    run: Table,
+    metrics: Sequence[str] = (),
+    *,
+    gain: str | None = None,
+    ties: str | None = None,
+    accept: Names = None,
+) -> dict[str, float]:
     """A run's metrics by the conventions of trec_eval, over the queries that both have.
 
     >>> trec_metrics({"q": {"a": 1, "z": 1}}, {"q": {"b": 2.0, "a": 1.0}}, ["mrr", "recall@10"])
     {'mrr': 0.5, 'recall@10': 0.5}
     """
-    judged = _table(qrels, "qrels", _core.TrecTable.read_qrels)
-    return _core.measure_run(judged, _table(run, "run", _core.TrecTable.read_run), metric_names(metrics))
+    judged = _table(qrels, "qrels", _core.TrecTable.read_qrels, accept)
+    ranked = _table(run, "run", _core.TrecTable.read_run, accept)
+    return _core.measure_run(
+        judged, ranked, name_list(metrics), plain_options({"gain": gain, "ties": ties, "accept": accept})
+    )
 
 
-def _table(table: Table, argument: str, read: Callable[[Path, str], _core.TrecTable]) -> _core.TrecTable:
+def _table(
+    table: Table, argument: str, read: Callable[[Path, str, list[str]], _core.TrecTable], accept: Names
+) -> _core.TrecTable:
     if isinstance(table, str | os.PathLike):
-        return read(readable(table), "utf-8")
+        return read(readable(table), "utf-8", name_list(accept))
     try:
         plain = {
             str(query): {str(document): float(value) for document, value in documents.items()}
@@ -122,12 +136,12 @@ def _table(table: Table, argument: str, read: Callable[[Path, str], _core.TrecTa
     return _core.TrecTable.from_dict(plain, argument)
 
 
-def _runs(runs: Runs, argument: str) -> list[_core.TrecTable]:
+def _runs(runs: Runs, argument: str, accept: Names) -> list[_core.TrecTable]:
     if isinstance(runs, str) or not isinstance(runs, Mapping | Sequence):
         raise TypeError(f"{argument} must be a list of runs, or a dict of them by name")
     tables = []
     for key, run in runs.items() if isinstance(runs, Mapping) else enumerate(runs):
-        tables.append(_table(run, f"{argument}[{key!r}]", _core.TrecTable.read_run))
+        tables.append(_table(run, f"{argument}[{key!r}]", _core.TrecTable.read_run, accept))
         if isinstance(runs, Mapping):
             tables[-1].name = str(key)
         elif isinstance(run, Mapping):

@@ -1,21 +1,31 @@
 """The cities of a tour, from arrays or from a file."""
 
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Path, column_names, readable, reals, whole_numbers
-from ._monitor import Monitor
+from ._arguments import (
+    Names,
+    Path,
+    column_names,
+    name_list,
+    plain_options,
+    readable,
+    reals,
+    select_columns,
+    whole_numbers,
+)
 
 
 class Instance:
     """Cities with the distances that their file defines. `read_tsplib` makes one."""
 
-    def __init__(self, core: _core.Instance) -> None:
+    def __init__(self, core: _core.Instance, accepted: list[str]) -> None:
         self._core = core
+        self._accepted = accepted
 
     @property
     def name(self) -> str:
@@ -33,9 +43,26 @@ class Instance:
         return f"<Instance {self.name!r} of {len(self)} cities>"
 
 
-def read_tsplib(path: Path, *, encoding: str = "utf-8") -> Instance:
-    """Reads a TSPLIB file, or any other that `atoll tsp` reads, plain or gzipped."""
-    return Instance(_core.Instance.read(readable(path), encoding, Monitor()))
+def read_tsplib(
+    path: Path, *, encoding: str = "utf-8", accept: Names = None, **options: str | None
+) -> Instance:
+    """Reads a TSPLIB file, or any other that `atoll tsp` reads, plain or gzipped.
+
+    Args:
+        accept: Data checks to overrule, here and when the instance is solved.
+        **options: `format`, `columns`, `decimal` or `distance`, as the `tsp.` keys of those names.
+    """
+    accepted = name_list(accept)
+    return Instance(
+        _core.Instance.read(readable(path), encoding, plain_options({**options, "accept": accepted})),
+        accepted,
+    )
+
+
+def options_for(instances: Iterable[object], options: dict[str, Any]) -> dict[str, Any]:
+    """Adds the checks that were overruled when the instances were read."""
+    accepted = {name for each in instances if isinstance(each, Instance) for name in each._accepted}
+    return plain_options(options | {"accept": [*name_list(options.get("accept")), *sorted(accepted)]})
 
 
 def coordinates_of(instance: _core.Instance) -> NDArray[np.float64] | None:
@@ -66,7 +93,7 @@ def make_instance(kind: str, values: Any, argument: str) -> _core.Instance:
             )
         if on_globe and not names_degrees:
             columns = columns[1::-1]  # maps call the longitude x
-        values = values[[names[column] for column in columns] or names]
+        values = select_columns(values, [names[column] for column in columns] or names)
         on_globe |= names_degrees
     places = reals(values, argument, 2)
     if places.shape[1] != 2 and (on_globe or places.shape[1] != 3):
@@ -77,6 +104,8 @@ def make_instance(kind: str, values: Any, argument: str) -> _core.Instance:
 
 
 def _from_matrix(values: Any, argument: str) -> _core.Instance:
+    if hasattr(values, "toarray"):
+        raise TypeError(f"{argument} is sparse; give an array with infinity, not 0, where there is no road")
     if hasattr(values, "iloc") and values.ndim == 2 and set(values.index) == set(values.columns):
         values = values if values.index.equals(values.columns) else values[values.index]
     matrix = reals(values, argument, 2, np.float64, np.float32)

@@ -7,37 +7,54 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Path, Reals, column_names, readable, reals, whole_numbers
+from ._arguments import (
+    Names,
+    Path,
+    Reals,
+    column_names,
+    name_list,
+    plain_options,
+    readable,
+    reals,
+    select_columns,
+    whole_numbers,
+)
 from ._monitor import Monitor
 
 
 class Judgments(NamedTuple):
     """A row for each judged document. `ranker.fit(*judgments)` trains on them."""
 
-    X: NDArray[np.float32]
+    X: Reals
     y: NDArray[np.float32]
     qid: NDArray[np.str_]
 
 
 def read_letor(
-    path: Path, n_features: int | None = None, zero_based: bool | None = None, *, encoding: str = "utf-8"
+    path: Path,
+    n_features: int | None = None,
+    zero_based: bool | None = None,
+    *,
+    encoding: str = "utf-8",
+    accept: Names = None,
 ) -> Judgments:
     """Reads LETOR or SVMlight text, plain or gzipped. The features are dense, with a column for each id.
+
+    They are `float32`, or `float64` if some values need the digits, as timestamps do.
 
     Args:
         n_features: The number of columns, as for a test file that lacks the training file's last ids.
         zero_based: Whether the first column is id 0. By default it is id 1, unless the file uses 0.
     """
-    monitor = Monitor()
     values, labels, queries, names, first_id, has_header = _core.read_judgments(
-        readable(path), encoding, monitor
+        readable(path), encoding, name_list(accept)
     )
     if has_header:
         raise ValueError(
             "path: this table's columns have names, which an array would lose; read it as a data frame"
         )
     if first_id == 0 and zero_based is None:
-        monitor.warn(
+        Monitor().warn(
             f"{path} counts features from 0; pass zero_based=True for it and the files that go with it"
         )
     elif first_id == 0 and not zero_based:
@@ -61,10 +78,14 @@ def metrics(
     group: ArrayLike | None = None,
     metrics: Sequence[str] = (),
     empty_queries: str = "zero",
+    gain: str | None = None,
+    ties: str | None = None,
+    accept: Names = None,
 ) -> dict[str, float]:
     """The means over the queries, as `atoll metrics` computes them.
 
     `metrics` are named as in "ndcg@5" or "recall@20". By default they are NDCG, ERR, MAP, MRR and precision.
+    The other keywords are the keys of those names.
 
     >>> metrics([0, 1, 1, 0], [0.9, 0.1, 0.8, 0.2], qid=["a", "a", "b", "b"], metrics=["mrr", "p@1"])
     {'mrr': 0.75, 'p@1': 0.5}
@@ -72,12 +93,9 @@ def metrics(
     values = reals(scores, "scores", 1)
     if not np.isfinite(values).all():
         raise ValueError("scores must be finite")
-    data = make_dataset(np.zeros((len(values), 1)), y, qid, group, "scores")
-    return _core.measure_scores(data, values, metric_names(metrics), {"empty_queries": empty_queries})
-
-
-def metric_names(metrics: Sequence[str] | None) -> list[str]:
-    return [metrics] if isinstance(metrics, str) else [str(name) for name in metrics or ()]
+    data = make_dataset(np.zeros((len(values), 1)), y, qid, group, "scores", accept=accept)
+    options = plain_options({"empty_queries": empty_queries, "gain": gain, "ties": ties, "accept": accept})
+    return _core.measure_scores(data, values, name_list(metrics), options)
 
 
 def features_of(table: Any, names: Sequence[str], argument: str) -> Reals:
@@ -86,16 +104,22 @@ def features_of(table: Any, names: Sequence[str], argument: str) -> Reals:
     if names and given and given != list(names):
         if missing := [name for name in names if name not in given]:
             raise ValueError(f"{argument} lacks the column {missing[0]!r}")
-        table = table[list(names)]
-    return reals(table, argument, 2, np.float32, np.float64)
+        table = select_columns(table, names)
+    return reals(table, argument, 2, np.float64, np.float32)
 
 
 def make_dataset(
-    table: object, y: object, qid: object, group: object, argument: str, names: Sequence[str] = ()
+    table: object,
+    y: object,
+    qid: object,
+    group: object,
+    argument: str,
+    names: Sequence[str] = (),
+    accept: Names = None,
 ) -> _core.Dataset:
     features = features_of(table, names, argument)
     labels = reals(y, "y", 1, np.float32)
-    queries = _query_ids(qid, group, len(features))
+    queries = _query_ids(qid, group, len(features), accept)
     for name, values in ("y", labels), ("qid", queries):
         if len(values) != len(features):
             raise ValueError(f"{name} has {len(values)} values, and {argument} has {len(features)} rows")
@@ -104,13 +128,16 @@ def make_dataset(
     return _core.Dataset.from_arrays(features, labels, queries, list(names), argument)
 
 
-def _query_ids(qid: object, group: object, rows: int) -> NDArray[np.int64]:
+def _query_ids(qid: object, group: object, rows: int, accept: Names) -> NDArray[np.int64]:
     if (qid is None) == (group is None):
         raise TypeError("give either qid, with each row's query, or group, with each query's number of rows")
     if group is not None:
         sizes = whole_numbers(group, "group", 1)
         if sizes.sum() != rows:
-            raise ValueError(f"group adds up to {sizes.sum()}, and there are {rows} rows")
+            raise ValueError(
+                f"group adds up to {sizes.sum()}, and there are {rows} rows; where rows are split, as in"
+                " cross-validation, give qid"
+            )
         return np.repeat(np.arange(len(sizes)), sizes)
     ids = np.asarray(qid)
     if ids.ndim != 1:
@@ -121,4 +148,7 @@ def _query_ids(qid: object, group: object, rows: int) -> NDArray[np.int64]:
         raise TypeError(f"qid must hold numbers or text, with none missing: {error}") from error
     if np.any(distinct != distinct):
         raise ValueError("qid has missing values")
+    if len(distinct) > 0 and isinstance(distinct[0], str):
+        names = _core.checked_query_names(distinct.tolist(), name_list(accept))
+        numbers = np.unique(names, return_inverse=True)[1][numbers]
     return numbers.astype(np.int64, copy=False)

@@ -1,11 +1,12 @@
 """What rankers and fusions share: scikit-learn's conventions, and their model's file."""
 
+import functools
 import inspect
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from . import _core
-from ._arguments import Path, path_of, plain_options, readable
+from ._arguments import Names, Path, name_list, path_of, plain_options, readable
 from ._monitor import Callback, Monitor, Run
 
 _Learner = TypeVar("_Learner", bound="Learner")
@@ -13,6 +14,17 @@ _Learner = TypeVar("_Learner", bound="Learner")
 
 class NotFittedError(ValueError, AttributeError):
     """There is no model yet. As scikit-learn's, it is of both kinds."""
+
+
+@functools.cache
+def not_fitted_error() -> type[Exception]:
+    """scikit-learn's own where that is installed. Importing it takes a second, so this waits for a need."""
+    try:
+        from sklearn import exceptions
+    except ImportError:
+        return NotFittedError
+    error: type[Exception] = exceptions.NotFittedError
+    return error
 
 
 class Comparison(NamedTuple):
@@ -79,14 +91,17 @@ class Learner:
         *,
         name: str = "atoll",
         feature_names: Sequence[str] = (),
-        non_negative: bool = False,
+        non_negative: bool = True,
         store: str = "",
+        accept: Names = None,
     ) -> str:
         """As `atoll export`, for "expression", "elasticsearch", "opensearch", "solr" or "ranklib"."""
         model, names = self._fitted_model(), [str(each) for each in feature_names]
         if names and not len(set(names)) == len(names) == model.columns:
             raise ValueError(f"feature_names must be {model.columns} different names")
-        return model.export(str(format), str(name), names, bool(non_negative), str(store), Monitor())
+        return model.export(
+            str(format), str(name), names, bool(non_negative), str(store), name_list(accept), Monitor()
+        )
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._model is not None
@@ -106,9 +121,14 @@ class Learner:
     def _options(self) -> dict[str, Any]:
         return plain_options(self.get_params() | {"progress": None, "callback": None})
 
+    def _option(self, name: str) -> Any:
+        """One of the further keywords, under its own name or its whole one."""
+        options = self._options()
+        return options.get(name, options.get(f"rank_{name}"))
+
     def _fitted_model(self) -> _core.Model:
         if self._model is None:
-            raise NotFittedError(f"this {type(self).__name__} has no model; call fit or load first")
+            raise not_fitted_error()(f"this {type(self).__name__} has no model; call fit or load first")
         return self._model
 
     def _adopt(self, model: _core.Model) -> None:

@@ -22,7 +22,7 @@ class Ranker(Learner):
 
     Args:
         model: "linear", "additive" or "formula". It is "formula" if there is one, and otherwise "linear".
-        fitness: "ndcg@K", "err@K", "p@K", "recall@K", "map", "mrr" or "accuracy".
+        fitness: "ndcg@K", "err@K", "p@K", "recall@K", "map", "map@K", "mrr", "mrr@K" or "accuracy".
         formula: A Lucene expression over features and parameters.
         parameters: For each, a dict with "min" and "max", and perhaps "start" and "log".
         increasing: The names of features that may only raise the score as they rise.
@@ -92,7 +92,7 @@ class Ranker(Learner):
             test: The same, to be reported on.
             baseline: The model in use, to start from and to be tested against.
         """
-        names = column_names(X, "X")
+        names, accept = column_names(X, "X"), self._option("accept")
 
         def dataset(part: Part | None, argument: str) -> _core.Dataset | None:
             if part is None:
@@ -103,12 +103,12 @@ class Ranker(Learner):
                 )
             ids, sizes = (part[2], None) if group is None else (None, part[2])
             try:
-                return make_dataset(part[0], part[1], ids, sizes, argument, names)
+                return make_dataset(part[0], part[1], ids, sizes, argument, names, accept)
             except (TypeError, ValueError) as error:
                 error.args = (f"in {argument}, {error}",)
                 raise
 
-        train = make_dataset(X, y, qid, group, "X", names)
+        train = make_dataset(X, y, qid, group, "X", names, accept)
         options = ({} if self.formula is None else {"model": "formula"}) | self._options()
         others = dataset(valid, "valid"), dataset(test, "test"), self._model_of(baseline)
         with Monitor(self.progress, self.callback) as monitor:
@@ -127,9 +127,14 @@ class Ranker(Learner):
         self, X: ArrayLike, y: ArrayLike, qid: ArrayLike | None = None, *, group: ArrayLike | None = None
     ) -> float:
         """The fitness of the model's scores."""
-        empty = getattr(self, "empty_queries", None) or "zero"
+        if qid is None and group is None:
+            raise TypeError(
+                "score needs qid or group. scikit-learn's searches pass qid to it only after"
+                " sklearn.set_config(enable_metadata_routing=True)"
+            )
+        conventions = {name: self._option(name) for name in ("empty_queries", "gain", "ties", "accept")}
         [value] = metrics(
-            y, self.predict(X), qid, group=group, metrics=[self.fitness], empty_queries=empty
+            y, self.predict(X), qid, group=group, metrics=[self.fitness], **conventions
         ).values()
         return value
 
@@ -163,12 +168,13 @@ class Ranker(Learner):
         return Tags(estimator_type=None, target_tags=TargetTags(required=True))
 
     def get_metadata_routing(self) -> Any:
-        """Has scikit-learn's searches pass `qid` on to `fit` and `score`."""
+        """Has scikit-learn's searches and pipelines pass `qid` and `group` on to `fit` and `score`."""
         from sklearn.utils.metadata_routing import MetadataRequest
 
         request = MetadataRequest(owner=type(self).__name__)
         for method in request.fit, request.score:
             method.add_request(param="qid", alias=True)
+            method.add_request(param="group", alias=True)
         request.score.add_request(param="sample_weight", alias=None)  # a pipeline always offers it
         return request
 

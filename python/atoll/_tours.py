@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import plain_options, whole_numbers
-from ._instances import Instance, coordinates_of, make_instance, only_given, with_fixed_edges
+from ._arguments import whole_numbers
+from ._instances import Instance, coordinates_of, make_instance, only_given, options_for, with_fixed_edges
 from ._monitor import Callback, Monitor, Run
 
 _MAX_DRAWN_STOPS = 200_000  # a notebook keeps its drawings
@@ -82,12 +82,14 @@ def solve_tsp(
     Args:
         points: A row of x, y and perhaps z for each city, or what `read_tsplib` returns. A data frame's
             columns are found by their names, which may also be those of latitude and longitude.
-        matrix: Distances from row to column. They may be one-way, and infinity means no road.
+        matrix: Distances from row to column. They may be one-way, or one triangle. Infinity or NaN
+            means no road.
         latlon: A row of latitude and longitude for each city, in degrees.
         start: The first city.
         end: The last city, with `route="open"`.
         initial: An order to improve on.
-        fixed_edges: Pairs of cities that must be adjacent.
+        fixed_edges: Pairs of cities that must be adjacent. With one-way distances each must be
+            travelled from its first city to its second, which needs `accept="edge-direction"`.
         progress: Whether to draw a bar on standard error.
         callback: Gets a `Progress`. If it returns true, the run ends with the best tour so far.
         **options: Such as `seconds`, `seed`, `bound`, `threads` or `device`; see `atoll keys`.
@@ -104,7 +106,7 @@ def solve_tsp(
     argument = _with_edges(argument, fixed_edges)
     with Monitor(progress, callback) as monitor:
         fields = _core.solve_tour(
-            instance, argument, *_ends(start, end), first_order, plain_options(options), monitor
+            instance, argument, *_ends(start, end), first_order, options_for([values], options), monitor
         )
     fields["run"] = Run(**fields["run"])
     return Tour(**fields, _coordinates=coordinates_of(instance), _on_globe=instance.on_globe)
@@ -134,9 +136,12 @@ def solve_tsp_batch(
     argument, values = only_given(points=points, matrix=matrix, latlon=latlon)
     if not isinstance(values, Iterable):
         raise TypeError(f"{argument} must be a list or an array of instances, not {type(values).__name__}")
-    instances = [make_instance(argument, each, f"{argument}[{index}]") for index, each in enumerate(values)]
+    given = list(values)
+    instances = [make_instance(argument, each, f"{argument}[{index}]") for index, each in enumerate(given)]
     with Monitor(progress, callback) as monitor:
-        fields = _core.solve_batch(instances, argument, *_ends(start, end), plain_options(options), monitor)
+        fields = _core.solve_batch(
+            instances, argument, *_ends(start, end), options_for(given, options), monitor
+        )
     orders = [order for order, _, _ in fields["tours"]]
     solved = np.array([len(order) > 0 for order in orders], dtype=bool)
     passable = solved & [passable for _, _, passable in fields["tours"]]
@@ -167,7 +172,11 @@ def lower_bound(
     argument, values = only_given(points=points, matrix=matrix, latlon=latlon)
     instance = with_fixed_edges(make_instance(argument, values, argument), fixed_edges)
     return _core.bound_tour(
-        instance, _with_edges(argument, fixed_edges), *_ends(start, end), plain_options(options), Monitor()
+        instance,
+        _with_edges(argument, fixed_edges),
+        *_ends(start, end),
+        options_for([values], options),
+        Monitor(),
     )
 
 

@@ -96,6 +96,7 @@ std::optional<Value> integers_from(nb::handle list, const Key& key) {
 Value value_from(nb::handle value, const Key& key) {
   const Type type = key.field.type();
   if (key.automatic && value.equal(nb::str("auto"))) return {};
+  if (type == Type::kTextList && nb::isinstance<nb::str>(value)) return std::vector{text_of(value)};
   if (!has_type(value, type)) refuse_type(keyword_of(key.name), value, accepted_values(key));
   if (type == Type::kBoolean) return nb::cast<bool>(value);
   if (type == Type::kParameters) return parameters_from(nb::borrow<nb::dict>(value));

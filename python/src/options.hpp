@@ -19,6 +19,7 @@ auto options_from(const nb::dict& keywords, Keys (*keys_of)(Settings&)) {
   Keys keys = option_keys(settings.options) + keys_of(settings);
   std::erase_if(keys, [&](const Key& key) { return !key.field.is_part_of(settings.options); });
   set_keywords(keywords, keys);
+  settings.options.door = Door::kPython;
   return settings.options;
 }
 

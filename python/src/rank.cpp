@@ -4,10 +4,14 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <set>
+
 #include "io/output_file.hpp"
+#include "io/spelling.hpp"
 #include "python/src/calls.hpp"
 #include "python/src/options.hpp"
 #include "rank/app/keys.hpp"
+#include "rank/data_checks.hpp"
 #include "rank/fusion/solve.hpp"
 #include "rank/io/exports.hpp"
 #include "rank/io/model_file.hpp"
@@ -20,12 +24,17 @@ namespace {
 
 using Names = std::vector<std::string>;
 
+DataChecks checks_of(const Names& accept) { return {accept, true, Door::kPython}; }
+
 template <class Real>
 FeatureRows rows_of(const Array<Real, 2>& features) {
-  return {features.shape(0), features.shape(1), [view = features.view()](std::size_t row, float* values) {
+  const auto view = features.view();
+  return {features.shape(0), features.shape(1),
+          [view](std::size_t row, float* values) {
             for (std::size_t column = 0; column < view.shape(1); ++column)
               values[column] = static_cast<float>(view(row, column));
-          }};
+          },
+          [view](std::size_t row, std::size_t column) { return double{view(row, column)}; }};
 }
 
 // Names by id, from those of the columns.
@@ -60,13 +69,15 @@ nb::object predict_rows(const rank::Model& model, const Array<Real, 2>& features
   }));
 }
 
-nb::tuple read_judgments(const std::filesystem::path& path, const std::string& encoding, nb::handle monitor) {
-  const rank::Dataset data = MonitorObserver(monitor).run([&](Observer& observer) {
+nb::tuple read_judgments(const std::filesystem::path& path, const std::string& encoding,
+                         const Names& accept) {
+  const rank::Dataset data = [&] {
+    const WithoutGil released;
     rank::ReadOptions options;
     options.encoding = encoding;
-    options.warn = [&](const std::string& message) { observer.warn(message); };
+    options.checks = checks_of(accept);
     return rank::read_dataset(path, options);
-  });
+  }();
   std::vector<float> labels(data.rows);
   std::vector<std::int64_t> queries(data.rows);
   nb::list query_names;
@@ -77,20 +88,35 @@ nb::tuple read_judgments(const std::filesystem::path& path, const std::string& e
     }
     query_names.append(to_str(query.name));
   }
-  return nb::make_tuple(to_numpy(features_by_row(data)), to_numpy(std::move(labels)),
-                        to_numpy(std::move(queries)), query_names, data.first_id,
-                        !data.feature_names.empty());
+  return nb::make_tuple(
+      data.offsets ? to_numpy(features_by_row<double>(data)) : to_numpy(features_by_row(data)),
+      to_numpy(std::move(labels)), to_numpy(std::move(queries)), query_names, data.first_id,
+      !data.feature_names.empty());
+}
+
+// The names, which must be distinct, as a file's would be taken.
+Names checked_query_names(Names names, const Names& accept) {
+  std::ranges::transform(names, names.begin(), normalised);
+  const std::set<std::string_view> distinct(names.begin(), names.end());
+  rank::check_query_names(std::vector(distinct.begin(), distinct.end()), "qid", checks_of(accept));
+  return names;
 }
 
 // From {query: {document: value}}.
 rank::TrecTable make_table(const nb::dict& queries, const std::string& argument) {
   rank::TrecTable table{argument, {}};
   for (const auto [query, documents] : queries) {
-    table.queries.push_back({nb::cast<std::string>(query), {}});
+    table.queries.push_back({normalised(nb::cast<std::string>(query)), {}});
     for (const auto [document, value] : nb::cast<nb::dict>(documents))
       table.queries.back().documents.push_back({nb::cast<std::string>(document), nb::cast<double>(value)});
   }
   return table;
+}
+
+template <auto kRead>
+rank::TrecTable read_table(const std::filesystem::path& path, const std::string& encoding,
+                           const Names& accept) {
+  return kRead(path, encoding, checks_of(accept));
 }
 
 nb::dict table_as_dict(const rank::TrecTable& table) {
@@ -147,11 +173,11 @@ nb::dict train(const Data& data, Keys (*keys_of)(rank::Settings&), const nb::dic
 
 std::string export_model(const rank::Model& model, const std::string& format, const std::string& name,
                          const Names& columns, bool non_negative, const std::string& store,
-                         nb::handle monitor) {
+                         const Names& accept, nb::handle monitor) {
   return MonitorObserver(monitor).run([&](Observer& observer) {
-    const auto warn = [&](const std::string& message) { observer.warn(message); };
-    return rank::export_model(model, format,
-                              {name, by_id(columns, model.first_id), non_negative, store, warn});
+    return rank::export_model(
+        model, format,
+        {name, by_id(columns, model.first_id), non_negative, store, &observer, checks_of(accept)});
   });
 }
 
@@ -188,7 +214,12 @@ void bind_model(nb::module_& module) {
       .def("weights", weights_of)
       .def("predict", predict_rows<float>)
       .def("predict", predict_rows<double>)
-      .def("fuse", fuse, nb::call_guard<WithoutGil>())
+      .def("fuse",
+           [](const Model& model, const std::vector<rank::TrecTable>& runs, const nb::dict& keywords) {
+             const Options options = options_from(keywords, rank::fusion_keys);
+             const WithoutGil released;
+             return fuse(model, runs, options);
+           })
       .def("export", export_model);
 }
 
@@ -203,13 +234,14 @@ void bind_ranking(nb::module_& module) {
       .def_static("from_arrays", make_dataset<double>);
   nb::class_<TrecTable>(module, "TrecTable")
       .def_static("from_dict", make_table)
-      .def_static("read_run", rank::read_run, nb::call_guard<WithoutGil>())
-      .def_static("read_qrels", rank::read_qrels, nb::call_guard<WithoutGil>())
+      .def_static("read_run", read_table<rank::read_run>, nb::call_guard<WithoutGil>())
+      .def_static("read_qrels", read_table<rank::read_qrels>, nb::call_guard<WithoutGil>())
       .def_rw("name", &TrecTable::name)
       .def("as_dict", table_as_dict);
   bind_model(module);
 
   module.def("read_judgments", read_judgments);
+  module.def("checked_query_names", checked_query_names);
   module.def(
       "train_ranker",
       [](const Dataset& data, const std::optional<Dataset>& valid, const std::optional<Dataset>& test,
@@ -229,11 +261,12 @@ void bind_ranking(nb::module_& module) {
       arg(), arg(), arg().none(), arg(), arg().none(), arg(), arg());
   module.def("measure_scores", [](const Dataset& data, const Array<double, 1>& scores, const Names& metrics,
                                   const nb::dict& keywords) {
-    return metrics_as_dict(measure(data, to_vector(scores), metrics,
-                                   options_from(keywords, rank::ranker_keys).rank.empty_queries));
+    return metrics_as_dict(
+        measure(data, to_vector(scores), metrics, options_from(keywords, rank::ranker_keys)));
   });
-  module.def("measure_run", [](const TrecTable& qrels, const TrecTable& run, const Names& metrics) {
-    return metrics_as_dict(measure(qrels, run, metrics));
+  module.def("measure_run", [](const TrecTable& qrels, const TrecTable& run, const Names& metrics,
+                               const nb::dict& keywords) {
+    return metrics_as_dict(measure(qrels, run, metrics, options_from(keywords, rank::ranker_keys)));
   });
 }
 

@@ -7,11 +7,14 @@
 #include <nanobind/stl/vector.h>
 
 #include <cmath>
+#include <set>
 
 #include "app/report/map.hpp"
 #include "geo/io/coordinate_columns.hpp"
 #include "python/src/calls.hpp"
 #include "python/src/options.hpp"
+#include "support/bytes.hpp"
+#include "tsp/app/input.hpp"
 #include "tsp/app/keys.hpp"
 #include "tsp/batch/solve.hpp"
 #include "tsp/io/reader.hpp"
@@ -61,13 +64,58 @@ tsp::Instance from_matrix(const Array<Real, 2>& matrix) {
   return tsp::instance_from_matrix(static_cast<int>(cities), std::move(distances));
 }
 
+// The keywords are `accept`, and the keys that say how a file is read.
 tsp::Instance read_instance(const std::filesystem::path& path, const std::string& encoding,
-                            nb::handle monitor) {
-  return MonitorObserver(monitor).run([&](Observer& observer) {
-    tsp::ParseResult parsed = tsp::read_instance(path, {.encoding = encoding});
-    for (const std::string& warning : parsed.warnings) observer.warn(warning);
-    return std::move(parsed.instance);
-  });
+                            const nb::dict& keywords) {
+  tsp::Settings settings;
+  Keys keys = option_keys(settings.options) + tsp::tour_keys(settings);
+  const std::set<std::string> names{"accept", "tsp.format", "tsp.columns", "tsp.decimal", "tsp.distance"};
+  std::erase_if(keys, [&](const Key& key) { return !names.contains(key.name); });
+  set_keywords(keywords, keys);
+  settings.options.door = Door::kPython;
+  const WithoutGil released;
+  return tsp::read_instance(path, tsp::read_options(settings, encoding)).instance;
+}
+
+nb::bytes pickled(const tsp::Instance& instance) {
+  ByteWriter writer;
+  writer.put_array(instance.name)
+      .put(instance.size)
+      .put(instance.norm)
+      .put(instance.rounding)
+      .put(instance.rounded);
+  writer.put(instance.radius).put(instance.declared).put_array(instance.points).put_array(instance.heights);
+  writer.put_array(instance.matrix)
+      .put_array(instance.diagonal)
+      .put_array(instance.shown)
+      .put(instance.names.size());
+  for (const std::string& name : instance.names) writer.put_array(name);
+  for (const auto& [from, to] : instance.fixed_edges) writer.put(from).put(to);
+  const Bytes bytes = writer.take();
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+tsp::Instance unpickled(const nb::bytes& state) {
+  ByteReader reader(bytes_of(std::string_view(state.c_str(), state.size())));
+  const auto get = [&]<class T>(T& member) { member = reader.get<T>(); };
+  const auto get_array = [&]<class T>(std::vector<T>& member) { member = reader.get_array<T>(); };
+  tsp::Instance instance;
+  instance.name = to_text(reader.get_view());
+  get(instance.size);
+  get(instance.norm);
+  get(instance.rounding);
+  get(instance.rounded);
+  get(instance.radius);
+  get(instance.declared);
+  get_array(instance.points);
+  get_array(instance.heights);
+  get_array(instance.matrix);
+  get_array(instance.diagonal);
+  get_array(instance.shown);
+  for (auto names = reader.get<std::size_t>(); names > 0; --names)
+    instance.names.push_back(to_text(reader.get_view()));
+  while (!reader.done()) instance.fixed_edges.push_back({reader.get<int>(), reader.get<int>()});
+  return instance;
 }
 
 nb::object coordinates_of(const tsp::Instance& instance) {
@@ -144,6 +192,9 @@ void bind_tours(nb::module_& module) {
       .def_static("from_matrix", from_matrix<double>)
       .def_static("from_matrix", from_matrix<float>)
       .def_static("read", read_instance)
+      .def("__getstate__", pickled)
+      .def("__setstate__", [](tsp::Instance& instance,
+                              const nb::bytes& state) { new (&instance) tsp::Instance(unpickled(state)); })
       .def_prop_ro("name", [](const tsp::Instance& instance) { return to_str(instance.name); })
       .def_ro("size", &tsp::Instance::size)
       .def_prop_ro("on_globe",

@@ -62,6 +62,7 @@ std::unique_ptr<Mode> ProblemList::choose_mode(Config& config) const {
 
 void configure(Mode& mode, const Config& config) {
   config.fill(all_keys_of(mode));
+  mode.options().door = Door::kKeys;
   config.explaining([&] {
     mode.check(config);
     if (!gpu::is_built())

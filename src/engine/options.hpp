@@ -5,9 +5,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "cluster/device_kind.hpp"
+#include "support/data_checks.hpp"
 #include "support/errors.hpp"
 
 namespace Atoll {
@@ -59,6 +61,11 @@ struct CommonOptions {
   GaOptions ga;
   IslandOptions islands;
   StopConditions stop;
+  std::vector<std::string> accept;
+  std::optional<bool> checks;
+  Door door = Door::kLibrary;  // set by the command line and by Python, and no key
+
+  DataChecks data_checks() const { return {accept, checks.value_or(true), door}; }
 };
 
 // Gives an automatic option its value. One that is set keeps its own. Returns the value in force.

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <cerrno>
 
 namespace Atoll {
 namespace {
@@ -21,6 +22,7 @@ Bytes read_exactly(std::istream& stream, std::uint64_t size) {
     const std::size_t piece = std::min<std::uint64_t>(size - bytes.size(), bytes.size() + kFirstReadBytes);
     bytes.resize(bytes.size() + piece);
     if (!stream.read(reinterpret_cast<char*>(bytes.data() + bytes.size() - piece), std::streamsize(piece))) {
+      if (stream.bad()) throw ReadFailure(errno, std::generic_category());
       throw RunError("it ends too soon");
     }
   }

@@ -5,15 +5,19 @@
 #include <cstdint>
 #include <istream>
 #include <string_view>
+#include <system_error>
 
 #include "support/bytes.hpp"
 
 namespace Atoll {
 
+// The system could not read a file, which says nothing of its content.
+using ReadFailure = std::system_error;
+
 // What precedes the content.
 Bytes record_prefix(ByteView content);
 
-// Throws RunError if the record is cut short or damaged.
+// Throws RunError if the record is cut short or damaged, and ReadFailure if it cannot be read.
 Bytes read_record(std::istream& stream);
 
 // A file opens with eight letters that name its kind, and a record with the number of its format.

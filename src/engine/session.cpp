@@ -53,8 +53,17 @@ bool Session::cancelled() {
   return was_cancelled_;
 }
 
+void Session::reserve(double seconds) { reserved_seconds_ = seconds; }
+
+StopConditions Session::stop_for_search() const {
+  StopConditions stop = options_.stop;
+  if (stop.seconds) *stop.seconds -= std::min(reserved_seconds_, *stop.seconds / 2);
+  return stop;
+}
+
 bool Session::interrupts_preparation() {
-  StopWatcher watcher(options_.stop, since_launch_, [this] { return cancelled(); });
+  const StopConditions stop = stop_for_search();
+  StopWatcher watcher(stop, since_launch_, [this] { return cancelled(); });
   preparation_interrupted_ |= watcher.poll(since_loading_.seconds(), 0) != StopReason::kNone;
   return preparation_interrupted_;
 }
@@ -85,7 +94,7 @@ RunPlan Session::begin() {
   communicator_.barrier();  // throws if any rank has refused the input
   summary_.timing.load = since_loading_.seconds();
   RunPlan plan;
-  plan.stop = options_.stop;
+  plan.stop = stop_for_search();
   plan.since_launch = since_launch_;
   plan.since_loading = since_loading_;
   plan.cancelled = [this] { return cancelled(); };

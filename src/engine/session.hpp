@@ -57,6 +57,9 @@ class Session {
   // InputError unless all ranks, and any earlier job, have the same.
   void check_data(std::uint64_t fingerprint);
 
+  // Sets aside this much of stop.seconds, but at most half of it, for work after the search.
+  void reserve(double seconds);
+
   // Polled by work that prepares the search: whether this rank's clocks or a cancellation will end the run at
   // once. If so, the work is taken to end early. No later job could repeat that, so a new run saves no
   // checkpoint.
@@ -79,7 +82,10 @@ class Session {
   // Stays true once it has been, whichever phase saw it first.
   bool cancelled();
 
+  StopConditions stop_for_search() const;
+
   const CommonOptions& options_;
+
   Communicator& communicator_;
   Observer& observer_;
   RunStore* store_;
@@ -88,6 +94,7 @@ class Session {
   Placement placement_;
   Stopwatch since_loading_;
   std::uint64_t fingerprint_ = 0;
+  double reserved_seconds_ = 0;
   bool was_cancelled_ = false;
   bool preparation_interrupted_ = false;
   CommonSummary summary_;

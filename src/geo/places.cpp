@@ -137,11 +137,13 @@ Places places_from_matrix(int count, std::vector<double> distances) {
   places.norm = Norm::kMatrix;
   places.matrix = std::move(distances);
   const std::size_t diagonal_step = std::max(count, 0) + std::size_t{1};
-  for (std::size_t at = 0; at < places.matrix.size(); at += diagonal_step) places.matrix[at] = 0;
+  for (std::size_t at = 0; at < places.matrix.size(); at += diagonal_step)
+    places.diagonal.push_back(std::exchange(places.matrix[at], 0));
+  if (std::ranges::count(places.diagonal, 0) == std::ssize(places.diagonal)) places.diagonal = {};
   for (double& distance : places.matrix) {
     distance = std::min(distance, kNoRoad);
     places.rounded &=
-        distance == kNoRoad || (distance == std::trunc(distance) && distance <= kMaxIntegerDistance);
+        !(distance < kNoRoad) || (distance == std::trunc(distance) && distance <= kMaxIntegerDistance);
   }
   return places;
 }

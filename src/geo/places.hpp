@@ -17,6 +17,13 @@ inline constexpr double kMaxLongitude = 360;  // some sources count from 0 to 36
 // A matrix entry from here up, infinity too, means that there is no road.
 inline constexpr double kNoRoad = 1e15;
 
+// How much the source says of what its numbers are. What it says is not doubted.
+enum class Declared {
+  kNothing,
+  kPlane,  // the points are no degrees
+  kAll,    // as TSPLIB does
+};
+
 struct Places {
   std::string name;
   int size = 0;
@@ -27,6 +34,10 @@ struct Places {
   std::vector<Point> points;
   std::vector<double> heights;  // third coordinates, if there are any
   std::vector<double> matrix;   // for Norm::kMatrix, in place of points
+
+  // For the checks of the data. The diagonal is the source's own, and empty if that has zeros.
+  Declared declared = Declared::kNothing;
+  std::vector<double> diagonal;
 
   // For drawing and labelling; either may be empty. On a sphere, x is the latitude and y the longitude.
   std::vector<Point> shown;
@@ -50,8 +61,9 @@ Places places_from_points(std::vector<Point> points);
 // degrees. Throws InputError for one that is out of range.
 Places places_from_latlon(std::vector<Point> degrees, int threads = 1);
 
-// Distances from row to column, row after row. They may be one-way, infinity means that there is no road, and
-// the diagonal is ignored.
+// Distances from row to column, row after row. They may be one-way, and the diagonal is ignored. Infinity
+// means that there is no road, and so does NaN. But a triangle that is all NaN or all 0 stands for its mirror
+// image.
 Places places_from_matrix(int count, std::vector<double> distances);
 
 }  // namespace Atoll::geo

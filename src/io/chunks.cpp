@@ -14,6 +14,12 @@ constexpr int kOpeningLines = 64;
 
 }  // namespace
 
+std::string line_limit() {
+  return fmt::format(
+      "a line is longer than the limit of {} MiB; check that this is text with one record a line",
+      kLongestLine >> 20);
+}
+
 Chunks::Chunks(const std::filesystem::path& path, const Encoding& encoding, std::size_t chunk_bytes)
     : path_(path), file_(path), decoder_(encoding, path), chunk_bytes_(chunk_bytes) {
   std::string head;
@@ -38,12 +44,7 @@ bool Chunks::next(std::string& chunk) {
   unfinished_.clear();
   while (taken_ < head_.size() || !exhausted_) {
     const std::size_t known = chunk.size();
-    if (known > kLongestLine) {
-      throw InputError(path_,
-                       fmt::format("a line is longer than the limit of {} MiB; check that this is text "
-                                   "with one record a line",
-                                   kLongestLine >> 20));
-    }
+    if (known > kLongestLine) throw InputError(path_, line_limit());
     append_to(chunk, chunk_bytes_);
     const std::size_t last_break = std::string_view(chunk).substr(known).rfind('\n');
     if (last_break == std::string_view::npos) continue;

@@ -11,6 +11,8 @@
 namespace Atoll {
 
 inline constexpr std::size_t kLongestLine = std::size_t{64} << 20;
+// The refusal of a longer one.
+std::string line_limit();
 
 // The text is as a Decoder gives it.
 class Chunks {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "io/signature.hpp"
 #include "support/errors.hpp"
@@ -18,9 +19,23 @@ namespace {
 constexpr unsigned kGzipBufferBytes = 1 << 18;
 constexpr std::size_t kMinReadBytes = 1 << 16;
 constexpr std::size_t kMaxReadBytes = 1 << 26;
+// A gzipped file that unpacks to more than this is measured before more of it is kept.
+constexpr std::size_t kMaxUnmeasuredBytes = 1 << 27;
 
 gzFile open_stream(const std::filesystem::path& path) {
   return is_standard_input(path) ? gzdopen(::dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb");
+}
+
+// Counting ends once it is past the limit.
+std::size_t unpacked_size(const std::filesystem::path& path, std::size_t limit) {
+  InputFile file(path);
+  std::string piece;
+  std::size_t size = 0;
+  for (bool more = true; more && size <= limit; size += piece.size()) {
+    piece.clear();
+    more = file.append_to(piece, kGzipBufferBytes);
+  }
+  return size;
 }
 
 }  // namespace
@@ -55,11 +70,15 @@ void InputFile::append_rest_to(std::string& content, std::size_t limit) {
                                         "file, or give a smaller one",
                                         limit >> 20));
   };
+  std::size_t full_size = size_on_disk_;
+  bool needs_measuring = size_on_disk_ > 0 && gzdirect(file_.get()) == 0;
   for (bool more = true; more;) {
     more = append_to(content, std::clamp(content.size(), kMinReadBytes, kMaxReadBytes));
-    check_size(std::max(content.size(), size_on_disk_));
+    if (more && content.size() >= kMaxUnmeasuredBytes && std::exchange(needs_measuring, false))
+      full_size = unpacked_size(path_, limit);
+    check_size(std::max(content.size(), full_size));
     if (more)  // with room for the last read
-      reserve_huge_pages(content, size_on_disk_ + std::min(size_on_disk_, kMaxReadBytes));
+      reserve_huge_pages(content, full_size + std::min(full_size, kMaxReadBytes));
   }
 }
 

@@ -84,6 +84,9 @@ std::optional<CellPoint> parse_point(std::string_view cell) {
     point.is_wkt =
         tag.ends_with("POINT") || tag.ends_with("POINT Z") || tag.ends_with("POINTZ") || tag == "C";
     if (!point.is_wkt && !tag.empty()) return std::nullopt;
+    if (constexpr std::string_view kSrid = "SRID="; tag.starts_with(kSrid))
+      point.system =
+          static_cast<int>(parse_integer(split(tag, ';').front().substr(kSrid.size())).value_or(0));
     cell = trim(cell.substr(opening + 1, cell.size() - opening - 2));
     if (point.is_wkt && cell.starts_with('(') && cell.ends_with(')'))  // a MULTIPOINT of one
       cell = trim(cell.substr(1, cell.size() - 2));

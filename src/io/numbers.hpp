@@ -20,6 +20,7 @@ inline bool is_number(std::string_view cell) { return parse_number(cell).has_val
 struct CellPoint {
   std::vector<double> coordinates;
   bool is_wkt = false;
+  int system = 0;  // the EPSG code after "SRID=", if the cell has one
 };
 std::optional<CellPoint> parse_point(std::string_view cell);
 

@@ -10,6 +10,7 @@
 #include <tuple>
 #include <utility>
 
+#include "io/chunks.hpp"
 #include "io/numbers.hpp"
 #include "io/pieces.hpp"
 #include "support/errors.hpp"
@@ -150,6 +151,16 @@ std::size_t count_title_rows(std::span<const Row> rows) {
   return count;
 }
 
+// Splitting a line takes several times its memory.
+std::string_view without_long_lines(std::string_view text, const std::filesystem::path& file) {
+  for (std::string_view rest = text; rest.size() > kLongestLine;) {
+    const std::size_t last_break = rest.rfind('\n', kLongestLine);
+    if (last_break == std::string_view::npos) throw InputError(file, line_limit());
+    rest.remove_prefix(last_break + 1);
+  }
+  return text;
+}
+
 }  // namespace
 
 char detect_separator(std::string_view text) {
@@ -162,7 +173,9 @@ char detect_separator(std::string_view text) {
 }
 
 Table::Table(std::string_view text, std::filesystem::path file, const HeadingCounter& count_headings)
-    : file_(std::move(file)), separator_(detect_separator(text)), reader_(text, separator_) {
+    : file_(std::move(file)),
+      separator_(detect_separator(without_long_lines(text, file_))),
+      reader_(text, separator_) {
   std::vector<Row> rows = read_sample(reader_);
   if (reader_.unclosed_quote() != 0)
     throw InputError(file_, reader_.unclosed_quote(), RowReader::kUnclosedQuote);
@@ -206,13 +219,12 @@ void Table::find_header(std::span<const Row> title, const HeadingCounter& count_
 
 // Each piece is read as if it began with a row, which it does unless the one before ends inside a quote. From
 // the first piece in doubt, the text is left to the serial reader, which also reports any fault.
-void Table::read_pieces(std::size_t max_rows, const ParallelLoop& parallel_loop) {
+void Table::read_pieces(const ParallelLoop& parallel_loop) {
   const std::vector<std::string_view> pieces = split_at_lines(reader_.rest());
   for (const std::string_view piece : pieces) piece_readers_.emplace_back(piece, separator_);
   std::vector<std::vector<Row>> rows_by_piece(pieces.size());
   std::atomic<std::size_t> row_count = body_.size();
   parallel_loop(std::ssize(pieces), [&](std::int64_t piece) {
-    if (row_count > max_rows) return;
     // Local, since neighbours in the vectors share cache lines.
     RowReader reader = std::move(piece_readers_[piece]);
     std::vector<Row> rows;
@@ -228,27 +240,42 @@ void Table::read_pieces(std::size_t max_rows, const ParallelLoop& parallel_loop)
   for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
     const RowReader& reader = piece_readers_[piece];
     std::vector<Row> rows = std::move(rows_by_piece[piece]);
-    if (!reader.rest().empty() || reader.unclosed_quote() != 0 || body_.size() + rows.size() > max_rows)
-      return;
+    if (!reader.rest().empty() || reader.unclosed_quote() != 0) return;
     for (Row& row : rows) body_.emplace_back(std::move(row)).line += reader_.line() - 1;
     reader_.skip(pieces[piece].size(), reader.line() - 1);
   }
 }
 
+// A row takes several times the memory of its text, so they are counted before any is kept.
+void Table::refuse_more_than(std::size_t max_rows) const {
+  const std::string_view rest = reader_.rest();
+  if (body_.size() + rest.size() <= max_rows || body_.size() + std::ranges::count(rest, '\n') < max_rows)
+    return;
+  RowReader counter(rest, separator_);
+  std::size_t rows = body_.size();
+  for (Row row; counter.next(row);) {
+    if (row.is_comment || ++rows <= max_rows) continue;
+    throw InputError(file_, reader_.line() - 1 + row.line,
+                     fmt::format("this is past the limit of {} rows; use fewer", max_rows));
+  }
+}
+
 void Table::read_all(std::size_t max_rows, const ParallelLoop& parallel_loop) {
-  if (parallel_loop) read_pieces(max_rows, parallel_loop);
+  refuse_more_than(max_rows);
+  if (parallel_loop) read_pieces(parallel_loop);
   for (Row row; reader_.next(row);) {
-    if (row.is_comment) continue;
-    if (body_.size() >= max_rows)
-      fail(row, fmt::format("this is past the limit of {} rows; use fewer", max_rows));
-    body_.push_back(row);
+    if (!row.is_comment) body_.push_back(row);
   }
   if (reader_.unclosed_quote() != 0)
     throw InputError(file_, reader_.unclosed_quote(), RowReader::kUnclosedQuote);
 }
 
+std::string Table::origin_of(const Row& row) const {
+  return line_of(file_, std::max<std::int64_t>(row.line, 1));
+}
+
 void Table::fail(const Row& row, const std::string& message) const {
-  throw InputError(file_, std::max<std::int64_t>(row.line, 1), message);
+  throw InputError(origin_of(row), message);
 }
 
 bool is_total_label(std::string_view cell) {

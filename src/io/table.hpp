@@ -38,11 +38,14 @@ class Table {
   // Without comments and empty rows.
   std::span<const Row> body() const { return body_; }
 
+  // The file and the line.
+  std::string origin_of(const Row& row) const;
   [[noreturn]] void fail(const Row& row, const std::string& message) const;
 
  private:
   void find_header(std::span<const Row> title, const HeadingCounter& count_headings);
-  void read_pieces(std::size_t max_rows, const ParallelLoop& parallel_loop);
+  void refuse_more_than(std::size_t max_rows) const;
+  void read_pieces(const ParallelLoop& parallel_loop);
 
   std::filesystem::path file_;
   char separator_;

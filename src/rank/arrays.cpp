@@ -6,6 +6,7 @@
 #include <limits>
 #include <unordered_map>
 
+#include "rank/feature_blocks.hpp"
 #include "rank/formula/parser.hpp"
 #include "rank/io/model_file.hpp"
 #include "rank/solve.hpp"
@@ -33,8 +34,16 @@ FeatureRows rows_in(const std::vector<float>& features, int columns) {
           }};
 }
 
-void read_finite_row(const FeatureRows& features, std::size_t row, float* values) {
+// Calls add_offset(column, offset) for each value that has one.
+template <class AddOffset>
+void read_finite_row(const FeatureRows& features, std::size_t row, float* values,
+                     const AddOffset& add_offset) {
   features.read(row, values);
+  for (std::size_t column = 0; features.read_exact && column < features.columns; ++column) {
+    if (std::abs(values[column]) < rank::kLargeValue) continue;
+    if (const double offset = rank::offset_of(features.read_exact(row, column)); offset != 0)
+      add_offset(static_cast<int>(column), offset);
+  }
   const float* const bad =
       std::find_if_not(values, values + features.columns, [](float value) { return std::isfinite(value); });
   if (bad == values + features.columns) return;
@@ -68,14 +77,23 @@ std::vector<std::vector<int>> group_rows(const std::vector<std::int64_t>& querie
   return groups;
 }
 
-// Calls score(document) for each row.
+// Calls score(data, document) for each row, as the only one of its data.
 template <class Score>
 std::vector<double> score_rows(const rank::Model& model, const FeatureRows& features, const Score& score) {
   std::vector<float> by_id(model.width);
+  std::vector<rank::Offset> offsets;
   std::vector<double> scores(features.rows);
+  rank::Dataset data;
+  data.width = model.width;
+  data.rows = 1;
   for (std::size_t row = 0; row < features.rows; ++row) {
-    read_finite_row(features, row, &by_id[model.first_id]);
-    scores[row] = score(rank::Document{by_id.data()});
+    offsets.clear();
+    data.offsets = nullptr;
+    read_finite_row(features, row, &by_id[model.first_id], [&](int column, double offset) {
+      offsets.push_back({0, model.first_id + column, offset});
+    });
+    store_offsets(offsets, data);
+    scores[row] = score(data, rank::Document{by_id.data()});
   }
   return scores;
 }
@@ -95,8 +113,14 @@ rank::Dataset dataset_from_rows(const FeatureRows& features, const std::vector<f
 
   auto storage = std::make_shared<std::vector<std::vector<float>>>();
   std::vector<float>& values = storage->emplace_back(features.rows * data.width);
-  for (std::size_t row = 0; row < features.rows; ++row)
-    read_finite_row(features, row, &values[row * data.width + 1]);
+  std::vector<rank::Offset> offsets;
+  for (int row = 0; row < data.rows; ++row) {
+    read_finite_row(features, row, &values[std::size_t(row) * data.width + 1],
+                    [&](int column, double offset) {
+                      offsets.push_back({row, column + 1, offset});
+                    });
+  }
+  store_offsets(offsets, data);
   for (const std::vector<int>& rows : group_rows(queries)) {
     data.queries.push_back(
         {std::to_string(queries[rows.front()]), data.size(), data.size() + static_cast<int>(rows.size())});
@@ -114,21 +138,26 @@ rank::Dataset dataset_from_arrays(const std::vector<float>& features, int column
   return dataset_from_rows(rows_in(features, columns), labels, queries);
 }
 
-std::vector<float> features_by_row(const rank::Dataset& data) {
+template <class Real>
+std::vector<Real> features_by_row(const rank::Dataset& data) {
   const std::size_t columns = data.width - data.first_id;
-  std::vector<float> features(data.rows * columns);
+  std::vector<Real> features(data.rows * columns);
   for (const rank::Document& document : data.documents) {
-    float* const values = features.data() + document.row * columns;
-    if (!data.is_sparse()) {
-      std::copy_n(document.features + data.first_id, columns, values);
-      continue;
+    const auto copy = [&](int id) {
+      features[document.row * columns + id - data.first_id] =
+          static_cast<Real>(feature_value(data, document, id));
+    };
+    if (data.is_sparse()) {
+      std::ranges::for_each(sparse_features_of(data, document).indices, copy);
+    } else {
+      for (int id = data.first_id; id < data.width; ++id) copy(id);
     }
-    const rank::SparseRow row = sparse_features_of(data, document);
-    for (int entry = 0; entry < row.size(); ++entry)
-      values[row.indices[entry] - data.first_id] = row.values[entry];
   }
   return features;
 }
+
+template std::vector<float> features_by_row(const rank::Dataset& data);
+template std::vector<double> features_by_row(const rank::Dataset& data);
 
 std::vector<double> predict(const rank::Model& model, const FeatureRows& features) {
   if (const std::size_t expected = model.width - model.first_id; features.columns != expected)
@@ -136,21 +165,18 @@ std::vector<double> predict(const rank::Model& model, const FeatureRows& feature
         fmt::format("there are {} columns, and the model was trained on {}", features.columns, expected));
   if (model.kind == rank::ModelKind::kFusion) throw InputError("this model combines runs; call fuse()");
   if (model.kind != rank::ModelKind::kFormula) {
-    return score_rows(model, features, [&](const rank::Document& document) {
+    return score_rows(model, features, [&](const rank::Dataset& data, const rank::Document& document) {
       double score = model.bias;
       for (const rank::Term& term : model.terms)
-        score +=
-            term.at(0 <= term.feature && term.feature < model.width ? document.features[term.feature] : 0);
+        score += term.at(term.feature < 0 ? 0 : feature_value(data, document, term.feature));
       return score;
     });
   }
   const rank::Expression expression = parse_formula(model);
   const std::vector<double> parameters = model.parameter_values();
   rank::Evaluator evaluator(expression, parameters);
-  rank::Dataset shape;
-  shape.width = model.width;
-  return score_rows(model, features, [&](const rank::Document& document) {
-    return evaluator.value_of(expression.root(), shape, document);
+  return score_rows(model, features, [&](const rank::Dataset& data, const rank::Document& document) {
+    return evaluator.value_of(expression.root(), data, document);
   });
 }
 

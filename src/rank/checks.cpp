@@ -76,7 +76,8 @@ void check_model(const Options& options) {
 
 Metric checked_metric(const std::string& option, const std::string& name) {
   if (const std::optional<Metric> metric = parse_metric(name)) return *metric;
-  throw OptionError(option, "write ndcg@K, err@K, p@K or recall@K with K from 1, or map, mrr or accuracy");
+  throw OptionError(
+      option, "write ndcg@K, err@K, p@K, recall@K, map@K or mrr@K with K from 1, or map, mrr or accuracy");
 }
 
 void check_options(const Options& options) {

@@ -43,7 +43,7 @@ struct Dataset {
   int width = 1;                    // one more than the highest feature id
   int first_id = 1;                 // 0 if the file uses that id
   int rows = 0;                     // in the entire file, of which this may be a subset
-  std::vector<Document> documents;  // query by query, and in the file's order within each
+  std::vector<Document> documents;  // query by query
   std::vector<Query> queries;
   std::vector<std::string> feature_names;   // by id, if the file has a header
   std::vector<std::string> document_names;  // by row, if they were asked for
@@ -51,6 +51,11 @@ struct Dataset {
   std::string label_name = {};                               // if the file has a header
   std::shared_ptr<const SparseMatrix> sparse_features = {};  // indexed [Document::row][id]
   Gain gain = Gain::kExponential;
+  bool is_pool = false;  // of runs, as fusion/pool.hpp describes
+
+  // A feature's value is its float plus its offset, which keeps the digits of large values such as
+  // timestamps. Indexed [id][Document::row], and empty or null where there are none.
+  std::shared_ptr<const std::vector<std::vector<double>>> offsets = {};
 
   int size() const { return static_cast<int>(documents.size()); }
   bool is_sparse() const { return sparse_features != nullptr; }
@@ -61,6 +66,16 @@ struct LabelRange {
   float highest = 0;
 };
 
+// From here up a float cannot hold every whole number, and values get offsets.
+inline constexpr double kLargeValue = 0x1p24;
+
+// With any offset. A feature that the data lacks is 0.
+double feature_value(const Dataset& data, const Document& document, int id);
+
+inline bool has_offsets(const Dataset& data, int id) {
+  return data.offsets && id < static_cast<int>(data.offsets->size()) && !(*data.offsets)[id].empty();
+}
+
 LabelRange label_range(const Dataset& data);
 
 // The most frequent label; of several, the lowest.
@@ -69,6 +84,10 @@ float majority_label(const Dataset& data);
 // A hash of the features, labels and grouping, by which a checkpoint recognises its data. It is the same
 // for dense and sparse storage.
 std::uint64_t fingerprint(const Dataset& data, int threads);
+
+// The same data with its queries, and the documents of each, in an order that depends on their content alone.
+// Whatever is trained on it therefore does not depend on the order of the rows.
+Dataset in_canonical_order(const Dataset& data, int threads);
 
 // Holds out `count` randomly chosen queries. Returns the remaining queries, then the held-out ones.
 std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64_t seed);

@@ -21,12 +21,12 @@ std::vector<NamedPart> parts_of(const RankingData& data);
 std::vector<Metric> usual_metrics(const Dataset& data);
 
 // Scores are indexed by Document::row.
-PartMetrics measure(std::span<const double> scores, const NamedPart& part, const Split& split,
-                    Ties ties = Ties::kFileOrder);
-EvaluatedModel evaluated(Model model, const Split& split, int threads, Ties ties = Ties::kFileOrder);
+PartMetrics measure(std::span<const double> scores, const NamedPart& part, const Split& split);
+EvaluatedModel evaluated(Model model, const Split& split, int threads);
 
+// The variance of the gain is taken to be `variance_factor` times that of independent queries.
 Comparison compare(std::span<const double> scores, std::span<const double> reference_scores,
-                   const NamedPart& part, const Split& split);
+                   const NamedPart& part, const Split& split, double variance_factor = 1);
 
 // As in "row 7 of test.csv and 2 more score NaN or an infinity". Empty if none does.
 std::optional<std::string> describe_non_finite(std::span<const double> scores, const Dataset& data);

@@ -42,17 +42,21 @@ FeatureBlock::FeatureBlock(std::span<const FeatureValue> entries, std::span<cons
   for (std::size_t row = 0; row < counts_.rows; ++row) {
     const std::size_t begin = row == 0 ? 0 : row_ends[row - 1];
     const std::span<const FeatureValue> listed = entries.subspan(begin, row_ends[row] - begin);
+    for (const FeatureValue& entry : listed) {
+      const double offset = offset_of(entry.value);
+      if (offset != 0 && entry.id < width) offsets_.push_back({static_cast<int>(row), entry.id, offset});
+    }
     if (!dense_.empty()) {
       float* const values = &dense_[row * width];
       for (const FeatureValue& entry : listed) {
-        if (entry.id < width) values[entry.id] = entry.value;
+        if (entry.id < width) values[entry.id] = static_cast<float>(entry.value);
       }
       continue;
     }
     sorted.assign(listed.begin(), listed.end());
     std::ranges::sort(sorted, {}, &FeatureValue::id);
     for (const FeatureValue& entry : sorted) {
-      if (entry.id < width) add_unless_zero(sparse_, entry.id, entry.value);
+      if (entry.id < width) add_unless_zero(sparse_, entry.id, static_cast<float>(entry.value));
     }
     sparse_.end_row();
   }
@@ -88,7 +92,26 @@ void FeatureBlock::move_into(SparseMatrix& matrix) {
   }
 }
 
+void store_offsets(std::span<const Offset> offsets, Dataset& data) {
+  if (offsets.empty()) return;
+  const auto by_id =
+      std::make_shared<std::vector<std::vector<double>>>(std::ranges::max(offsets, {}, &Offset::id).id + 1);
+  for (const auto& [row, id, value] : offsets) {
+    (*by_id)[id].resize(data.rows);
+    (*by_id)[id][row] = value;
+  }
+  data.offsets = by_id;
+}
+
 void store_features(std::vector<FeatureBlock> blocks, Dataset& data) {
+  std::vector<Offset> offsets;
+  int first_row = 0;
+  for (const FeatureBlock& block : blocks) {
+    for (const auto& [row, id, value] : block.offsets()) offsets.push_back({first_row + row, id, value});
+    first_row += static_cast<int>(block.counts().rows);
+  }
+  store_offsets(offsets, data);
+
   FeatureCounts total{.rows = data.documents.size(), .width = data.width};
   for (const FeatureBlock& block : blocks) total.entries += block.counts().entries;
   if (total.is_sparse()) {

@@ -1,6 +1,7 @@
 // Builds a data set's feature storage, dense or sparse, from blocks of rows that threads parse separately.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -13,8 +14,22 @@ namespace Atoll::rank {
 // A feature's value in one row.
 struct FeatureValue {
   int id = 0;
-  float value = 0;
+  double value = 0;
 };
+
+// What rounding to a float takes from a large value.
+struct Offset {
+  int row;
+  int id;
+  double value;
+};
+
+inline double offset_of(double value) {
+  return std::abs(value) < kLargeValue ? 0 : value - static_cast<float>(value);
+}
+
+// Gives `data` these, if there are any. Its width and rows must be set.
+void store_offsets(std::span<const Offset> offsets, Dataset& data);
 
 // The size of a feature matrix, which alone decides how it is stored.
 struct FeatureCounts {
@@ -36,6 +51,7 @@ class FeatureBlock {
   FeatureBlock(std::span<const FeatureValue> entries, std::span<const std::size_t> row_ends, int width);
 
   const FeatureCounts& counts() const { return counts_; }
+  const std::vector<Offset>& offsets() const { return offsets_; }
 
   // These leave the block empty. `width` is at least the block's own.
   std::vector<float> take_dense(int width);
@@ -45,6 +61,7 @@ class FeatureBlock {
   FeatureCounts counts_;
   std::vector<float> dense_;  // empty if the rows are in `sparse_`
   SparseMatrix sparse_;
+  std::vector<Offset> offsets_;
 };
 
 // Gives `data` its features. Its width must be set, and its documents must be the blocks' rows, in order.

@@ -8,9 +8,9 @@
 #include <functional>
 #include <limits>
 #include <numbers>
-#include <tuple>
 
 #include "rank/documents.hpp"
+#include "rank/tied_ranking.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::rank {
@@ -22,79 +22,108 @@ constexpr float kErrMaxLabel = 4;
 
 double err_divisor(float max_label) { return std::exp2(double{std::max(max_label, kErrMaxLabel)}); }
 
-bool has_depth(Measure measure) {
+bool needs_depth(Measure measure) {
   return measure == Measure::kNdcg || measure == Measure::kErr || measure == Measure::kPrecision ||
          measure == Measure::kRecall;
-}
-
-double dcg(std::span<const float> labels, Gain kind) {
-  double sum = 0;
-  for (int rank = 0; rank < std::ssize(labels); ++rank) sum += gain(labels[rank], kind) * discount(rank);
-  return sum;
 }
 
 double ideal_dcg(std::span<const float> labels, std::size_t depth, Gain kind) {
   std::vector<float> ideal(std::min(depth, labels.size()));
   std::ranges::partial_sort_copy(labels, ideal, std::greater());
-  return dcg(ideal, kind);
-}
-
-double expected_reciprocal_rank(std::span<const float> top, float max_label) {
   double sum = 0;
-  double reach_probability = 1;
-  for (int rank = 0; rank < std::ssize(top); ++rank) {
-    const double stop = stop_probability(top[rank], max_label);
-    sum += reach_probability * stop / (rank + 1);
-    reach_probability *= 1 - stop;
-  }
+  for (int rank = 0; rank < std::ssize(ideal); ++rank) sum += gain(ideal[rank], kind) * discount(rank);
   return sum;
 }
 
-double sum_of_precisions(std::span<const float> ranking) {
-  double sum = 0;
-  double found = 0;
-  for (int rank = 0; rank < std::ssize(ranking); ++rank) {
-    if (is_relevant(ranking[rank])) sum += ++found / (rank + 1);
-  }
-  return sum;
+std::size_t depth_of(const Metric& metric) {
+  return metric.depth > 0 ? metric.depth : std::numeric_limits<std::size_t>::max();
 }
 
-double reciprocal_rank(std::span<const float> ranking) {
-  const auto first_relevant = std::ranges::find_if(ranking, is_relevant);
-  return first_relevant == ranking.end() ? 0 : 1 / static_cast<double>(first_relevant - ranking.begin() + 1);
+Ties ties_of(const Convention& convention, const Dataset& data) {
+  return convention.ties.value_or(data.is_pool ? Ties::kFileOrder : Ties::kMean);
+}
+
+struct ScoredDocument {
+  double score;
+  float label;
+  int row;
+};
+
+// Moves the best to the front, in order, down to `depth` and to the end of any tie there. Returns their
+// number.
+std::size_t sort_top(std::vector<ScoredDocument>& documents, std::size_t depth, Ties ties) {
+  const auto is_before = [ties](const ScoredDocument& one, const ScoredDocument& other) {
+    if (one.score != other.score) return one.score > other.score;
+    return ties == Ties::kFileOrder ? one.row < other.row : one.label < other.label;
+  };
+  if (depth >= documents.size()) {
+    std::ranges::sort(documents, is_before);
+    return documents.size();
+  }
+  const auto cut = documents.begin() + static_cast<std::ptrdiff_t>(depth);
+  std::partial_sort(documents.begin(), cut, documents.end(), is_before);
+  const auto end = std::partition(cut, documents.end(),
+                                  [&](const ScoredDocument& each) { return each.score == cut[-1].score; });
+  std::sort(cut, end, is_before);
+  return end - documents.begin();
+}
+
+// From the least, so that the order of the queries does not show in the last digits.
+double mean_of(std::vector<QueryValue> values) {
+  std::ranges::sort(values, {}, &QueryValue::sum);
+  QueryValue total;
+  for (const QueryValue& value : values) total = {total.sum + value.sum, total.weight + value.weight};
+  return total.sum / std::max(total.weight, 1.0);
 }
 
 double count_relevant(std::span<const float> labels) {
   return static_cast<double>(std::ranges::count_if(labels, is_relevant));
 }
 
-// Calls add(index of the metric, its QueryValue) for each metric of each query.
-template <class Add>
-void for_each_query_value(const Dataset& data, std::span<const double> scores,
-                          std::span<const Metric> metrics, const Convention& convention,
-                          LabelRange predictable, const Add& add) {
+// Indexed [metric][query].
+std::vector<std::vector<QueryValue>> query_values(const Dataset& data, std::span<const double> scores,
+                                                  std::span<const Metric> metrics,
+                                                  const Convention& convention, LabelRange predictable) {
   const Grading grading{convention.empty, label_range(data).highest, data.gain};
+  const Ties ties = ties_of(convention, data);
+  std::size_t depth = 1;
+  for (const Metric& metric : metrics) depth = std::max(depth, metric.ranks() ? depth_of(metric) : 1);
+
+  std::vector<std::vector<QueryValue>> values(metrics.size());
+  std::vector<ScoredDocument> retrieved;
   std::vector<float> labels;
+  std::vector<double> top_scores;
   for (const Query& query : data.queries) {
-    labels.clear();
-    std::size_t retrieved = 0;
-    double correct = 0;
-    for (const Document& document : ranked(documents_of(data, query), scores, convention.ties)) {
-      labels.push_back(document.label);
-      if (!std::isfinite(scores[document.row])) continue;
-      ++retrieved;
-      correct += predicted_label(scores[document.row], predictable) == document.label ? 1 : 0;
+    retrieved.clear();
+    labels = query.unretrieved;
+    for (const Document& document : documents_of(data, query)) {
+      if (std::isfinite(scores[document.row])) {
+        retrieved.push_back({scores[document.row], document.label, document.row});
+      } else {
+        labels.push_back(document.label);
+      }
     }
-    labels.insert(labels.end(), query.unretrieved.begin(), query.unretrieved.end());
+    const std::size_t sorted = sort_top(retrieved, depth, ties);
+    labels.insert(labels.begin(), retrieved.size(), 0);
+    std::ranges::transform(retrieved, labels.begin(), &ScoredDocument::label);
+    top_scores.resize(ties == Ties::kMean ? sorted : 0);
+    std::ranges::transform(std::span(retrieved).first(top_scores.size()), top_scores.begin(),
+                           &ScoredDocument::score);
+
     for (std::size_t index = 0; index < metrics.size(); ++index) {
       if (metrics[index].ranks()) {
-        const std::optional<double> value = query_metric(metrics[index], labels, retrieved, grading);
-        add(index, value ? QueryValue{*value, 1} : QueryValue{});
+        const std::optional<double> value = query_metric(metrics[index], labels, sorted, grading, top_scores);
+        values[index].push_back(value ? QueryValue{*value, 1} : QueryValue{});
       } else {
-        add(index, QueryValue{correct, static_cast<double>(query.size())});
+        const auto is_right = [&](const ScoredDocument& document) {
+          return predicted_label(document.score, predictable) == document.label;
+        };
+        values[index].push_back({static_cast<double>(std::ranges::count_if(retrieved, is_right)),
+                                 static_cast<double>(query.size())});
       }
     }
   }
+  return values;
 }
 
 }  // namespace
@@ -104,8 +133,9 @@ std::optional<Metric> parse_metric(std::string_view name) {
   const auto* const found = std::ranges::find(kNames, to_upper(name.substr(0, at)), to_upper);
   if (found == kNames.end()) return std::nullopt;
   const auto measure = static_cast<Measure>(found - kNames.begin());
-  if (has_depth(measure) == (at == std::string_view::npos)) return std::nullopt;
-  if (!has_depth(measure)) return Metric{measure};
+  if (at == std::string_view::npos)
+    return needs_depth(measure) ? std::nullopt : std::optional(Metric{measure});
+  if (measure == Measure::kAccuracy) return std::nullopt;
   const std::int64_t depth = parse_integer(name.substr(at + 1)).value_or(0);
   if (depth < 1 || depth > std::numeric_limits<int>::max()) return std::nullopt;
   return Metric{measure, static_cast<int>(depth)};
@@ -126,31 +156,29 @@ std::vector<Metric> trec_metrics(int depth, int recall_depth) {
   return {{kNdcg, depth}, {kMap}, {kRecall, recall_depth}, {kMrr}, {kPrecision, depth}};
 }
 
-EmptyQueries empty_queries_named(std::string_view name) {
-  return name == "one" ? EmptyQueries::kOne : name == "skip" ? EmptyQueries::kSkip : EmptyQueries::kZero;
-}
-
 std::string describe(const Convention& convention, const Dataset& data) {
   constexpr std::array kEmpty{"counts 0", "counts 1 in NDCG and MAP", "is skipped"};
-  constexpr std::array kTies{"keep the file's order", "put the worst label first", "reverse the file's order",
-                             "count in the file's order and in reverse"};
+  constexpr std::array kTies{"count as the mean over their orders", "keep the file's order",
+                             "put the worst label first"};
+  const Ties ties = ties_of(convention, data);
+  const char* const tie_rule = data.is_pool && ties == Ties::kFileOrder
+                                   ? "put the greater docno first"
+                                   : kTies.at(static_cast<std::size_t>(ties));
+  const char* const empty_rule = kEmpty.at(static_cast<std::size_t>(convention.empty));
+  const char* const gain_rule = data.gain == Gain::kLinear ? "the gain is the label" : "gain 2^label - 1";
   const bool has_fractions = std::ranges::any_of(
       data.documents, [](const Document& document) { return 0 < document.label && document.label < 1; });
   const char* const relevance = has_fractions
                                     ? "MAP, MRR and P count labels from 1; a query whose labels are all 0"
                                     : "relevant from label 1; a query with nothing relevant";
-  if (data.gain == Gain::kLinear) {
-    return fmt::format(
-        "as in trec_eval: the gain is the label, and the ideal ranking is that of the qrels; {} {}; tied "
-        "scores {}",
-        relevance, kEmpty.at(static_cast<std::size_t>(convention.empty)),
-        convention.ties == Ties::kFileOrder ? "put the greater docno first"
-                                            : kTies.at(static_cast<std::size_t>(convention.ties)));
+  if (data.is_pool) {
+    return fmt::format("{}{}, and the ideal ranking is that of the qrels; {} {}; tied scores {}",
+                       data.gain == Gain::kLinear ? "as in trec_eval: " : "", gain_rule, relevance,
+                       empty_rule, tie_rule);
   }
-  return fmt::format("gain 2^label - 1; ERR stops with gain / {:g}; {} {}; tied scores {}",
-                     err_divisor(label_range(data).highest), relevance,
-                     kEmpty.at(static_cast<std::size_t>(convention.empty)),
-                     kTies.at(static_cast<std::size_t>(convention.ties)));
+  return fmt::format("{}; ERR stops with {} / {:g}; {} {}; tied scores {}", gain_rule,
+                     data.gain == Gain::kLinear ? "(2^label - 1)" : "gain",
+                     err_divisor(label_range(data).highest), relevance, empty_rule, tie_rule);
 }
 
 // exp2 is exact for integer labels, and expm1 keeps the gain of a tiny label from cancelling to 0.
@@ -164,27 +192,31 @@ double discount(int rank) { return 1 / std::log2(rank + 2.0); }
 double stop_probability(float label, float max_label) { return gain(label) / err_divisor(max_label); }
 
 std::optional<double> query_metric(const Metric& metric, std::span<const float> labels, std::size_t retrieved,
-                                   const Grading& grading) {
+                                   const Grading& grading, std::span<const double> scores) {
   if (std::ranges::all_of(labels, [](float label) { return label == 0; })) {
     if (grading.empty == EmptyQueries::kSkip) return std::nullopt;
     return grading.empty == EmptyQueries::kOne &&
            (metric.measure == Measure::kNdcg || metric.measure == Measure::kMap);
   }
-  const std::span<const float> ranking = labels.first(retrieved);
-  const std::span<const float> top = ranking.first(std::min<std::size_t>(metric.depth, retrieved));
+  const TiedRanking ranking(labels.first(retrieved), scores, depth_of(metric));
+  const auto relevant_found = [&] {
+    return ranking.weighted_sum(is_relevant, [](int /*rank*/) { return 1.0; });
+  };
   switch (metric.measure) {
     case Measure::kNdcg:
-      return dcg(top, grading.gain) / ideal_dcg(labels, metric.depth, grading.gain);
+      return ranking.weighted_sum([&](float label) { return gain(label, grading.gain); }, discount) /
+             ideal_dcg(labels, metric.depth, grading.gain);
     case Measure::kErr:
-      return expected_reciprocal_rank(top, grading.max_label);
+      return ranking.expected_reciprocal_rank(
+          [&](float label) { return stop_probability(label, grading.max_label); });
     case Measure::kMap:
-      return sum_of_precisions(ranking) / std::max(count_relevant(labels), 1.0);
+      return ranking.sum_of_precisions() / std::max(count_relevant(labels), 1.0);
     case Measure::kMrr:
-      return reciprocal_rank(ranking);
+      return ranking.reciprocal_rank();
     case Measure::kPrecision:
-      return count_relevant(top) / metric.depth;
+      return relevant_found() / metric.depth;
     case Measure::kRecall:
-      return count_relevant(top) / std::max(count_relevant(labels), 1.0);
+      return relevant_found() / std::max(count_relevant(labels), 1.0);
     case Measure::kAccuracy:
       break;
   }
@@ -195,48 +227,27 @@ double predicted_label(double score, LabelRange labels) {
   return std::clamp<double>(std::floor(score + 0.5), std::round(labels.lowest), std::round(labels.highest));
 }
 
-std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores, Ties ties) {
+std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores) {
   std::vector<Document> order(documents.begin(), documents.end());
-  std::ranges::sort(order, {}, [&](const Document& document) {
-    const float label = ties == Ties::kWorstFirst ? document.label : 0;
-    const int position = ties == Ties::kReverseFileOrder ? -document.row : document.row;
-    const double score = scores[document.row];
-    return std::tuple(std::isfinite(score) ? -score : std::numeric_limits<double>::infinity(), label,
-                      position);
-  });
+  std::erase_if(order, [&](const Document& document) { return !std::isfinite(scores[document.row]); });
+  std::ranges::sort(order, {},
+                    [&](const Document& document) { return std::pair(-scores[document.row], document.row); });
   return order;
 }
 
 std::vector<QueryValue> evaluate_queries(const Dataset& data, std::span<const double> scores,
                                          const Metric& metric, const Convention& convention,
                                          LabelRange predictable) {
-  std::vector<QueryValue> values;
-  for_each_query_value(data, scores, {&metric, 1}, convention, predictable,
-                       [&](std::size_t, QueryValue value) { values.push_back(value); });
-  return values;
+  return std::move(query_values(data, scores, {&metric, 1}, convention, predictable).front());
 }
 
 std::vector<double> evaluate(const Dataset& data, std::span<const double> scores,
                              std::span<const Metric> metrics, const Convention& convention,
                              LabelRange predictable) {
-  if (convention.ties == Ties::kBothOrders) {
-    const auto with = [&](Ties ties) {
-      return evaluate(data, scores, metrics, {convention.empty, ties}, predictable);
-    };
-    std::vector<double> means = with(Ties::kFileOrder);
-    std::ranges::transform(means, with(Ties::kReverseFileOrder), means.begin(),
-                           [](double forward, double reverse) { return (forward + reverse) / 2; });
-    return means;
-  }
-  std::vector<double> sums(metrics.size());
-  std::vector<double> counts(metrics.size());
-  for_each_query_value(data, scores, metrics, convention, predictable,
-                       [&](std::size_t index, QueryValue value) {
-                         sums[index] += value.sum;
-                         counts[index] += value.weight;
-                       });
-  for (std::size_t index = 0; index < sums.size(); ++index) sums[index] /= std::max(counts[index], 1.0);
-  return sums;
+  std::vector<double> means(metrics.size());
+  std::ranges::transform(query_values(data, scores, metrics, convention, predictable), means.begin(),
+                         mean_of);
+  return means;
 }
 
 }  // namespace Atoll::rank

@@ -29,7 +29,8 @@ struct Metric {
   bool operator==(const Metric&) const = default;
 };
 
-// From `ndcg@K`, `err@K`, `p@K`, `recall@K`, `map`, `mrr` or `accuracy`, in any letter case.
+// From `ndcg@K`, `err@K`, `p@K`, `recall@K`, `map`, `map@K`, `mrr`, `mrr@K` or `accuracy`, in any letter
+// case.
 std::optional<Metric> parse_metric(std::string_view name);
 std::string name_of(const Metric& metric);
 
@@ -42,20 +43,9 @@ std::vector<Metric> trec_metrics(int depth, int recall_depth);
 inline constexpr int kUsualDepth = 10;
 inline constexpr int kUsualRecallDepth = 100;
 
-// The order of documents with equal scores.
-enum class Ties {
-  kFileOrder,
-  kWorstFirst,
-  kReverseFileOrder,
-  kBothOrders,  // for evaluate() only: the mean of its values in the file's order and in reverse
-};
-
-// `zero`, `one` or `skip`.
-EmptyQueries empty_queries_named(std::string_view name);
-
 struct Convention {
   EmptyQueries empty = EmptyQueries::kZero;
-  Ties ties = Ties::kFileOrder;
+  std::optional<Ties> ties = {};  // by default the mean, but for a pool its own order, which is trec_eval's
 };
 
 // States the convention as it applies to these labels, in one sentence for the user.
@@ -75,17 +65,17 @@ struct Grading {
   Gain gain = Gain::kExponential;
 };
 
-// A ranking metric of one query's labels, of which the first `retrieved` are in the order of their scores.
-// Empty for a query that is skipped.
+// A ranking metric of one query's labels, of which the first `retrieved` are in the order of their scores. If
+// those `scores` are given, it is the mean over the orders of equal ones. Empty for a query that is skipped.
 std::optional<double> query_metric(const Metric& metric, std::span<const float> labels, std::size_t retrieved,
-                                   const Grading& grading);
+                                   const Grading& grading, std::span<const double> scores = {});
 
 // The nearest integer label in the range.
 double predicted_label(double score, LabelRange labels);
 
-// A query's documents from the best score to the worst, then those without a finite one. Scores are indexed
-// by Document::row.
-std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores, Ties ties);
+// A query's documents that have a finite score, from the best, and tied ones in the file's order. Scores are
+// indexed by Document::row.
+std::vector<Document> ranked(std::span<const Document> documents, std::span<const double> scores);
 
 // One query's part in a metric, which is the sum of the sums over that of the weights.
 struct QueryValue {
@@ -95,7 +85,7 @@ struct QueryValue {
   double mean() const { return sum / weight; }
 };
 
-// As evaluate(), for each query. Ties cannot be Ties::kBothOrders.
+// As evaluate(), for each query.
 std::vector<QueryValue> evaluate_queries(const Dataset& data, std::span<const double> scores,
                                          const Metric& metric, const Convention& convention,
                                          LabelRange predictable);

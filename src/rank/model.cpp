@@ -39,7 +39,7 @@ std::vector<double> predict_formula(const Model& model, const Dataset& data, int
 }
 
 std::vector<double> predict_fusion(const Model& model, const Dataset& pool, int threads) {
-  if (pool.is_sparse() || pool.gain != Gain::kLinear || runs_in(pool) != model.width - 1)
+  if (pool.is_sparse() || !pool.is_pool || runs_in(pool) != model.width - 1)
     throw InputError(fmt::format("this model fuses {} runs; give it those", model.width - 1));
   return score_documents(pool, threads,
                          [&](const Document& document) { return fused_score(model, document); });
@@ -49,7 +49,9 @@ std::vector<double> predict_dense(const Model& model, const Dataset& data, int t
   return score_documents(data, threads, [&](const Document& document) {
     double score = model.bias;
     for (const Term& term : model.terms) {
-      score += term.at(term.feature < data.width ? document.features[term.feature] : 0);
+      const bool is_plain = term.feature < data.width && !data.offsets;
+      score +=
+          term.at(is_plain ? document.features[term.feature] : feature_value(data, document, term.feature));
     }
     return score;
   });
@@ -68,7 +70,8 @@ std::vector<double> predict_sparse(const Model& model, const Dataset& data, int 
     double score = score_of_zeros;
     for (int i = 0; i < features.size(); ++i) {
       if (const Term* const term = term_of[features.indices[i]]) {
-        score += term->at(features.values[i]) - term->at(0);
+        const double value = data.offsets ? feature_value(data, document, term->feature) : features.values[i];
+        score += term->at(value) - term->at(0);
       }
     }
     return score;
@@ -79,11 +82,14 @@ std::vector<double> predict_sparse(const Model& model, const Dataset& data, int 
 
 double Term::at(double value) const {
   if (knots.empty()) return weight * value;
-  if (value <= knots.front()) return values.front();
-  if (value >= knots.back()) return values.back();
-  const auto right = std::ranges::upper_bound(knots, value) - knots.begin();
-  const double fraction = (value - knots[right - 1]) / (knots[right] - knots[right - 1]);
-  return values[right - 1] + fraction * (values[right] - values[right - 1]);
+  if (knots.size() == 1) return values.front();
+  // Without branches, since the values come in no order.
+  const double inside = std::min(std::max(value, knots.front()), knots.back());
+  const auto left =
+      std::count_if(knots.begin() + 1, knots.end(), [&](double knot) { return knot <= inside; });
+  const auto piece = std::min(left, std::ssize(knots) - 2);
+  const double fraction = (inside - knots[left]) / (knots[piece + 1] - knots[piece]);
+  return values[left] + fraction * (values[piece + 1] - values[piece]);
 }
 
 std::vector<double> Model::parameter_values() const {

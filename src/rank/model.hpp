@@ -56,6 +56,7 @@ struct Model {
   ColumnNames columns;
   LabelRange labels;
   double lowest_score = 0;
+  bool needs_double = false;  // whether a feature that it uses loses its order in a 32-bit float
 
   // Of a formula, whose terms only list its features.
   std::string formula = {};

@@ -14,6 +14,9 @@ namespace rank {
 // How NDCG and MAP count a query whose labels are all 0. The other metrics count it as 0 unless it is
 // skipped.
 enum class EmptyQueries { kZero, kOne, kSkip };
+
+// What a metric makes of documents with equal scores: its mean over all their orders, or one of those.
+enum class Ties { kMean, kFileOrder, kWorstFirst };
 }  // namespace rank
 
 enum class RankStart { kRidge, kRandom };
@@ -39,6 +42,8 @@ struct RankOptions {
   std::vector<std::string> decreasing = {};
   std::optional<int> max_features = {};
   std::optional<int> folds = {};
+  std::optional<rank::Gain> gain = {};
+  std::optional<rank::Ties> ties = {};
 };
 
 enum class FusionMethod { kMinMax, kReciprocalRank };

@@ -9,7 +9,8 @@
 
 namespace Atoll::rank {
 
-PairedTest paired_test(std::span<const QueryValue> first, std::span<const QueryValue> second) {
+PairedTest paired_test(std::span<const QueryValue> first, std::span<const QueryValue> second,
+                       double variance_factor) {
   std::vector<double> differences;
   double total_weight = 0;
   for (std::size_t query = 0; query < first.size(); ++query) {
@@ -25,7 +26,7 @@ PairedTest paired_test(std::span<const QueryValue> first, std::span<const QueryV
 
   double squares = 0;
   for (const double difference : differences) squares += std::pow(difference - total / queries, 2);
-  const double standard_error = std::sqrt(squares / (queries - 1) * queries) / total_weight;
+  const double standard_error = std::sqrt(variance_factor * squares / (queries - 1) * queries) / total_weight;
   if (standard_error == 0) return {gain, 0, 0, gain == 0 ? 1.0 : 0.0};
   const boost::math::students_t distribution(queries - 1);
   return {gain, standard_error, standard_error * quantile(distribution, (1 + kConfidence) / 2),

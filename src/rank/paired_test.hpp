@@ -20,6 +20,8 @@ struct PairedTest {
 // Of the mean over the queries. NaN for fewer than two.
 double standard_error(std::span<const QueryValue> values);
 
-PairedTest paired_test(std::span<const QueryValue> first, std::span<const QueryValue> second);
+// Queries that are not independent make the variance `variance_factor` times as large.
+PairedTest paired_test(std::span<const QueryValue> first, std::span<const QueryValue> second,
+                       double variance_factor = 1);
 
 }  // namespace Atoll::rank

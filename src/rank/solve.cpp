@@ -6,12 +6,12 @@
 #include <new>
 #include <utility>
 
-#include "rank/alignment.hpp"
 #include "rank/checks.hpp"
 #include "rank/evaluation.hpp"
 #include "rank/feature_blocks.hpp"
 #include "rank/solver.hpp"
 #include "rank/training/folds.hpp"
+#include "rank/training/prepare.hpp"
 #include "rank/training/trainer.hpp"
 #include "support/hash.hpp"
 
@@ -20,36 +20,45 @@ namespace {
 
 constexpr std::int64_t kRankStall = 100;
 
-RankingData with_aligned_baseline(RankingData data) {
-  blaming("rank.baseline", [&] {
-    if (data.baseline) data.baseline = align_to(*data.baseline, data.train);
-  });
-  return data;
-}
+// After the search, the results take about so many passes over the data, and each fold adds some.
+constexpr int kPassesForResults = 12;
+constexpr int kPassesPerFold = 4;
+// A stop waits for work that takes less than this.
+constexpr double kBriefSeconds = 0.3;
 
 // The main search, and one for each fold.
 class RankSolver {
  public:
   RankSolver(const RankingData& data, Options& options, Session& session, MakeTrainer make_trainer)
-      : data_(with_aligned_baseline(data)), options_(options), session_(session) {
+      : prepared_(prepare(data, options, session.placement().threads)),
+        data_(prepared_.data),
+        options_(options),
+        session_(session) {
     splits_.push_back(split_ranking_data(data_, options_, session.observer()));
     // Before the ranks' data can lead them to poll different numbers of times.
     session.check_data(data_fingerprint());
     for (int fold = 0; fold < options_.rank.folds.value_or(0); ++fold)
       splits_.push_back(split_fold(data_, fold, options_));
-    for (const Split& split : splits_) trainers_.push_back(make_trainer(split, options_, session));
+    for (Split& split : splits_) split.fine_features = prepared_.fine_features;
+    make_trainers(make_trainer);
   }
 
   RankResult solve(const OnNewModel& on_new_best) {
     const Individual best = search_within_memory(on_new_best);
 
     RankResult result;
-    result.model = trainer().model_from(best);
+    result.model = model_from(best);
     measure_and_compare(result);
     trainer().explain(best, result);
-    if (splits_.size() > 1 && is_root()) cross_validate(result);
+    const bool is_hurried = session_.summary().stopped_by == StopReason::kCancelled && are_folds_slow_;
+    if (trainers_.size() > 1 && !is_hurried) {
+      if (is_root()) cross_validate(result);
+    } else if (splits_.size() > 1) {
+      session_.observer().warn("the stop left no time for rank.folds, so there are no figures on them");
+    }
+
     result.held_out = split().held_out;
-    result.convention = describe({split().empty}, split().data.train);
+    result.convention = describe(split().convention(), split().data.train);
 
     return result;
   }
@@ -59,6 +68,45 @@ class RankSolver {
   Trainer& trainer() const { return *trainers_.front(); }
   int threads() const { return session_.placement().threads; }
   bool is_root() const { return session_.communicator().is_root(); }
+
+  // Collective. The folds are dropped if the run must stop before they are all set up.
+  void make_trainers(MakeTrainer make_trainer) {
+    const Stopwatch setting_up;
+    trainers_.push_back(make_trainer(split(), options_, session_));
+    const auto folds = static_cast<double>(splits_.size() - 1);
+    if (folds == 0 && !options_.stop.seconds) return;
+    const double set_up_seconds = setting_up.seconds();
+    const double pass_seconds = seconds_for_a_pass();
+    session_.reserve(
+        std::max(pass_seconds * (kPassesForResults + folds * kPassesPerFold) - kBriefSeconds, 0.0));
+    are_folds_slow_ = folds * (set_up_seconds + kPassesPerFold * pass_seconds) > kBriefSeconds;
+
+    const auto must_drop_folds = [&] {
+      return !session_.is_resuming() &&
+             session_.communicator().any(are_folds_slow_ && session_.interrupts_preparation());
+    };
+    while (folds > 0 && !must_drop_folds()) {
+      if (trainers_.size() == splits_.size()) return;
+      trainers_.push_back(make_trainer(splits_[trainers_.size()], options_, session_));
+    }
+    trainers_.resize(1);
+  }
+
+  double seconds_for_a_pass() const {
+    const Model model = trainer().reference().model;
+    const Stopwatch passing;
+    evaluate(data_.train, predict(model, data_.train, threads()), {&split().fitness, 1}, split().convention(),
+             split().labels);
+    return passing.seconds() * (1 + (data_.test ? data_.test->size() / (data_.train.size() + 1.0) : 0));
+  }
+
+  Model model_from(const Individual& best) const {
+    Model model = trainer().model_from(best);
+    model.needs_double = std::ranges::any_of(model.terms, [&](const Term& term) {
+      return std::ranges::binary_search(prepared_.fine_features, term.feature);
+    });
+    return model;
+  }
 
   std::uint64_t data_fingerprint() const {
     const RankingData& data = split().data;
@@ -77,7 +125,7 @@ class RankSolver {
     std::function<void(const Individual&)> publish;
     if (on_new_best) {
       publish = [&](const Individual& best) {
-        if (trainer().is_usable(best)) on_new_best(trainer().model_from(best));
+        if (trainer().is_usable(best)) on_new_best(model_from(best));
       };
     }
     if (patience_of(split(), options_) == 0 && needs_default_stop(options_.stop))
@@ -154,16 +202,20 @@ class RankSolver {
       session_.observer().note("the folds favour rank.baseline if it was fitted to the training queries");
     const NamedPart folds{"folds", data_.train};
     result.parts.push_back(measure(scores, folds, split()));
-    result.comparisons.push_back(compare(scores, reference_scores, folds, split()));
+    const double trained_share = 1 - 1 / static_cast<double>(splits_.size() - 1);
+    const double variance_factor = 1 + trainer().fold_dependence() * trained_share * trained_share;
+    result.comparisons.push_back(compare(scores, reference_scores, folds, split(), variance_factor));
   }
 
-  RankingData data_;
+  Prepared prepared_;
+  const RankingData& data_;
   Options& options_;
   Session& session_;
 
   std::deque<Split> splits_;
   std::vector<std::unique_ptr<Trainer>> trainers_;  // by split
   std::vector<Individual> champions_;               // by split, if there are folds
+  bool are_folds_slow_ = false;
 };
 
 }  // namespace

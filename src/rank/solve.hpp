@@ -27,14 +27,18 @@ struct FeatureRows {
   std::size_t rows = 0;
   std::size_t columns = 0;
   std::function<void(std::size_t row, float* values)> read;
+  // Unless empty, it gives a value in full. It is asked for those too large for a float to keep their digits,
+  // such as timestamps.
+  std::function<double(std::size_t row, std::size_t column)> read_exact = {};
 };
 
 // As dataset_from_arrays, without a copy in between.
 rank::Dataset dataset_from_rows(const FeatureRows& features, const std::vector<float>& labels,
                                 const std::vector<std::int64_t>& queries);
 
-// A data set's features, laid out as for dataset_from_arrays.
-std::vector<float> features_by_row(const rank::Dataset& data);
+// A data set's features, laid out as for dataset_from_arrays. `Real` is float or double.
+template <class Real = float>
+std::vector<Real> features_by_row(const rank::Dataset& data);
 
 // Copies of a data set share its features, so this is cheap to make.
 struct RankingData {
@@ -62,9 +66,6 @@ struct PartMetrics {
 struct EvaluatedModel {
   rank::Model model;
   std::vector<PartMetrics> parts;
-  // Set for a baseline that would lead the model only through the order of its tied scores. Its metrics are
-  // then the means over ties in the data's order and in reverse.
-  bool ties_averaged = false;
 };
 
 // How an evolved model that fell short of a baseline was made to reach it.
@@ -95,7 +96,7 @@ struct Comparison {
   double low = 0;   // the gain's 95% confidence interval
   double high = 0;
   double p_value = 1;                 // two-sided
-  std::vector<QueryFitness> queries;  // all but those that are skipped
+  std::vector<QueryFitness> queries;  // all but those that are skipped, by name
 };
 
 // One of a formula's parameters, with the others at their tuned values. Fitness is that of the search, on the

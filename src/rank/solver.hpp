@@ -21,4 +21,8 @@ RankResult train(const FusionData& data, Options& options, Session& session,
 RankResult train(const RankingData& data, Options& options, Session& session, MakeTrainer make_trainer,
                  const OnNewModel& on_new_best);
 
+// The pool of all of the runs' queries, with the runs paired with these names.
+Dataset pool_in_order(std::span<const std::string> names, const std::vector<TrecTable>& runs,
+                      const DataChecks& checks);
+
 }  // namespace Atoll::rank

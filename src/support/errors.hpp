@@ -8,13 +8,18 @@
 
 namespace Atoll {
 
+// As in "stops.csv:7".
+inline std::string line_of(const std::filesystem::path& file, std::int64_t line) {
+  return file.string() + ":" + std::to_string(line);
+}
+
 // The user can cure it by changing a command, a config or a file: exit status 2.
 struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
   InputError(const std::filesystem::path& file, const std::string& message)
       : std::runtime_error(file.string() + ": " + message) {}
   InputError(const std::filesystem::path& file, std::int64_t line, const std::string& message)
-      : std::runtime_error(file.string() + ":" + std::to_string(line) + ": " + message) {}
+      : std::runtime_error(line_of(file, line) + ": " + message) {}
 };
 
 // An option that is out of range, or contradicts another option or the data.

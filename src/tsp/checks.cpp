@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "engine/evolution/permutation.hpp"
+#include "geo/checks.hpp"
+#include "geo/completion.hpp"
 #include "tsp/regions/pass.hpp"
 
 namespace Atoll::tsp {
@@ -24,7 +26,7 @@ void check_coordinate(double value, int city) {
                                geo::kLargestCoordinate));
 }
 
-void check_points(const Instance& instance) {
+void check_coordinates(const Instance& instance) {
   check_count("points", instance.points, instance.size, false);
   check_count("heights", instance.heights, instance.size, instance.norm != Norm::kSphere);
   check_count("matrix entries", instance.matrix, 0, true);
@@ -38,10 +40,10 @@ void check_points(const Instance& instance) {
   }
 }
 
-void check_matrix(const Instance& instance) {
+void check_distances(const Instance& instance) {
   const std::size_t cities = instance.size;
   check_count("matrix entries", instance.matrix, cities * cities, false);
-  const auto bad = std::ranges::find_if(instance.matrix, [](double distance) { return !(distance >= 0); });
+  const auto bad = std::ranges::find_if(instance.matrix, [](double distance) { return distance < 0; });
   if (bad == instance.matrix.end()) return;
   const std::size_t index = bad - instance.matrix.begin();
   throw InputError(fmt::format(
@@ -57,7 +59,7 @@ void check_instance(const Instance& instance) {
   if (instance.size < 1 || instance.size > max_cities) {
     throw InputError(fmt::format("there are {} cities; the limits are 1 and {}", instance.size, max_cities));
   }
-  is_matrix ? check_matrix(instance) : check_points(instance);
+  is_matrix ? check_distances(instance) : check_coordinates(instance);
   for (const auto& [from, to] : instance.fixed_edges) {
     if (is_city(from, instance) && is_city(to, instance)) continue;
     throw InputError(fmt::format("a fixed edge joins cities {} and {}; give numbers from 0 to {}", from, to,
@@ -77,6 +79,16 @@ void check_warm_start(const TourSpec& spec, const Tour& tour) {
     throw OptionError("tsp.initial", fmt::format("it must list each city from 0 to {} once", cities - 1));
   if (const auto violation = spec.violation_in(tour))
     throw OptionError("tsp.initial", *violation + "; start from a tour that has it");
+}
+
+// TSPLIB says that they are one-way where the distances are. Elsewhere people take them for neighbours in any
+// order.
+void check_edge_directions(const TourSpec& spec, const DataChecks& checks) {
+  const Instance& instance = spec.instance();
+  if (!spec.directed() || instance.fixed_edges.empty() || instance.declared == geo::Declared::kAll) return;
+  checks.refuse("edge-direction", "",
+                "the distances are one-way, so a fixed edge would be travelled only from its first city to "
+                "its second; make the matrix symmetric, or give each edge in its direction");
 }
 
 }  // namespace
@@ -116,6 +128,18 @@ void check_batch_options(const Options& options) {
             "the instances of a batch have no common target; remove it");
 }
 
+TourSpec spec_of(const Instance& instance, const Options& options) {
+  const bool open = options.tsp.route == RouteKind::kOpen;
+  const int start = options.tsp.start.value_or(kNoCity);
+  const int end = options.tsp.end.value_or(kNoCity);
+  const bool may_pad = instance.declared != geo::Declared::kAll && options.data_checks().applies("zeros");
+  const geo::Zeros zeros = may_pad ? geo::Zeros::kMayPad : geo::Zeros::kAreCosts;
+  if (!geo::needs_completion(instance, zeros)) return TourSpec(instance, open, start, end);
+  const auto completed = std::make_shared<Instance>(instance);
+  geo::complete(*completed, zeros);
+  return {completed, open, start, end};
+}
+
 TourSpec checked_spec(const Instance& instance, const Options& options) {
   const TspOptions& tsp = options.tsp;
   check_options(options);
@@ -124,7 +148,14 @@ TourSpec checked_spec(const Instance& instance, const Options& options) {
   check_city("tsp.end", tsp.end, instance);
   refuse_if(tsp.end && tsp.end == tsp.start && instance.size > 1, "tsp.end",
             "this is also the start; for a round trip, set tsp.route=closed");
-  TourSpec spec = spec_of(instance, tsp);
+  TourSpec spec = spec_of(instance, options);
+  const DataChecks checks = options.data_checks();
+  if (instance.norm == Norm::kMatrix) {
+    geo::check_matrix(spec.instance(), spec.metric(), checks);
+  } else {
+    geo::check_points(instance, spec.metric(), checks, "tsp");
+  }
+  check_edge_directions(spec, checks);
   if (!tsp.initial.empty()) check_warm_start(spec, tsp.initial);
   return spec;
 }

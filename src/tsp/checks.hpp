@@ -14,14 +14,12 @@ inline constexpr Bounds kSeedsBounds{1, 10'000};
 void check_options(const Options& options);
 void check_batch_options(const Options& options);
 
-// Checks the instance, and the options against it. The readers make some of these checks earlier, when they
-// can still name the line. The instance must outlive the spec.
+// The door for every instance, from a file, an array or a batch. Checks it, completes a matrix, makes the
+// data checks, and checks the options against it. The readers make some of these checks earlier, when they
+// can still name the line. The instance must outlive the spec, which may be of a completed copy.
 TourSpec checked_spec(const Instance& instance, const Options& options);
 
-// For an instance and options that have passed.
-inline TourSpec spec_of(const Instance& instance, const TspOptions& options) {
-  return TourSpec(instance, options.route == RouteKind::kOpen, options.start.value_or(kNoCity),
-                  options.end.value_or(kNoCity));
-}
+// The same spec, for an instance and options that have passed.
+TourSpec spec_of(const Instance& instance, const Options& options);
 
 }  // namespace Atoll::tsp

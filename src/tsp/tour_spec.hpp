@@ -1,6 +1,7 @@
 // An instance, with what is asked of its tour beyond visiting every city.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,12 @@ class TourSpec {
  public:
   // The instance must outlive the spec. Throws InputError if no tour can meet the constraints.
   explicit TourSpec(const Instance& instance, bool open = false, int start = kNoCity, int end = kNoCity);
+
+  // The same for an instance that the spec is to keep.
+  TourSpec(const std::shared_ptr<const Instance>& instance, bool open, int start, int end)
+      : TourSpec(*instance, open, start, end) {
+    owned_ = instance;
+  }
 
   const Instance& instance() const { return instance_; }
   const Metric& metric() const { return metric_; }
@@ -37,6 +44,7 @@ class TourSpec {
   void check_fixed_edges() const;
   std::string describe(const Edge& edge) const;
 
+  std::shared_ptr<const Instance> owned_;
   const Instance& instance_;
   Metric metric_;
   bool directed_;

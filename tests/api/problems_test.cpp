@@ -42,6 +42,7 @@ TEST(ApiTours, AMatrixMayBeOneWayAndLackRoads) {
   EXPECT_EQ(tour.length, 6);
   EXPECT_TRUE(tour.passable);
   EXPECT_FALSE(solve(tsp::instance_from_matrix(2, {0, kInfinity, 1, 0}), brief()).passable);
+  EXPECT_EQ(solve(tsp::instance_from_matrix(3, {0, NAN, 1, 2, 0, 9, 9, 3, 0}), brief()).length, 6);
 }
 
 TEST(ApiTours, BadDataIsRefused) {
@@ -52,7 +53,7 @@ TEST(ApiTours, BadDataIsRefused) {
   EXPECT_REFUSED(tsp::instance_from_latlon({{0, NAN}}), "longitude nan");
   EXPECT_REFUSED(solve(tsp::instance_from_matrix(2, {0, 1, 1})), "has 3 matrix entries");
   EXPECT_REFUSED(solve(tsp::instance_from_matrix(2, {0, 1, -1, 0})), "from city 1 to city 0 is -1");
-  EXPECT_REFUSED(solve(tsp::instance_from_matrix(2, {0, NAN, 1, 0})), "from city 0 to city 1 is nan");
+
   EXPECT_REFUSED(solve(tsp::instance_from_matrix(30'001, {})), "the limits are 1 and 30000");
 
   tsp::Instance instance = tsp::instance_from_points(random_points(20));

@@ -19,6 +19,10 @@ CONFIG = """<config>
 SCHEMA = """<schema name="test" version="1.6">
   <fieldType name="string" class="solr.StrField"/>
   <fieldType name="float" class="solr.FloatPointField" docValues="true"/>
+    <fieldType name="double" class="solr.DoublePointField" docValues="true"/>
+  <fieldType name="int" class="solr.IntPointField" docValues="true"/>
+  <dynamicField name="*_double" type="double"/>
+  <dynamicField name="*_int" type="int"/>
   <field name="id" type="string"/>
   <dynamicField name="*" type="float"/>
   <uniqueKey>id</uniqueKey>
@@ -59,7 +63,7 @@ class Solr:
             return json.load(response)
 
     def scores(self, count, **parameters):
-        """Of the documents whose ids are 0 to count - 1."""
-        query = {"params": {"q": "*:*", "fl": "id,score", "rows": count, **parameters}}
+        """Of the documents of one set, by ascending id."""
+        query = {"params": {"q": "*:*", "fq": "set:0", "fl": "id,score", "rows": count, **parameters}}
         documents = self.send("select", json.dumps(query))["response"]["docs"]
         return [document["score"] for document in sorted(documents, key=lambda document: int(document["id"]))]

@@ -5,12 +5,11 @@ import math
 import random
 import shutil
 import signal
-import struct
 import time
 
 import pytest
 from harness import CONFIGS, ROOT, Run, members_of, signal_all, wait_until
-from workloads import write_cities
+from workloads import write_cities, write_npy
 
 SQUARE = "0 0 1 1 0 1 1 0"
 
@@ -22,13 +21,6 @@ def random_instances(sizes, seed=1):
 
 def write_lines(path, instances):
     path.write_text("".join(" ".join(f"{x} {y}" for x, y in points) + "\n" for points in instances))
-    return path
-
-
-def write_npy(path, shape, values, fortran=False):
-    header = f"{{'descr': '<f8', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
-    data = struct.pack(f"<{len(values)}d", *values)
-    path.write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + data)
     return path
 
 
@@ -188,7 +180,7 @@ def test_warm_starts_are_never_worsened(atoll):
         ("0 0 1 nan 2 2", "'nan' is not a finite number"),
         ("0,5 0 1 1 2 2", "'0,5' is not a finite number"),
         ("0 0 1 1e200 2 2", "city 1 has the coordinate 1e+200"),
-        (f"{SQUARE} output 0 1 2 3 0", "give numbers from 1 to 4"),
+        (f"{SQUARE} output 1 2 3 5 1", "give numbers from 1 to 4"),
         (f"{SQUARE} output 1 2 2 4 1", "does not visit each of the 4 cities once"),
     ],
 )
@@ -284,3 +276,39 @@ def test_another_problem_leaves_a_users_tours_txt_alone(atoll):
     (atoll.folder / "tours.txt").write_text("mine")
     atoll("run", CONFIGS / "tsp.toml", "stop.generations=0", "ga.population=4", "output=.", "--overwrite")
     assert (atoll.folder / "tours.txt").read_text() == "mine"
+
+
+def test_a_journal_that_cannot_be_read_is_left_alone(atoll, uneven):
+    journal = atoll.solve("batch", uneven[1], output="run").folder / "journal"
+    journal.rename(atoll.folder / "kept")
+    journal.mkdir()  # it opens, and then every read fails
+    assert "cannot read" in atoll.refuse("batch", uneven[1], "output=run", "--resume", status=1)
+    journal.rmdir()
+    (atoll.folder / "kept").rename(journal)
+    assert atoll.solve("batch", uneven[1], "--resume", output="run")["resumed_from"] == len(uneven[0])
+
+
+def test_a_resume_says_when_solved_instances_are_gone(atoll, uneven):
+    whole = atoll.solve("batch", uneven[1], output="run")
+    tours, journal = whole.text("tours.txt"), whole.folder / "journal"
+    journal.write_bytes(journal.read_bytes()[:5000])
+    again = atoll.solve("batch", uneven[1], "--resume", output="run")
+    assert f"only {again['resumed_from']} of the {len(uneven[0])} instances that were solved" in again.stderr
+    assert again.text("tours.txt") == tours
+
+
+def test_an_input_that_is_replaced_meanwhile_gives_no_results(atoll):
+    file = write_lines(atoll.folder / "instances.txt", random_instances([60] * 150))
+    other = write_lines(atoll.folder / "other.txt", random_instances([60] * 150, seed=2))
+    process = atoll.start("batch", file, "output=run", "device=cpu", "threads=1")
+    wait_until((atoll.folder / "run/checkpoint").exists, process)
+    other.replace(file)
+    assert "has changed since it was checked" in atoll.wait(process, status=2).stderr
+    assert not (atoll.folder / "run/labelled.txt").exists()
+
+
+def test_a_batch_that_solved_nothing_has_no_mean(atoll, uneven):
+    run = atoll.solve("batch", uneven[1], "stop.seconds=0", status=75)
+    assert (run["solved"], run["best"], run.stdout) == (0, None, "nan\n")
+    assert "--resume continues once stop.seconds is raised" in run.stderr
+    atoll("report", run.folder)

@@ -90,14 +90,15 @@ def test_predict_refuses_a_row_that_scores_nan(atoll):
 
 def test_exports_hold_the_tuned_expression_under_a_name_of_its_own(atoll):
     first, second = (atoll.solve(*SHOP, f"stop.generations={stop}").folder / "model.json" for stop in (0, 8))
-    expression = atoll("export", second, "--format", "expression").stdout.strip()
+    expression = atoll("export", second, "--format", "expression", "--allow-negative").stdout.strip()
     with gzip.open(TEST_FILE, "rt") as file:
         rows = [{name: float(row[name]) for name in list(row)[2:]} for row in csv.DictReader(file)]
     scores = [float(score) for score in atoll("predict", second, TEST_FILE).stdout.split()]
     assert [eval(expression, {"exp": math.exp, **row}) for row in rows] == pytest.approx(scores)
 
     old, new = (
-        json.loads(atoll("export", model, "--format", "opensearch").stdout) for model in (first, second)
+        json.loads(atoll("export", model, "--format", "opensearch", "--allow-negative").stdout)
+        for model in (first, second)
     )
     [feature] = new["features"]
     assert feature["template"] == expression and feature["name"] != old["features"][0]["name"]

@@ -66,14 +66,18 @@ BATCHES = {
         ["cities.tsp", "one-way.txt", "places.csv", "ga.population=20", "batch.seeds=2"],
     ),
 }
-RANKERS = {"linear": "d195385ca8d37110", "additive": "9fa69a66ebbdd1a4"}
+# Ranking runs have a hash for the rows in canonical order, and one for the rows as they come.
+RANKERS = {
+    "linear": ("86e0b63ecfb79552", "d195385ca8d37110"),
+    "additive": ("7d6b9e0a286538cb", "9fa69a66ebbdd1a4"),
+}
 TUNINGS = {
-    "formula": ("6d06fb63dbd37deb", ["formula.toml"]),
+    "formula": (("8b55ab2fa3625a3d", "6d06fb63dbd37deb"), ["formula.toml"]),
     "formula-folds": (
-        "d657908386609a48",
+        ("4c879e386d572c40", "d657908386609a48"),
         ["formula.toml", "rank.folds=2", "ga.population=32", "islands.count=2"],
     ),
-    "fusion": ("83cde12833a1155a", ["fusion.toml"]),
+    "fusion": (("83cde12833a1155a", "83cde12833a1155a"), ["fusion.toml"]),
 }
 LIBRARY = {
     "assignment": ("7f7d2f56f00b6b9e", [ROOT / "examples/assignment/offices.dat"]),
@@ -93,6 +97,13 @@ def test_tours_on_a_gpu(atoll, gpu, inputs, name):
     assert atoll.solve("tsp", *arguments, "device=gpu")["population_hash"] == expected
 
 
+@pytest.mark.parametrize("name", TOURS)
+def test_tours_in_launches_that_suit_a_watchdog(atoll, gpu, inputs, name, monkeypatch):
+    monkeypatch.setenv("ATOLL_SHORT_LAUNCHES", "1")
+    expected, arguments = TOURS[name]
+    assert atoll.solve("tsp", *arguments, "device=gpu")["population_hash"] == expected
+
+
 @pytest.mark.parametrize("name", BATCHES)
 def test_batches(atoll, inputs, name):
     expected, arguments = BATCHES[name]
@@ -100,26 +111,32 @@ def test_batches(atoll, inputs, name):
 
 
 @pytest.mark.parametrize("name", BATCHES)
-def test_batches_on_a_gpu(atoll, gpu, inputs, name):
+@pytest.mark.parametrize("short_launches", [False, True])
+def test_batches_on_a_gpu(atoll, gpu, inputs, name, short_launches, monkeypatch):
+    if short_launches:
+        monkeypatch.setenv("ATOLL_SHORT_LAUNCHES", "1")
+
     expected, arguments = BATCHES[name]
     assert atoll.solve("batch", *arguments, "device=gpu")["population_hash"] == expected
+
+
+def hashes_in_both_orders(atoll, command):
+    return tuple(atoll.solve(*command, f"checks={checks}")["population_hash"] for checks in ("true", "false"))
 
 
 @needs_fma
 @pytest.mark.parametrize("name", TUNINGS)
 def test_tunings(atoll, name):
     expected, (config, *keys) = TUNINGS[name]
-    run = atoll.solve(
-        "run", CONFIGS / config, *keys, "device=cpu", "islands.interval=4", "stop.generations=12"
-    )
-    assert run["population_hash"] == expected
+    command = ["run", CONFIGS / config, *keys, "device=cpu", "islands.interval=4", "stop.generations=12"]
+    assert hashes_in_both_orders(atoll, command) == expected
 
 
 @needs_fma
 @pytest.mark.parametrize("model", RANKERS)
 def test_rankers(atoll, inputs, model):
-    run = atoll.solve("rank", "train.txt", f"rank.model={model}", "device=cpu", "stop.generations=20")
-    assert run["population_hash"] == RANKERS[model]
+    command = ["rank", "train.txt", f"rank.model={model}", "device=cpu", "stop.generations=20"]
+    assert hashes_in_both_orders(atoll, command) == RANKERS[model]
 
 
 @pytest.mark.parametrize("name", LIBRARY)
@@ -131,6 +148,8 @@ def test_library_problems(tmp_path, name):
 
 def without_times_and_paths(run, name):
     text = run.stdout if name == "stdout" else (run.folder / name).read_bytes().decode()
+    if name == "config.toml":  # the pinned files are older than these keys
+        text = re.sub(r"(?m)^(checks|gain|ties) = .*\n", "", text)
     if name == "history.csv":
         return re.sub(r"(?m)^(\d+),[^,]+", r"\1,TIME", text)
     if name == "result.json":
@@ -141,12 +160,17 @@ def without_times_and_paths(run, name):
     return text.replace(str(run.folder.parent.resolve()), "FOLDER")
 
 
+def to_12_places(text):
+    """The last digits of a mean depend on the order in which it is summed."""
+    return re.sub(r"(\.\d{12})\d+", r"\1", text)
+
+
 COMMON = ["stdout", "config.toml", "history.csv", "result.json"]
 SMALL_RUNS = [
     ("tour", ["tsp", "places.csv", "tsp.start=stop 5"], ["best.tour", "route.csv", "route.geojson"]),
     pytest.param(
         "ranker",
-        ["rank", "train.txt", "rank.test=test.txt", "stop.generations=10"],
+        ["rank", "train.txt", "rank.test=test.txt", "stop.generations=10", "checks=false", "rank.ties=file"],
         ["model.json"],
         marks=needs_fma,
     ),
@@ -157,4 +181,5 @@ SMALL_RUNS = [
 def test_result_files(atoll, inputs, name, arguments, answers):
     run = atoll.solve(*arguments, "device=cpu", "threads=1")
     for file in COMMON + answers:
-        assert without_times_and_paths(run, file) == (GOLDEN / name / file).read_bytes().decode(), file
+        pinned = (GOLDEN / name / file).read_bytes().decode()
+        assert to_12_places(without_times_and_paths(run, file)) == to_12_places(pinned), file

@@ -117,12 +117,3 @@ def test_a_model_remembers_the_columns_that_were_numbered(atoll):
     scores = write(atoll, "scores", atoll("predict", run.folder / "model.json", file).stdout)
     options = ["--query-column", "1", "--label-column", "2"]
     assert atoll("metrics", file, scores, *options).stdout.startswith("ndcg@10 1.000000")
-
-
-def test_rows_sorted_by_label_draw_a_warning_where_ties_flatter(atoll):
-    rows = sorted(judged_rows(), key=lambda row: (row[0], -row[1]))
-    write(atoll, "sorted", "".join(f"{y} qid:{q} 1:{noise % 2}\n" for q, y, _, noise in rows))
-    assert "the rows are sorted by label" in atoll.solve("rank", "sorted", *QUICK).stderr
-    write(atoll, "scores", "0\n" * len(rows))
-    assert "ndcg@10 is 1.000, but" in atoll("metrics", "sorted", "scores").stderr
-    assert "warning" not in atoll("metrics", "sorted", "scores", "--ties", "worst").stderr

@@ -50,6 +50,14 @@ def test_memory_may_be_named_or_left_to_the_site(atoll, checkout):
     assert "--mem" not in submit(scheduler, checkout, *options)
 
 
+def test_a_job_does_not_inherit_the_memory_of_an_allocation(atoll, checkout):
+    scheduler = MockScheduler(atoll, "slurm")
+    command = [SUBMIT, CONFIG, "--scheduler=slurm", "--gpus=0"]
+    scheduler.shell(checkout, *command, ATOLL_BUILD_DIR=str(BUILD), SLURM_MEM_PER_CPU="100", SLURM_JOB_ID="7")
+    inherited = scheduler.jobs()[0].submitters_environment()
+    assert "SLURM_JOB_ID" in inherited and "SLURM_MEM_PER_CPU" not in inherited
+
+
 def test_results_get_the_submitters_file_modes(atoll, checkout):
     scheduler = MockScheduler(atoll, "openpbs")
     command = [SUBMIT, CONFIG, "--scheduler=openpbs", "--gpus=0", "stop.generations=1"]

@@ -103,9 +103,10 @@ def test_a_resume_refuses_other_data(atoll: Atoll) -> None:
 
 def test_the_test_file_influences_nothing(atoll: Atoll) -> None:
     (atoll.folder / "wider").write_text("9 qid:1 1:1e9 25:3\n0 qid:1 2:1\n")
-    runs = [atoll.solve("rank", TRAIN, *keys) for keys in ([], [f"rank.test={TEST}"], ["rank.test=wider"])]
+    tests = [], [f"rank.test={TEST}"], ["rank.test=wider", "accept=features"]
+    runs = [atoll.solve("rank", TRAIN, *keys) for keys in tests]
+
     assert runs[0].essence() == runs[1].essence() == runs[2].essence()
-    assert "the rest are ignored" in runs[2].stderr
 
 
 def test_queries_are_held_out_when_there_is_no_validation_file(atoll: Atoll) -> None:

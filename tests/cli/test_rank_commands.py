@@ -30,10 +30,12 @@ def test_metrics_state_their_convention(atoll: Atoll) -> None:
     (atoll.folder / "rows").write_text("1 qid:1 1:0\n0 qid:1 1:0\n0 qid:2 1:0\n")
     (atoll.folder / "scores").write_text("5\n5\n5\n")
     usual = atoll("metrics", "rows", "scores", "-k", 1)
-    assert usual.stdout == "ndcg@1 0.500000\nerr@1 0.031250\nmap 0.500000\nmrr 0.500000\np@1 0.500000\n"
-    assert "counts 0" in usual.stderr and "file's order" in usual.stderr
+    assert usual.stdout == "ndcg@1 0.250000\nerr@1 0.015625\nmap 0.375000\nmrr 0.375000\np@1 0.250000\n"
+    assert "counts 0" in usual.stderr and "mean over their orders" in usual.stderr
+    assert "mrr 0.500000" in atoll("metrics", "rows", "scores", "--ties", "file").stdout
+
     assert "mrr 0.250000" in atoll("metrics", "rows", "scores", "--ties", "worst").stdout
-    assert "mrr 1.000000" in atoll("metrics", "rows", "scores", "--empty", "skip").stdout
+    assert "mrr 0.750000" in atoll("metrics", "rows", "scores", "--empty", "skip").stdout
 
 
 def as_ranklib(export: str, row: Row) -> float:
@@ -96,13 +98,13 @@ def test_an_export_scores_as_the_model_does_but_for_a_constant(atoll: Atoll, kin
         for line in TRAIN.read_text().splitlines()
     ]
     chosen = [scores.index(min(scores)), *range(50)]
-    for options in [], ["--non-negative"]:
+    for options in [], ["--non-negative"], ["--allow-negative"]:
         export = atoll("export", model, "--format", engine, *options).stdout
         theirs = [ENGINES[engine](export, rows[row]) for row in chosen]
         assert [score - theirs[0] for score in theirs] == pytest.approx(
             [scores[row] - min(scores) for row in chosen]
         )
-        assert (theirs[0] > 0) == bool(options)
+        assert (theirs[0] > 0) == (options != ["--allow-negative"])
 
 
 def test_an_export_takes_names_from_a_file(atoll: Atoll) -> None:

@@ -127,9 +127,9 @@ def test_a_feature_does_not_win_by_the_order_of_a_sorted_file(atoll: Atoll) -> N
     queries = [[(label, int(label > 0), (label == 2) / 2 + draw()) for label in labels] for _ in range(20)]
     write_rows(atoll.folder / "rows", queries)
     run = atoll.solve("rank", "rows")
-    assert run["best_feature"]["id"] == 1 and run["ties_averaged"] == ["best_feature"]
+    assert run["best_feature"]["id"] == 1
     assert run["best"] < 1 and margin_over_baselines(run, "train") >= 0
-    assert "in the file's order and in reverse" in run.stdout
+    assert run["baselines"]["best_feature"]["train"]["ndcg@10"] < 0.9
 
 
 def test_out_of_memory_names_the_data_or_the_population(atoll: Atoll) -> None:

@@ -1,13 +1,17 @@
 """Exports in a real Solr: version 10 or later, as `solr` on the path or in $ATOLL_SOLR."""
 
+import bisect
 import csv
 import gzip
+import itertools
 import json
 import os
+import random
 import shutil
 
 import pytest
 from harness import CONFIGS, Atoll
+from random_formulas import FIELDS, random_model, random_rows
 from solr import Solr
 
 ROWS = CONFIGS / "samples/shop.test.csv.gz"
@@ -43,7 +47,11 @@ def solr(tmp_path_factory):
         server = Solr(command, owner)
         with gzip.open(ROWS, "rt") as file:
             documents = [
-                {"id": str(number), **{name: float(row[name]) for name in FEATURES if float(row[name])}}
+                {
+                    "id": str(number),
+                    "set": 0,
+                    **{name: float(row[name]) for name in FEATURES if float(row[name])},
+                }
                 for number, row in enumerate(csv.DictReader(file))
             ]
         server.send("update?commit=true", json.dumps(documents))
@@ -62,10 +70,21 @@ def assert_equal_but_for_a_constant(atoll, model, scores):
     assert [score - constant for score in scores] == pytest.approx(expected, abs=tolerance)
 
 
+def assert_same_order(atoll, model, rows, scores):
+    """But for scores that are too close for single precision, in which Solr works."""
+    expected = [float(score) for score in atoll("predict", model, rows).stdout.split()]
+    pairs = sorted(zip(expected, scores, strict=True))
+    expected.sort()
+    highest_so_far = list(itertools.accumulate((theirs for _, theirs in pairs), max))
+    for ours, theirs in pairs:
+        lower = bisect.bisect_left(expected, ours - 1e-5 * (1 + abs(ours)))
+        assert lower == 0 or highest_so_far[lower - 1] < theirs, (atoll.folder / model).read_text()
+
+
 @pytest.mark.parametrize("kind", ["linear", "additive"])
 def test_a_model_reranks_as_it_predicts(atoll, solr, kind):
     model = atoll.solve(*TRAINING, f"rank.model={kind}").folder / "model.json"
-    export = atoll("export", model, "--format", "solr", "--store", "shop", "--name", kind, "--non-negative")
+    export = atoll("export", model, "--format", "solr", "--store", "shop", "--name", kind)
     solr.send("schema/model-store", export.stdout, "PUT")
     scores = solr.scores(COUNT, rq=f"{{!ltr model={kind} reRankDocs={COUNT}}}")
     assert_equal_but_for_a_constant(atoll, model, scores)
@@ -75,5 +94,23 @@ def test_a_model_reranks_as_it_predicts(atoll, solr, kind):
 def test_a_function_query_scores_as_its_formula(atoll, solr, name):
     model = atoll.solve(*FORMULAS[name]).folder / "model.json"
     query = atoll("export", model, "--format", "solr").stdout.strip()
-    # Lucene would raise a negative score to 0.
-    assert_equal_but_for_a_constant(atoll, model, solr.scores(COUNT, q=f"{{!func}}sum(50,{query})"))
+    assert_same_order(atoll, model, ROWS, solr.scores(COUNT, q=f"{{!func}}{query}"))
+
+
+@pytest.mark.parametrize("hundred", range(5))
+def test_random_formulas_order_documents_as_they_predict(atoll, solr, hundred):
+    draw = random.Random(hundred)
+    rows = random_rows(draw)
+    documents = [{"id": str(COUNT + number), "set": hundred + 1, **row} for number, row in enumerate(rows)]
+    solr.send("update?commit=true", json.dumps(documents))
+    lines = [",".join(["1", "0", *(str(row.get(name, 0)) for name in FIELDS)]) for row in rows]
+    (atoll.folder / "rows.csv").write_text("\n".join([",".join(["query", "label", *FIELDS]), *lines]))
+    compared = 0
+    while compared < 100:
+        (atoll.folder / "model.json").write_text(random_model(draw))
+        if "NaN or an infinity" in atoll("predict", "model.json", "rows.csv", status=None).stderr:
+            continue
+        query = atoll("export", "model.json", "--format", "solr").stdout.strip()
+        scores = solr.scores(len(rows), q=f"{{!func}}{query}", fq=f"set:{hundred + 1}")
+        assert_same_order(atoll, "model.json", "rows.csv", scores)
+        compared += 1

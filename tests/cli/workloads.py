@@ -1,6 +1,7 @@
 """Generated inputs, and for each strategy the arguments of a run that is far from converging."""
 
 import random
+import struct
 
 ENDLESS = "stop.generations=4000000000"
 STRATEGIES = ["order", "eax", "rank", "formula"]
@@ -23,6 +24,13 @@ def write_queries(path, queries=40, features=30, seed=1):
             label = int(sum(values[:3]) + 2 * draw())
             cells = " ".join(f"{index + 1}:{value:.4f}" for index, value in enumerate(values))
             file.write(f"{label} qid:{row // 15 + 1} {cells}\n")
+    return path
+
+
+def write_npy(path, shape, values, fortran=False):
+    header = f"{{'descr': '<f8', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
+    data = struct.pack(f"<{len(values)}d", *values)
+    path.write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + data)
     return path
 
 

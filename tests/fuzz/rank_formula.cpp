@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     const Expression expression = parse_formula(model);
     if (compile(expression, 2).instructions.empty()) std::abort();
-    to_function_query(expression, expression.root(), names);
+    to_function_query(expression, names);
     model.formula = to_lucene_expression(expression, expression.root(), names);
     const Expression again = parse_formula(model);
     if (again.used(Node::Kind::kFeature) != expression.used(Node::Kind::kFeature)) std::abort();

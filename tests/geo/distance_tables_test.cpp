@@ -20,9 +20,8 @@ TEST(Matrices, MatricesComeWithOrWithoutLabels) {
 
 TEST(Matrices, ATriangleOfZerosIsPadding) {
   for (const char* const text : {"0,1,2\n0,0,3\n0,0,0\n", "0,0,0\n1,0,0\n2,3,0\n"}) {
-    const ParseResult reading = parse(text);
-    EXPECT_THAT(reading.instance.matrix, ElementsAre(0, 1, 2, 1, 0, 3, 2, 3, 0)) << text;
-    EXPECT_THAT(reading.warnings, ElementsAre(HasSubstr("all zeros")));
+    EXPECT_THAT(checked(text).matrix, ElementsAre(0, 1, 2, 1, 0, 3, 2, 3, 0)) << text;
+    EXPECT_TRUE(checked(text, accepting("zeros")).directed()) << text;
   }
   EXPECT_THAT(read("0,1,2\n0,0,3\n0,4,0\n").matrix, ElementsAre(0, 1, 2, 0, 0, 3, 0, 4, 0));
 }
@@ -69,7 +68,7 @@ TEST(Matrices, ThousandsAreReadWhereOtherCellsProveThem) {
   for (const char* const text : {",a,b\na,0,\"2,500\"\nb,\"1,400.5\",0\n", ";a;b\na;0;2.500\nb;1.400,5;0\n",
                                  ",a,b\na,0,\"2,500\"\nb,1400.5,0\n"}) {
     EXPECT_THAT(read(text).matrix, ElementsAre(0, 2500, 1400.5, 0)) << text;
-    EXPECT_THAT(warnings(text), IsEmpty()) << text;
+    EXPECT_NO_THROW(checked(text)) << text;
   }
 }
 
@@ -83,12 +82,11 @@ TEST(Matrices, TotalsAreRefused) {
   EXPECT_REFUSED(read(",a,b,c,Sum\na,0,5,6,11\nb,5,0,8,13\nc,6,8,0,14\n"), "totals");
 }
 
-TEST(Matrices, ManyZerosDrawAWarningUnlessTheyAreRepeatedStops) {
-  EXPECT_THAT(warnings("0,4,0,0,7\n4,0,5,0,0\n0,5,0,6,0\n0,0,6,0,9\n7,0,0,9,0\n"),
-              ElementsAre(testing::AllOf(HasSubstr("10 of the 20 legs are 0"), HasSubstr("write inf"))));
-  EXPECT_THAT(warnings("0,1,0,0,1\n1,0,1,0,0\n0,1,0,1,0\n0,0,1,0,1\n1,0,0,1,0\n"),
-              ElementsAre(HasSubstr("legs are 0")));
-  EXPECT_THAT(warnings("0,0,0,4,4\n0,0,0,4,4\n0,0,0,4,4\n4,4,4,0,0\n4,4,4,0,0\n"), IsEmpty());
+TEST(Matrices, ManyZerosAreRefusedUnlessTheyAreRepeatedStops) {
+  EXPECT_REFUSED(checked("0,4,0,0,7\n4,0,5,0,0\n0,5,0,6,0\n0,0,6,0,9\n7,0,0,9,0\n"),
+                 "10 of the 20 legs are 0");
+  EXPECT_REFUSED(checked("0,1,0,0,1\n1,0,1,0,0\n0,1,0,1,0\n0,0,1,0,1\n1,0,0,1,0\n"), "legs are 0");
+  EXPECT_NO_THROW(checked("0,0,0,4,4\n0,0,0,4,4\n0,0,0,4,4\n4,4,4,0,0\n4,4,4,0,0\n"));
 }
 
 TEST(Matrices, OneThatIsTooLargeIsRefusedByItsFirstRow) {
@@ -108,7 +106,7 @@ TEST(Pairs, EachRowIsALeg) {
             "Stop 3\tStop 1\t3\nStop 3\tStop 2\t7\n"),
        }) {
     EXPECT_THAT(read(text).matrix, ElementsAre(0, 1, 9, 5, 0, 2, 3, 7, 0)) << text;
-    EXPECT_THAT(warnings(text), IsEmpty()) << text;
+    EXPECT_NO_THROW(checked(text)) << text;
   }
 }
 
@@ -123,12 +121,15 @@ TEST(Pairs, OneOfSeveralCostsMustBeChosen) {
 TEST(Pairs, GapsAndContradictionsArePointedOut) {
   const std::string ring = "from,to,cost\na,b,1\nb,a,4\nb,c,2\nc,a,3\n";
   EXPECT_THAT(read(ring).matrix, ElementsAre(0, 1, kNoRoad, 4, 0, 2, 3, kNoRoad, 0));
-  EXPECT_THAT(warnings(ring), ElementsAre(HasSubstr("2 of the 6 legs are not listed")));
+  EXPECT_THAT(parse(ring).as, HasSubstr("2 of 6 legs that are not listed"));
   EXPECT_REFUSED(read(ring + "a,b,8\n"), "in:6: this pair is listed already");
   EXPECT_REFUSED(read("from,to,cost\na,b,#REF!\nb,a,4\nb,c,2\nc,a,3\n"), "in:2: column 3");
   EXPECT_REFUSED(read("a,b,1\nb,c,2\nc,d,3\nd,a,4\n"), "tsp.format=pairs");
   EXPECT_REFUSED(read(ring + "Total,,10\n"), "in:6: this row lacks");
-  EXPECT_THAT(warnings("from,to,cost\na,b,1\nb,c,2\nc,d,3\nd,a,4\n"), ElementsAre(HasSubstr("both ways")));
+  EXPECT_THAT(parse("from,to,cost\na,b,1\nb,c,2\nc,d,3\nd,a,4\n").as, HasSubstr("both ways"));
+  EXPECT_REFUSED(read("from,to,cost\na,b,1\nb,c,2\nc,d,3\nd,a,4\nb,a,1\n"),
+                 "only 1 of the 4 pairs are listed both ways");
+  EXPECT_REFUSED(read(ring, {.memory = 64}), "these pairs name 3 places, whose matrix needs");
 }
 
 TEST(Pairs, PointsOnAGridAreNone) {

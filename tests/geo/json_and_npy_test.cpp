@@ -36,7 +36,7 @@ TEST(Npy, ASquareArrayIsAMatrix) {
 }
 
 TEST(Json, ListsThatMeanSomethingElseArePointedOut) {
-  EXPECT_THAT(warnings("[[1,5,7],[2,9,3],[3,4,4],[4,8,8]]"), ElementsAre(HasSubstr("only numbers the rows")));
+  EXPECT_REFUSED(checked("[[1,5,7],[2,9,3],[3,4,4],[4,8,8]]"), "only numbers the rows");
   EXPECT_REFUSED(read(R"({"columns":["b","a","c"],"index":["a","b","c"],"data":[[1,0,2],[0,1,3],[3,2,0]]})"),
                  "another order");
   EXPECT_REFUSED(read(R"({"type":"LineString","coordinates":[[8.2,50.5],[8.4,50.1],[8.7,50.3]]})"),
@@ -93,12 +93,12 @@ TEST(GeoJson, PointsAreStopsAndPropertiesTheirColumns) {
   EXPECT_EQ(result.instance.fingerprint(), read("lat,lon\n52.5,13.4\n48.9,2.35\n").fingerprint());
   EXPECT_THAT(result.instance.names, ElementsAre("Berlin", ""));
   EXPECT_THAT(result.extra_columns, ElementsAre(testing::FieldsAre("load", ElementsAre("3", ""))));
-  EXPECT_THAT(result.warnings, IsEmpty());
 }
 
 TEST(GeoJson, WhatIsNoStopIsPointedOut) {
-  EXPECT_THAT(warnings(collection(R"(, {"geometry": {"type": "LineString"}})")),
-              ElementsAre(HasSubstr("1 of the 3 features are not points")));
+  EXPECT_THAT(parse(collection(R"(, {"geometry": {"type": "LineString"}})")).as,
+              HasSubstr("1 of its 3 features that are not points"));
+  EXPECT_REFUSED(read(collection(R"(, {"geometry": {"type": "Polygon"}})")), "feature 3 is no point");
   EXPECT_REFUSED(read(collection(R"(, {"geometry": null})")), "feature 3 has no geometry");
   const std::string projected = collection(R"(, {"geometry": {"type": "Point", "coordinates": [4e5, 5e6]}})");
   EXPECT_REFUSED(read(projected), "tsp.format=xy");

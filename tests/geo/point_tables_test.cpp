@@ -20,7 +20,7 @@ TEST(Tables, OdditiesGiveTheCleanResult) {
            "name,x,y\na,0,0\nb,\u22121.5,0\nTotal,\u22121.5,2\n",
            ",0,1\n0,1,1\n1,2.5,1\n2,2.5,3\n",
            "Depots (x, y in km)\nname,x,y\na,0,0\nb,1.5,0\nc,1.5,2\n",
-           "x,y,Size Z\n0,0,100\n1.5,0,1\n1.5,2,50\n",
+
            "size,OS Easting (m),Northing\n9,0,0\n7,1.5,0\n8,1.5,2\n",
            "size,x (east),y (north)\n9,0,0\n7,1.5,0\n8,1.5,2\n",
            "Fee x 2,Pos X,Pos Y,Pos Z\n9,0,0,0\n7,0,0,1.5\n8,2,0,1.5\n",
@@ -30,6 +30,12 @@ TEST(Tables, OdditiesGiveTheCleanResult) {
        }) {
     EXPECT_DOUBLE_EQ(length_in_file_order(read(text)), 6) << text;
   }
+}
+
+TEST(Tables, AColumnThatMayBeAHeightIsRefusedUntilTheColumnsAreNamed) {
+  const char* const text = "x,y,Size Z\n0,0,100\n1.5,0,1\n1.5,2,50\n";
+  EXPECT_REFUSED(read(text), "accept=height");
+  EXPECT_DOUBLE_EQ(length_in_file_order(read(text, {.columns = "x,y"})), 6);
 }
 
 TEST(Tables, LatitudeAndLongitudeGiveKilometres) {
@@ -62,8 +68,8 @@ TEST(Tables, AListInACellMayHaveTheLongitudeFirst) {
   const auto named = [](const char* heading) {
     return std::string("name;") + heading + "\na;[8.25, 50.5]\nb;[9.75, 51.5]\n";
   };
-  EXPECT_THAT(warnings(named("coordinates")), ElementsAre(HasSubstr("lat_lon or lon_lat")));
-  EXPECT_THAT(warnings(named("lon_lat")), IsEmpty());
+  EXPECT_REFUSED(checked(named("coordinates")), "tsp.format=lonlat or tsp.format=latlon");
+  EXPECT_NO_THROW(checked(named("lon_lat")));
   EXPECT_EQ(length_in_file_order(read(named("lon_lat"))),
             length_in_file_order(read("lat,lon\n50.5,8.25\n51.5,9.75\n")));
 }
@@ -71,7 +77,7 @@ TEST(Tables, AListInACellMayHaveTheLongitudeFirst) {
 TEST(Tables, NeitherAHeightNorAFailedGeocodeHidesDegrees) {
   for (const char* const text :
        {"X,Y,Z\n8.2,50.5,110\n8.4,50.1,95\n8.7,50.3,130\n", "X,Y\n8.2,50.5\n8.4,50.1\n0,0\n8.7,50.3\n"})
-    EXPECT_THAT(warnings(text), ElementsAre(HasSubstr("tsp.format=latlon"))) << text;
+    EXPECT_REFUSED(checked(text), "tsp.format=latlon");
 }
 
 TEST(Tables, ThousandsAreNeverTakenForDecimals) {
@@ -118,23 +124,22 @@ TEST(Tables, AmbiguitiesNameTheKeyThatSettlesThem) {
   EXPECT_EQ(length_in_file_order(read("4,0,0\n9,3,4\n", {.columns = "2,3"})), 10);
 }
 
-TEST(Tables, ADoubtfulReadingComesWithAWarning) {
-  const std::string degrees = "52.52,13.40\n35.68,139.69\n";
-  EXPECT_THAT(warnings("Breite,Laenge\n" + degrees), ElementsAre(HasSubstr("tsp.format=latlon")));
-  EXPECT_THAT(warnings(degrees, {.columns = "2,1"}), ElementsAre(HasSubstr("tsp.format=latlon")));
-  EXPECT_THAT(warnings("0,1\n500.5,3\n7,2\n"), ElementsAre(HasSubstr("line 1 is read as a place")));
-  EXPECT_THAT(warnings("x,y\n0,0\n3,0\n3,4\n0,4\n6,8\n"),
-              ElementsAre(HasSubstr("line 6 is read as a place")));
+TEST(Tables, ADoubtfulReadingIsRefused) {
+  const std::string degrees = "52.52,13.40\n35.68,139.69\n-33.87,151.21\n40.71,-74.01\n";
+  EXPECT_REFUSED(checked("Breite,Laenge\n" + degrees), "tsp.format=latlon");
+  EXPECT_REFUSED(checked(degrees, {.columns = "2,1"}), "tsp.format=latlon");
+  EXPECT_REFUSED(checked("0,1\n500.5,3\n7,2\n9,4\n"), "in:1: this would be read as a place");
+  EXPECT_REFUSED(checked("x,y\n0,0\n3,0\n3,4\n0,4\n6,8\n"), "place 5 adds up the others");
   for (const char* const text :
        {"x\ty\n1,200\t3,400\n", "x;y\n1.200;3.400\n", "\ta\tb\na\t0\t1,200\nb\t1,200\t0\n"})
-    EXPECT_THAT(warnings(text), ElementsAre(HasSubstr("tsp.decimal"))) << text;
-  EXPECT_THAT(warnings("x,y,z (m)\n0,0,7\n"), ElementsAre(HasSubstr("'z (m)' is not read as a coordinate")));
-  EXPECT_THAT(warnings(degrees, {TableFormat::kPlane}), IsEmpty());
-  for (const std::string& text : {"x,y\n" + degrees, "lat,lon\n" + degrees, degrees + "95.5,1.5\n"})
-    EXPECT_THAT(warnings(text), IsEmpty()) << text;
+    EXPECT_REFUSED(checked(text), "tsp.decimal");
+  EXPECT_REFUSED(checked("x,y,z (m)\n0,0,7\n"), "'z (m)' may be a third coordinate");
+  EXPECT_NO_THROW(checked(degrees, {TableFormat::kPlane}));
+  for (const std::string& text : {"lat,lon\n" + degrees, degrees + "95.5,1.5\n"})
+    EXPECT_NO_THROW(checked(text)) << text;
   for (const char* const text : {"0.2,0.3\n0.9,0.1\n", "52,13\n35,139\n", "x,y\n0,1\n7,2\n",
                                  "0,0\n3,0\n0,4\n3,4\n", "x,y\n1.200,3.400\n"})
-    EXPECT_THAT(warnings(text), IsEmpty()) << text;
+    EXPECT_NO_THROW(checked(text)) << text;
 }
 
 TEST(Tables, FaultsAreNamedWithTheirLine) {
@@ -157,7 +162,7 @@ TEST(Tables, APointMayLieInOneCell) {
   for (const char* const text : {
            ("WKT,name,zip,parcels\n\"POINT (13.4 52.5)\",Stop 1,10115,3\n\"POINT (2.35 48.9)\",Stop "
             "2,75001,8\n"),
-           "geometry\nPOINT(13.4 52.5)\n\"SRID=4326;POINT(2.35 48.9)\"\n",
+           "geometry\nSRID=4326;POINT(13.4 52.5)\nSRID=4326;POINT(2.35 48.9)\n",
            "name,where,load\na,Point Z (13.4 52.5 30),\nb,Point Z (2.35 48.9 9),4\n",
            "name,coordinates\nStop 1,\"52.5, 13.4\"\nStop 2,\"48.9,2.35\"\n",
            "name;GPS;zip;parcels\na;52.5, 13.4;10115;3\nb;48.9, 2.35;75001;8\n",
@@ -177,25 +182,24 @@ TEST(Tables, DegreesMustBeDecimal) {
   EXPECT_REFUSED(read("Oslo,59°55'N,10°45'E\n"), "degrees in decimals");
 }
 
-TEST(Tables, DegreesHeadedXAndYDrawAWarning) {
+TEST(Tables, DegreesHeadedXAndYAreRefused) {
   const std::string rows = "10.71,59.91\n10.75,59.93\n10.80,59.90\n";
-  EXPECT_THAT(warnings("X,Y\n" + rows), ElementsAre(HasSubstr("tsp.format=latlon")));
+  EXPECT_REFUSED(checked("X,Y\n" + rows), "tsp.format=latlon");
   EXPECT_EQ(length_in_file_order(read("X,Y\n" + rows, {TableFormat::kGlobe})),
             length_in_file_order(read("lon,lat\n" + rows)));
-  EXPECT_THAT(warnings("x,y\n3.5,80.25\n71.5,4.5\n40.5,52.5\n"), IsEmpty());
+  EXPECT_NO_THROW(checked("x,y\n3.5,80.25\n71.5,4.5\n40.5,52.5\n"));
 }
 
-TEST(Tables, AFailedGeocodeDrawsAWarning) {
-  EXPECT_THAT(warnings("lat,lon\n59.9,10.7\n0,0\n59.8,10.8\n"),
-              ElementsAre(HasSubstr("place 2 lies at 0, 0")));
-  EXPECT_THAT(warnings("lat,lon\n0.5,0.5\n0,0\n1,1\n"), IsEmpty());
+TEST(Tables, AFailedGeocodeIsRefused) {
+  EXPECT_REFUSED(checked("lat,lon\n59.9,10.7\n0,0\n59.8,10.8\n"), "place 2 lies at 0, 0");
+  EXPECT_NO_THROW(checked("lat,lon\n0.5,0.5\n0,0\n1,1\n"));
 }
 
 TEST(Tables, AFirstLineMayCountTheOthers) {
   const std::string rows = "100 20\n300 40\n500 10\n700 90\n200 80\n";
   EXPECT_EQ(read("5\n" + rows).size, 5);
-  EXPECT_THAT(warnings("5 0\n" + rows), ElementsAre(HasSubstr("counts the others")));
-  EXPECT_THAT(warnings("6 0\n" + rows), IsEmpty());
+  EXPECT_REFUSED(checked("5 0\n" + rows), "count the others");
+  EXPECT_NO_THROW(checked("6 0\n" + rows));
 }
 
 TEST(Tables, NamesAreReadInTheEncodingThatIsNamed) {

@@ -133,7 +133,7 @@ def test_a_tour_draws_itself_and_is_pickled():
         ({"points": [[0, 0], [1, np.nan]]}, ValueError, "points: city 1 has the coordinate nan"),
         ({"points": None, "matrix": POINTS}, ValueError, "matrix must be square"),
         ({"points": None, "matrix": [[0, -1], [1, 0]]}, ValueError, "matrix: the distance from city 0"),
-        ({"points": None, "latlon": POINTS}, ValueError, "latlon: city 0 lies at latitude"),
+        ({"points": None, "latlon": POINTS}, ValueError, "latlon: place 0 lies at latitude"),
         ({"start": 60}, ValueError, "start: there is no city 60"),
         ({"start": 1.5}, ValueError, "start must be of whole numbers"),
         ({"initial": [0, 1]}, ValueError, "initial: it must list each city"),

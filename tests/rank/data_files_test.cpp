@@ -1,5 +1,5 @@
 // Ranking data as people save it.
-#include "rank/io/label_order.hpp"
+#include "rank/data_checks.hpp"
 #include "rank/io/synthetic.hpp"
 #include "tests/rank/reading.hpp"
 
@@ -22,7 +22,6 @@ TEST_F(DataFiles, SparseRowsMeanTheSameHoweverTheyAreWritten) {
        }) {
     EXPECT_EQ(spelled(read(text)), kClean) << text;
   }
-  EXPECT_EQ(warnings, "");
 }
 
 TEST_F(DataFiles, TablesMeanTheSameHoweverTheyAreWritten) {
@@ -45,7 +44,6 @@ TEST_F(DataFiles, TablesMeanTheSameHoweverTheyAreWritten) {
        }) {
     EXPECT_EQ(spelled(read(text)), kClean) << text;
   }
-  EXPECT_EQ(warnings, "");
 }
 
 TEST_F(DataFiles, TakesUtf16) {
@@ -57,9 +55,11 @@ TEST_F(DataFiles, TakesUtf16) {
 
 TEST_F(DataFiles, KeepsFractionalLabels) { EXPECT_EQ(spelled(read("1.5 qid:1 1:2\n")), "[1.5: 2;]"); }
 
-TEST_F(DataFiles, PadsShortRowsAndSaysSo) {
-  EXPECT_EQ(spelled(read("2 1 0.5 0 -3\n0 1 1.25 40\n1 2 0 0 7\n")), kClean);
-  EXPECT_THAT(warnings, HasSubstr("data:2: rows differ in length"));
+TEST_F(DataFiles, PadsShortRowsOnlyOnRequest) {
+  const char* const text = "2 1 0.5 0 -3\n0 1 1.25 40\n1 2 0 0 7\n";
+  EXPECT_REFUSED(read(text), "data:2: this row has another number of cells");
+  options.checks.accepted = {"short-rows"};
+  EXPECT_EQ(spelled(read(text)), kClean);
 }
 
 TEST_F(DataFiles, TakesQueriesFromAGroupFile) {
@@ -76,17 +76,20 @@ TEST_F(DataFiles, TakesQueriesFromAGroupFile) {
 
 TEST_F(DataFiles, FitsAnotherFileToTheTrainingFeatures) {
   options.width = 3;
+  options.needed_features = {1, 2};
   EXPECT_EQ(spelled(read("1 qid:1 1:5 2:6 3:7\n")), "[1: 5 6;]");
-  EXPECT_THAT(warnings, HasSubstr("the rest are ignored"));
+
   EXPECT_EQ(spelled(read("1 qid:1 1:5\n")), "[1: 5 0;]");
-  EXPECT_THAT(warnings, HasSubstr("the missing count as 0"));
+  for (const char* const text : {"1 qid:1 0:5 1:6\n", "1 1 5\n", "1 1 5 6 7\n"})
+    EXPECT_REFUSED(read(text), "those of the training data from 1 to 2");
 }
 
 TEST_F(DataFiles, MatchesNamedColumnsByName) {
   options.width = 4;
   options.feature_names = {"", "bm25", "page rank", "age"};
   EXPECT_EQ(spelled(read("Page_Rank,new,qid,label,bm25\n6,9,1,1,5\n")), "[1: 5 6 0;]");
-  EXPECT_THAT(warnings, HasSubstr("there is no column 'age'"));
+  options.needed_features = {1, 3};
+  EXPECT_REFUSED(read("Page_Rank,new,qid,label,bm25\n6,9,1,1,5\n"), "there is no column 'age'");
 }
 
 TEST_F(DataFiles, UsesTheColumnsThatItIsToldOf) {
@@ -113,12 +116,10 @@ TEST_F(DataFiles, KeepsAFeatureWhoseNameCouldBeALabels) {
   options.feature_names = {"", "rating", "group", "id"};
   options.need_labels = options.need_queries = false;
   EXPECT_EQ(spelled(read("id,Rating,group\n3,1,2\n")), "[0: 1 2 3;]");
-  EXPECT_EQ(warnings, "");
 }
 
-TEST_F(DataFiles, PointsOutARowThatMayNumberTheColumns) {
-  EXPECT_EQ(spelled(read("0,1,2,3\n1,1,5,6\n")), "[0: 2 3;1: 5 6;]");
-  EXPECT_THAT(warnings, HasSubstr("data:1: this is read as a document"));
+TEST_F(DataFiles, RefusesARowThatMayNumberTheColumns) {
+  EXPECT_REFUSED(read("0,1,2,3\n1,1,5,6\n"), "data:1: this would be read as a document");
 }
 
 TEST_F(DataFiles, RefusesABadRowByItsLine) {
@@ -191,7 +192,6 @@ TEST_F(DataFiles, NamesAreUtf8WhateverTheFileIs) {
   EXPECT_THAT(data.feature_names, ElementsAre("", "Höhe"));
   EXPECT_EQ(data.queries.front().name, "é");
   EXPECT_THAT(data.document_names, ElementsAre("€ 5"));
-  EXPECT_EQ(warnings, "");
 }
 
 TEST_F(DataFiles, TakesTrueAndFalseAsLabels) {
@@ -208,7 +208,6 @@ TEST_F(DataFiles, TakesColumnsByNumber) {
   EXPECT_EQ(spelled(read(rows)), kClean);
   options.columns = {"7", "1", {}};
   EXPECT_REFUSED(read(rows), "own number from 1 to 6");
-  EXPECT_EQ(warnings, "");
 }
 
 // Thirty rows, with {0} the query, {1} a label, {2} the row's number and {3} a fraction.
@@ -232,16 +231,13 @@ TEST_F(DataFiles, RefusesJudgmentsWithoutFeatures) {
 TEST_F(DataFiles, RefusesAFeatureInTheQuerysPlace) {
   EXPECT_REFUSED(read(rows_like("{1}\t{3}\t0.5")), "list the queries' sizes in data.query");
   EXPECT_EQ(read(rows_like("{1}\t{0}.1\t{3}")).queries.size(), 5);
-  EXPECT_EQ(warnings, "");
 }
 
-TEST_F(DataFiles, PointsOutACountInTheQuerysPlace) {
+TEST_F(DataFiles, RefusesACountInTheQuerysPlace) {
   const std::string rows = rows_like("{1}\t1{1}\t{3}");
-  read(rows);
-  EXPECT_THAT(std::exchange(warnings, ""), HasSubstr("as a feature does; add a query column"));
+  EXPECT_REFUSED(read(rows), "as a feature does; add a query column");
   options.columns = {"", "2", {}};
   EXPECT_EQ(read(rows).queries.size(), 4);
-  EXPECT_EQ(warnings, "");
 }
 
 TEST_F(DataFiles, RefusesARowOfTotals) {
@@ -253,43 +249,41 @@ TEST_F(DataFiles, RefusesARowOfTotals) {
   EXPECT_EQ(read(rows + "total recall,1,2\n").queries.size(), 3);
 }
 
-TEST_F(DataFiles, PointsOutAQueryBeforeTheLabel) {
+TEST_F(DataFiles, RefusesAQueryBeforeTheLabel) {
   const std::string pool = rows_like("{0}\t{1}\t{3}");
-  read(pool);
-  EXPECT_THAT(std::exchange(warnings, ""), HasSubstr("rank.query_column=1 rank.label_column=2"));
+  EXPECT_REFUSED(read(pool), "rank.query_column=1 rank.label_column=2");
   options.columns = {"2", "1", {}};
   EXPECT_EQ(read(pool).queries.size(), 5);
   EXPECT_EQ(read("1\t2\t0.5\n" + pool).rows, 31);  // its cells equal the keys, but it is no header
-  EXPECT_EQ(warnings, "");
 }
 
-TEST_F(DataFiles, PointsOutAnIdAmongTheFeatures) {
-  read("qid,label,itemId,rank,grid\n" + rows_like("{0},{1},{1}7,{1},{1}"));
-  EXPECT_THAT(warnings, HasSubstr("column 'itemId' looks like an id"));
-  EXPECT_EQ(std::ranges::count(std::exchange(warnings, ""), '\n'), 1);
-  read("qid,label,nr\n" + rows_like("{0},{1},{2}"));
-  EXPECT_THAT(warnings, HasSubstr("column 'nr' looks like an id"));
+TEST_F(DataFiles, RefusesAnIdAmongTheFeatures) {
+  const auto check = [&](const std::string& text) { check_columns(read(text), std::nullopt, {}); };
+  EXPECT_REFUSED(check("qid,label,itemId\n" + rows_like("{0},{1},{1}7")), "column 'itemId' looks like an id");
+  EXPECT_REFUSED(check("qid,label,nr\n" + rows_like("{0},{1},{2}")), "column 'nr' looks like an id");
+  EXPECT_NO_THROW(check("qid,label,bm25_rank,grid,user_id,weight\n" + rows_like("{0},{1},{1},{1},{0},{1}")));
 }
 
-TEST_F(DataFiles, PointsOutBlanksAboveEveryValue) {
-  read("qid,label,a,b\n1,1,-5,2\n1,0,-7,\n");
-  EXPECT_EQ(warnings, "");
-  read("qid,label,a,b\n1,1,-5,2\n1,0,NA,\n");
-  EXPECT_THAT(warnings, HasSubstr("the blanks in column 'a' count as 0"));
+TEST_F(DataFiles, RefusesBlanksAboveEveryValue) {
+  EXPECT_NO_THROW(read("qid,label,a,b\n1,1,-5,2\n1,0,-7,\n"));
+  EXPECT_REFUSED(read("qid,label,a,b\n1,1,-5,2\n1,0,NA,\n"), "the blanks in column 'a' would count as 0");
 }
 
-TEST_F(DataFiles, PointsOutTiesThatASortedFileFlatters) {
-  const std::vector<double> tied(8);
-  const auto warning = [&](std::string_view labels, const std::vector<double>& scores) {
-    std::string text;
-    for (const char label : labels) text += fmt::format("{} qid:1 1:1\n", label);
+TEST_F(DataFiles, JoinsUnicodeFormsOfAQueryAndRefusesLetterCases) {
+  EXPECT_EQ(read("qid,label,a\ncaf\u00e9,1,5\ncafe\u0301,0,6\n").queries.size(), 1);
+  const char* const text = "qid,label,a\n\u00e9t\u00e9,1,5\n\u00c9t\u00e9,0,6\n";
+  EXPECT_REFUSED(read(text), "would be two queries");
+  options.checks.accepted = {"spelling"};
+  EXPECT_EQ(read(text).queries.size(), 2);
+}
+
+TEST_F(DataFiles, KeepsTheDigitsOfLargeValues) {
+  for (const char* const text :
+       {"qid,label,a,ts\n1,1,0.1,1700000000001\n", "1 qid:1 1:0.1 2:1700000000001\n"}) {
     const Dataset data = read(text);
-    if (!is_sorted_by_label(data)) return std::string();
-    return label_order_warning(data, scores, {Measure::kMrr}, EmptyQueries::kZero).value_or("");
-  };
-  EXPECT_THAT(warning("21000000", tied), HasSubstr("mrr is 1.000, but 0.143"));
-  EXPECT_EQ(warning("21000000", {8, 7, 6, 5, 4, 3, 2, 1}), "");
-  EXPECT_EQ(warning("20010000", tied), "");
+    EXPECT_EQ(feature_value(data, data.documents[0], 1), 0.1F);
+    EXPECT_EQ(feature_value(data, data.documents[0], 2), 1700000000001);
+  }
 }
 
 }  // namespace

@@ -25,6 +25,10 @@ std::string printed(const std::string& formula, const Print& print) {
   return print(expression, expression.root(), {values, [&](int id) { return model.feature_names[id]; }});
 }
 
+std::string for_solr(const Expression& expression, int /*root*/, const Substitutions& names) {
+  return to_function_query(expression, names);
+}
+
 std::string repeated(const std::string& text, int times) {
   std::string all;
   while (times-- > 0) all += text;
@@ -69,9 +73,30 @@ TEST(FormulaSyntax, AFeatureEqualsTheDecimalThatItWasReadFrom) {
   data.rows = 1;
   data.documents = {{features.data(), 0, 0}};
   EXPECT_EQ(predict(formula_model("x >= 4.1 && y == -0.3 && !(x < a)", 4.1), data, 1).front(), 1);
-  EXPECT_EQ(printed("x >= 4.1 && -0.3 == y && x / y < 0.1", to_lucene_expression),
-            "x >= 4.099999904632568 && (-0.30000001192092896) == y && x / y < 0.1");
-  EXPECT_EQ(printed("x >= 4.1", to_function_query), "gte(x,4.099999904632568)");
+  EXPECT_EQ(printed("x >= 4.1", for_solr), "gte(sum(x),sum(4.099999904632568))");
+}
+
+// Lucene computes in double, from fields that hold the decimal or its nearest float.
+TEST(FormulaPrinting, AThresholdBecomesTheBoundAtWhichRoundingMeetsIt) {
+  const auto bound_in = [](const char* formula) {
+    const std::string text = printed(formula, to_lucene_expression);
+    return std::stod(text.substr(text.rfind(' ')));
+  };
+  const double low = bound_in("x / y >= 0.7");
+  const double high = bound_in("x / y > 0.7");
+  EXPECT_EQ(bound_in("x / y < 0.7"), low);
+  EXPECT_EQ(bound_in("x / y <= 0.7"), high);
+  EXPECT_EQ(static_cast<float>(low), 0.7F);
+  EXPECT_EQ(static_cast<float>(high), 0.7F);
+  EXPECT_LT(static_cast<float>(std::nextafter(low, 0.0)), 0.7F);
+  EXPECT_GT(static_cast<float>(std::nextafter(high, 1.0)), 0.7F);
+  EXPECT_EQ(printed("x > 2 && x / y > 0", to_lucene_expression), "x > 2 && x / y > 0");
+}
+
+TEST(FormulaPrinting, ALongChainStaysShallowForSolrOrIsRefused) {
+  EXPECT_THAT(printed("x" + repeated(" - y", 990), for_solr),
+              testing::StartsWith("sum(x,product(-1,y),product(-1,y),"));
+  EXPECT_REFUSED(printed("x" + repeated(" / y", 990), for_solr), "which Solr cannot parse");
 }
 
 TEST(FormulaSyntax, AnErrorPointsAtItsPlace) {
@@ -136,8 +161,8 @@ TEST(FormulaPrinting, AnExpressionHasOnlyTheBracketsThatItNeeds) {
 // Lucene would take 0.5 for false.
 TEST(FormulaPrinting, EveryConditionBecomesAComparison) {
   EXPECT_EQ(printed("x && y > 1 ? !z : a", to_lucene_expression), "(x != 0) && y > 1 ? !(z != 0) : 2");
-  EXPECT_EQ(printed("x ? -y + z + b : z != 1", to_function_query),
-            "if(not(eq(x,0)),sum(sub(0,y),z,-0.5),not(eq(z,1)))");
+  EXPECT_EQ(printed("x ? -y + z + b : z != 1", for_solr),
+            "if(not(eq(sum(x),0)),sum(product(-1,y),z,-0.5),not(eq(sum(z),sum(1))))");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "rank/documents.hpp"
 #include "rank/feature_blocks.hpp"
@@ -31,7 +32,9 @@ TEST(Metrics, MatchSumsDoneByHand) {
   expect("NDCG@2", 3 / std::log2(3) / (3 + 1 / std::log2(3)));
   expect("err@4", 3.0 / 16 / 2 + 13.0 / 16 / 16 / 4);
   expect("map", (1.0 / 2 + 2.0 / 4) / 2);
+  expect("map@3", 1.0 / 2 / 2);
   expect("mrr", 1.0 / 2);
+  expect("mrr@1", 0);
   expect("p@3", 1.0 / 3);
   expect("p@10", 2.0 / 10);
 }
@@ -49,7 +52,8 @@ TEST(Metrics, CountLabelsBelowOneInNdcgAndErrOnly) {
   for (const EmptyQueries empty : {EmptyQueries::kZero, EmptyQueries::kOne, EmptyQueries::kSkip}) {
     EXPECT_THAT(measure("ndcg@10", {0, 0.5}, empty), Optional(DoubleEq(1 / std::log2(3))));
     EXPECT_THAT(measure("ndcg@10", {0, 1e-30F}, empty), Optional(DoubleEq(1 / std::log2(3))));
-    EXPECT_THAT(measure("err@10", {0, 0.5}, empty), Optional(DoubleEq((std::sqrt(2) - 1) / 16 / 2)));
+    EXPECT_THAT(measure("err@10", {0, 0.5}, empty),
+                Optional(testing::DoubleNear((std::sqrt(2) - 1) / 16 / 2, 1e-15)));
     for (const char* const name : {"map", "mrr", "p@2"}) EXPECT_EQ(measure(name, {0, 0.5}, empty), 0) << name;
   }
 }
@@ -62,13 +66,43 @@ TEST(Metrics, OrderTiesAsAsked) {
     return evaluate(data, std::vector(4, 0.0), {&metric, 1}, {.ties = ties}, {}).front();
   };
   EXPECT_DOUBLE_EQ(mrr(Ties::kFileOrder), 1.0 / 2);
-  EXPECT_DOUBLE_EQ(mrr(Ties::kReverseFileOrder), 1.0 / 3);
-  EXPECT_DOUBLE_EQ(mrr(Ties::kBothOrders), 5.0 / 12);
+  EXPECT_DOUBLE_EQ(mrr(Ties::kMean), (1 + 1.0 / 2 + 1.0 / 3 + 1.0 / 4) / 4);
   EXPECT_DOUBLE_EQ(mrr(Ties::kWorstFirst), 1.0 / 4);
 }
 
+TEST(Metrics, OfTiesAreTheMeanOverEveryOrder) {
+  constexpr int kRows = 6;
+  std::mt19937 random(1);
+  std::vector<Metric> metrics;
+  for (const char* const name :
+       {"ndcg@3", "ndcg@10", "err@2", "err@10", "map", "map@3", "mrr", "mrr@2", "p@2", "recall@4"})
+    metrics.push_back(parse_metric(name).value_or(Metric()));
+  for (int trial = 0; trial < 40; ++trial) {
+    Dataset data = random_dataset({kRows}, 1, integer_below(1), integer_below(1));
+    std::vector<double> scores(kRows);
+    for (Document& document : data.documents) {
+      document.label = static_cast<float>(random() % 4);
+      scores[document.row] = static_cast<double>(random() % 3);
+    }
+    // Each order of the rows breaks the ties in its own way.
+    std::vector<int> order(kRows);
+    std::iota(order.begin(), order.end(), 0);
+    std::vector<double> sums(metrics.size());
+    int orders = 0;
+    do {
+      std::vector<double> untied = scores;
+      for (int row = 0; row < kRows; ++row) untied[row] += order[row] / 100.0;
+      std::ranges::transform(sums, evaluate(data, untied, metrics, {}, {}), sums.begin(), std::plus());
+      ++orders;
+    } while (std::ranges::next_permutation(order).found);
+    for (std::size_t index = 0; index < metrics.size(); ++index)
+      EXPECT_NEAR(evaluate(data, scores, {&metrics[index], 1}, {}, {}).front(), sums[index] / orders, 1e-12)
+          << name_of(metrics[index]);
+  }
+}
+
 TEST(Metrics, HaveStrictNames) {
-  for (const char* const name : {"ndcg", "ndcg@0", "ndcg@1.5", "p@99999999999", "map@10", "auc", ""}) {
+  for (const char* const name : {"ndcg", "ndcg@0", "ndcg@1.5", "p@99999999999", "accuracy@10", "auc", ""}) {
     EXPECT_EQ(parse_metric(name), std::nullopt) << name;
   }
 }
@@ -205,7 +239,7 @@ TEST(ModelSelection, TakesTheSmallestStepThatReachesTheBaseline) {
   EXPECT_EQ(task.value_of(selected.model), 1);
 }
 
-// Half way to the feature, the weight is 0, and the file's order would make that ranking perfect.
+// Half way to the feature, the weight is 0, which ranks nothing.
 TEST(ModelSelection, RejectsABlendThatTiesEveryScore) {
   const Task task(query_of({{3, 4}, {1, 3}, {0, 2}, {0, 20}}));
   const SelectedModel selected = task.selector().select(task.genome({-1}));
@@ -238,7 +272,7 @@ TEST(ModelSelection, ReachesTheRidgeSeedAndTheMajorityLabel) {
 TEST(ModelSelection, IgnoresALeadThatComesFromTheOrderOfTheFile) {
   const Task task(query_of({{3, 1, 2}, {1, 1, 0}, {0, 1, 1}, {0, 0, 9}, {0, 0, 9}, {0, 0, -9}, {0, 0, -9}}));
   const ModelSelector selector = task.selector();
-  ASSERT_EQ(selector.baselines().at(0).value, 1);
+  EXPECT_LT(selector.baselines().at(0).value, 0.75);
   const SelectedModel selected = selector.select(task.genome({1, 0.1F}));
   EXPECT_LT(selected.value, 1);
   EXPECT_EQ(selected.baseline, std::nullopt);

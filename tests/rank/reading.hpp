@@ -31,15 +31,10 @@ inline constexpr const char* kClean = "[2: 0.5 0 -3;0: 1.25 40 0;][1: 0 0 7;]";
 
 class DataFiles : public testing::Test {
  protected:
-  DataFiles() {
-    options.warn = [this](const std::string& message) { warnings += message + '\n'; };
-  }
-
   Dataset read(std::string_view text) const { return read_dataset(folder.write("data", text), options); }
 
   TemporaryFolder folder;
   ReadOptions options;
-  std::string warnings;
 };
 
 }  // namespace Atoll::rank

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "tests/common/testing.hpp"
+#include "tsp/checks.hpp"
 #include "tsp/io/reader.hpp"
 #include "tsp/itinerary.hpp"
 
@@ -21,9 +22,17 @@ inline Instance read(std::string_view text, const ReadOptions& options = {}) {
   return parse(text, options).instance;
 }
 
-inline std::vector<std::string> warnings(std::string_view text, const ReadOptions& options = {}) {
-  return parse(text, options).warnings;
+// Read, and then through the solvers' door.
+inline Instance checked(std::string_view text, const ReadOptions& options = {}) {
+  Instance instance = read(text, options);
+  Options solving;
+  solving.accept = options.checks.accepted;
+  solving.door = Door::kKeys;
+  checked_spec(instance, solving);
+  return instance;
 }
+
+inline ReadOptions accepting(const std::string& check) { return {.checks = {{check}}}; }
 
 inline Tour in_file_order(const Instance& instance) {
   Tour tour(instance.size);

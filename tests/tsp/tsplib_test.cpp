@@ -66,25 +66,25 @@ TEST(Tsplib, FaultsAreNamedWithTheirLine) {
   EXPECT_REFUSED(read(tsplib("EUC_2D", 2, "NODE_COORD_SECTION\n1 0 0\n1 1 1")), "listed twice");
   EXPECT_REFUSED(read(tsplib("EUC_2D", 2'000'000'000, "NODE_COORD_SECTION\n1 0 0")), "the limits are");
   EXPECT_REFUSED(read(tsplib("EUC_2D", 2'000'000, "NODE_COORD_SECTION\n1 0 0")), "correct DIMENSION");
-  EXPECT_REFUSED(read(two_cities("EUC_2D", "0 0", "1e30 0")), "tsp.distance=exact");
+  EXPECT_REFUSED(checked(two_cities("EUC_2D", "0 0", "1e30 0")), "tsp.distance=exact");
 }
 
-TEST(Tsplib, RoundingThatSwampsTheLegsIsPointedOut) {
+TEST(Tsplib, RoundingThatSwampsTheLegsIsRefused) {
   const std::string text = two_cities("EUC_2D", "0 0", "0.3 0");
-  EXPECT_THAT(warnings(text), ElementsAre(HasSubstr("tsp.distance=exact")));
+  EXPECT_REFUSED(checked(text), "tsp.distance=exact");
   EXPECT_DOUBLE_EQ(length_in_file_order(read(text, {.exact = true})), 0.6);
 }
 
-TEST(Tsplib, RoundingThatHidesAGridsDiagonalsIsPointedOut) {
-  const auto grid = [](int spacing) {
+TEST(Tsplib, WholeCoordinatesAreMeantForRounding) {
+  const auto grid = [](double spacing) {
     std::string nodes = "NODE_COORD_SECTION";
     for (int node = 0; node < 25; ++node)
       nodes += fmt::format("\n{} {} {}", node + 1, node % 5 * spacing, node / 5 * spacing);
     return tsplib("EUC_2D", 25, nodes);
   };
-  EXPECT_THAT(warnings(grid(1)), ElementsAre(HasSubstr("tsp.distance=exact")));
-  EXPECT_THAT(warnings(grid(1), {.exact = true}), IsEmpty());
-  EXPECT_THAT(warnings(grid(10)), IsEmpty());
+  EXPECT_REFUSED(checked(grid(0.7)), "tsp.distance=exact");
+  EXPECT_NO_THROW(checked(grid(0.7), {.exact = true}));
+  EXPECT_NO_THROW(checked(grid(1)));
 }
 
 TEST(Tsplib, NodesMayBeNumberedFromZero) {

@@ -2,6 +2,8 @@
 // from the host. The steps are those of Eax and Island in src/tsp/eax, so both find the same tour.
 #pragma once
 
+#include <type_traits>
+
 #include "kernels/tsp/batch/run.hpp"
 #include "kernels/tsp/eax/breeder.hpp"
 #include "kernels/tsp/eax/generation.hpp"
@@ -117,18 +119,22 @@ class Evolution {
     if (is_cancelled(cancel)) return {};
     clear();
     team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int individual) {
+      if (is_abandoned(cancel)) return;
       const Cost length = make_individual(subteam, subteam_arena, population(), run_.seed, individual);
       if (subteam.is_leader()) workspace_.lengths[individual] = length;
     });
+    if (is_abandoned(cancel)) return {};
     finish_initialisation();
     while (!is_over()) {
       if (is_cancelled(cancel)) return {};
       pair_parents();
       team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int parent_a) {
+        if (is_abandoned(cancel)) return;
         const PairResult result =
             breed_pair(subteam, subteam_arena, *workspace_.state, parent_a, workspace_.pairings[parent_a]);
         if (subteam.is_leader()) workspace_.results[parent_a] = result;
       });
+      if (is_abandoned(cancel)) return {};
       finish_generation();
     }
     return finish(order);
@@ -202,6 +208,12 @@ class Evolution {
 
   ATOLL_HD bool is_cancelled(const CancelFlag& cancel) const {
     return team_.broadcast(int{team_.is_leader() && cancel.is_set()}) != 0;
+  }
+
+  // One thread may take seconds for a generation, so it also looks between its tasks. A block is much
+  // quicker, and would have to read the flag over the bus.
+  static ATOLL_HD bool is_abandoned(const CancelFlag& cancel) {
+    return std::is_same_v<Team, SerialTeam> && cancel.is_set();
   }
 
   ATOLL_HD void replace_first(const int* order) const {

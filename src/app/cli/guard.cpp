@@ -43,7 +43,7 @@ int run_guarded(const std::function<int(Communicator&)>& body, std::size_t max_p
     communicator.abort(kExitFailure);
     return kExitFailure;
   } catch (const std::bad_alloc&) {
-    const RunError error("out of memory; lower ga.population, or run fewer ranks on a node");
+    const RunError error("out of memory; use less data, lower ga.population, or run fewer ranks on a node");
     return announce(communicator, communicator.fail(error));
   } catch (const std::exception& error) {
     return announce(communicator, communicator.fail(error));

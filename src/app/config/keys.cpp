@@ -32,6 +32,15 @@ Keys general_keys(CommonOptions& options) {
        .automatic = true,
        .role = Role::kLocal,
        .help = "Threads per rank. Auto: the rank's share of the cores."},
+      {.name = "accept",
+       .field = Field(options.accept),
+       .role = Role::kChangeable,
+       .help = "The names of data checks to overrule, as their refusals give them."},
+      {.name = "checks",
+       .field = Field(options.checks),
+       .automatic = true,
+       .help = "`false` drops every data check, and takes the rows as they come. Auto: `true`, unless a run "
+               "that was stored without this key is resumed."},
   };
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "app/report/chart.hpp"
@@ -26,7 +27,11 @@ auto reading_result(const RunRecord& run, const Work& work) {
   return value;
 }
 
-double figure(const RunRecord& run, const char* field) { return run.result.at(field).get<double>(); }
+// A batch that has solved nothing has no best.
+double figure(const RunRecord& run, const char* field) {
+  const Json& value = run.result.at(field);
+  return value.is_null() ? std::numeric_limits<double>::quiet_NaN() : value.get<double>();
+}
 std::string word(const RunRecord& run, const char* field) { return run.result.at(field).get<std::string>(); }
 
 std::string counted(const RunRecord& run, const char* field, const char* noun) {

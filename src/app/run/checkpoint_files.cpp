@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <fstream>
+
+#include "engine/records.hpp"
 
 namespace Atoll {
 namespace {
@@ -19,7 +22,11 @@ std::unique_ptr<std::istream> CheckpointFiles::open_newest(Observer& observer) c
     if (!std::filesystem::exists(path)) continue;
     auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
     try {
+      if (!*file) throw ReadFailure(errno, std::generic_category());
       verify_checkpoint(*file);
+    } catch (const ReadFailure& failure) {
+      throw RunError(fmt::format("cannot read {} ({}); resume once it can be read", path.string(),
+                                 failure.code().message()));
     } catch (const RunError& fault) {
       faults += fmt::format("{} is damaged ({}); ", path.string(), fault.what());
       continue;

@@ -53,6 +53,8 @@ class Job : public RunStore {
       open_checkpoint();
       session.restart_clock();
     }
+    // A checkpoint that does not say so is of data that was read without checks.
+    resolve(mode_->options().checks, !is_resuming());
     Output output = solve(session);
     const StopReason stopped_by = session.summary().stopped_by;
     const bool is_unfinished =
@@ -189,9 +191,14 @@ class Job : public RunStore {
     record.result.update(output.fields);
     write_run_record(record);
     write_file(path_ / "report.html", run_report(record, std::move(output.cards)));
+    // The budget counts across resumes, so a resume alone would stop at once.
+    const char* const advice = !is_unfinished ? ""
+                               : run.stopped_by == StopReason::kSeconds && !output.is_incomplete
+                                   ? "; --resume continues once stop.seconds is raised"
+                                   : "; --resume continues";
     observer_.note(fmt::format("stopped by {} after {} {} and {:.2f} s; results are in {}{}", stopped_by,
                                run.generations, is_batch(config_) ? "instances" : "generations", run.seconds,
-                               path_.string(), is_unfinished ? "; --resume continues" : ""));
+                               path_.string(), advice));
   }
 
   const ProblemList& problems_;

@@ -73,6 +73,7 @@ class BatchLoop {
         session_.placement().threads, [this] { return batch_.check_next(); },
         [&](InstanceFacts facts) {
           fingerprint.add(facts.fingerprint);
+          batch_.note_checked(facts.fingerprint);
           weights_.push_back(facts.weight);
           session_.observer().activity(fmt::format("checking instance {}", weights_.size()), std::nullopt);
         });
@@ -99,6 +100,13 @@ class BatchLoop {
     if (earlier != nullptr) weights_ = from_bytes<std::int32_t>(communicator_.broadcast(to_bytes(weights_)));
     record({});
     resumed_from_ = totals_.solved;
+    if (saved_count_ > totals_.solved) {
+      session_.observer().warn(
+          fmt::format("the journal is damaged or gone, and has only {} of the {} instances that were solved; "
+                      "the others are solved again",
+                      totals_.solved, saved_count_.value_or(0)));
+      std::erase_if(history_, [&](const GenerationSummary& row) { return row.generation > totals_.solved; });
+    }
     // At once, since the store's solutions count only beside a checkpoint that says what they solve.
     save_checkpoint();
   }

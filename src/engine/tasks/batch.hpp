@@ -22,6 +22,12 @@ struct SolutionFacts {
   std::uint64_t hash = 0;
 };
 
+struct BatchChanged : InputError {
+  BatchChanged()
+      : InputError(
+            "the batch's input has changed since it was checked; restore it, and go on with --resume") {}
+};
+
 // What the loop needs of a problem. Batch<Task> gives the instances their type back.
 class AnyBatch {
  public:
@@ -36,6 +42,16 @@ class AnyBatch {
 
   virtual std::function<InstanceFacts()> check_next() = 0;
   virtual Chunk make_chunk(const std::vector<std::int64_t>& indices) = 0;
+
+  // The first reading notes each instance in turn, and every later one must find the same. Any thread may
+  // check.
+  void note_checked(std::uint64_t fingerprint) { fingerprints_.push_back(fingerprint); }
+  void check_unchanged(std::int64_t index, std::uint64_t fingerprint) const {
+    if (index >= std::ssize(fingerprints_) || fingerprints_[index] != fingerprint) throw BatchChanged();
+  }
+
+ private:
+  std::vector<std::uint64_t> fingerprints_;
 };
 
 // A Task is an instance that has passed its checks. Workers call the const members.
@@ -69,9 +85,12 @@ class Batch : public AnyBatch {
     for (const std::int64_t index : indices) {
       Loader load;
       for (; fetched_ <= index; ++fetched_) load = next();
-      if (!load)
-        throw InputError("the batch has lost instances since it was checked; leave its files unchanged");
-      chunk.push_back({index, std::move(load)});
+      if (!load) throw BatchChanged();
+      chunk.push_back({index, [this, index, load = std::move(load)] {
+                         Task task = load();
+                         check_unchanged(index, facts_of(task).fingerprint);
+                         return task;
+                       }});
     }
     return [this, chunk = std::move(chunk)](Worker& worker, const Deliver& deliver) {
       solve(chunk, worker, [&](const Solution& solution) { deliver(solution.encode()); });

@@ -1,6 +1,9 @@
 #include "engine/tasks/journal.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
+
+#include <cerrno>
 
 #include "engine/records.hpp"
 #include "io/output_file.hpp"
@@ -25,6 +28,7 @@ void Journal::open(std::int64_t instances, bool resuming, const std::function<vo
 void Journal::recover(const std::function<void(const Solution&)>& found) {
   std::ifstream stream(path_, std::ios::binary);
   try {
+    if (!stream && errno != ENOENT) throw ReadFailure(errno, std::generic_category());
     read_file_signature(stream, kJournalMagic, kJournalFormat, "journal");
     while (true) {
       size_ = stream.tellg();
@@ -37,6 +41,9 @@ void Journal::recover(const std::function<void(const Solution&)>& found) {
     }
   } catch (const RunError&) {
     // The end of what can be trusted. The other instances are solved again.
+  } catch (const ReadFailure& failure) {
+    throw RunError(fmt::format("cannot read {} ({}); it is unchanged, so resume once it can be read",
+                               path_.string(), failure.code().message()));
   }
 }
 

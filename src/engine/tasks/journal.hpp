@@ -19,7 +19,8 @@ class Journal : public SolutionStore {
 
   explicit Journal(std::filesystem::path path) : path_(std::move(path)) {}
 
-  // A resume keeps the records up to the first that is damaged or cut short, as by a kill.
+  // A resume keeps the records up to the first that is damaged or cut short, as by a kill. If reading itself
+  // fails, it throws and leaves the file as it is.
   void open(std::int64_t instances, bool resuming,
             const std::function<void(const Solution&)>& found) override;
   void add(const std::vector<Solution>& solutions) override;

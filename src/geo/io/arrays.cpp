@@ -12,16 +12,16 @@
 namespace Atoll::geo {
 namespace {
 
-ParseResult as_matrix(Array array, const std::string& source, const std::filesystem::path& file) {
+ParseResult as_matrix(Array array, const std::string& source, const std::filesystem::path& file,
+                      const ReadOptions& options) {
   const std::size_t size = array.shape[0];
   if (size > kMaxMatrixPlaces) throw InputError(file, matrix_limit());
   for (std::size_t at = 0; at < array.values.size(); ++at) {
-    double& distance = array.values[at];
+    const double distance = array.values[at];
     if (distance < 0 && at / size != at % size)
       throw InputError(file, fmt::format("row {}: {}", at / size + 1, negative_distance(distance)));
-    if (std::isnan(distance)) distance = kNotGiven;
   }
-  return result_from(std::move(array.values), size, "a distance matrix in " + source);
+  return result_from(std::move(array.values), size, "a distance matrix in " + source, options);
 }
 
 ParseResult as_points(const Array& array, const std::string& source, const std::filesystem::path& file,
@@ -29,17 +29,11 @@ ParseResult as_points(const Array& array, const std::string& source, const std::
   PointList list{options, surface_for(options.format, Surface::kPlaneByDefault)};
   const std::size_t axes = array.shape[1];
   for (std::size_t row = 0; row < array.shape[0]; ++row) {
-    if (const auto fault = list.add(std::span(array.values).subspan(row * axes, axes)))
+    const auto coordinates = std::span(array.values).subspan(row * axes, axes);
+    if (const auto fault = options.longitude_first ? list.add_east_north(coordinates) : list.add(coordinates))
       throw InputError(file, fmt::format("row {}: {}", row + 1, *fault));
   }
-  ParseResult result = result_from(std::move(list), source);
-  bool numbers_rows = axes == 3 && array.shape[0] > 3 && (array.values[0] == 0 || array.values[0] == 1);
-  for (std::size_t row = 1; numbers_rows && row < array.shape[0]; ++row)
-    numbers_rows = array.values[row * axes] == array.values[(row - 1) * axes] + 1;
-  if (numbers_rows)
-    result.warnings.emplace_back(
-        "the first column is read as a coordinate; if it only numbers the rows, remove it");
-  return result;
+  return result_from(std::move(list), source);
 }
 
 bool has_empty_diagonal(const Array& array) {
@@ -70,7 +64,7 @@ ParseResult read_array(Array array, const std::string& source, const std::filesy
   if (fits_matrix && fits_points && array.shape[0] == 2 && has_empty_diagonal(array))
     throw InputError(file, points_or_matrix(options));
   if (fits_matrix && (!fits_points || has_empty_diagonal(array)))
-    return as_matrix(std::move(array), source, file);
+    return as_matrix(std::move(array), source, file, options);
   return as_points(array, source, file, options);
 }
 

@@ -115,6 +115,7 @@ CoordinateColumns by_request(const Table& table, std::span<const Row> rows, cons
   const Columns globe = globe_columns(headings);
   if (options.format != TableFormat::kPlane && axes.size() == 2 && globe.size() == 2)
     return {{axes[globe[0]], axes[globe[1]]}, Surface::kGlobe};
+  if (options.longitude_first && axes.size() == 2) return {{axes[1], axes[0]}};
   return {axes, plane_columns(headings).empty() ? Surface::kPlaneByDefault : Surface::kPlaneByName};
 }
 
@@ -142,7 +143,7 @@ CoordinateColumns by_content(const Table& table, std::span<const Row> rows, cons
                fmt::format("only one of latitude and longitude is named; name the other, or set {} and {}",
                            options.key("format"), options.key("columns")));
   }
-  if (axes.size() == 2) return {axes};
+  if (axes.size() == 2) return {options.longitude_first ? Columns{axes[1], axes[0]} : axes};
   std::string remedy = axes.size() < 2 ? "give x and y, or latitude and longitude in decimal degrees"
                                        : "if two are coordinates, name them in " + options.key("columns");
   if (axes.size() > 2 && axes.size() == rows.size())
@@ -211,10 +212,15 @@ bool names_place(std::string_view heading) {
                             "COORDS", "COORDINATE", "LOCATION"});
 }
 
-bool puts_longitude_first(std::string_view heading) {
+bool names_order(std::string_view heading) {
   const std::string text = to_upper(heading);
   return text.find("LAT") != std::string::npos &&
-         std::min(text.find("LON"), text.find("LNG")) < text.find("LAT");
+         std::min(text.find("LON"), text.find("LNG")) != std::string::npos;
+}
+
+bool puts_longitude_first(std::string_view heading) {
+  const std::string text = to_upper(heading);
+  return names_order(heading) && std::min(text.find("LON"), text.find("LNG")) < text.find("LAT");
 }
 
 }  // namespace Atoll::geo

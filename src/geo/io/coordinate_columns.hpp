@@ -32,8 +32,10 @@ Columns requested_columns(const Table& table, const ReadOptions& options);
 // Those whose first cells are mostly numbers.
 Columns numeric_columns(std::span<const Row> rows);
 
-// Whether the heading of a column of pairs says that they are places, and that longitude comes first.
+// Whether the heading of a column of pairs says that they are places, which of latitude and longitude comes
+// first, and that longitude does.
 bool names_place(std::string_view heading);
+bool names_order(std::string_view heading);
 bool puts_longitude_first(std::string_view heading);
 
 }  // namespace Atoll::geo

@@ -22,8 +22,9 @@ std::optional<ParseResult> read_matrix_table(const Table& table, const ReadOptio
 // For lists of pairs: whether a row has headings such as `from` and `to`, side by side.
 bool names_ends(const Row& row);
 
-// Whether the options and the first rows leave it possible.
-bool may_list_pairs(const Table& table, const ReadOptions& options);
+// Whether the options and the first rows suggest such a list, which may have more rows than there may be
+// places.
+bool may_be_long_list(const Table& table, const ReadOptions& options);
 
 // Returns nothing if the table does not look like such a list, unless the options say that it is one. If no
 // pair is listed both ways, each row stands for both. Pairs that are not listed have no road.

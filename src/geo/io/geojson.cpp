@@ -8,6 +8,7 @@
 #include "geo/io/formats.hpp"
 #include "geo/io/points.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace Atoll::geo {
 namespace {
@@ -52,6 +53,17 @@ class Properties {
   std::map<std::string, std::size_t> index_;
 };
 
+// GeoJSON before RFC 7946 may name a system, as in "urn:ogc:def:crs:EPSG::27700". GIS programs still write
+// it.
+Surface declared_surface(const Json& json) {
+  const Json::json_pointer name("/crs/properties/name");
+  if (!json.contains(name)) return Surface::kGlobe;
+  const std::string system = to_upper(json.at(name).get<std::string>());
+  const std::optional<std::int64_t> code = parse_integer(split(system, ':').back());
+  return code && system.find("EPSG") != std::string::npos ? surface_of_system(static_cast<int>(*code))
+                                                          : Surface::kGlobe;
+}
+
 }  // namespace
 
 bool is_geojson(const Json& json) {
@@ -65,15 +77,17 @@ ParseResult read_geojson(const Json& json, const std::filesystem::path& file, co
       options.format == TableFormat::kPairs)
     throw InputError(file, fmt::format("GeoJSON holds points, and says where; remove {} or {}",
                                        options.key("columns"), options.key("format")));
-  PointList list{options, surface_for(options.format, Surface::kGlobe)};
+  PointList list{options, surface_for(options.format,
+                                      options.checks.enabled ? declared_surface(json) : Surface::kGlobe)};
   Properties properties;
   std::size_t features = 0;
   std::size_t skipped = 0;
+  std::optional<std::size_t> first_area;
   const auto add_point = [&](const Json& feature, const Json& position) {
     const auto x = position.at(0).get<double>();
     const auto y = position.at(1).get<double>();
     properties.add(feature, list.points.size());
-    if (const auto fault = list.add(list.surface == Surface::kGlobe ? std::array{y, x} : std::array{x, y}))
+    if (const auto fault = list.add_east_north(std::array{x, y}))
       throw InputError(file, fmt::format("feature {}: {}", features, *fault));
   };
   const auto add_feature = [&](const Json& feature) {
@@ -88,6 +102,9 @@ ParseResult read_geojson(const Json& json, const std::filesystem::path& file, co
       for (const Json& position : geometry.at("coordinates")) add_point(feature, position);
     } else {
       ++skipped;
+      // A line is a road or a route, but an area may be a building to visit.
+      if (!first_area && geometry.at("type") != "LineString" && geometry.at("type") != "MultiLineString")
+        first_area = features;
     }
   };
   if (json.contains("features")) {
@@ -98,13 +115,18 @@ ParseResult read_geojson(const Json& json, const std::filesystem::path& file, co
   if (list.points.empty())
     throw InputError(file, "this GeoJSON has no points; give a Point feature for each stop");
 
-  ParseResult result = result_from(std::move(list), "GeoJSON");
-  properties.move_to(result);
-  if (skipped > 0) {
-    result.warnings.push_back(fmt::format(
-        "{} of the {} features are not points, and are left out; give a point for any that is a stop",
-        skipped, features));
+  if (first_area) {
+    options.checks.refuse(
+        "areas", file,
+        fmt::format("feature {} is no point, and would be left out; give a point for it if it is a stop",
+                    *first_area));
   }
+  ParseResult result = result_from(
+      std::move(list),
+      skipped == 0
+          ? "GeoJSON"
+          : fmt::format("GeoJSON, without the {} of its {} features that are not points", skipped, features));
+  properties.move_to(result);
   return result;
 }
 

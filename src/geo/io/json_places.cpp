@@ -1,4 +1,4 @@
-// JSON as places: GeoJSON points, a nested list, or an object that holds one, as OSRM's table does.
+// JSON as places: GeoJSON points, or a grid of numbers anywhere in the document.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -8,53 +8,54 @@
 #include <set>
 
 #include "geo/io/formats.hpp"
+#include "geo/io/json_grids.hpp"
+#include "io/headings.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::geo {
 namespace {
 
-bool is_nested_list(const Json& json) { return json.is_array() && !json.empty() && json.front().is_array(); }
-
-// null becomes NaN.
-Array to_array(const Json& rows, const std::filesystem::path& file) {
-  Array array{{rows.size(), rows.front().size()}, {}};
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (!rows[row].is_array() || rows[row].size() != array.shape[1]) {
-      throw InputError(
-          file, fmt::format("row {} is not a list of {} numbers, as the first is; make them alike", row + 1,
-                            array.shape[1]));
-    }
-    for (const Json& entry : rows[row]) {
-      if (!entry.is_number() && !entry.is_null()) {
-        throw InputError(file, fmt::format("row {} holds {}; give a number, or null where there is no road",
-                                           row + 1, quote(json_text(entry))));
-      }
-      array.values.push_back(entry.is_null() ? std::numeric_limits<double>::quiet_NaN()
-                                             : entry.get<double>());
-    }
+// The `columns` key chooses among several. Without it, those that lie deeper than another are taken for
+// details.
+JsonGrid choose_grid(const Json& json, const std::filesystem::path& file, const ReadOptions& options) {
+  std::vector<JsonGrid> grids = find_grids(json);
+  if (grids.empty()) {
+    throw InputError(file,
+                     "this JSON holds no points or distances; give GeoJSON points, a list of lists of "
+                     "numbers, or an object with one, such as OSRM's table");
   }
-  return array;
+  if (json.is_array() && grids.front().field.empty()) return grids.front();
+  const auto depth_of = [](const JsonGrid& grid) { return grid.path.size(); };
+  const std::size_t least_depth = depth_of(std::ranges::min(grids, {}, depth_of));
+  std::vector<JsonGrid> chosen = grids;
+  std::erase_if(chosen, [&](const JsonGrid& grid) {
+    return options.columns.empty() ? depth_of(grid) > least_depth : !grid.answers_to(options.columns);
+  });
+  const auto exact = std::ranges::find(chosen, options.columns, &JsonGrid::name);
+  if (exact != chosen.end()) return *exact;
+  if (chosen.size() == 1) return chosen.front();
+  std::vector<std::string> choices;
+  for (const JsonGrid& grid : chosen.empty() ? grids : chosen)
+    choices.push_back(options.setting("columns", replace_control_characters(grid.name(), ' ')));
+  throw InputError(file, fmt::format("choose the list to read with {}", fmt::join(choices, " or ")));
 }
 
-// The member that holds the nested list. the `columns` key chooses among several.
-std::string choose_member(const Json& object, const std::filesystem::path& file, const ReadOptions& options) {
-  const std::string& requested = options.columns;
-  std::vector<std::string> members;
-  for (const auto& member : object.items()) {
-    if (object.is_object() && is_nested_list(member.value())) members.push_back(member.key());
+bool is_named_as_matrix(const JsonGrid& grid) {
+  return !grid.field.empty() ||
+         (!grid.path.empty() && mentions(grid.path.back(), {"DURATION", "DISTANCE", "TIME", "TIMES",
+                                                            "WEIGHTS", "COST", "COSTS", "MATRIX"}));
+}
+
+// The ends of a routing service's table: addresses, or objects that hold a position among their details.
+std::vector<Json> positions_of(const Json& ends) {
+  std::vector<Json> positions;
+  for (const Json& end : ends) {
+    positions.push_back(!end.is_object() ? end
+                                         : Json::array({end.value("location", Json()),
+                                                        end.value("lat", Json()), end.value("lon", Json())}));
   }
-  if (members.empty()) {
-    throw InputError(
-        file,
-        "this JSON holds no points or distances; give GeoJSON points, a list of lists of numbers, "
-        "or an object with one, such as OSRM's table");
-  }
-  if (std::ranges::count(members, requested) > 0 && !requested.empty()) return requested;
-  if (members.size() == 1 && requested.empty()) return members.front();
-  for (std::string& member : members)
-    member = options.key("columns") + "=" + replace_control_characters(member, ' ');
-  throw InputError(file, fmt::format("choose the list to read with {}", fmt::join(members, " or ")));
+  return positions;
 }
 
 // A routing service can also measure from one set of places to another.
@@ -68,24 +69,41 @@ void require_same_ends(const Json& object, const std::filesystem::path& file) {
       throw InputError(file,
                        "its columns are in another order than its index; sort them alike, or save it as CSV");
   }
-  const auto locations = [&](const char* key) {
-    std::vector<Json> found;
-    for (const Json& end : object.at(key))
-      found.push_back(end.contains("location") ? end.at("location") : Json());
-    return found;
-  };
-  if (object.contains("sources") && object.contains("destinations") &&
-      locations("sources") != locations("destinations"))
-    throw InputError(file, "its sources and destinations differ; request the table from all stops to all");
+  for (const auto& [from, to] : {std::pair("sources", "destinations"),
+                                 {"sources", "targets"},
+                                 {"origin_addresses", "destination_addresses"}}) {
+    if (object.contains(from) && object.contains(to) &&
+        positions_of(object.at(from)) != positions_of(object.at(to)))
+      throw InputError(file, "its sources and destinations differ; request the table from all stops to all");
+  }
 }
 
 ParseResult read_document(const Json& json, const std::filesystem::path& file, ReadOptions options) {
   if (is_geojson(json)) return read_geojson(json, file, options);
-  if (is_nested_list(json)) return read_array(to_array(json, file), "a JSON list", file, options);
-  const std::string member = choose_member(json, file, options);
-  require_same_ends(json, file);
+  const JsonGrid grid = choose_grid(json, file, options);
+  if (grid.name().empty()) return read_array(grid.to_array(file), "a JSON list", file, options);
+  if (grid.parent != nullptr) require_same_ends(*grid.parent, file);
+  if (grid.parent != &json) require_same_ends(json, file);
+
+  Array array = grid.to_array(file);
+  const std::string source = "the JSON list " + quote(grid.name());
+  if (options.format == TableFormat::kAuto && is_named_as_matrix(grid) &&
+      options.checks.applies("partial-matrix")) {
+    if (array.shape[0] != array.shape[1]) {
+      options.checks.refuse(
+          "partial-matrix", file,
+          fmt::format("{} runs from {} places to {}; request the table from all stops to all, or set {} if "
+                      "its rows are points",
+                      source, array.shape[0], array.shape[1], options.setting("format", "xy")));
+    }
+    options.format = TableFormat::kMatrix;
+  }
   options.columns.clear();
-  return read_array(to_array(json.at(member), file), "the JSON list " + quote(member), file, options);
+  ParseResult result = read_array(std::move(array), source, file, options);
+  if (const auto addresses = json.find("origin_addresses");
+      addresses != json.end() && std::ssize(*addresses) == result.places.size)
+    result.places.names = addresses->get<std::vector<std::string>>();
+  return result;
 }
 
 }  // namespace

@@ -194,12 +194,12 @@ ParseResult read_grid(const Table& table, const Grid& grid, const ReadOptions& o
   std::vector<double> distances(size * size);
   numbers.for_each_row(size, size, [&](TableNumbers& reader, std::size_t from) {
     for (std::size_t to = 0; to < size; ++to) {
-      if (to != from)
-        distances[from * size + to] = reader.distance(grid.rows[from], grid.first_column + columns[to]);
+      distances[from * size + to] = to == from
+                                        ? parse_number(grid.cell(from, columns[to])).value_or(0)
+                                        : reader.distance(grid.rows[from], grid.first_column + columns[to]);
     }
   });
-  ParseResult result = result_from(std::move(distances), size, "a distance matrix");
-  numbers.warn(result.warnings);
+  ParseResult result = result_from(std::move(distances), size, "a distance matrix", options);
   for (std::size_t place = 0; place < size && (grid.has_row_names || grid.header != nullptr); ++place)
     result.places.names.emplace_back(grid.has_row_names ? grid.rows[place][0] : grid.heading(place));
   return result;

@@ -3,18 +3,24 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "geo/io/coordinate_columns.hpp"
 #include "geo/io/distances.hpp"
 #include "geo/io/formats.hpp"
 #include "geo/io/table_numbers.hpp"
+#include "io/spelling.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::geo {
 namespace {
 
 constexpr std::size_t kMinPairCities = 3;
+// In a list of most pairs, a place that has this many times fewer rows than usual is likely misspelt.
+constexpr std::size_t kRareMentions = 4;
 
 using Leg = std::pair<int, int>;  // from and to
 
@@ -39,16 +45,20 @@ struct Pairs {
 };
 
 // Stops one past the most places that a matrix may have.
-Pairs list_pairs(std::span<const Row> rows, const Ends& ends) {
+Pairs list_pairs(std::span<const Row> rows, const Ends& ends, const DataChecks& checks) {
   Pairs pairs;
-  std::unordered_map<std::string_view, int> size;
+  std::unordered_map<std::string_view, int> by_spelling;
+  std::unordered_map<std::string, int> by_name;
   const auto place_of = [&](std::string_view name) {
-    const auto [entry, is_new] = size.try_emplace(name, static_cast<int>(size.size()));
-    if (is_new) pairs.names.push_back(name);
-    return entry->second;
+    const auto [spelling, is_new] = by_spelling.try_emplace(name);
+    if (!is_new) return spelling->second;
+    const auto [place, is_new_place] = by_name.try_emplace(
+        checks.enabled ? normalised(name) : std::string(name), static_cast<int>(by_name.size()));
+    if (is_new_place) pairs.names.push_back(name);
+    return spelling->second = place->second;
   };
   for (const Row& row : rows) {
-    if (size.size() > kMaxMatrixPlaces) break;
+    if (pairs.names.size() > kMaxMatrixPlaces) break;
     const int from = place_of(row[ends.from]);
     pairs.legs.emplace_back(from, place_of(row[ends.to]));
   }
@@ -98,43 +108,95 @@ std::size_t find_cost(const Table& table, const Ends& ends, const ReadOptions& o
                          costs.size(), fmt::join(choices, " or ")));
 }
 
+void check_names(const Table& table, const Pairs& pairs, const DataChecks& checks) {
+  const std::span<const Row> rows = table.body();
+  const auto first_row_of = [&](std::ptrdiff_t place) {
+    const auto mentions = [&](const Leg& leg) { return leg.first == place || leg.second == place; };
+    return table.origin_of(rows[std::ranges::find_if(pairs.legs, mentions) - pairs.legs.begin()]);
+  };
+  if (const auto variants = find_case_variants(pairs.names)) {
+    checks.refuse("spelling",
+                  first_row_of(std::ranges::find(pairs.names, variants->second) - pairs.names.begin()),
+                  fmt::format("{} and {} would be two places; spell them alike", quote(variants->first),
+                              quote(variants->second)));
+  }
+
+  std::vector<std::size_t> counts(pairs.names.size());
+  for (const auto& [from, to] : pairs.legs) {
+    ++counts[from];
+    ++counts[to];
+  }
+  const std::ptrdiff_t rarest = std::ranges::min_element(counts) - counts.begin();
+  const std::size_t fewest = counts[rarest];
+  std::ranges::sort(counts);
+  const std::size_t usual = counts[counts.size() / 2];
+  const bool lists_most_pairs = usual + kRareMentions >= counts.size();
+  if (!lists_most_pairs || fewest > 2 || usual < kRareMentions * fewest) return;
+  checks.refuse("spelling", first_row_of(rarest),
+                fmt::format("{} is in {} row(s) and most places in {}, so it seems misspelt; correct it",
+                            quote(pairs.names[rarest]), fewest, usual));
+}
+
+// A short list may name many places, and each pair of them takes memory.
+void check_memory(const Table& table, std::size_t size, const ReadOptions& options) {
+  const std::size_t bytes = size * size * sizeof(double);
+  if (bytes <= options.memory) return;
+  table.fail(table.body().front(), fmt::format("these pairs name {} places, whose matrix needs {} MiB on a "
+                                               "rank that has {} MiB; use fewer places, or give coordinates",
+                                               size, bytes >> 20, options.memory >> 20));
+}
+
 ParseResult read_costs(const Table& table, const Pairs& pairs, std::size_t cost, const ReadOptions& options) {
-  constexpr double kUnlisted = kNotGiven - 1;
+  constexpr double kUnlisted = -1;
   const std::span<const Row> rows = table.body();
   const std::size_t size = pairs.names.size();
+  check_memory(table, size, options);
   TableNumbers numbers(table, options);
   for (const Row& row : rows) numbers.observe(row[cost]);
   std::vector<double> distances(size * size, kUnlisted);
-  bool is_directed = false;
+  std::size_t listed = 0;
+  std::size_t listed_both_ways = 0;
+  bool has_one_way_costs = false;
   for (std::size_t at = 0; at < rows.size(); ++at) {
     const auto [from, to] = pairs.legs[at];
     if (from == to) continue;
-    const double distance = numbers.distance(rows[at], cost);
-    double& entry = distances[from * size + to];
-    if (entry != kUnlisted && entry != distance)
+    const double given = numbers.distance(rows[at], cost);
+    const double distance = std::isnan(given) ? kNoRoad : given;
+    const double earlier = std::exchange(distances[from * size + to], distance);
+    if (earlier == distance) continue;
+    if (earlier != kUnlisted)
       table.fail(rows[at], "this pair is listed already, with another cost; keep one of the two");
-    entry = distance;
-    is_directed |= distances[to * size + from] != kUnlisted;
+    const double back = distances[to * size + from];
+    ++(back == kUnlisted ? listed : listed_both_ways);
+    has_one_way_costs |= back != kUnlisted && back != distance;
+  }
+  const bool is_directed = listed_both_ways > 0;
+  if (is_directed && !has_one_way_costs && 2 * listed_both_ways < listed) {
+    options.checks.refuse("one-way", table.origin_of(rows.front()),
+                          fmt::format("only {} of the {} pairs are listed both ways, which would make the "
+                                      "others one-way roads; list every pair once, or every road both ways",
+                                      listed_both_ways, listed));
   }
   if (!is_directed) {
     for (const auto& [from, to] : pairs.legs) distances[to * size + from] = distances[from * size + to];
   }
-  const std::size_t unlisted = std::ranges::count(distances, kUnlisted) - size;
-  std::ranges::replace_if(
-      distances, [](double entry) { return entry < 0; }, kNoRoad);
 
-  ParseResult result = result_from(std::move(distances), size,
-                                   fmt::format("pairs with their cost in column {}{}", cost + 1,
-                                               is_directed ? "" : ", the same both ways"));
+  const std::size_t unlisted = std::ranges::count(distances, kUnlisted) - size;
+  std::ranges::replace(distances, kUnlisted, kNoRoad);
+  std::string as = fmt::format("pairs with their cost in column {}{}", cost + 1,
+                               is_directed ? "" : ", the same both ways");
+  if (unlisted > 0)
+    as += fmt::format(", and no road for the {} of {} legs that are not listed", unlisted, size * (size - 1));
+  ParseResult result = result_from(std::move(distances), size, as, options);
   result.places.names.assign(pairs.names.begin(), pairs.names.end());
-  numbers.warn(result.warnings);
-  if (unlisted > 0) {
-    result.warnings.push_back(fmt::format(
-        "{} of the {} legs are not listed, and count as having no road{}; list them, or check the places' "
-        "spelling",
-        unlisted, size * (size - 1), is_directed ? "" : ", while the listed ones are read both ways"));
-  }
   return result;
+}
+
+bool may_list_pairs(const Table& table, const ReadOptions& options) {
+  if (options.format != TableFormat::kAuto) return options.format == TableFormat::kPairs;
+  if (table.body().front().width() < 3) return false;
+  const auto commas = std::ranges::count(options.columns, ',');
+  return options.columns.empty() ? !names_coordinates(table.header()) : commas == 0 || commas == 2;
 }
 
 }  // namespace
@@ -144,11 +206,14 @@ bool names_ends(const Row& row) {
   return ends.named && ends.to == ends.from + 1 && row.width() > 2;
 }
 
-bool may_list_pairs(const Table& table, const ReadOptions& options) {
-  if (options.format != TableFormat::kAuto) return options.format == TableFormat::kPairs;
-  if (table.body().front().width() < 3) return false;
-  const auto commas = std::ranges::count(options.columns, ',');
-  return options.columns.empty() ? !names_coordinates(table.header()) : commas == 0 || commas == 2;
+bool may_be_long_list(const Table& table, const ReadOptions& options) {
+  if (!may_list_pairs(table, options)) return false;
+  const Ends ends = find_ends(table.header());
+  if (ends.named || options.format == TableFormat::kPairs) return true;
+  // Points begin with a number or a name of their own.
+  std::set<std::string_view> origins;
+  for (const Row& row : table.body()) origins.insert(row[ends.from]);
+  return origins.size() < table.body().size();
 }
 
 std::optional<ParseResult> read_pair_table(const Table& table, const ReadOptions& options) {
@@ -162,7 +227,7 @@ std::optional<ParseResult> read_pair_table(const Table& table, const ReadOptions
   if (requested.size() == 3) ends = {requested[0], requested[1], ends.named};
 
   const std::span<const Row> rows = table.body();
-  const Pairs pairs = list_pairs(rows, ends);
+  const Pairs pairs = list_pairs(rows, ends, options.checks);
   if (!declared && !looks_like_pairs(rows, ends, pairs)) return std::nullopt;
   if (pairs.names.size() > kMaxMatrixPlaces) table.fail(rows[pairs.legs.size() - 1], matrix_limit());
   for (const Row& row : rows) {
@@ -170,6 +235,7 @@ std::optional<ParseResult> read_pair_table(const Table& table, const ReadOptions
     table.fail(row,
                "this row lacks an origin or a destination; fill it in, or remove the row if it holds totals");
   }
+  check_names(table, pairs, options.checks);
   return read_costs(table, pairs, requested.empty() ? find_cost(table, ends, options) : requested.back(),
                     options);
 }

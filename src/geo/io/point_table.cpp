@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cluster/blocks.hpp"
+#include "geo/checks.hpp"
 #include "geo/io/coordinate_columns.hpp"
 #include "geo/io/formats.hpp"
 #include "geo/io/table_numbers.hpp"
@@ -14,8 +15,9 @@
 namespace Atoll::geo {
 namespace {
 
-// Fewer places add up by chance, as the last corner of a rectangle at the origin does.
-constexpr std::size_t kMinRowsToSuspectTotals = 5;
+// A first row of small whole numbers is unlike the points if they have fractions, or reach further than this.
+constexpr double kSmallGrid = 100;
+constexpr std::size_t kMinRowsToDoubtFirst = 4;
 constexpr std::size_t kMaxAxes = 3;
 
 bool counts_the_rest(std::span<const Row> rows) {
@@ -30,11 +32,10 @@ std::span<const Row> place_rows(const Table& table) {
   return rows.front().width() == 1 && counts_the_rest(rows) ? rows.subspan(1) : rows;
 }
 
-// Rules out a row of totals without parsing the table again.
-bool last_x_adds_up(std::span<const Point> points) {
-  double sum = 0;
-  for (const Point& point : points.first(points.size() - 1)) sum += point.x;
-  return adds_up_to(sum, points.back().x);
+bool are_unlike_small_counts(std::span<const Point> points) {
+  return std::ranges::any_of(points, [](Point point) {
+    return point.x != std::trunc(point.x) || std::max(std::abs(point.x), std::abs(point.y)) > kSmallGrid;
+  });
 }
 
 class PointTable {
@@ -64,8 +65,8 @@ class PointTable {
                     fmt::format("column{} {}", in_one_cell ? "" : "s", fmt::join(numbers_from_1, ", ")));
     if (names_) result.places.names = cells_of(*names_);
     result.extra_columns = extra_columns();
-    numbers_.warn(result.warnings);
-    warn_of_doubts(result);
+    check_first_row(result.places.shown);
+    check_height();
     return result;
   }
 
@@ -96,22 +97,62 @@ class PointTable {
     std::vector<CellPoint> cells;
     std::vector<Point> points;
     for (const Row& row : rows_) {
-      std::optional<CellPoint> cell = parse_point(row[column]);
+      // In a file of one column, the semicolon after an SRID passes for a separator.
+      const bool is_cut = column > 0 && row[column - 1].starts_with("SRID=");
+      std::optional<CellPoint> cell =
+          parse_point(is_cut ? fmt::format("{};{}", row[column - 1], row[column]) : std::string(row[column]));
       if (!cell)
         table_.fail(row, fmt::format("column {} holds {}; give a point", column + 1, quote(row[column])));
+      if (!options_.checks.enabled) cell->system = 0;
+      if (!cells.empty() && cell->system != cells.front().system)
+        table_.fail(row, "this point has another SRID than the first; transform them all to one");
       points.push_back({cell->coordinates[0], cell->coordinates[1]});
       cells.push_back(std::move(*cell));
     }
-    const bool in_degrees = columns_.surface == Surface::kPlaneByDefault && may_be_degrees(points);
-    PointList list{options_, in_degrees ? Surface::kGlobe : columns_.surface};
-    const bool longitude_first = puts_longitude_first(header_[column]);
+    PointList list{options_, surface_of_cells(cells.front(), points)};
+    const bool longitude_first =
+        list.surface == Surface::kGlobe && !cells.front().is_wkt && has_longitude_first(points);
     for (std::size_t place = 0; place < cells.size(); ++place) {
-      auto& [coordinates, is_wkt] = cells[place];
-      if (list.surface == Surface::kGlobe && (is_wkt || longitude_first))
-        std::swap(coordinates[0], coordinates[1]);
-      if (const auto fault = list.add(coordinates)) table_.fail(rows_[place], *fault);
+      const CellPoint& cell = cells[place];
+      if (const auto fault = cell.is_wkt || longitude_first ? list.add_east_north(cell.coordinates)
+                                                            : list.add(cell.coordinates))
+        table_.fail(rows_[place], *fault);
     }
     return list;
+  }
+
+  Surface surface_of_cells(const CellPoint& first, std::span<const Point> points) const {
+    if (columns_.surface != Surface::kPlaneByDefault) return columns_.surface;
+    if (first.system > 0) return surface_of_system(first.system);
+    const std::string_view heading = header_[columns_.axes.front()];
+    if (options_.checks.enabled && names_order(heading)) return Surface::kGlobe;
+    if (!may_be_degrees(points)) return columns_.surface;
+    if (!first.is_wkt && !names_place(heading) && look_like_a_plane(points)) {
+      options_.checks.refuse(
+          "pairs", table_.origin_of(rows_.front()),
+          fmt::format(
+              "these pairs would be read as latitude and longitude, but could be x and y; set {} or {}",
+              options_.setting("format", "latlon"), options_.setting("format", "xy")));
+    }
+    return Surface::kGlobe;
+  }
+
+  // Of bare pairs on the globe. GeoJSON's lists have the longitude first, and others the latitude.
+  bool has_longitude_first(std::span<const Point> points) const {
+    const std::size_t column = columns_.axes.front();
+    if (names_order(header_[column])) return puts_longitude_first(header_[column]);
+    if (options_.format == TableFormat::kGlobe || !rows_.front()[column].starts_with('['))
+      return options_.longitude_first;
+    const auto is_longitude = [](double degrees) { return std::abs(degrees) > kMaxLatitude; };
+    if (std::ranges::any_of(points, is_longitude, &Point::x)) return true;
+    if (std::ranges::none_of(points, is_longitude, &Point::y)) {
+      options_.checks.refuse(
+          "axis-order", table_.origin_of(rows_.front()),
+          fmt::format(
+              "these lists would be read with the latitude first, but GeoJSON's have it last; set {} or {}",
+              options_.setting("format", "lonlat"), options_.setting("format", "latlon")));
+    }
+    return false;
   }
 
   // A separator inside an unquoted cell shifts the columns after it.
@@ -124,44 +165,25 @@ class PointTable {
                             row.width(), model.line, width));
   }
 
-  // Readings that are sound, but may not be the one that was meant.
-  void warn_of_doubts(ParseResult& result) const {
-    const auto warn_of_row = [&](const Row& row, const char* doubt) {
-      result.warnings.push_back(fmt::format("line {} is read as a place; if it only {}", row.line, doubt));
-    };
+  void check_first_row(std::span<const Point> points) const {
     const Row& first = rows_.front();
-    if (header_.cells.empty() && first.width() == 2) {
-      // After the number of places, solvers write that of the edges or of the dimensions.
-      const bool is_count =
-          counts_the_rest(rows_) && (first[1] == "0" || first[1] == "2" || first[1] == first[0]);
-      if (is_count && rows_.size() > kMinRowsToSuspectTotals)
-        warn_of_row(first, "counts the others, remove it");
-      if (counts_up(first, 0, 0)) warn_of_row(first, "numbers the columns, change it to x,y");
-    }
-    const Point last = result.places.shown.back();
-    if (rows_.size() >= kMinRowsToSuspectTotals && last.x != 0 && last.y != 0 &&
-        last_x_adds_up(result.places.shown) && last_row_adds_up())
-      warn_of_row(rows_.back(), "adds up the others, remove it");
-    const std::size_t axis = columns_.axes.front();
-    const bool is_bare_pair =
-        columns_.axes.size() == 1 && !parse_point(first[axis]).value_or(CellPoint()).is_wkt;
-    if (is_bare_pair && columns_.surface != Surface::kGlobe && result.places.norm == Norm::kSphere &&
-        !names_place(header_[axis])) {
-      result.warnings.emplace_back(
-          fmt::format("these pairs are read as latitude and longitude, but could be x and y; settle it with "
-                      "{0}=latlon or {0}=xy",
-                      options_.key("format")));
-    }
-    if (is_bare_pair && first[axis].starts_with('[') && result.places.norm == Norm::kSphere &&
-        to_upper(header_[axis]).find("LAT") == std::string::npos) {
-      result.warnings.emplace_back(
-          "these pairs are read with the latitude first, but GeoJSON's lists have it last; head the column "
-          "lat_lon or lon_lat");
-    }
-    if (!columns_.possible_z.empty()) {
-      result.warnings.push_back(fmt::format("{} is not read as a coordinate; settle it with {}",
-                                            quote(columns_.possible_z), options_.key("columns")));
-    }
+    if (!header_.cells.empty() || first.width() != 2 || points.size() < kMinRowsToDoubtFirst) return;
+    // After the number of places, solvers write that of the edges or of the dimensions.
+    const bool is_count =
+        counts_the_rest(rows_) && (first[1] == "0" || first[1] == "2" || first[1] == first[0]);
+    if ((!is_count && !counts_up(first, 0, 0)) || !are_unlike_small_counts(points.subspan(1))) return;
+    options_.checks.refuse(
+        "first-row", table_.origin_of(first),
+        is_count ? "this would be read as a place, but seems to count the others; remove it"
+                 : "this would be read as a place, but seems to number the columns; change it to x,y");
+  }
+
+  void check_height() const {
+    if (columns_.possible_z.empty()) return;
+    options_.checks.refuse(
+        "height", table_.origin_of(header_),
+        fmt::format("{} may be a third coordinate, and would not be read; name the coordinates in {}",
+                    quote(columns_.possible_z), options_.key("columns")));
   }
 
   // In its coordinates or, if it has none, in its other numbers.

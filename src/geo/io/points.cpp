@@ -3,47 +3,36 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
 
 namespace Atoll::geo {
 namespace {
 
-constexpr double kMaxSignedLongitude = 180;
-constexpr double kOpenSeaDegrees = 4;  // no land is nearer than this to latitude 0, longitude 0
-// The points' extent as a share of their distance from the origin. A handful may crowd a little by chance.
-constexpr double kCrowded = 0.5;
-constexpr double kCrowdedHandful = 0.1;
-constexpr std::size_t kHandful = 4;
+constexpr int kWebMercatorCode = 3857;
+constexpr double kWebMercatorRadius = 6378137;
+constexpr double kDegreesPerRadian = 180 / std::numbers::pi;
 
 bool has_heights(Surface surface, std::size_t axes) { return surface != Surface::kGlobe && axes > 2; }
-
-bool is_origin(Point point) { return point.x == 0 && point.y == 0; }
-double reach_of(Point point) { return std::max(std::abs(point.x), std::abs(point.y)); }
-
-// Places in degrees crowd into a region far from the origin, whereas a plane's points mostly start near it.
-bool crowd_far_from_origin(std::vector<Point> points) {
-  std::erase_if(points, is_origin);  // failed geocodes
-  if (points.size() <= 2) return false;
-  const auto [left, right] = std::ranges::minmax(points, {}, &Point::x);
-  const auto [bottom, top] = std::ranges::minmax(points, {}, &Point::y);
-  const double extent = std::max(right.x - left.x, top.y - bottom.y);
-  const double reach = reach_of(std::ranges::max(points, {}, reach_of));
-  return extent < (points.size() <= kHandful ? kCrowdedHandful : kCrowded) * reach;
-}
-
-// Geocoders write 0, 0 for an address that they did not find.
-std::optional<std::size_t> failed_geocode(const std::vector<Point>& places) {
-  const auto origin = std::ranges::find_if(places, is_origin);
-  const auto is_near = [](Point place) { return !is_origin(place) && reach_of(place) < kOpenSeaDegrees; };
-  if (origin == places.end() || std::ranges::any_of(places, is_near)) return std::nullopt;
-  return origin - places.begin();
-}
 
 }  // namespace
 
 Surface surface_for(TableFormat format, Surface by_file) {
   if (format == TableFormat::kGlobe) return Surface::kGlobe;
   return format == TableFormat::kPlane ? Surface::kPlane : by_file;
+}
+
+// Systems in degrees have the codes from 4000 to 4999, but for some recent datums: NAD83(2011), JGD2011 and
+// GDA2020.
+Surface surface_of_system(int code) {
+  if (code == kWebMercatorCode) return Surface::kWebMercator;
+  return code / 1000 == 4 || code == 6318 || code == 6668 || code == 7844 ? Surface::kGlobe : Surface::kPlane;
+}
+
+std::optional<std::string> PointList::add_east_north(std::span<const double> coordinates) {
+  if (surface == Surface::kGlobe) return add(std::array{coordinates[1], coordinates[0]});
+  return add(surface == Surface::kWebMercator ? coordinates.first(2) : coordinates);
 }
 
 std::optional<std::string> PointList::add(std::span<const double> coordinates) {
@@ -77,40 +66,22 @@ std::optional<std::string> PointList::set(std::size_t index, std::span<const dou
   return std::nullopt;
 }
 
-bool may_be_degrees(const std::vector<Point>& points) {
-  Point reach;
-  bool fractional = false;
-  for (const auto [x, y] : points) {
-    reach = {std::max(reach.x, std::abs(x)), std::max(reach.y, std::abs(y))};
-    fractional |= x != std::trunc(x) && y != std::trunc(y);
-  }
-  const auto [smaller, larger] = std::minmax(reach.x, reach.y);
-  return fractional && smaller <= kMaxLatitude && larger <= kMaxSignedLongitude && larger > 1;
-}
-
 ParseResult result_from(PointList list, const std::string& source) {
-  std::vector<std::string> warnings;
-  if (list.surface == Surface::kGlobe) {
-    if (const std::optional<std::size_t> place = failed_geocode(list.points)) {
-      warnings.push_back(
-          fmt::format("place {} lies at 0, 0, far from every other, which is how a failed geocode looks; "
-                      "correct or remove it",
-                      *place + 1));
+  if (list.surface == Surface::kWebMercator) {
+    for (Point& point : list.points) {
+      point = {std::atan(std::sinh(point.y / kWebMercatorRadius)) * kDegreesPerRadian,
+               std::remainder(point.x / kWebMercatorRadius * kDegreesPerRadian, 360)};
     }
     return {places_from_latlon(std::move(list.points), list.options.threads),
-            "latitude and longitude in " + source, warnings};
+            "Web Mercator positions in " + source};
   }
-  const bool in_doubt = (list.surface == Surface::kPlaneByDefault && list.heights.empty()) ||
-                        (list.surface == Surface::kPlaneByName && crowd_far_from_origin(list.points));
-  if (in_doubt && may_be_degrees(list.points)) {
-    warnings.emplace_back(
-        fmt::format("these could be latitudes and longitudes, and are read as x and y; settle it with "
-                    "{0}=latlon or {0}=xy",
-                    list.options.key("format")));
-  }
+  if (list.surface == Surface::kGlobe)
+    return {places_from_latlon(std::move(list.points), list.options.threads),
+            "latitude and longitude in " + source};
   Places places = places_from_points(std::move(list.points));
   places.heights = std::move(list.heights);
-  return {std::move(places), "points in " + source, warnings};
+  if (list.surface == Surface::kPlane) places.declared = Declared::kPlane;
+  return {std::move(places), "points in " + source};
 }
 
 }  // namespace Atoll::geo

@@ -32,7 +32,7 @@ ParseResult read_table(std::string_view text, const std::filesystem::path& file,
   const ParallelLoop on_all_threads = [&](std::int64_t count, const std::function<void(std::int64_t)>& body) {
     parallel_for(options.threads, count, [&](std::int64_t item, int /*thread*/) { body(item); });
   };
-  table.read_all(may_list_pairs(table, options) ? kMaxPairRows : kMaxPlaces, on_all_threads);
+  table.read_all(may_be_long_list(table, options) ? kMaxPairRows : kMaxPlaces, on_all_threads);
 
   if (std::optional<ParseResult> matrix = read_matrix_table(table, options)) return std::move(*matrix);
   if (std::optional<ParseResult> pairs = read_pair_table(table, options)) return std::move(*pairs);

@@ -4,12 +4,14 @@
 
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "geo/places.hpp"
 #include "io/encoding.hpp"
+#include "support/data_checks.hpp"
 
 namespace Atoll::geo {
 
@@ -24,10 +26,16 @@ struct ReadOptions {
   std::optional<Norm> norm = {};  // for points in the plane, in place of the Euclidean one
   int threads = 1;
   std::string encoding = kDefaultEncoding;
-  std::string section = {};  // of the config keys that set the members above
+  std::string section = {};      // of the config keys that set the members above
+  bool longitude_first = false;  // on the globe, in columns whose names do not say
+  DataChecks checks = {};
+  std::size_t memory = std::numeric_limits<std::size_t>::max();  // that a matrix may take
 
-  // For a message, as in "SECTION.format".
-  std::string key(std::string_view name) const { return section + '.' + std::string(name); }
+  // For messages, as in "SECTION.format" and "SECTION.format=xy".
+  std::string key(std::string_view name) const { return checks.key(section + '.' + std::string(name)); }
+  std::string setting(std::string_view name, std::string_view value) const {
+    return checks.setting(section + '.' + std::string(name), value);
+  }
 };
 
 // A column of the input that the search does not use, such as an address.
@@ -39,7 +47,7 @@ struct ExtraColumn {
 struct ParseResult {
   Places places;
   std::string as;  // how the file was understood, as in "points in columns 2, 3"
-  std::vector<std::string> warnings = {};
+
   std::vector<ExtraColumn> extra_columns = {};
 };
 

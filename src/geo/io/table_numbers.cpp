@@ -45,14 +45,19 @@ double TableNumbers::degrees(const Row& row, std::size_t column) const {
   return parse(row, column, decimal_mark);
 }
 
-double TableNumbers::number(const Row& row, std::size_t column) {
+double TableNumbers::number(const Row& row, std::size_t column) const {
   const auto [decimal_mark, certainty] = format_.decide(row[column]);
   if (certainty == NumberFormat::Certainty::kAmbiguous) table_.fail(row, ask_for_mark(row[column], options_));
-  if (certainty == NumberFormat::Certainty::kLikely && first_guess_.empty()) first_guess_ = row[column];
+  // Semicolons between the cells are a spreadsheet's sign of decimal commas.
+  const bool suits_separator = (decimal_mark == ',') == (table_.separator() == ';');
+  if (certainty == NumberFormat::Certainty::kLikely && !suits_separator &&
+      options_.checks.applies("decimals"))
+    options_.checks.refuse("decimals", table_.origin_of(row),
+                           "decimals would be assumed, but " + ask_for_mark(row[column], options_));
   return parse(row, column, decimal_mark);
 }
 
-double TableNumbers::distance(const Row& row, std::size_t column) {
+double TableNumbers::distance(const Row& row, std::size_t column) const {
   const std::string_view cell = row[column];
   const bool ends_in_digit = !cell.empty() && cell.back() >= '0' && cell.back() <= '9';
   if (const std::optional<double> special = ends_in_digit ? std::nullopt : distance_in_words(cell))
@@ -66,23 +71,14 @@ void TableNumbers::for_each_row(std::size_t rows, std::size_t numbers_per_row,
                                 const std::function<void(TableNumbers&, std::size_t)>& body) {
   const int blocks = useful_threads(options_.threads, static_cast<std::int64_t>(rows * numbers_per_row));
   std::vector<NumberFormat> formats(blocks);
-  std::vector<std::string_view> guesses(blocks);
+
   in_parallel(blocks, [&](int block) {
     TableNumbers numbers = *this;
     const Range range = block_range(static_cast<std::int64_t>(rows), blocks, block);
     for (int row = range.begin; row < range.end; ++row) body(numbers, row);
     formats[block] = numbers.format_;
-    guesses[block] = numbers.first_guess_;
   });
-  for (int block = 0; block < blocks; ++block) {
-    format_.merge(formats[block]);
-    if (first_guess_.empty()) first_guess_ = guesses[block];
-  }
-}
-
-void TableNumbers::warn(std::vector<std::string>& warnings) const {
-  if (!first_guess_.empty())
-    warnings.push_back("decimals are assumed, but " + ask_for_mark(first_guess_, options_));
+  for (const NumberFormat& format : formats) format_.merge(format);
 }
 
 }  // namespace Atoll::geo

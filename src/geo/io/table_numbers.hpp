@@ -20,17 +20,14 @@ class TableNumbers {
   void observe(std::string_view cell) { format_.observe(cell); }
   // Degrees never reach a thousand, so a lone mark in them is a decimal one.
   double degrees(const Row& row, std::size_t column) const;
-  double number(const Row& row, std::size_t column);
+  double number(const Row& row, std::size_t column) const;
   // A number, `inf`, or kNotGiven for a blank, a dash, null, NaN and the like.
-  double distance(const Row& row, std::size_t column);
+  double distance(const Row& row, std::size_t column) const;
 
   // Shares rows of so many numbers each among the threads. The body observes or reads through the object that
   // it is given, to the same effect as in a loop over the rows.
   void for_each_row(std::size_t rows, std::size_t numbers_per_row,
                     const std::function<void(TableNumbers&, std::size_t row)>& body);
-
-  // Adds a warning if the decimal mark was a guess.
-  void warn(std::vector<std::string>& warnings) const;
 
  private:
   double parse(const Row& row, std::size_t column, char decimal_mark) const;
@@ -38,7 +35,6 @@ class TableNumbers {
   const Table& table_;
   NumberFormat format_;
   const ReadOptions& options_;
-  std::string_view first_guess_;
 };
 
 bool is_blank_distance(std::string_view cell);

@@ -25,7 +25,7 @@ struct Predict {
   bool labels = false;
   bool trec = false;
   std::optional<std::string> tag;
-  std::string encoding = kDefaultEncoding;
+  DataFlags flags;
 
   void declare(CLI::App& command) {
     command.add_option("MODEL", model_path, "A run's model.json")->required();
@@ -33,7 +33,7 @@ struct Predict {
     CLI::Option* const as_labels = command.add_flag("--labels", labels, "Print the nearest label instead");
     command.add_flag("--trec", trec, "Print a TREC run instead")->excludes(as_labels);
     command.add_option("--tag", tag, "The TREC run's name, in place of atoll");
-    add_encoding_option(command, encoding);
+    flags.declare(command);
   }
 
   void run(const Placement& placement) const {
@@ -43,7 +43,8 @@ struct Predict {
       throw InputError("this model scores one file of ranking data; only a fusion takes several");
     if (tag && !trec) throw InputError("--tag requires --trec");
     ReadOptions options = options_for(model);
-    options.encoding = encoding;
+    options.encoding = flags.encoding;
+    options.checks = flags.checks();
     options.need_labels = false;
     options.need_queries = options.keep_document_names = trec;
     const Dataset data = read_data(data_paths.front(), options, placement);
@@ -60,8 +61,9 @@ struct Predict {
 
   void print_fused(const Model& model) const {
     if (labels) throw InputError("fused scores are not labels; drop --labels");
-    const std::vector<TrecTable> runs = read_runs({data_paths.begin(), data_paths.end()}, encoding);
-    const TrecTable fused = fuse(model, runs);
+    const std::vector<TrecTable> runs =
+        read_runs({data_paths.begin(), data_paths.end()}, flags.encoding, flags.checks());
+    const TrecTable fused = fuse(model, runs, flags.options);
     const std::vector<std::string> names = run_names(runs);
     for (const std::string& note : notes_on_pairing(std::span(model.feature_names).subspan(1), names))
       Console(true).note(note);
@@ -75,7 +77,7 @@ struct Export {
   std::string model_path;
   std::string format;
   std::string names_path;
-  std::string encoding = kDefaultEncoding;
+  DataFlags flags;
   ExportOptions options;
 
   void declare(CLI::App& command) {
@@ -86,16 +88,19 @@ struct Export {
     command.add_option("--name", options.name, "The model's name in the search engine")
         ->capture_default_str();
     command.add_option("--store", options.store, "The Solr feature store that holds the features");
-    command.add_flag("--non-negative", options.non_negative,
-                     "Keep every score of the training data above zero");
-    add_encoding_option(command, encoding);
+    command.add_flag("--non-negative,!--allow-negative", options.non_negative,
+                     "Whether the scores are kept from falling below zero, as they are by default");
+    flags.declare(command);
   }
 
-  void run(const Placement& /*placement*/) {
+  void run(const Placement& /*placement*/) const {
     const Model model = read_model(model_path);
-    if (!names_path.empty()) options.feature_names = read_feature_names(names_path, model, encoding);
-    options.warn = [](const std::string& message) { Console(true).warn(message); };
-    print_output(export_model(model, format, options));
+    Console console(true);
+    ExportOptions complete = options;
+    complete.observer = &console;
+    complete.checks = flags.checks();
+    if (!names_path.empty()) complete.feature_names = read_feature_names(names_path, model, flags.encoding);
+    print_output(export_model(model, format, complete));
   }
 };
 

@@ -31,9 +31,21 @@ inline Dataset read_data(const std::string& path, ReadOptions options, const Pla
   return read_with_progress(path, std::move(options), console);
 }
 
-inline void add_encoding_option(CLI::App& command, std::string& encoding) {
-  command.add_option("--encoding", encoding, "Of the data's text, by iconv's names")->capture_default_str();
-}
+// What every command that reads data has.
+struct DataFlags {
+  std::string encoding = kDefaultEncoding;
+  Options options;
+
+  void declare(CLI::App& command) {
+    options.door = Door::kFlags;
+    command.add_option("--encoding", encoding, "Of the data's text, by iconv's names")->capture_default_str();
+    command.add_option("--accept", options.accept, "Data checks to overrule, as their refusals name them")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  }
+
+  DataChecks checks() const { return options.data_checks(); }
+};
 
 // A Command has declare(CLI::App&) and run(const Placement&). Under a launcher, the root rank does the work.
 template <class Command>

@@ -9,6 +9,7 @@
 #include "rank/io/model_file.hpp"
 #include "rank/io/reader.hpp"
 #include "rank/io/trec_files.hpp"
+#include "rank/training/prepare.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::rank {
@@ -26,6 +27,7 @@ RankingData read_ranking_data(const Settings& settings, const std::string& encod
   ReadOptions options;
   options.columns = column_names(settings);
   options.encoding = encoding;
+  options.checks = settings.options.data_checks();
   options.threads = session.placement().threads;
   options.memory = session.placement().host_memory;
   const auto read = [&](const char* key, const std::filesystem::path& file) {
@@ -41,6 +43,8 @@ RankingData read_ranking_data(const Settings& settings, const std::string& encod
   RankingData data{.train = read("rank.train", settings.train.value_or("")), .baseline = std::move(baseline)};
   options.width = data.train.width;
   options.feature_names = data.train.feature_names;
+  options.first_id = data.train.first_id;
+  options.needed_features = needed_features(data.train, settings.options.rank);
   if (settings.valid) data.valid = read("rank.valid", *settings.valid);
   if (settings.test && session.communicator().is_root()) data.test = read("rank.test", *settings.test);
   return data;
@@ -50,10 +54,11 @@ std::optional<Model> read_baseline(const Settings& settings) {
   return settings.baseline ? std::optional(read_model(*settings.baseline)) : std::nullopt;
 }
 
-std::vector<TrecTable> read_runs(const std::vector<std::filesystem::path>& paths,
-                                 const std::string& encoding) {
+std::vector<TrecTable> read_runs(const std::vector<std::filesystem::path>& paths, const std::string& encoding,
+                                 const DataChecks& checks) {
   std::vector<TrecTable> runs(paths.size());
-  std::ranges::transform(paths, runs.begin(), [&](const auto& path) { return read_run(path, encoding); });
+  std::ranges::transform(paths, runs.begin(),
+                         [&](const auto& path) { return read_run(path, encoding, checks); });
   return runs;
 }
 
@@ -61,7 +66,7 @@ Dataset read_with_progress(const std::filesystem::path& path, ReadOptions option
   options.progress = [&](double fraction) {
     observer.activity("reading " + path.filename().string(), fraction);
   };
-  options.warn = [&](const std::string& message) { observer.warn(message); };
+
   try {
     return read_dataset(path, options);
   } catch (const std::bad_alloc&) {

@@ -17,10 +17,10 @@ ColumnNames column_names(const Settings& input);
 RankingData read_ranking_data(const Settings& settings, const std::string& encoding, const Session& session);
 
 std::optional<Model> read_baseline(const Settings& settings);
-std::vector<TrecTable> read_runs(const std::vector<std::filesystem::path>& paths,
-                                 const std::string& encoding);
+std::vector<TrecTable> read_runs(const std::vector<std::filesystem::path>& paths, const std::string& encoding,
+                                 const DataChecks& checks);
 
-// Reads one file, and passes its progress and its warnings on.
+// Reads one file, and passes its progress on.
 Dataset read_with_progress(const std::filesystem::path& path, ReadOptions options, Observer& observer);
 
 }  // namespace Atoll::rank

@@ -10,8 +10,7 @@ namespace Atoll::rank {
 Keys ranker_keys(Settings& settings) {
   const Choices<ModelKind> models{
       {"linear", ModelKind::kLinear}, {"additive", ModelKind::kAdditive}, {"formula", ModelKind::kFormula}};
-  const Choices<EmptyQueries> empties{
-      {"zero", EmptyQueries::kZero}, {"one", EmptyQueries::kOne}, {"skip", EmptyQueries::kSkip}};
+
   const Choices<RankStart> starts{{"ridge", RankStart::kRidge}, {"random", RankStart::kRandom}};
   const Choices<ChooseOn> parts{{"valid", ChooseOn::kValid}, {"train", ChooseOn::kTrain}};
 
@@ -57,9 +56,19 @@ Keys ranker_keys(Settings& settings) {
       {.name = "rank.fitness",
        .field = Field(options.fitness),
 
-       .help = "`ndcg@K`, `err@K`, `p@K`, `recall@K`, `map`, `mrr` or `accuracy`."},
+       .help = "`ndcg@K`, `err@K`, `p@K`, `recall@K`, `map`, `map@K`, `mrr`, `mrr@K` or `accuracy`."},
+      {.name = "rank.gain",
+       .field = Field(options.gain, kGainNames),
+       .automatic = true,
+       .help = "A label's worth in NDCG: 2^label - 1, or the label itself. Auto: `exponential`, but `linear` "
+               "for runs."},
+      {.name = "rank.ties",
+       .field = Field(options.ties, kTieNames),
+       .role = Role::kChangeable,
+       .help = "What reported metrics make of tied scores: the `mean` over their orders, which is the "
+               "default; the `file`'s order, as in LightGBM; or the `worst` first."},
       {.name = "rank.empty_queries",
-       .field = Field(options.empty_queries, empties),
+       .field = Field(options.empty_queries, kEmptyQueryNames),
 
        .help = "What NDCG and MAP make of a query with nothing relevant."},
       {.name = "rank.start",
@@ -133,7 +142,7 @@ Keys fusion_keys(Settings& settings) {
 
   FusionOptions& options = settings.options.fuse;
   const std::set<std::string> shared_names{"rank.baseline", "rank.folds", "rank.fitness",
-                                           "rank.empty_queries"};
+                                           "rank.empty_queries", "rank.gain"};
   Keys shared = ranker_keys(settings);
   std::erase_if(shared, [&](const Key& key) { return !shared_names.contains(key.name); });
   return Keys{

@@ -24,6 +24,12 @@ struct Settings {
   std::vector<std::filesystem::path> test_runs;
 };
 
+inline const Choices<EmptyQueries> kEmptyQueryNames{
+    {"zero", EmptyQueries::kZero}, {"one", EmptyQueries::kOne}, {"skip", EmptyQueries::kSkip}};
+inline const Choices<Gain> kGainNames{{"exponential", Gain::kExponential}, {"linear", Gain::kLinear}};
+inline const Choices<Ties> kTieNames{
+    {"mean", Ties::kMean}, {"file", Ties::kFileOrder}, {"worst", Ties::kWorstFirst}};
+
 Keys ranker_keys(Settings& settings);
 Keys fusion_keys(Settings& settings);
 

@@ -7,26 +7,36 @@
 #include "io/csv.hpp"
 #include "io/input_file.hpp"
 #include "rank/app/commands.hpp"
-#include "rank/fusion/fusion_model.hpp"
-#include "rank/fusion/pool.hpp"
-#include "rank/io/label_order.hpp"
+#include "rank/checks.hpp"
 #include "rank/io/scores.hpp"
 #include "rank/io/trec_files.hpp"
+#include "rank/io/trec_rows.hpp"
+#include "rank/measure.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::rank {
 namespace {
+
+// An option that takes one of a key's names for its values.
+template <class Member, class T>
+void add_choice(CLI::App& command, const std::string& name, Member& member, const Choices<T>& choices,
+                const std::string& help) {
+  const Field field(member, choices);
+  command
+      .add_option_function<std::string>(
+          name, [field](const std::string& chosen) { field.set(chosen); }, help)
+      ->check(CLI::IsMember(field.choices()));
+}
 
 struct Metrics {
   std::string data_path;
   std::string scores_path;
   int depth = kUsualDepth;
   int recall_depth = 0;
-  std::string empty = "zero";
-  std::string ties = "file";
+  std::vector<std::string> names;
   bool per_query = false;
   ColumnNames columns;
-  std::string encoding = kDefaultEncoding;
+  DataFlags flags;
 
   void declare(CLI::App& command) {
     const CLI::Range depths(1, 1 << 30);
@@ -38,61 +48,63 @@ struct Metrics {
     command.add_option("-k", depth, "The cut-off of NDCG, ERR and P")->check(depths)->capture_default_str();
     command.add_option("--recall", recall_depth, "Add recall at this cut-off; a TREC run has it at 100")
         ->check(depths);
-    command.add_option("--empty", empty, "What a query with nothing relevant counts")
-        ->check(CLI::IsMember({"zero", "one", "skip"}))
-        ->capture_default_str();
-    command.add_option("--ties", ties, "The order of tied scores")
-        ->check(CLI::IsMember({"file", "worst"}))
-        ->capture_default_str();
+    command.add_option("--metrics", names, "Others in place of the usual five, as in mrr@10,map@100")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    RankOptions& options = flags.options.rank;
+    add_choice(command, "--empty", options.empty_queries, kEmptyQueryNames,
+               "What a query with nothing relevant counts; by default zero");
+    add_choice(command, "--gain", options.gain, kGainNames,
+               "A label's worth in NDCG; by default exponential, but linear for a TREC run");
+    add_choice(
+        command, "--ties", options.ties, kTieNames,
+        "Tied scores count as the mean over their orders by default, but in a TREC run as in trec_eval");
     command.add_flag("--per-query", per_query, "Print each query's metrics, as CSV");
     command.add_option("--label-column", columns.label, "The name or number of the labels' column");
     command.add_option("--query-column", columns.query, "The name or number of the queries' column");
-    add_encoding_option(command, encoding);
+    flags.declare(command);
   }
 
   void run(const Placement& placement) const {
     const std::string text = read_text(scores_path, kAlwaysUtf8);
     if (trim(text).empty())
       throw InputError(scores_path, "it is empty; give a score for each row, or a TREC run");
-    looks_like_run(text) ? measure_run(parse_run(text, scores_path)) : measure_scores(text, placement);
+    looks_like_run(text) ? measure_run(parse_run(text, scores_path, flags.checks()))
+                         : measure_scores(text, placement);
   }
 
-  Convention convention() const {
-    return {empty_queries_named(empty), ties == "file" ? Ties::kFileOrder : Ties::kWorstFirst};
-  }
+  Convention convention() const { return {flags.options.rank.empty_queries, flags.options.rank.ties}; }
 
   void measure_run(const TrecTable& run) const {
-    const TrecTable qrels = read_qrels(data_path, encoding);
-    const Dataset pool = pool_runs({&run, 1}, &qrels);
+    const TrecTable qrels = read_qrels(data_path, flags.encoding, flags.checks());
+    const auto [pool, scores] = scored_data(qrels, run, flags.options);
     if (pool.queries.size() < qrels.queries.size()) {
       Console(true).warn(fmt::format("the run lacks {} of the {} judged queries, which are left out",
                                      qrels.queries.size() - pool.queries.size(), qrels.queries.size()));
     }
-    // Equal scores must stay equal only if the ties are to be ordered by label.
-    const Model model = ties == "file" ? single_run_model(pool, 1) : fusion_model(pool, std::vector{1.0}, {});
-    print_metrics(pool, predict(model, pool, 1),
-                  trec_metrics(depth, recall_depth > 0 ? recall_depth : kUsualRecallDepth));
+    print_metrics(pool, scores, trec_metrics(depth, recall_depth > 0 ? recall_depth : kUsualRecallDepth));
   }
 
   void measure_scores(std::string_view text, const Placement& placement) const {
     ReadOptions options;
     options.columns = columns;
-    options.encoding = encoding;
+    options.encoding = flags.encoding;
+    options.checks = flags.checks();
     options.width = 1;  // no feature is needed
     options.feature_names = {""};
-    const Dataset data = read_data(data_path, options, placement);
+    const Dataset judged = read_data(data_path, options, placement);
+    const auto [data, scores] =
+        scored_data(judged, parse_scores(text, scores_path, judged.rows), flags.options);
     std::vector<Metric> metrics = ranking_metrics(depth);
     if (recall_depth > 0) metrics.push_back({Measure::kRecall, recall_depth});
-    const std::vector<double> scores = parse_scores(text, scores_path, data.rows);
-    if (ties == "file" && is_sorted_by_label(data)) {
-      if (const auto warning = label_order_warning(data, scores, metrics.front(), convention().empty))
-        Console(true).warn(*warning);
-    }
+
     print_metrics(data, scores, metrics);
   }
 
   void print_metrics(const Dataset& data, const std::vector<double>& scores,
-                     const std::vector<Metric>& metrics) const {
+                     std::vector<Metric> metrics) const {
+    if (!names.empty()) metrics.clear();
+    for (const std::string& name : names) metrics.push_back(checked_metric("--metrics", name));
     Console(true).note(describe(convention(), data));
     if (per_query) return print_by_query(data, scores, metrics);
     const std::vector<double> values = evaluate(data, scores, metrics, convention(), label_range(data));

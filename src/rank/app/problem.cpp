@@ -6,7 +6,7 @@
 #include "rank/app/results.hpp"
 #include "rank/app/views.hpp"
 #include "rank/checks.hpp"
-#include "rank/io/label_order.hpp"
+#include "rank/fusion/pool.hpp"
 #include "rank/io/model_file.hpp"
 #include "rank/io/trec_files.hpp"
 #include "rank/scoring/basis.hpp"
@@ -14,18 +14,6 @@
 
 namespace Atoll::rank {
 namespace {
-
-void warn_of_label_order(const RankingData& data, const Model& model, const Options& options,
-                         const Session& session) {
-  const std::optional<Metric> fitness = parse_metric(model.fitness);
-  for (const Dataset* part :
-       {&data.train, data.valid ? &*data.valid : nullptr, data.test ? &*data.test : nullptr}) {
-    if (!fitness || part == nullptr || !is_sorted_by_label(*part)) continue;
-    const std::vector<double> scores = predict(model, *part, session.placement().threads);
-    if (const auto warning = label_order_warning(*part, scores, *fitness, options.rank.empty_queries))
-      session.observer().warn(*warning);
-  }
-}
 
 // What rankers and fusions share.
 class ModelMode : public Mode {
@@ -75,7 +63,7 @@ class RankerMode : public ModelMode {
     const RankResult result = train(data, settings_.options, session, write_model);
     if (!session.communicator().is_root()) return {};
     write_model(result.model);
-    warn_of_label_order(data, result.model, settings_.options, session);
+
     return ranking_output(result, folder);
   }
 };
@@ -100,11 +88,23 @@ class FusionMode : public ModelMode {
   Output run(const Config& config, Session& session, const std::filesystem::path& folder) override {
     const bool is_root = session.communicator().is_root();
     const std::string encoding = config.encoding();
-    FusionData data{{read_qrels(config.text("fuse.qrels"), encoding), read_runs(settings_.runs, encoding)},
+    const DataChecks checks = settings_.options.data_checks();
+    FusionData data{{read_qrels(config.text("fuse.qrels"), encoding, checks),
+                     read_runs(settings_.runs, encoding, checks)},
                     {},
                     read_baseline(settings_)};
     if (settings_.test_qrels && is_root)
-      data.test = {read_qrels(*settings_.test_qrels, encoding), read_runs(settings_.test_runs, encoding)};
+      data.test = {read_qrels(*settings_.test_qrels, encoding, checks),
+                   read_runs(settings_.test_runs, encoding, checks)};
+
+    // Before the search, so that a stop need not wait for them.
+    std::map<std::string, Dataset> pools;
+    if (is_root) pools["fused.run"] = pool_runs(data.train.runs);
+    if (data.test) {
+      pools["fused-test.run"] = blaming("fuse.test_runs", [&] {
+        return pool_in_order(run_names(data.train.runs), data.test->runs, checks);
+      });
+    }
 
     const auto write_model = [&](const Model& model) {
       write_file(folder / "model.json", format_model(model));
@@ -112,9 +112,8 @@ class FusionMode : public ModelMode {
     const RankResult result = train(data, settings_.options, session, write_model);
     if (!is_root) return {};
     write_model(result.model);
-    write_file(folder / "fused.run", format_run(fuse(result.model, data.train.runs), "atoll"));
-    if (data.test)
-      write_file(folder / "fused-test.run", format_run(fuse(result.model, data.test->runs), "atoll"));
+    for (const auto& [file, pool] : pools)
+      write_file(folder / file, format_run(to_run(pool, predict(result.model, pool, 1)), "atoll"));
     return ranking_output(result, folder);
   }
 };

@@ -50,7 +50,7 @@ std::vector<Baseline> baselines_of(const RankResult& result) {
 std::string table_row(const std::string& title, const EvaluatedModel& evaluated) {
   std::string row = fmt::format("{:<28.27}", title);
   for (const PartMetrics& part : evaluated.parts) row += fmt::format("{:>10.6f}", part.fitness);
-  if (evaluated.ties_averaged) row += "  (mean of ties in the file's order and in reverse)";
+
   return row + '\n';
 }
 
@@ -82,7 +82,7 @@ Json ranking_fields(const RankResult& result) {
   Json baselines = Json::object();
   for (const auto& [name, evaluated, detail] : baselines_of(result)) {
     baselines[name] = metrics_by_part(evaluated);
-    if (evaluated.ties_averaged) fields["ties_averaged"].push_back(name);
+
     if (name == "best_run") fields[name] = detail;
     if (name == "majority_label") fields[name] = evaluated.model.bias;
     if (name != "best_feature") continue;

@@ -20,8 +20,13 @@ bool is_commutative(Operation operation) {
 class Compiler {
  public:
   Compiler(const Expression& expression, int parameters)
-      : expression_(expression), parameters_(parameters), facts_(expression.nodes.size()) {
+      : expression_(expression),
+        parameters_(parameters),
+        facts_(expression.nodes.size()),
+        in_conditions_(expression.in_conditions()) {
     for (int index = 0; index <= expression.root(); ++index) analyse(index);
+    facts_.back().is_linear = true;
+    for (int index = expression.root(); index >= 0; --index) pass_on_linearity(index);
   }
 
   Program compile() {
@@ -39,7 +44,8 @@ class Compiler {
   struct Facts {
     bool has_features = false;
     bool has_parameters = false;
-    int temporaries = 0;  // that its code needs
+    int temporaries = 0;     // that its code needs
+    bool is_linear = false;  // as Program::is_linear_in says
   };
 
   const Node& node_at(int index) const { return expression_.nodes[index]; }
@@ -55,6 +61,20 @@ class Compiler {
     int stored = 0;
     for (const int which : computed_operands(node))
       facts.temporaries = std::max(facts.temporaries, stored++ + facts_[node.operands[which]].temporaries);
+  }
+
+  void pass_on_linearity(int index) {
+    using enum Operation;
+    const Node& node = node_at(index);
+    const Operation operation = node.operation;
+    const bool is_sum =
+        operation == kAdd || operation == kSubtract || operation == kNegate || operation == kIdentity;
+    for (int which = 0; which < std::ssize(node.used_operands()); ++which) {
+      const bool is_factor = operation == kMultiply || (operation == kDivide && which == 0);
+      facts_[node.operands[which]].is_linear =
+          facts_[index].is_linear &&
+          (is_sum || (is_factor && !facts_[node.operands[1 - which]].has_features));
+    }
   }
 
   // For the product of a parameter and an input: which operand is the parameter.
@@ -123,16 +143,24 @@ class Compiler {
 
   // Subtrees that read the same share an input.
   int input_for(int root) {
+    // In a condition every step is rounded, which a bare feature does not show.
+    const bool is_rounded = in_conditions_[root] && node_at(root).kind == Node::Kind::kOperation;
     const std::string text =
+        (is_rounded ? "?" : "") +
         to_lucene_expression(expression_, root, {{}, [](int id) { return "f" + std::to_string(id); }});
     const auto [entry, is_new] = inputs_by_text_.try_emplace(text, static_cast<int>(program_.inputs.size()));
-    if (is_new) program_.inputs.push_back(root);
+    if (is_new) {
+      program_.inputs.push_back(root);
+      program_.is_linear_in.push_back(true);
+    }
+    if (!facts_[root].is_linear) program_.is_linear_in[entry->second] = false;
     return entry->second;
   }
 
   const Expression& expression_;
   int parameters_;
   std::vector<Facts> facts_;
+  std::vector<bool> in_conditions_;
   Program program_;
   std::map<std::string, int> inputs_by_text_;
 };

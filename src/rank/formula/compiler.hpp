@@ -15,6 +15,9 @@ struct Program {
   // The root of each input's subtree. Whatever involves no parameter is an input, and so is computed once for
   // each row, in double precision.
   std::vector<int> inputs;
+  // By input: whether the score is only that input times a factor that is the same in all rows, plus other
+  // terms. Adding a constant to it then changes no ranking.
+  std::vector<bool> is_linear_in;
 };
 
 Program compile(const Expression& expression, int parameters);

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "rank/sparse_matrix.hpp"
-
 namespace Atoll::rank {
 namespace {
 
@@ -18,14 +16,6 @@ struct DoubleMath {
   static double pow(double x, double y) { return std::pow(x, y); }
 };
 
-float feature_value(const Dataset& data, const Document& document, int id) {
-  if (id >= data.width) return 0;
-  if (!data.is_sparse()) return document.features[id];
-  const SparseRow row = sparse_features_of(data, document);
-  const auto found = std::ranges::lower_bound(row.indices, id);
-  return found != row.indices.end() && *found == id ? row.values[found - row.indices.begin()] : 0;
-}
-
 }  // namespace
 
 std::vector<int> Expression::used(Node::Kind kind) const {
@@ -36,8 +26,22 @@ std::vector<int> Expression::used(Node::Kind kind) const {
   return {indices.begin(), indices.end()};
 }
 
+std::vector<bool> Expression::in_conditions() const {
+  std::vector<bool> inside(nodes.size());
+  for (int index = root(); index >= 0; --index) {
+    const Node& node = nodes[index];
+    for (int which = 0; which < std::ssize(node.used_operands()); ++which)
+      inside[node.operands[which]] =
+          inside[index] || is_comparison(node.operation) || takes_truth(node.operation, which);
+  }
+  return inside;
+}
+
 Evaluator::Evaluator(const Expression& expression, std::span<const double> parameters)
-    : expression_(expression), parameters_(parameters), values_(expression.nodes.size()) {}
+    : expression_(expression),
+      parameters_(parameters),
+      in_conditions_(expression.in_conditions()),
+      values_(expression.nodes.size()) {}
 
 double Evaluator::value_of(int root, const Dataset& data, const Document& document) {
   for (int index = expression_.nodes[root].first; index <= root; ++index) {
@@ -55,13 +59,11 @@ double Evaluator::value_of(int root, const Dataset& data, const Document& docume
         break;
       case Node::Kind::kOperation:
         dispatch_operation<double, DoubleMath>(node.operation, [&](const auto& function) {
-          const auto operand = [&](int which) {
-            const double exact = values_[node.operands[which]];
-            return is_comparison(node.operation) ? static_cast<float>(exact) : exact;
-          };
+          const auto operand = [&](int which) { return values_[node.operands[which]]; };
           value = function(operand(0), operand(1), operand(2));
         });
     }
+    if (in_conditions_[index]) value = as_feature(value);
   }
   return values_[root];
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,18 @@ struct Node {
   }
 };
 
+// Whether the operation takes that operand as true or false.
+inline bool takes_truth(Operation operation, int operand) {
+  return operation == Operation::kNot || operation == Operation::kAnd || operation == Operation::kOr ||
+         (operation == Operation::kSelect && operand == 0);
+}
+
+// As a data set keeps a value: its nearest float, unless it is large.
+inline double as_feature(double value) {
+  return std::abs(value) < kLargeValue || std::isinf(static_cast<float>(value)) ? static_cast<float>(value)
+                                                                                : value;
+}
+
 // The nodes are in postfix order, so each subtree is a range that ends with its root.
 struct Expression {
   std::vector<Node> nodes;
@@ -32,10 +45,14 @@ struct Expression {
   int root() const { return static_cast<int>(nodes.size()) - 1; }
   // The ids of the features, or the places of the parameters, that it uses, ascending.
   std::vector<int> used(Node::Kind kind) const;
+
+  // By node: whether it is part of an operand of a comparison, or of one that is taken as true or false.
+  std::vector<bool> in_conditions() const;
 };
 
 // Evaluates subtrees for one document after another. The expression and the parameters must outlive it.
-// Comparisons are in single precision, as features are, so that a feature of 4.1 equals the number 4.1.
+// Each step of a condition is rounded as features are, so that a feature of 4.1 equals the number 4.1, and a
+// threshold is met exactly where it is in the search and in Solr.
 class Evaluator {
  public:
   Evaluator(const Expression& expression, std::span<const double> parameters);
@@ -46,6 +63,7 @@ class Evaluator {
  private:
   const Expression& expression_;
   std::span<const double> parameters_;
+  std::vector<bool> in_conditions_;
   std::vector<double> values_;  // by node
 };
 

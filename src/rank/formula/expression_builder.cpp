@@ -44,7 +44,8 @@ std::string suggestion_for_function(std::string_view name) {
   for (const Spelling& spelling : kSpellings) {
     if (spelling.precedence == Precedence::kFunction) names.emplace_back(spelling.lucene);
   }
-  return fmt::format("did you mean {}? There are {}", quote(nearest(name, names)), fmt::join(names, ", "));
+  return fmt::format("did you mean {}? There are {}. A column such as bm25(title) is written bm25_title_",
+                     quote(nearest(name, names)), fmt::join(names, ", "));
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include "cluster/threads.hpp"
 #include "kernels/rank/accumulators.hpp"
+#include "rank/documents.hpp"
+#include "rank/fine_features.hpp"
 
 namespace Atoll::rank {
 namespace {
@@ -23,6 +25,7 @@ FormulaData::FormulaData(const Dataset& data, const Expression& expression, int 
   const std::vector<int> document_of_row = make_segments();
   const std::size_t inputs = program_.inputs.size();
   inputs_.resize(blocks() * inputs);
+  const std::vector<std::vector<double>> bases = query_bases(expression);
   in_parallel(threads, [&](int thread) {
     Evaluator evaluator(expression, {});
     const Range mine = block_range(blocks(), threads, thread);
@@ -32,10 +35,33 @@ FormulaData::FormulaData(const Dataset& data, const Expression& expression, int 
       for (std::size_t input = 0; input < inputs; ++input) {
         InputBlock& block = inputs_[row / kFormulaBlockRows * inputs + input];
         block.chunks[row % kFormulaBlockRows / kChunkRows].values[row % kChunkRows] =
-            static_cast<float>(evaluator.value_of(program_.inputs[input], data, document));
+            static_cast<float>(evaluator.value_of(program_.inputs[input], data, document) -
+                               (bases[input].empty() ? 0 : bases[input][document.row]));
       }
     }
   });
+}
+
+// Indexed [input][Document::row], and empty for an input that needs none.
+std::vector<std::vector<double>> FormulaData::query_bases(const Expression& expression) {
+  std::vector<std::vector<double>> bases(program_.inputs.size());
+  Evaluator evaluator(expression, {});
+  for (std::size_t input = 0; input < bases.size() && data().offsets; ++input) {
+    const auto value_of = [&](const Document& document) {
+      return evaluator.value_of(program_.inputs[input], data(), document);
+    };
+    if (!are_fine(data(), value_of)) continue;
+    if (!ranks() || !program_.is_linear_in[input]) {
+      blurred_input_ = program_.inputs[input];
+      continue;
+    }
+    bases[input].resize(data().rows);
+    for (const Query& query : data().queries) {
+      const double base = query_base(documents_of(data(), query), value_of);
+      for (const Document& document : documents_of(data(), query)) bases[input][document.row] = base;
+    }
+  }
+  return bases;
 }
 
 // Returns each row's place in Dataset::documents. A padding row repeats the one before, and so is no less

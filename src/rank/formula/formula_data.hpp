@@ -25,6 +25,11 @@ class FormulaData : public MetricData {
               EmptyQueries empty, LabelRange predictable, int threads);
 
   int parameters() const { return parameters_; }
+
+  // The root of an input that is fine, as rank/fine_features.hpp has it, and that could not be given query
+  // bases.
+  std::optional<int> blurred_input() const { return blurred_input_; }
+
   int uniforms() const { return parameters_ + static_cast<int>(program_.constants.size()); }
   // Its pointers are to host memory.
   FormulaTables tables() const;
@@ -42,8 +47,10 @@ class FormulaData : public MetricData {
 
  private:
   std::vector<int> make_segments();
+  std::vector<std::vector<double>> query_bases(const Expression& expression);
 
   Program program_;
+  std::optional<int> blurred_input_;
   int parameters_;
   std::vector<RowChunk> chunks_;
   std::vector<InputBlock> inputs_;

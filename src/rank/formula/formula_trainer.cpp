@@ -7,7 +7,9 @@
 
 #include "rank/evaluation.hpp"
 #include "rank/formula/formula_scorer.hpp"
+#include "rank/formula/names.hpp"
 #include "rank/formula/parser.hpp"
+#include "rank/formula/printer.hpp"
 #include "rank/training/model_selection.hpp"
 #include "rank/training/trainer.hpp"
 #include "support/text.hpp"
@@ -83,6 +85,7 @@ class FormulaTrainer : public Trainer {
         training_(prepare(split.data.train)) {
     if (!training_->depends_on_scores()) throw nothing_to_learn(split.data.train);
     for (const int id : expression_.used(Node::Kind::kFeature)) start_.terms.push_back({id});
+    check_precision(options.data_checks());
     if (split.validates) validation_ = prepare(*split.data.valid);
     resolve_cma_population(options, placement_);
     resolve_patience(split, options, kFormulaPatience + std::ssize(start_.parameters));
@@ -123,6 +126,8 @@ class FormulaTrainer : public Trainer {
 
   NamedModel reference() const override { return {"start", start_}; }
 
+  double fold_dependence() const override { return 0.75; }
+
   void explain(const Individual& /*best*/, RankResult& result) const override {
     if (!is_root_) return;
     result.baselines.push_back({"start", evaluated(start_, split_, placement_.threads)});
@@ -135,6 +140,18 @@ class FormulaTrainer : public Trainer {
   std::unique_ptr<FormulaData> prepare(const Dataset& data) const {
     return std::make_unique<FormulaData>(data, expression_, static_cast<int>(start_.parameters.size()),
                                          split_.fitness, split_.empty, split_.labels, placement_.threads);
+  }
+
+  void check_precision(const DataChecks& checks) const {
+    const std::optional<int> root = training_->blurred_input();
+    if (!root) return;
+    const auto name_of_feature = [&](int id) { return variable_of(id, start_.feature_names); };
+    checks.refuse(
+        "precision", split_.data.train.path,
+        fmt::format(
+            "in a query, the values of {} differ by less than the search's single precision holds; subtract "
+            "a fixed base from it before a parameter acts on it, as in (time - 1700000000) / scale",
+            quote(to_lucene_expression(expression_, *root, {{}, name_of_feature}))));
   }
 
   // A point must be valid on both parts. If it `pools` them, its cost is that of all their queries.
@@ -180,8 +197,9 @@ class FormulaTrainer : public Trainer {
     const std::vector<double> point = model.parameter_values();
     const double searched = fitness_with(point, {{0, point.front()}}).front();
     const Dataset& data = split_.selection_data();
-    const double exact =
-        measure(predict(model, data, placement_.threads), {"", data}, split_, Ties::kWorstFirst).fitness;
+    const double exact = evaluate(data, predict(model, data, placement_.threads), {&split_.fitness, 1},
+                                  {split_.empty, Ties::kWorstFirst}, split_.labels)
+                             .front();
     if (std::abs(searched - exact) <= kMaxPrecisionLoss) return;
     split_.observer.warn(fmt::format(
         "the search works in single precision, where this model's {} is {:.4f} and not {:.4f}, so it may be "

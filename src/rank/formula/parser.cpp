@@ -8,6 +8,7 @@
 #include "rank/formula/names.hpp"
 #include "rank/formula/syntax.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace Atoll::rank {
 namespace grammar {
@@ -110,6 +111,18 @@ void parse(std::string_view text, ExpressionBuilder& builder) {
 }  // namespace
 }  // namespace grammar
 
+namespace {
+
+// Whether it stands there other than at the end of a longer name or number.
+bool has_word(std::string_view text, std::string_view word) {
+  for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; ++at) {
+    if (at == 0 || !is_identifier(std::string{'_', text[at - 1]})) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 Expression parse_formula(std::string_view text, const NameResolver& resolve) {
   if (text.size() > kMaxFormulaBytes)
     throw InputError(fmt::format("the formula is over the limit of {} bytes; shorten it", kMaxFormulaBytes));
@@ -120,7 +133,17 @@ Expression parse_formula(std::string_view text, const NameResolver& resolve) {
 
 Expression parse_formula(const Model& model) {
   const Names names(model);
-  return parse_formula(model.formula, [&](std::string_view name) { return names.resolve(name); });
+  try {
+    return parse_formula(model.formula, [&](std::string_view name) { return names.resolve(name); });
+  } catch (const InputError& error) {
+    for (int id = model.first_id; id < std::ssize(model.feature_names); ++id) {
+      const std::string& heading = model.feature_names[id];
+      const std::string variable = variable_of(id, model.feature_names);
+      if (heading.empty() || heading == variable || !has_word(model.formula, heading)) continue;
+      throw InputError(fmt::format("write the column {} as {}; {}", quote(heading), variable, error.what()));
+    }
+    throw;
+  }
 }
 
 }  // namespace Atoll::rank

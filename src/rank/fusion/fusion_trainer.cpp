@@ -30,7 +30,8 @@ class FusionTrainer : public Trainer {
         rank_constant_(resolve_rank_constant(options.fuse)),
         training_(pool_, parse_formula(fusion_as_formula(runs_, rank_constant_)), runs_, split.fitness,
                   split.empty, split.labels, placement_.threads),
-        prior_(equal_weights(rank_constant_)) {
+        prior_(equal_weights(rank_constant_)),
+        best_run_(find_best_run()) {
     if (const auto& users = split.data.baseline; users && users->rank_constant == rank_constant_) {
       std::vector<double> weights(runs_);
       for (const Term& term : users->terms) weights[term.feature - 1] = term.weight;
@@ -57,15 +58,9 @@ class FusionTrainer : public Trainer {
     return model;
   }
 
-  NamedModel reference() const override {
-    std::vector<double> values;
-    for (int run = 1; run <= runs_; ++run) {
-      const std::vector<double> scores = predict(single_run_model(pool_, run), pool_, placement_.threads);
-      values.push_back(evaluate(pool_, scores, {&split_.fitness, 1}, {split_.empty}, split_.labels).front());
-    }
-    return {"best_run",
-            single_run_model(pool_, static_cast<int>(std::ranges::max_element(values) - values.begin()) + 1)};
-  }
+  NamedModel reference() const override { return {"best_run", best_run_}; }
+
+  double fold_dependence() const override { return 1.05; }
 
   void explain(const Individual& /*best*/, RankResult& result) const override {
     if (!is_root_) return;
@@ -77,6 +72,15 @@ class FusionTrainer : public Trainer {
   }
 
  private:
+  Model find_best_run() const {
+    std::vector<double> values;
+    for (int run = 1; run <= runs_; ++run) {
+      const std::vector<double> scores = predict(single_run_model(pool_, run), pool_, placement_.threads);
+      values.push_back(evaluate(pool_, scores, {&split_.fitness, 1}, {split_.empty}, split_.labels).front());
+    }
+    return single_run_model(pool_, static_cast<int>(std::ranges::max_element(values) - values.begin()) + 1);
+  }
+
   Model equal_weights(std::optional<int> rank_constant) const {
     return fusion_model(pool_, std::vector(runs_, 1.0), rank_constant);
   }
@@ -89,6 +93,7 @@ class FusionTrainer : public Trainer {
   std::optional<int> rank_constant_;
   FormulaData training_;
   Model prior_;  // equal weights, or the user's
+  Model best_run_;
 };
 
 }  // namespace

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <map>
+#include <memory_resource>
 #include <set>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -24,7 +25,9 @@ class QueryIndex {
       if (!queries_.try_emplace(query.name, &query).second)
         throw InputError(table.path,
                          fmt::format("the query {} comes twice; merge its lists", quote(query.name)));
-      std::set<std::string_view> seen;
+      std::pmr::monotonic_buffer_resource memory;
+      std::pmr::unordered_set<std::string_view> seen(query.documents.size(), &memory);
+
       for (const auto& [name, value] : query.documents) {
         const bool is_repeated = !seen.insert(name).second;
         if (!is_repeated && std::isfinite(value) && value <= max_value) continue;
@@ -48,7 +51,7 @@ class QueryIndex {
 };
 
 // A query's documents, and each one's place among them.
-using Places = std::map<std::string_view, int, std::greater<>>;
+using Places = std::pmr::unordered_map<std::string_view, int>;
 
 class PoolBuilder {
  public:
@@ -59,24 +62,32 @@ class PoolBuilder {
     pool_.feature_names = run_names(runs);
     pool_.feature_names.insert(pool_.feature_names.begin(), "");
     pool_.gain = Gain::kLinear;
+    pool_.is_pool = true;
     pool_.storage = storage_;
   }
 
   bool is_judged(const std::string& query) const { return qrels_.contains(query); }
 
   void add_query(const std::string& name) {
-    Places places;
+    std::pmr::monotonic_buffer_resource memory;
+    Places places(&memory);
+    std::vector<std::pair<std::string_view, int*>> by_docno;
     for (const QueryIndex& run : runs_) {
-      for (const TrecDocument& document : run.documents_of(name)) places.try_emplace(document.name);
+      for (const TrecDocument& document : run.documents_of(name)) {
+        if (const auto [place, is_new] = places.try_emplace(document.name); is_new)
+          by_docno.emplace_back(document.name, &place->second);
+      }
     }
     if (places.empty()) return;
+    std::ranges::sort(by_docno, std::greater(), [](const auto& each) { return each.first; });
+
     const auto size = static_cast<int>(places.size());
     Query& query = pool_.queries.emplace_back(Query{name, pool_.size(), pool_.size() + size});
     float* const features = storage_->emplace_back(std::size_t(size) * pool_.width).data();
-    for (auto& [document, place] : places) {
-      place = pool_.size() - query.begin;
+    for (const auto& [document, place] : by_docno) {
+      *place = pool_.size() - query.begin;
       pool_.document_names.emplace_back(document);
-      pool_.documents.push_back({features + std::size_t(place) * pool_.width, 0, pool_.rows++});
+      pool_.documents.push_back({features + std::size_t(*place) * pool_.width, 0, pool_.rows++});
     }
     for (int run = 0; run < std::ssize(runs_); ++run)
       add_run(runs_[run].documents_of(name), run + 1, places, features);

@@ -5,6 +5,7 @@
 #include "rank/alignment.hpp"
 #include "rank/checks.hpp"
 #include "rank/fusion/pool.hpp"
+#include "rank/fusion/run_checks.hpp"
 #include "rank/io/trec_files.hpp"
 #include "rank/solver.hpp"
 #include "rank/training/trainer.hpp"
@@ -13,8 +14,8 @@ namespace Atoll {
 namespace {
 
 rank::Dataset judged_pool(const std::vector<rank::TrecTable>& runs, const rank::TrecTable& qrels,
-                          Observer& observer) {
-  rank::Dataset pool = rank::pool_runs(runs, &qrels);
+                          const DataChecks& checks, Observer& observer) {
+  rank::Dataset pool = rank::checked_pool(runs, qrels, checks);
   if (rank::label_range(pool).highest == 0) {
     throw InputError(
         qrels.path,
@@ -29,28 +30,37 @@ rank::Dataset judged_pool(const std::vector<rank::TrecTable>& runs, const rank::
 }
 
 std::vector<rank::TrecTable> in_order_of(std::span<const std::string> names,
-                                         const std::vector<rank::TrecTable>& given) {
+                                         const std::vector<rank::TrecTable>& given,
+                                         const DataChecks& checks) {
   std::vector<rank::TrecTable> runs;
-  for (const int place : rank::match_runs(names, rank::run_names(given))) runs.push_back(given[place]);
+  for (const int place : rank::match_runs(names, rank::run_names(given), checks))
+    runs.push_back(given[place]);
   return runs;
 }
 
-rank::Dataset test_pool(const JudgedRuns& train, const JudgedRuns& test, Observer& observer) {
+rank::Dataset test_pool(const JudgedRuns& train, const JudgedRuns& test, const DataChecks& checks,
+                        Observer& observer) {
   const std::vector<std::string> names = rank::run_names(train.runs);
-  blaming("fuse.test_runs", [&] {
-    for (const std::string& note : rank::notes_on_pairing(names, rank::run_names(test.runs)))
-      observer.note("in the test, " + note);
-  });
-  return judged_pool(in_order_of(names, test.runs), test.qrels, observer);
+  const std::vector<rank::TrecTable> runs =
+      blaming("fuse.test_runs", [&] { return in_order_of(names, test.runs, checks); });
+  for (const std::string& note : rank::notes_on_pairing(names, rank::run_names(test.runs)))
+    observer.note("in the test, " + note);
+  return judged_pool(runs, test.qrels, checks, observer);
 }
 
 }  // namespace
 
+rank::Dataset rank::pool_in_order(std::span<const std::string> names, const std::vector<TrecTable>& runs,
+                                  const DataChecks& checks) {
+  return pool_runs(in_order_of(names, runs, checks));
+}
+
 RankResult rank::train(const FusionData& data, Options& options, Session& session,
                        const OnNewModel& on_new_best) {
   check_run_count(data.train.runs.size());
-  RankingData pools{judged_pool(data.train.runs, data.train.qrels, session.observer())};
-  if (data.test) pools.test = test_pool(data.train, *data.test, session.observer());
+  const DataChecks checks = options.data_checks();
+  RankingData pools{judged_pool(data.train.runs, data.train.qrels, checks, session.observer())};
+  if (data.test) pools.test = test_pool(data.train, *data.test, checks, session.observer());
   pools.baseline = data.baseline;
   options.rank.choose = ChooseOn::kTrain;
   return train(pools, options, session, make_fusion_trainer, on_new_best);
@@ -63,10 +73,12 @@ RankResult solve(const FusionData& data, const Options& options, Observer& obser
       [&](Options& resolved, Session& session) { return rank::train(data, resolved, session); });
 }
 
-rank::TrecTable fuse(const rank::Model& model, const std::vector<rank::TrecTable>& runs) {
+rank::TrecTable fuse(const rank::Model& model, const std::vector<rank::TrecTable>& runs,
+                     const Options& options) {
   if (runs.empty()) throw InputError("there are no runs; give those that the model fuses");
   if (model.kind != rank::ModelKind::kFusion) throw InputError("this model scores features, not runs");
-  const rank::Dataset pool = rank::pool_runs(in_order_of(std::span(model.feature_names).subspan(1), runs));
+  const rank::Dataset pool =
+      rank::pool_in_order(std::span(model.feature_names).subspan(1), runs, options.data_checks());
   return rank::to_run(pool, predict(model, pool, 1));
 }
 

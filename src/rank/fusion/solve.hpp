@@ -25,7 +25,8 @@ RankResult solve(const FusionData& data, const Options& options = {}, Observer& 
                  Communicator* communicator = nullptr);
 
 // Each query's documents with their fused scores, from the best. Runs are paired with the model's by their
-// names, and the rest in order. Throws InputError.
-rank::TrecTable fuse(const rank::Model& model, const std::vector<rank::TrecTable>& runs);
+// names, or in order if they have none. Only `accept` is read of the options. Throws InputError.
+rank::TrecTable fuse(const rank::Model& model, const std::vector<rank::TrecTable>& runs,
+                     const Options& options = {});
 
 }  // namespace Atoll

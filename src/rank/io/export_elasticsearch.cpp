@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "rank/io/export_inputs.hpp"
+#include "support/errors.hpp"
 
 namespace Atoll::rank {
 namespace {
@@ -19,7 +20,7 @@ std::size_t derived_features(const Model& model, const std::vector<Input>& input
 void warn_of_full_set(const Model& model, const std::vector<Input>& inputs, const ExportOptions& options) {
   const std::size_t features = model.terms.size() + derived_features(model, inputs);
   if (features <= kMaxFeaturesInSet) return;
-  options.warn(
+  options.observer->warn(
       fmt::format("the feature set will need {} features, and may hold {}; train with rank.max_features",
                   features, kMaxFeaturesInSet));
 }
@@ -45,9 +46,13 @@ Json plugin_request(const Model& model, const std::vector<Input>& inputs, const 
 
 Json search_pipeline(const Model& model, const ExportOptions& options) {
   if (model.terms.size() > kMaxHybridQueries) {
-    options.warn(fmt::format("the model fuses {} runs, and a hybrid query may have {} sub-queries",
-                             model.terms.size(), kMaxHybridQueries));
+    throw InputError(
+        fmt::format("the model fuses {} runs, and a hybrid query may have {} sub-queries; fuse fewer",
+                    model.terms.size(), kMaxHybridQueries));
   }
+  // Reciprocal ranks take weights from 3.1 on, but are those within each shard until 3.5.
+  const char* const version = model.rank_constant ? "3.5" : "2.10";
+  options.observer->note(fmt::format("this search pipeline needs OpenSearch {} or later", version));
   Json parameters;
   std::string runs;
   for (const Term& term : model.terms) {
@@ -63,8 +68,10 @@ Json search_pipeline(const Model& model, const ExportOptions& options) {
         {"normalization", {{"technique", "min_max"}}},
         {"combination", {{"technique", "arithmetic_mean"}, {"parameters", parameters}}}};
   }
-  return {{"description", fmt::format("{}: for the sub-queries {}, in that order", options.name, runs)},
-          {"phase_results_processors", Json::array({processor})}};
+  return {
+      {"description", fmt::format("{}: for the sub-queries {}, in that order; needs OpenSearch {} or later",
+                                  options.name, runs, version)},
+      {"phase_results_processors", Json::array({processor})}};
 }
 
 }  // namespace
@@ -80,7 +87,7 @@ std::string to_elasticsearch(const Model& model, const ExportOptions& options) {
   if (model.kind == ModelKind::kFusion) refuse_export(model, "elasticsearch");
   if (const std::size_t scripts = derived_features(model, inputs_of(model, options));
       scripts > kMaxCompilations) {
-    options.warn(fmt::format(
+    options.observer->warn(fmt::format(
         "Elasticsearch compiles each of the {} derived features, and by default allows {} compilations in "
         "five minutes; raise script.max_compilations_rate, or train with rank.max_features or rank.pieces",
         scripts, kMaxCompilations));

@@ -80,7 +80,7 @@ const Input& carrier_of_lift(const std::vector<Input>& inputs) {
   const auto carrier = std::ranges::max_element(
       inputs, {}, [](const Input& input) { return std::pair(input.weight != 0, input.influence); });
   if (carrier != inputs.end() && carrier->weight != 0) return *carrier;
-  throw InputError("every weight of the model is zero, so no score can be lifted; drop --non-negative");
+  throw InputError("every weight of the model is zero, so it ranks nothing; train it again");
 }
 
 Json weights_of(const std::vector<Input>& inputs) {

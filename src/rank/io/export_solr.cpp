@@ -7,6 +7,7 @@
 #include "rank/formula/printer.hpp"
 #include "rank/io/export_inputs.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace Atoll::rank {
 namespace {
@@ -78,18 +79,24 @@ Json neural_network(const Model& model, const ExportOptions& options) {
                        {{"layers", Json::array({hidden, output})}}, options);
 }
 
+// Other names would be read as numbers, Booleans or syntax.
+std::string field_named(const std::string& name) {
+  if (std::ranges::all_of(split(name, '.'), is_identifier) && name != "true" && name != "false") return name;
+  return "field(" + json_text(name) + ")";
+}
+
 // Without def(), a missing value would be left out of a maximum and make a comparison false, rather than
 // count as 0.
 std::string function_query(const Model& model, const ExportOptions& options) {
   const Expression expression = parse_formula(model);
   const std::vector<double> values = model.parameter_values();
   const auto feature = [&](int id) {
-    return fmt::format("def({},0)", options.feature_names.empty() ? variable_of(id, model.feature_names)
-                                                                  : options.feature_names.at(id));
+    return fmt::format("def({},0)", field_named(exported_name(id, model, options)));
   };
-  const std::string query = to_function_query(expression, expression.root(), {values, feature});
-  const double lift = lift_for(model, options);
-  return lift > 0 ? fmt::format("sum({},{})", lift, query) : query;
+  const std::string query = to_function_query(expression, {values, feature});
+  // Solr would score everything below 0 as 0. This leaves scores above 1e-12 as they are, and maps all others
+  // into the floats below that, in their order.
+  return options.non_negative ? fmt::format("max({0},div(1e-24,sub(2e-12,min({0},1e-12))))", query) : query;
 }
 
 }  // namespace

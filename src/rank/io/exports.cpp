@@ -38,6 +38,12 @@ std::string export_model(const Model& model, const std::string& format, const Ex
         fmt::format("format cannot be {}; give one of {}", quote(format), fmt::join(export_formats(), ", ")));
   if (!options.store.empty() && (format != "solr" || model.kind == ModelKind::kFormula))
     throw InputError("only Solr's linear and additive models have a feature store; drop --store");
+  if (model.needs_double && format != "expression") {
+    options.checks.refuse(
+        "precision", "",
+        "the model uses a feature whose values differ by less than the engine's 32-bit floats hold, as "
+        "timestamps do; train on an age in its place, or export an expression");
+  }
   return found->write(model, options);
 }
 

@@ -1,11 +1,12 @@
 // A model in the formats of search engines. None of them needs the bias, which changes no ranking.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "rank/model.hpp"
+#include "support/data_checks.hpp"
+#include "support/observer.hpp"
 
 namespace Atoll::rank {
 
@@ -13,11 +14,12 @@ struct ExportOptions {
   std::string name = "atoll";
   // By id. Without them, the names in the training file's header, or else f1, f2 and so on.
   std::vector<std::string> feature_names;
-  // Adds a constant that keeps every training score positive: Lucene refuses negative ones.
-  bool non_negative = false;
+  // Keeps the scores from falling below zero, which Lucene refuses or raises to 0.
+  bool non_negative = true;
   std::string store = {};  // Solr's feature store, unless it is the default one
-  // Told of an engine's limit that the export passes.
-  std::function<void(const std::string&)> warn = [](const std::string&) {};
+  // Told of an engine's setting that the export needs raised, and of the version that it needs.
+  Observer* observer = &Observer::none();
+  DataChecks checks = {};
 };
 
 std::vector<std::string> export_formats();

@@ -73,6 +73,7 @@ void read_training(const Json& json, Model& model) {
           "the labels are not a range");
   model.labels = {static_cast<float>(labels[0]), static_cast<float>(labels[1])};
   model.lowest_score = real(json.at("lowest_score"));
+  model.needs_double = json.value("needs_double", false);
   model.columns = {json.value("label_column", ""), json.value("query_column", ""),
                    json.value("ignore_columns", std::vector<std::string>())};
   if (!json.contains("columns")) return;
@@ -159,6 +160,7 @@ std::string model_to_json(const Model& model) {
   if (!model.feature_names.empty()) {
     training["columns"] = std::vector(model.feature_names.begin() + 1, model.feature_names.end());
   }
+  if (model.needs_double) training["needs_double"] = true;
   if (!model.columns.label.empty()) training["label_column"] = model.columns.label;
   if (!model.columns.query.empty()) training["query_column"] = model.columns.query;
   // With a header, the features' names say as much.
@@ -210,6 +212,8 @@ ReadOptions options_for(const Model& model) {
   ReadOptions options;
   options.columns = model.columns;
   options.width = model.width;
+  options.first_id = model.first_id;
+  for (const Term& term : model.terms) options.needed_features.push_back(term.feature);
   options.feature_names = model.feature_names;
   return options;
 }

@@ -9,6 +9,7 @@
 
 #include "io/encoding.hpp"
 #include "rank/model.hpp"
+#include "support/data_checks.hpp"
 
 namespace Atoll::rank {
 
@@ -20,6 +21,8 @@ struct ReadOptions {
   // are.
   int width = 0;
   std::vector<std::string> feature_names;
+  int first_id = 1;
+  std::vector<int> needed_features;  // the ids of those that a model may use
 
   bool need_labels = true;
   bool need_queries = true;  // without, a file that has none is one query
@@ -31,7 +34,8 @@ struct ReadOptions {
 
   // Called on the caller's thread.
   std::function<void(double share)> progress = [](double) {};
-  std::function<void(const std::string&)> warn = [](const std::string&) {};
+
+  DataChecks checks;
 
   bool is_training() const { return width == 0; }
 };

@@ -12,6 +12,8 @@
 #include "cluster/threads.hpp"
 #include "io/chunks.hpp"
 #include "io/json.hpp"
+#include "io/spelling.hpp"
+#include "rank/data_checks.hpp"
 #include "rank/io/groups.hpp"
 #include "rank/io/sparse_rows.hpp"
 #include "rank/io/table_checks.hpp"
@@ -22,6 +24,7 @@
 namespace Atoll::rank {
 namespace {
 
+constexpr std::size_t kMinRowsToListAll = 20;
 constexpr std::size_t kMaxRows = 2'000'000'000;
 constexpr std::size_t kBytesBesideARow = 2 * sizeof(Document) + sizeof(float);
 
@@ -72,10 +75,11 @@ class Reader {
                        "these are judgments without features, so there is nothing to rank by; add each "
                        "document's feature values to its row");
     }
-    warn_of_oddities();
+    check_rows();
+    check_features();
     Dataset data = assemble();
     if (table_) refuse_totals(data, last_row_line());
-    if (table_ && options_.is_training()) check_blanks(data, *table_, has_blanks_, options_);
+    if (table_) check_blanks(data, *table_, has_blanks_, options_);
     return data;
   }
 
@@ -99,7 +103,7 @@ class Reader {
           "table whose header has label and qid");
     }
     table_ = find_layout(table, group_file_.has_value(), options_);
-    check_columns(table, *table_, path_, options_);
+    check_first_rows(table, *table_, path_, options_);
     has_blanks_.resize(table_->roles.size());
     lines_skipped_ = table.body().front().line - 1;
     chunks_.skip_lines(lines_skipped_);
@@ -210,21 +214,45 @@ class Reader {
         .value_or(0);
   }
 
-  void warn_of_oddities() const {
-    const auto warn = [&](const std::string& message) { options_.warn(path_.string() + message); };
+  void check_rows() const {
     if (const auto line = first_line(&Block::first_ragged)) {
-      warn(fmt::format(":{}: rows differ in length from here on; missing cells count as 0", *line));
+      options_.checks.refuse("short-rows", line_of(path_, *line),
+                             "this row has another number of cells than the first, and the missing would "
+                             "count as 0; fill them in, and check that the file is whole");
     }
+  }
+
+  // A file that goes with training data must have the features that are needed, and number them alike.
+  void check_features() const {
+    if (options_.needed_features.empty()) return;
+    const auto refuse = [&](const std::string& complaint) {
+      options_.checks.refuse("features", path_, complaint);
+    };
     if (has_header() && !options_.feature_names.empty()) {
-      for (std::size_t id = 1; id < table_->feature_names.size(); ++id) {
-        if (!table_->feature_names[id].empty()) continue;
-        warn(fmt::format(": there is no column {}; it counts as 0", quote(options_.feature_names[id])));
+      for (const int id : options_.needed_features) {
+        if (table_->feature_names[id].empty())
+          refuse(fmt::format(
+              "there is no column {}, which would count as 0; add it, or rename the one that is meant",
+              quote(options_.feature_names[id])));
       }
-    } else if (options_.width > 1 && highest_id_ + 1 != options_.width) {
-      warn(fmt::format(": its features end at {} and those of the training data at {}; {}", highest_id_,
-                       options_.width - 1,
-                       highest_id_ < width() ? "the missing count as 0" : "the rest are ignored"));
+      return;
     }
+    const int first_id = std::ranges::any_of(blocks_, &Block::uses_id_zero) ? 0 : 1;
+    const int last_id = options_.width - 1;
+    const bool is_shifted = first_id < options_.first_id
+                                ? highest_id_ < last_id
+                                : first_id > options_.first_id && highest_id_ > last_id;
+    // Sparse text may leave out a feature that is 0 in all its rows, but then it leaves out others too.
+    const bool lists_all =
+        table_ || (rows_ >= kMinRowsToListAll && entries_ == rows_ * (highest_id_ + 1 - first_id));
+    const bool is_short = lists_all && highest_id_ < options_.needed_features.back();
+    // Columns are matched by their places, which a further one may have moved.
+    const bool is_long = table_ && highest_id_ > last_id;
+    if (!is_shifted && !is_short && !is_long) return;
+    refuse(
+        fmt::format("its features run from {} to {}, and those of the training data from {} to {}; give both "
+                    "the same, numbered alike",
+                    first_id, highest_id_, options_.first_id, last_id));
   }
 
   Dataset assemble() {
@@ -241,15 +269,21 @@ class Reader {
     std::vector<Query> runs;
     for (Block& block : blocks_) {
       if (block.uses_id_zero) data.first_id = 0;
-      for (Query& run : block.runs)
-        runs.push_back({std::move(run.name), data.size() + run.begin, data.size() + run.end});
+      for (Query& run : block.runs) {
+        runs.push_back({options_.checks.enabled ? normalised(run.name) : std::move(run.name),
+                        data.size() + run.begin, data.size() + run.end});
+      }
       for (const float label : block.labels) data.documents.push_back({.label = label, .row = data.size()});
       std::ranges::move(block.names, std::back_inserter(data.document_names));
       features.push_back(std::move(block.features));
     }
     store_features(std::move(features), data);
     group(data, runs);
-
+    if (options_.need_queries) {
+      std::vector<std::string_view> names(data.queries.size());
+      std::ranges::transform(data.queries, names.begin(), &Query::name);
+      check_query_names(names, path_, options_.checks);
+    }
     return data;
   }
 

@@ -13,11 +13,11 @@ std::optional<double> parse_boolean(std::string_view text) {
   return word == "TRUE" ? 1 : 0;
 }
 
-float to_value(std::string_view text, std::optional<double> value, const std::string& what,
-               std::string_view other_remedy) {
+double to_value(std::string_view text, std::optional<double> value, const std::string& what,
+                std::string_view other_remedy) {
   if (is_missing(text)) return 0;
   if (value) {
-    if (fits_float(*value)) return static_cast<float>(*value);
+    if (fits_float(*value)) return *value;
     throw BadLine(
         fmt::format("{} is {}, beyond the range of a 32-bit float; scale it down", what, quote(text)));
   }

@@ -39,12 +39,9 @@ class RowParser {
 inline bool fits_float(double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }
 
 // Reads a plain finite number and returns its end, or null for any other text.
-inline const char* scan_value(const char* first, const char* last, float& value) {
-  double precise = 0;
-  const auto [end, error] = fast_float::from_chars(first, last, precise);
-  if (error != std::errc() || !fits_float(precise)) return nullptr;
-  value = static_cast<float>(precise);
-  return end;
+inline const char* scan_value(const char* first, const char* last, double& value) {
+  const auto [end, error] = fast_float::from_chars(first, last, value);
+  return error == std::errc() && fits_float(value) ? end : nullptr;
 }
 
 // 1 for "true" and 0 for "false", in any letter case.
@@ -52,8 +49,8 @@ std::optional<double> parse_boolean(std::string_view text);
 
 // These take a text and the number that it was read as, if any, and throw BadLine if that will not do. A
 // missing value is 0; `what` names the feature.
-float to_value(std::string_view text, std::optional<double> value, const std::string& what,
-               std::string_view other_remedy = {});
+double to_value(std::string_view text, std::optional<double> value, const std::string& what,
+                std::string_view other_remedy = {});
 float to_label(std::string_view text, std::optional<double> label);
 
 }  // namespace Atoll::rank

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <set>
 
-#include "io/headings.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -21,7 +20,7 @@ struct ColumnProfile {
   std::size_t runs = 0;  // of equal cells
   std::size_t distinct = 0;
   bool has_fractions = false;
-  bool is_counter = true;  // each cell is one more than the last
+  bool has_numbers_only = true;
 
   // Whether equal cells come together, as the rows of a query usually do.
   bool is_grouped() const { return runs == distinct; }
@@ -36,7 +35,7 @@ ColumnProfile profile_of(std::span<const Row> rows, std::size_t column) {
     cells.insert(cell);
     profile.has_fractions |= value != std::trunc(value);
     if (at == 0 || cell != rows[at - 1][column]) ++profile.runs;
-    if (at > 0) profile.is_counter &= parse_number(rows[at - 1][column]) == value - 1;
+    profile.has_numbers_only &= is_number(cell);
   }
   profile.distinct = cells.size();
   return profile;
@@ -72,58 +71,36 @@ void check_query_column(const Table& table, const std::filesystem::path& file, c
   if (changes_often && second.has_fractions)
     table.fail(rows.front(),
                "column 2 would be the query, but holds fractions that vary as a feature does; " + remedy);
-  if (first.is_grouped() && second.distinct <= kMaxGrades && second.runs > 2 * second.distinct) {
-    options.warn(
-        file.string() +
-        ": column 1 is read as the label and column 2 as the query, but they look the other way round; "
-        "if so, set rank.query_column=1 rank.label_column=2");
-  } else if ((changes_often || second.runs > 2 * second.distinct) && options.is_training()) {
-    options.warn(file.string() +
-                 ": column 2 is read as the query, but varies from row to row as a feature does; " + remedy);
-  }
-}
-
-void warn_of_ids(const Table& table, const TableLayout& layout, const std::filesystem::path& file,
-                 const ReadOptions& options) {
-  const std::span<const Row> rows = table.body();
-  const auto query = std::ranges::find(layout.roles, TableLayout::kQuery);
-  // Within one query, a counter is as likely the rank that another system gave.
-  const bool spans_queries =
-      query != layout.roles.end() && profile_of(rows, query - layout.roles.begin()).runs > 2;
-  for (std::size_t column = 0; column < layout.roles.size() && rows.size() >= kMinRowsForEvidence; ++column) {
-    const int id = layout.roles[column];
-    if (id <= 0) continue;
-    const std::string name = layout.header.empty() ? std::to_string(column + 1) : layout.feature_names[id];
-    const std::vector<std::string> words = words_of(name);
-    const bool named_as_id =
-        !words.empty() && mentions(words.back(), {"ID", "SKU", "ITEMID", "USERID", "PRODUCTID"});
-    const ColumnProfile profile = profile_of(rows, column);
-    if (profile.has_fractions || profile.distinct <= 2 ||
-        !(named_as_id || (profile.is_counter && spans_queries)))
-      continue;
-    options.warn(
-        fmt::format("{}: column {} looks like an id, and is used as a feature, which a model can only "
-                    "overfit; add it to rank.ignore_columns",
-                    file.string(), quote(name)));
+  const bool is_scattered = second.has_numbers_only && (changes_often || second.runs > 2 * second.distinct);
+  if (!is_scattered) return;
+  const DataChecks& checks = options.checks;
+  if (first.is_grouped() && first.distinct > 1 && second.distinct <= kMaxGrades) {
+    checks.refuse(
+        "query-column", file,
+        fmt::format("column 1 would be the label and column 2 the query, but they look the other way round; "
+                    "set {} {}",
+                    checks.setting("rank.query_column", "1"), checks.setting("rank.label_column", "2")));
+  } else if (options.is_training()) {
+    checks.refuse("query-column", file,
+                  "column 2 would be the query, but varies from row to row as a feature does; " + remedy);
   }
 }
 
 }  // namespace
 
-void check_columns(const Table& table, const TableLayout& layout, const std::filesystem::path& file,
-                   const ReadOptions& options) {
+void check_first_rows(const Table& table, const TableLayout& layout, const std::filesystem::path& file,
+                      const ReadOptions& options) {
   if (layout.header.empty()) {
     const Row& first = table.body().front();
     if (first.width() > 3 && counts_up(first, 0, 0)) {
-      options.warn(fmt::format("{}:{}: this is read as a document; if it only numbers the columns, remove it",
-                               file.string(), first.line));
+      options.checks.refuse("first-row", table.origin_of(first),
+                            "this would be read as a document, but seems to number the columns; remove it");
     }
     if (options.columns.empty() && layout.roles.size() > 1 && layout.roles[1] == TableLayout::kQuery) {
       refuse_trec_file(table);
       check_query_column(table, file, options);
     }
   }
-  if (options.is_training()) warn_of_ids(table, layout, file, options);
 }
 
 void refuse_totals(const Dataset& data, std::int64_t last_line) {
@@ -157,14 +134,15 @@ void check_blanks(const Dataset& data, const TableLayout& layout, const std::vec
   for (std::size_t column = 0; column < has_blanks.size(); ++column) {
     const int id = layout.roles[column];
     if (!has_blanks[column] || id >= data.width) continue;
+    if (!options.is_training() && std::ranges::count(options.needed_features, id) == 0) continue;
     const auto is_positive = [&](const Document& document) { return document.features[id] > 0; };
     const auto is_negative = [&](const Document& document) { return document.features[id] < 0; };
     if (std::ranges::any_of(data.documents, is_positive) || std::ranges::none_of(data.documents, is_negative))
       continue;
-    options.warn(
-        fmt::format("{}: the blanks in column {} count as 0, which is above its real values; fill them "
+    options.checks.refuse(
+        "blanks", data.path,
+        fmt::format("the blanks in column {} would count as 0, which is above its real values; fill them "
                     "with a value below the lowest if they mean the worst",
-                    data.path.string(),
                     layout.header.empty() ? std::to_string(column + 1) : quote(layout.feature_names[id])));
   }
 }

@@ -1,5 +1,4 @@
-// Finds ranking tables that parse, but do not mean what they would be taken to mean. Where the reading cannot
-// be right, these throw InputError; where it is only unlikely, they call ReadOptions::warn.
+// Finds ranking tables that parse, but do not mean what they would be taken to mean. Each throws InputError.
 #pragma once
 
 #include <cstdint>
@@ -10,9 +9,10 @@
 
 namespace Atoll::rank {
 
-// From the first rows: judgments without features, a missing or misplaced query column, ids as features.
-void check_columns(const Table& table, const TableLayout& layout, const std::filesystem::path& file,
-                   const ReadOptions& options);
+// From the first rows: judgments without features, a header of numbers, and a missing or misplaced query
+// column.
+void check_first_rows(const Table& table, const TableLayout& layout, const std::filesystem::path& file,
+                      const ReadOptions& options);
 
 // A last row, on `last_line`, that adds up the others.
 void refuse_totals(const Dataset& data, std::int64_t last_line);

@@ -67,12 +67,12 @@ int TableParser::role_of_extra_cell(std::size_t column) const {
                   row_.width(), layout_.roles.size()));
 }
 
-float TableParser::read_feature(std::size_t column, int id) {
+double TableParser::read_feature(std::size_t column, int id) {
   const std::string_view cell = row_[column];
-  float value = 0;
+  double value = 0;
   if (points_are_decimal_ && scan_value(cell.begin(), cell.end(), value) == cell.end()) return value;
   const std::optional<double> number = read_number(column);
-  if (number && fits_float(*number)) return static_cast<float>(*number);
+  if (number && fits_float(*number)) return *number;
   if (is_missing(cell)) {
     if (column < has_blanks_.size()) has_blanks_[column] = true;
     return 0;

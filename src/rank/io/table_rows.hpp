@@ -22,7 +22,7 @@ class TableParser : public RowParser {
   bool is_struck_out() const;
   void read_cells(ParsedRow& row, std::vector<FeatureValue>& entries);
   int role_of_extra_cell(std::size_t column) const;
-  float read_feature(std::size_t column, int id);
+  double read_feature(std::size_t column, int id);
   std::optional<double> read_number(std::size_t column) const;
 
   const TableLayout& layout_;

@@ -1,5 +1,6 @@
 #include "rank/io/trec_files.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,7 +11,9 @@
 #include <vector>
 
 #include "io/input_file.hpp"
+#include "io/spelling.hpp"
 #include "rank/documents.hpp"
+#include "rank/io/trec_rows.hpp"
 #include "rank/metrics.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -18,105 +21,96 @@
 namespace Atoll::rank {
 namespace {
 
-constexpr std::size_t kRunColumns = 6;
-
-// Returns the words of the next line that is neither blank nor a comment; none at the end.
-std::vector<std::string_view> next_words(Lines& lines) {
-  std::vector<std::string_view> words;
-  while (words.empty()) {
-    std::optional<std::string_view> line = lines.next();
-    if (!line) break;
-    for (std::string_view word; !(word = take_word(*line)).empty();) words.push_back(word);
-    if (!words.empty() && words.front() == "#") words.clear();
-  }
-  return words;
+// Whether the values are 1 to n or 0 to n - 1, in any order.
+bool are_ranks(const TrecQuery& query) {
+  std::vector<double> values(query.documents.size());
+  std::ranges::transform(query.documents, values.begin(), &TrecDocument::value);
+  std::ranges::sort(values);
+  return (values.front() == 0 || values.front() == 1) &&
+         std::ranges::adjacent_find(values, [](double value, double next) { return next != value + 1; }) ==
+             values.end();
 }
-
-bool is_value_heading(std::string_view word) {
-  constexpr std::array<std::string_view, 7> kHeadings{"SCORE", "SIM",   "REL",     "RELEVANCE",
-                                                      "LABEL", "GRADE", "JUDGMENT"};
-  return std::ranges::count(kHeadings, to_upper(word)) > 0;
-}
-
-// Where a line has the document and its value. The query comes first.
-struct TrecColumns {
-  std::size_t document;
-  std::size_t value;
-};
-
-struct TrecFormat {
-  const char* value_name;
-  const char* layout;
-  double max_value;
-  bool allows_repeats;  // of a line whose value is the same
-  std::optional<TrecColumns> (*columns_for)(std::size_t words);
-};
-
-constexpr TrecFormat kRunFormat{
-    "score", "a run has the six of `qid Q0 docno rank score tag`", std::numeric_limits<double>::max(), false,
-    [](std::size_t words) {
-      return words == kRunColumns ? std::optional(TrecColumns{2, 4}) : std::nullopt;
-    }};
-
-// BEIR's qrels lack the second column.
-constexpr TrecFormat kQrelsFormat{
-    "label", "qrels have the four of `qid 0 docno label`", kHighestLabel, true, [](std::size_t words) {
-      return words == 3 || words == 4 ? std::optional(TrecColumns{words - 2, words - 1}) : std::nullopt;
-    }};
 
 class TrecParser {
  public:
-  TrecParser(std::string_view text, const std::filesystem::path& path, const TrecFormat& format)
-      : lines_(text), format_(format), table_{path, {}} {}
+  TrecParser(const std::filesystem::path& path, TrecKind kind, const DataChecks& checks)
+      : kind_(kind), checks_(checks), table_{path, {}} {}
 
-  TrecTable parse() {
-    std::size_t width = 0;
-    for (std::vector<std::string_view> words; !(words = next_words(lines_)).empty();) {
-      const std::optional<TrecColumns> columns = format_.columns_for(words.size());
-      if (!columns || (width != 0 && words.size() != width)) {
-        fail(fmt::format("this line has {} column{}; {}, separated by blanks", words.size(),
-                         words.size() == 1 ? "" : "s", format_.layout));
-      }
-      if (width != 0 || !is_value_heading(words[columns->value]))
-        add(words[0], words[columns->document], words[columns->value]);
-      width = words.size();
-    }
+  TrecTable parse(std::string_view text) {
+    for_each_trec_row(text, table_.path, kind_, [this](const TrecRow& row) { add(row); });
     if (table_.queries.empty())
-      throw InputError(table_.path, fmt::format("there are no rows; {}", format_.layout));
+      throw InputError(table_.path, "there are no rows; give one for each document of each query");
+    if (kind_ == TrecKind::kRun) settle_direction();
     return std::move(table_);
   }
 
  private:
   struct SeenQuery {
     std::size_t place;
-    std::unordered_map<std::string_view, double> values = {};
+    std::unordered_map<std::string, double> values = {};
+    std::optional<double> last_rank = {};
   };
 
-  void add(std::string_view query, std::string_view document, std::string_view text) {
-    const std::optional<double> value = parse_real(text);
-    if (!value)
-      fail(fmt::format("{} is not a {}; write a finite number, with a decimal point if any", quote(text),
-                       format_.value_name));
-    if (*value > format_.max_value)
-      fail(fmt::format("the {} {} is over the limit of {}", format_.value_name, *value, format_.max_value));
-    const auto [seen, is_new_query] = queries_.try_emplace(query, SeenQuery{table_.queries.size()});
-    if (is_new_query) table_.queries.push_back({std::string(query), {}});
-    const auto [earlier, is_new] = seen->second.values.try_emplace(document, *value);
-    if (is_new) {
-      table_.queries[seen->second.place].documents.push_back({std::string(document), *value});
-    } else if (!format_.allows_repeats || earlier->second != *value) {
-      fail(fmt::format("query {} has the document {} twice; keep one line", quote(query), quote(document)));
+  void add(const TrecRow& row) {
+    const auto fail = [&](const std::string& fault) {
+      throw InputError(row.line > 0 ? line_of(table_.path, row.line) : table_.path.string(), fault);
+    };
+    const double value = row.value.value_or(-row.rank.value_or(0));
+    if (kind_ == TrecKind::kQrels && value > kHighestLabel)
+      fail(fmt::format("the label {} is over the limit of {}", value, kHighestLabel));
+    const auto [entry, is_new_query] = queries_.try_emplace(
+        checks_.enabled ? normalised(row.query) : std::string(row.query), SeenQuery{table_.queries.size()});
+    if (is_new_query) table_.queries.push_back({entry->first, {}});
+    SeenQuery& seen = entry->second;
+    std::vector<TrecDocument>& documents = table_.queries[seen.place].documents;
+
+    const auto [earlier, is_new] = seen.values.try_emplace(std::string(row.document), value);
+    if (!is_new && kind_ == TrecKind::kQrels && earlier->second == value) return;
+    if (!is_new)
+      fail(fmt::format("query {} has the document {} twice; keep one line", quote(row.query),
+                       quote(row.document)));
+    if (row.rank && seen.last_rank) {
+      const double agreement = (*row.rank - *seen.last_rank) * (documents.back().value - value);
+      falling_ += agreement > 0 ? 1 : 0;
+      rising_ += agreement < 0 ? 1 : 0;
+    }
+    seen.last_rank = row.rank;
+    is_bare_ = is_bare_ && !row.rank && row.line > 0;
+    documents.push_back({earlier->first, value});
+  }
+
+  // A third and last column holds MS MARCO's ranks, or else scores.
+  void settle_direction() {
+    if (rising_ >= kMinRisingSteps && falling_ == 0) {
+      checks_.refuse("distances", table_.path,
+                     "the scores rise with the rank, as distances do, so the worst document would come "
+                     "first; negate them");
+    }
+    if (!is_bare_ || !std::ranges::all_of(table_.queries, are_ranks)) return;
+    const auto counts_down = [](const TrecQuery& query) {
+      return std::ranges::is_sorted(query.documents, std::greater(), &TrecDocument::value);
+    };
+    const auto is_list = [](const TrecQuery& query) { return query.documents.size() > 1; };
+    if (std::ranges::all_of(table_.queries, counts_down) && std::ranges::any_of(table_.queries, is_list)) {
+      return checks_.refuse("ranks", table_.path,
+                            "the last column counts down, so it may hold ranks or scores, and would be read "
+                            "as scores; head the columns qid docid rank if it holds ranks");
+    }
+    for (TrecQuery& query : table_.queries) {
+      for (TrecDocument& document : query.documents) document.value = -document.value;
     }
   }
 
-  [[noreturn]] void fail(const std::string& fault) const {
-    throw InputError(table_.path, lines_.number(), fault);
-  }
+  // So many steps, and none the other way, are no chance in a run whose ranks mean nothing.
+  static constexpr int kMinRisingSteps = 4;
 
-  Lines lines_;
-  const TrecFormat& format_;
+  TrecKind kind_;
+  const DataChecks& checks_;
   TrecTable table_;
-  std::unordered_map<std::string_view, SeenQuery> queries_;
+  std::unordered_map<std::string, SeenQuery> queries_;
+  std::int64_t falling_ = 0;  // steps between rows in which the score falls as the rank rises
+  std::int64_t rising_ = 0;
+  bool is_bare_ = true;  // whether the rows are text without ranks beside their values
 };
 
 // A run's fields are separated by blanks.
@@ -127,33 +121,24 @@ std::string one_word(std::string text) {
 
 }  // namespace
 
-bool looks_like_run(std::string_view text) {
-  Lines lines(text);
-  const std::vector<std::string_view> words = next_words(lines);
-  // A file of scores may have comments after them.
-  return words.size() == kRunColumns && !words[0].starts_with('#') && !words[1].starts_with('#') &&
-         !words[3].starts_with('#');
+TrecTable parse_run(std::string_view text, const std::filesystem::path& path, const DataChecks& checks) {
+  return TrecParser(path, TrecKind::kRun, checks).parse(text);
 }
 
-TrecTable parse_run(std::string_view text, const std::filesystem::path& path) {
-  return TrecParser(text, path, kRunFormat).parse();
+TrecTable read_run(const std::filesystem::path& path, const std::string& encoding, const DataChecks& checks) {
+  return parse_run(read_text(path, encoding), path, checks);
 }
 
-TrecTable read_run(const std::filesystem::path& path, const std::string& encoding) {
-  return parse_run(read_text(path, encoding), path);
-}
-
-TrecTable read_qrels(const std::filesystem::path& path, const std::string& encoding) {
-  const std::string text = read_text(path, encoding);
-  return TrecParser(text, path, kQrelsFormat).parse();
+TrecTable read_qrels(const std::filesystem::path& path, const std::string& encoding,
+                     const DataChecks& checks) {
+  return TrecParser(path, TrecKind::kQrels, checks).parse(read_text(path, encoding));
 }
 
 TrecTable to_run(const Dataset& data, std::span<const double> scores) {
   TrecTable run;
   for (const Query& query : data.queries) {
     TrecQuery& list = run.queries.emplace_back(TrecQuery{query.name, {}});
-    for (const Document& document : ranked(documents_of(data, query), scores, Ties::kFileOrder)) {
-      if (!std::isfinite(scores[document.row])) break;
+    for (const Document& document : ranked(documents_of(data, query), scores)) {
       const bool named = !data.document_names.empty() && !data.document_names[document.row].empty();
       list.documents.push_back({named ? data.document_names[document.row] : std::to_string(document.row + 1),
                                 scores[document.row]});
@@ -163,15 +148,17 @@ TrecTable to_run(const Dataset& data, std::span<const double> scores) {
 }
 
 std::string format_run(const TrecTable& run, const std::string& tag) {
-  std::string text;
+  const std::string tag_word = one_word(tag);
+  fmt::memory_buffer text;
   for (const TrecQuery& query : run.queries) {
+    const std::string query_word = one_word(query.name);
     int rank = 0;
     for (const auto& [name, score] : query.documents) {
-      fmt::format_to(std::back_inserter(text), "{} Q0 {} {} {} {}\n", one_word(query.name), one_word(name),
-                     ++rank, score, one_word(tag));
+      fmt::format_to(fmt::appender(text), FMT_COMPILE("{} Q0 {} {} {} {}\n"), query_word, one_word(name),
+                     ++rank, score, tag_word);
     }
   }
-  return text;
+  return fmt::to_string(text);
 }
 
 }  // namespace Atoll::rank

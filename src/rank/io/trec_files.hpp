@@ -9,16 +9,16 @@
 #include "io/encoding.hpp"
 #include "rank/dataset.hpp"
 #include "rank/trec.hpp"
+#include "support/data_checks.hpp"
 
 namespace Atoll::rank {
 
-// Whether the first line that holds anything has a run's six columns.
-bool looks_like_run(std::string_view text);
-
-// These throw InputError, naming the first bad line.
-TrecTable parse_run(std::string_view text, const std::filesystem::path& path);
-TrecTable read_run(const std::filesystem::path& path, const std::string& encoding = kDefaultEncoding);
-TrecTable read_qrels(const std::filesystem::path& path, const std::string& encoding = kDefaultEncoding);
+// These throw InputError, naming the first bad line. A run of ranks alone gets their negatives as its scores.
+TrecTable parse_run(std::string_view text, const std::filesystem::path& path, const DataChecks& checks = {});
+TrecTable read_run(const std::filesystem::path& path, const std::string& encoding = kDefaultEncoding,
+                   const DataChecks& checks = {});
+TrecTable read_qrels(const std::filesystem::path& path, const std::string& encoding = kDefaultEncoding,
+                     const DataChecks& checks = {});
 
 // Each query's documents that have a finite score, from the best. One without a name is called by its row,
 // from 1.

@@ -15,6 +15,8 @@ namespace {
 // Bounds that keep every standardised value and every product finite in single precision.
 constexpr double kMinDeviation = 1e-30;
 constexpr double kMaxDeviations = 1e6;
+// A line runs this many times as far as the training values, since later timestamps lie beyond them.
+constexpr double kLineReach = 4;
 
 std::vector<Ramp> unclamped_features(int width) {
   std::vector<Ramp> ramps(width);
@@ -24,10 +26,18 @@ std::vector<Ramp> unclamped_features(int width) {
 
 }  // namespace
 
-Basis::Basis(const Dataset& train, ModelKind kind, bool ranking, int threads, int pieces)
+Basis::Basis(const Dataset& train, ModelKind kind, bool ranking, int threads, int pieces,
+             const std::vector<int>& with_bases)
     : kind_(kind), first_columns_(train.width + 1) {
-  const std::vector<Ramp> ramps =
+  std::vector<Ramp> ramps =
       kind == ModelKind::kAdditive ? quantile_ramps(train, pieces, threads) : unclamped_features(train.width);
+  for (const int id : with_bases) {
+    std::erase_if(ramps, [&](const Ramp& ramp) { return ramp.feature == id; });
+    ramps.insert(std::ranges::upper_bound(ramps, id, {}, &Ramp::feature), Ramp{id});
+    for (const Document& document : train.documents)
+      line_reaches_[id] =
+          std::max(line_reaches_[id], kLineReach * std::abs(feature_value(train, document, id)));
+  }
   const std::vector<RampStatistics> statistics = ramp_statistics(train, ramps, threads);
   for (std::size_t index = 0; index < ramps.size(); ++index) {
     const Ramp& ramp = ramps[index];
@@ -134,6 +144,11 @@ Model Basis::to_model(std::span<const float> genome) const {
       model.bias -= slope * centres_[column];
       continue;
     }
+    if (const auto line = line_reaches_.find(term.feature); line != line_reaches_.end()) {
+      term.knots = {-line->second, line->second};
+      term.values = {0, 2 * line->second * slope};
+      continue;
+    }
     // A curve starts at zero, and stays level across any ramp that was left out.
     const double level = term.values.empty() ? 0 : term.values.back();
     if (term.knots.empty() || term.knots.back() < lows_[column]) {
@@ -154,8 +169,9 @@ std::vector<float> Basis::to_genome(const Model& model) const {
     const Range columns = columns_of(term.feature);
     for (int column = columns.begin; column < columns.end; ++column) {
       // A linear model's column is unbounded, so a curve is taken within a deviation of the mean.
-      const double reach =
-          kind_ == ModelKind::kLinear ? 1.0 / scales_[column] : std::numeric_limits<double>::infinity();
+      const double reach = kind_ == ModelKind::kLinear || line_reaches_.contains(term.feature)
+                               ? 1.0 / scales_[column]
+                               : std::numeric_limits<double>::infinity();
       const double low = std::max<double>(lows_[column], centres_[column] - reach);
       const double high = std::min<double>(highs_[column], centres_[column] + reach);
       const double gene = (term.at(high) - term.at(low)) / (high - low) / scales_[column];

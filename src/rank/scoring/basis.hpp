@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -25,8 +26,9 @@ class Basis {
  public:
   // Columns that cannot matter are left out: constant ones, and when `ranking`, those that are constant
   // within every query. When not ranking, a last column of ones carries the bias. A curve has up to `pieces`
-  // ramps.
-  Basis(const Dataset& train, ModelKind kind, bool ranking, int threads, int pieces = kFewestPieces);
+  // ramps, but that of a feature with query bases is one straight line.
+  Basis(const Dataset& train, ModelKind kind, bool ranking, int threads, int pieces = kFewestPieces,
+        const std::vector<int>& with_bases = {});
 
   int size() const { return static_cast<int>(features_.size()); }
   // Floats from one row or genome to the next.
@@ -71,6 +73,8 @@ class Basis {
   bool is_bias(int column) const { return lows_[column] == highs_[column]; }
 
   ModelKind kind_;
+  std::map<int, double>
+      line_reaches_;  // by feature whose curve is a line: how far that runs on either side of 0
   // The columns as a structure of arrays, so that expand() vectorises.
   std::vector<int> features_;
   std::vector<float> lows_;

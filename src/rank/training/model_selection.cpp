@@ -14,10 +14,6 @@ namespace {
 // queries, and then a small step towards it keeps most of what evolution learnt.
 constexpr int kBlendSteps = 8;
 
-// Up to this much of a baseline's figure may come from the order of its ties, as it does by chance in
-// shuffled data.
-constexpr double kMaxGainFromTies = 0.005;
-
 // Of a model's scores over a data set.
 struct ScoreMoments {
   double mean = 0;
@@ -103,18 +99,16 @@ void ModelSelector::add_users_model(const Model& model) {
 }
 
 void ModelSelector::add_baseline(BaselineKind kind, Model model, std::vector<float> genome) {
-  const double value = value_of(model, Ties::kFileOrder);
-  const double in_both_orders = value_of(model, Ties::kBothOrders);
-  const double required_value = value - in_both_orders > kMaxGainFromTies ? in_both_orders : value;
-  baselines_.push_back({kind, std::move(model), std::move(genome), value, required_value});
+  const double value = value_of(model);
+  baselines_.push_back({kind, std::move(model), std::move(genome), value});
 }
 
 SelectedModel ModelSelector::select(std::span<const float> genome) const {
   const Basis& basis = training_.basis();
   const bool ranks = fitness_.ranks();
-  const Baseline& best = *std::ranges::max_element(baselines_, {}, &Baseline::required_value);
+  const Baseline& best = *std::ranges::max_element(baselines_, {}, &Baseline::value);
   Model model = finish(basis.to_model(genome), ranks);
-  if (const double value = value_of(model, Ties::kFileOrder); value >= best.required_value) {
+  if (const double value = value_of(model); value >= best.value) {
     return {std::move(model), value};
   }
 
@@ -125,15 +119,14 @@ SelectedModel ModelSelector::select(std::span<const float> genome) const {
     Eigen::VectorXf blend = from + weight * (to - from);
     constraints_.project(std::span(blend.data(), blend.size()));
     model = finish(basis.to_model(std::span(blend.data(), blend.size())), ranks);
-    // Opposite weights cancel in a blend, and the ties that result must earn nothing.
-    if (value_of(model, Ties::kWorstFirst) < best.required_value) continue;
-    const double value = value_of(model, Ties::kFileOrder);
-    return {std::move(model), value, best.kind, weight};
+    if (ranks && model.terms.empty()) continue;  // opposite weights have cancelled
+    if (const double value = value_of(model); value >= best.value)
+      return {std::move(model), value, best.kind, weight};
   }
 
   model = finish(best.model, ranks);
   // Calibration adds a bias, which can round scores of very different magnitudes into ties.
-  if (value_of(model, Ties::kFileOrder) != best.value) model = finish(best.model, false);
+  if (value_of(model) != best.value) model = finish(best.model, false);
   return {std::move(model), best.value, best.kind, 1};
 }
 
@@ -146,9 +139,9 @@ Model ModelSelector::finish(Model model, bool calibrate) const {
   return model;
 }
 
-double ModelSelector::value_of(const Model& model, Ties ties) const {
+double ModelSelector::value_of(const Model& model) const {
   const std::vector<double> scores = predict(model, selection_data_, threads_);
-  return evaluate(selection_data_, scores, {&fitness_, 1}, {empty_, ties}, labels_).front();
+  return evaluate(selection_data_, scores, {&fitness_, 1}, {empty_}, labels_).front();
 }
 
 void describe_training(const Dataset& data, const Metric& fitness, Model& model) {

@@ -14,15 +14,12 @@ namespace Atoll::rank {
 
 enum class BaselineKind { kRidgeSeed, kBestFeature, kMajorityLabel, kUsersModel, kLambdaRankSeed };
 
-// Values are the reported figures: the fitness on the selection data, in double precision.
+// Values are the fitness on the selection data, in double precision and as the mean over the orders of ties.
 struct Baseline {
   BaselineKind kind{};
   Model model;
   std::vector<float> genome;  // scores the training data as the model does, up to scale
-  double value = 0;           // with tied scores in the file's order
-  // What the saved model must reach: `value`, or the value with Ties::kBothOrders if that is clearly lower. A
-  // baseline with many ties therefore gains nothing from a file that lists relevant documents first.
-  double required_value = 0;
+  double value = 0;
 };
 
 struct SelectedModel {
@@ -48,13 +45,13 @@ class ModelSelector {
 
   const std::vector<Baseline>& baselines() const { return baselines_; }
 
-  // The genome's model if it reaches every required_value; else its nearest blend with the best baseline that
+  // The genome's model if it reaches every baseline; else its nearest blend with the best baseline that
   // does. The model records its training data, and scores on the scale of the labels.
   SelectedModel select(std::span<const float> genome) const;
 
  private:
   void add_baseline(BaselineKind kind, Model model, std::vector<float> genome);
-  double value_of(const Model& model, Ties ties) const;
+  double value_of(const Model& model) const;
   // Fills in the fields that describe the training data.
   Model finish(Model model, bool calibrate) const;
 

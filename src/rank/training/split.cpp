@@ -11,13 +11,6 @@ namespace {
 // Fewer validation queries than this would choose by chance.
 constexpr int kMinHeldOut = 5;
 
-void check_shape(const char* name, const Dataset& part, const Dataset& train) {
-  if (part.documents.empty()) throw InputError(fmt::format("the {} data is empty", name));
-  if (part.width == train.width) return;
-  throw InputError(fmt::format("the {} data has {} features, and the training data {}; give both the same",
-                               name, part.width - part.first_id, train.width - train.first_id));
-}
-
 void check_labels(const Dataset& data, const Metric& fitness) {
   if (fitness.ranks()) {
     const float highest = label_range(data).highest;
@@ -68,10 +61,6 @@ void hold_out_queries(RankingData& data, const Metric& fitness, Options& options
 Split split_ranking_data(RankingData data, Options& options, Observer& observer) {
   const Metric fitness = parse_metric(options.rank.fitness).value();
   const bool is_valid_given = data.valid.has_value();
-  check_shape("training", data.train, data.train);
-  if (data.valid) check_shape("validation", *data.valid, data.train);
-  if (data.test) check_shape("test", *data.test, data.train);
-
   check_labels(data.train, fitness);
   if (data.valid) {
     check_labels(*data.valid, fitness);
@@ -82,7 +71,8 @@ Split split_ranking_data(RankingData data, Options& options, Observer& observer)
   const bool validates = data.valid && options.rank.choose == ChooseOn::kValid;
   const bool held_out = data.valid && !is_valid_given;
   const LabelRange labels = label_range(data.train);
-  return {std::move(data), fitness, options.rank.empty_queries, labels, validates, held_out, observer};
+  return {std::move(data), fitness, options.rank.empty_queries, options.rank.ties, labels, validates,
+          held_out,        observer};
 }
 
 Split split_fold(RankingData data, int fold, Options& options) {

@@ -11,11 +11,14 @@ struct Split {
   RankingData data;
   Metric fitness;
   EmptyQueries empty;
-  LabelRange labels;  // of the training part
-  bool validates;     // whether the validation part chooses the model
-  bool held_out;      // whether that part was taken from the training data
+  std::optional<Ties> ties;  // in what is reported
+  LabelRange labels;         // of the training part
+  bool validates;            // whether the validation part chooses the model
+  bool held_out;             // whether that part was taken from the training data
   Observer& observer;
+  std::vector<int> fine_features = {};  // as Prepared has them
 
+  Convention convention() const { return {empty, ties}; }
   const Dataset& selection_data() const { return validates ? *data.valid : data.train; }
 };
 

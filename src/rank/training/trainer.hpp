@@ -32,6 +32,9 @@ class Trainer {
 
   // What the model is tested against if the user has given no baseline.
   virtual NamedModel reference() const = 0;
+  // Each fold's queries train the other folds' models, so the folds' gains go together. This is the share by
+  // which that raises the variance of their mean when there are many folds. bench/noise.py calibrates it.
+  virtual double fold_dependence() const = 0;
   // Adds the simple models to compare with, and whatever else explains this one. Called on every rank.
   virtual void explain(const Individual& best, RankResult& result) const = 0;
 };

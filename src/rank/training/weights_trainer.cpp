@@ -11,6 +11,7 @@
 #include "rank/scoring/gpu_scorer.hpp"
 #include "rank/training/lambda_rank.hpp"
 #include "rank/training/model_selection.hpp"
+#include "rank/training/prepare.hpp"
 #include "rank/training/ridge.hpp"
 #include "rank/training/trainer.hpp"
 #include "rank/training/validated_ga.hpp"
@@ -99,7 +100,8 @@ class WeightsTrainer : public Trainer {
         options_(options),
         session_(session),
         basis_(split.data.train, options.rank.model, split.fitness.ranks(), threads(),
-               resolve_pieces(split.data.train, options.rank)),
+               resolve_pieces(split.data.train, options.rank),
+               has_query_bases(split.data.train, options.rank) ? split.fine_features : std::vector<int>()),
         training_(split.data.train, basis_, split.fitness, split.empty, split.labels, threads()),
         constraints_(checked_constraints()),
         ridge_seed_(fit_ridge()),
@@ -131,18 +133,19 @@ class WeightsTrainer : public Trainer {
     return {field_of(first.kind).name, first.model};
   }
 
+  // Much of it cancels against the ridge seed, which saw the same queries.
+  double fold_dependence() const override { return ridge_seed_ && !split_.data.baseline ? 0.28 : 0.5; }
+
   void explain(const Individual& best, RankResult& result) const override {
     const SelectedModel& selected = select(best);
     if (selected.baseline) add_blend(field_of(*selected.baseline), selected.baseline_weight, result);
     if (!session_.communicator().is_root()) return;
     for (const Baseline& baseline : selector_.baselines()) {
-      // The selected model reaches the required value, so any lead that remains comes from ties.
-      const Ties ties = baseline.value > selected.value ? Ties::kBothOrders : Ties::kFileOrder;
       if (const auto member = field_of(baseline.kind).member)
-        result.*member = evaluated(baseline.model, split_, threads(), ties);
+        result.*member = evaluated(baseline.model, split_, threads());
       if (baseline.kind == BaselineKind::kLambdaRankSeed)
         result.baselines.push_back(
-            {field_of(baseline.kind).name, evaluated(baseline.model, split_, threads(), ties)});
+            {field_of(baseline.kind).name, evaluated(baseline.model, split_, threads())});
     }
   }
 
@@ -199,7 +202,7 @@ class WeightsTrainer : public Trainer {
     for (const Baseline& baseline : selector_.baselines()) {
       const bool is_seed =
           baseline.kind == BaselineKind::kLambdaRankSeed || baseline.kind == BaselineKind::kUsersModel;
-      if (is_seed && baseline.required_value >= best->required_value) best = &baseline;
+      if (is_seed && baseline.value >= best->value) best = &baseline;
     }
     return best->genome;
   }

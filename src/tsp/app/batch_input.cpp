@@ -10,14 +10,10 @@ namespace Atoll::tsp {
 BatchInput::BatchInput(const Settings& settings, const Config& config, const Session& session)
     : TourBatch(session.placement()),
       settings_(settings),
-      read_options_(read_options(settings, config)),
-      observer_(session.observer()),
+      read_options_(read_options(settings, config.encoding())),
       files_(list_batch_files(config.paths("batch.input"))) {}
 
 void BatchInput::rewind() {
-  if (++readings_ == 2) {
-    for (const std::string& warning : warnings_) observer_.warn(warning);
-  }
   reader_.emplace(files_, settings_.batch_format, read_options_);
   if (settings_.initial) initial_tours_.emplace(*settings_.initial, kAlwaysUtf8);
 }
@@ -27,10 +23,9 @@ BatchInput::Loader BatchInput::next() {
   if (!load_entry) return {};
   return [this, load_entry = std::move(load_entry)] {
     Loaded loaded = load_entry();
-    Options options = settings_.options;
-    options.tsp = std::move(loaded.options);
+
     return with_origin(loaded.entry.origin, [&] {
-      return make_task(std::move(loaded.entry.instance), std::move(options), placement_);
+      return make_task(std::move(loaded.entry.instance), std::move(loaded.options), placement_);
     });
   };
 }
@@ -49,21 +44,20 @@ std::function<BatchInput::Loaded()> BatchInput::next_entry() {
 
 BatchInput::Loaded BatchInput::load(const EntryLoader& load_entry,
                                     const std::optional<StreamedLine>& initial) {
-  Loaded loaded{load_entry(), settings_.options.tsp};
+  Loaded loaded{load_entry(), settings_.options};
   BatchEntry& entry = loaded.entry;
   const Instance& instance = entry.instance;
-  with_origin(entry.origin, [&] { set_route_ends(settings_, instance, loaded.options); });
+  with_origin(entry.origin, [&] { set_route_ends(settings_, instance, loaded.options.tsp); });
   if (initial && !trim(initial->text).empty()) {
-    loaded.options.initial =
+    loaded.options.tsp.initial =
         with_origin(fmt::format("{}:{}", settings_.initial.value_or("").string(), initial->number),
                     [&] { return parse_tour_line(initial->text, instance.size); });
   }
-  if (loaded.options.route == RouteKind::kOpen) entry.reference.clear();  // it is a closed tour
+  if (loaded.options.tsp.route == RouteKind::kOpen) entry.reference.clear();  // it is a closed tour
   if (!entry.reference.empty()) has_references_ = true;
   if (instance.norm == Norm::kMatrix || (instance.norm != Norm::kSphere && !instance.heights.empty()))
     all_have_points_ = false;
-  const std::lock_guard lock(mutex_);
-  for (const std::string& warning : entry.warnings) warnings_.insert(entry.origin + ": " + warning);
+
   return loaded;
 }
 

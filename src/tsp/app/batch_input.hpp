@@ -2,8 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
-#include <set>
 
 #include "app/config/config.hpp"
 #include "io/line_stream.hpp"
@@ -23,7 +21,7 @@ class BatchInput : public TourBatch {
   // As next(), with all that the file says of the instance.
   struct Loaded {
     BatchEntry entry;
-    TspOptions options;
+    Options options;
   };
   std::function<Loaded()> next_entry();
 
@@ -31,21 +29,20 @@ class BatchInput : public TourBatch {
   bool has_references() const { return has_references_; }
   bool all_have_points() const { return all_have_points_; }
 
+  bool has_longitude_first() const { return read_options_.longitude_first; }
+
  private:
   Loaded load(const EntryLoader& load_entry, const std::optional<StreamedLine>& initial);
 
   const Settings& settings_;
   ReadOptions read_options_;
-  Observer& observer_;
+
   std::vector<std::filesystem::path> files_;
   std::optional<BatchReader> reader_;
   std::optional<LineStream> initial_tours_;
-  int readings_ = 0;
 
   std::atomic<bool> has_references_ = false;
   std::atomic<bool> all_have_points_ = true;
-  std::mutex mutex_;
-  std::set<std::string> warnings_;  // passed on after the first reading
 };
 
 }  // namespace Atoll::tsp

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "cluster/in_order.hpp"
 #include "engine/evolution/permutation.hpp"
 #include "io/csv.hpp"
@@ -41,6 +43,7 @@ struct OptionalColumns {
   bool references;
   bool spread;
   bool labelled;
+  bool longitude_first;  // in the labelled lines, as in the input
 };
 
 double excess_over(double length, double base) { return length == base ? 0 : length / base - 1; }
@@ -64,7 +67,11 @@ InstanceRows rows_of(std::int64_t index, const BatchInput::Loaded& loaded,
   const Itinerary found(spec, solution.order);
   const auto length = static_cast<double>(found.length());
   rows.tour = format_tour_line(solution.order);
-  if (columns.labelled) rows.labelled = format_batch_line(instance.shown, solution.order, !spec.open());
+  if (columns.labelled) {
+    std::vector<Point> points = instance.shown;
+    for (Point& point : points) point = columns.longitude_first ? Point{point.y, point.x} : point;
+    rows.labelled = format_batch_line(points, solution.order, !spec.open());
+  }
   rows.lengths += found.length_text();
   BatchFigures& figures = rows.figures;
   figures.solved = 1;
@@ -106,8 +113,14 @@ double mean_over(double sum, std::int64_t count) {
   return sum / static_cast<double>(std::max<std::int64_t>(count, 1));
 }
 
+// NaN if nothing is solved.
+double mean_length(const BatchFigures& figures) {
+  return figures.solved > 0 ? mean_over(figures.length, figures.solved)
+                            : std::numeric_limits<double>::quiet_NaN();
+}
+
 Json batch_fields(const BatchFigures& figures) {
-  Json fields{{"best", mean_over(figures.length, figures.solved)},
+  Json fields{{"best", finite_or_null(mean_length(figures))},
               {"instances", figures.instances},
               {"solved", figures.solved},
               {"passable", figures.impassable == 0},
@@ -143,7 +156,8 @@ Output write_batch_results(BatchInput& input, Journal& journal, const Options& o
                            const std::filesystem::path& folder, const Session& session) {
   const OptionalColumns columns{.references = input.has_references(),
                                 .spread = options.batch.seeds > 1,
-                                .labelled = input.all_have_points()};
+                                .labelled = input.all_have_points(),
+                                .longitude_first = input.has_longitude_first()};
   OutputFile tours(folder / "tours.txt");
   OutputFile lengths(folder / "lengths.csv");
   OutputFile labelled(folder / "labelled.txt");
@@ -156,8 +170,10 @@ Output write_batch_results(BatchInput& input, Journal& journal, const Options& o
     std::function<BatchInput::Loaded()> load = input.next_entry();
     if (!load) return {};
     const std::int64_t index = next_index++;
-    return [&columns, index, load = std::move(load), solution = journal.read(index)] {
-      return rows_of(index, load(), solution, columns);
+    return [&, index, load = std::move(load), solution = journal.read(index)] {
+      const BatchInput::Loaded loaded = load();
+      input.check_unchanged(index, fingerprint_of(loaded.entry.instance, loaded.options.tsp));
+      return rows_of(index, loaded, solution, columns);
     };
   };
   BatchFigures figures;
@@ -168,13 +184,13 @@ Output write_batch_results(BatchInput& input, Journal& journal, const Options& o
     labelled.write(bytes_of(rows.labelled));
     add_to(figures, rows.figures);
   });
+  if (next_index != journal.instances()) throw BatchChanged();
   tours.commit();
   lengths.commit();
   if (columns.labelled) labelled.commit();
   describe_batch(figures, session.observer());
-  return {batch_fields(figures), figures.impassable > 0
-                                     ? "inf\n"
-                                     : fmt::format("{:.10g}\n", mean_over(figures.length, figures.solved))};
+  return {batch_fields(figures),
+          figures.impassable > 0 ? "inf\n" : fmt::format("{:.10g}\n", mean_length(figures))};
 }
 
 }  // namespace Atoll::tsp

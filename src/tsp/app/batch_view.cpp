@@ -32,7 +32,7 @@ std::string histogram(std::vector<double> values, const std::string& unit) {
 }
 
 std::string drawing_of(std::string_view labelled_line) {
-  const BatchLine line = parse_batch_line(labelled_line);
+  const BatchLine line = parse_batch_line(labelled_line, TableFormat::kPlane);
   if (line.tour.empty()) return "";
   std::vector<Point> stops;
   for (const int city : line.tour) stops.push_back(line.points[city]);

@@ -27,6 +27,7 @@ struct InstanceArguments {
     for (const std::string& word : words) config.override_with(word);
     configure(*problems.choose_mode(config), config);
     config.fill(option_keys(settings.options) + tour_keys(settings));
+    settings.options.door = Door::kKeys;
     return config;
   }
 };
@@ -34,14 +35,15 @@ struct InstanceArguments {
 void print_length(const InstanceArguments& arguments, const ProblemList& problems) {
   Settings settings;
   const Config config = arguments.to_config(problems, settings);
-  Console console(true);
-  const Instance instance = read_instance(settings, config, console).instance;
+  const Instance instance = read_instance(settings, config).instance;
   const TourSpec spec = config.explaining([&] { return read_spec(settings, instance); });
   const TourFile given = read_tour(arguments.tour, instance.size);
+  const DataChecks checks = settings.options.data_checks();
   if (given.open && !spec.open())
-    console.warn("this was an open route, and is measured as a round trip; add tsp.route=open");
+    checks.refuse("open-route", arguments.tour,
+                  "this is an open route, and would be measured as a round trip; add tsp.route=open");
   if (const auto violation = spec.violation_in(given.tour))
-    console.warn("the tour is not allowed: " + *violation);
+    checks.refuse("constraints", arguments.tour, "the tour is not allowed: " + *violation);
   fmt::print("{}\n", Itinerary(spec, given.tour).length_text());
 }
 
@@ -54,7 +56,7 @@ int print_bound(const InstanceArguments& arguments, const ProblemList& problems)
   Communicator alone;
   Session session(options, console, alone);
   const Stopwatch loading;
-  const Instance instance = read_instance(settings, config, console, session.placement().threads).instance;
+  const Instance instance = read_instance(settings, config, &session.placement()).instance;
   const TourSpec spec = config.explaining([&] { return read_spec(settings, instance); });
 
   // The ascent paces itself by what is left.

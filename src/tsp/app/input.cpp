@@ -40,16 +40,25 @@ std::optional<Norm> norm_for(std::optional<DistanceKind> distance) {
   return std::nullopt;
 }
 
+TableFormat table_format(std::optional<FileFormat> format) {
+  if (!format) return TableFormat::kAuto;
+  if (format == FileFormat::kPlane) return TableFormat::kPlane;
+  if (format == FileFormat::kMatrix) return TableFormat::kMatrix;
+  return format == FileFormat::kPairs ? TableFormat::kPairs : TableFormat::kGlobe;
+}
+
 }  // namespace
 
-ReadOptions read_options(const Settings& settings, const Config& config, int threads) {
-  return {.format = settings.format.value_or(TableFormat::kAuto),
+ReadOptions read_options(const Settings& settings, const std::string& encoding) {
+  return {.format = table_format(settings.format),
           .columns = settings.columns.value_or(""),
           .exact = settings.distance == DistanceKind::kExact,
           .decimal_mark = settings.decimal_mark.value_or('\0'),
           .norm = norm_for(settings.distance),
-          .threads = threads,
-          .encoding = config.encoding()};
+          .encoding = encoding,
+          .section = "tsp",
+          .longitude_first = settings.format == FileFormat::kLongitudeFirst,
+          .checks = settings.options.data_checks()};
 }
 
 Options with_placeholder_ends(const Settings& settings) {
@@ -63,10 +72,13 @@ void set_route_ends(const Settings& settings, const Instance& instance, TspOptio
   options.end = city_named_by("tsp.end", settings.end, instance);
 }
 
-ParseResult read_instance(const Settings& settings, const Config& config, Observer& observer, int threads) {
-  ParseResult parsed = read_instance(config.text("tsp.file"), read_options(settings, config, threads));
-  for (const std::string& warning : parsed.warnings) observer.warn(warning);
-  return parsed;
+ParseResult read_instance(const Settings& settings, const Config& config, const Placement* placement) {
+  ReadOptions options = read_options(settings, config.encoding());
+  if (placement != nullptr) {
+    options.threads = placement->threads;
+    options.memory = placement->host_memory;
+  }
+  return read_instance(config.text("tsp.file"), options);
 }
 
 TourSpec read_spec(Settings& settings, const Instance& instance) {

@@ -5,10 +5,11 @@
 namespace Atoll::tsp {
 
 Keys tour_keys(Settings& settings) {
-  const Choices<TableFormat> formats{{"xy", TableFormat::kPlane},
-                                     {"latlon", TableFormat::kGlobe},
-                                     {"matrix", TableFormat::kMatrix},
-                                     {"pairs", TableFormat::kPairs}};
+  const Choices<FileFormat> formats{{"xy", FileFormat::kPlane},
+                                    {"latlon", FileFormat::kLatitudeFirst},
+                                    {"lonlat", FileFormat::kLongitudeFirst},
+                                    {"matrix", FileFormat::kMatrix},
+                                    {"pairs", FileFormat::kPairs}};
   const Choices<char> decimal_marks{{"point", '.'}, {"comma", ','}};
   const Choices<DistanceKind> distances{{"exact", DistanceKind::kExact},
                                         {"manhattan", DistanceKind::kManhattan},
@@ -24,7 +25,8 @@ Keys tour_keys(Settings& settings) {
       {.name = "tsp.format",
        .field = Field(settings.format, formats),
        .automatic = true,
-       .help = "What a table holds, where that is not plain to see."},
+       .help = "What a table holds, where that is not plain to see. `latlon` and `lonlat` differ in the "
+               "order of columns whose names do not say."},
       {.name = "tsp.columns",
        .field = Field(settings.columns),
        .automatic = true,

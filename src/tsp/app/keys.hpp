@@ -7,13 +7,14 @@
 
 namespace Atoll::tsp {
 
+enum class FileFormat { kPlane, kLatitudeFirst, kLongitudeFirst, kMatrix, kPairs };
 enum class DistanceKind { kExact, kManhattan, kMaximum };
 
 struct Settings {
   Options options;
 
   std::optional<std::filesystem::path> file;
-  std::optional<TableFormat> format;
+  std::optional<FileFormat> format;
   std::optional<std::string> columns;
   std::optional<char> decimal_mark;
   std::optional<DistanceKind> distance;

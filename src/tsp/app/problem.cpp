@@ -61,7 +61,7 @@ class TourMode : public Mode {
     Observer& observer = session.observer();
     const int threads = session.placement().threads;
     const Stopwatch reading;
-    const ParseResult parsed = read_instance(settings_, config, observer, threads);
+    const ParseResult parsed = read_instance(settings_, config, &session.placement());
     const Instance& instance = parsed.instance;
     if (std::optional<double>& budget = options.stop.seconds) {
       const double root_seconds = session.communicator().all_gather_values(reading.seconds()).front();

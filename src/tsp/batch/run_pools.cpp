@@ -3,11 +3,16 @@
 #include <algorithm>
 
 #include "cluster/threads.hpp"
+#include "kernels/common/gpu.hpp"
 #include "kernels/tsp/batch/evolution.hpp"
 #include "tsp/eax/sizing.hpp"
 
 namespace Atoll::tsp {
 namespace {
+
+// Under a watchdog, the populations that evolve together. Their first tours take a multiprocessor well under
+// a second.
+constexpr std::size_t kWatchdogBytesPerMultiprocessor = std::size_t{16} << 20;
 
 // Each run has one thread. The populations take at most `max_bytes`, unless one alone needs more.
 class CpuRunPool : public RunPool {
@@ -51,7 +56,12 @@ class CpuRunPool : public RunPool {
 RunPools::RunPools(const Worker& worker) {
   const Placement& placement = worker.placement();
   const auto max_bytes = static_cast<std::size_t>(kPoolShareOfMemory * bytes_available(placement));
-  if (placement.on_gpu()) {
+  if (has_watchdog(placement)) {
+    // Its launches last one generation, where the other pool's last whole runs.
+    pool_ = make_lockstep_pool(
+        std::min(max_bytes, gpu::current().multiprocessors * kWatchdogBytesPerMultiprocessor),
+        worker.cancel_flag());
+  } else if (placement.on_gpu()) {
     pool_ = make_gpu_run_pool(max_bytes, worker.cancel_flag());
     lockstep_pool_ = make_lockstep_pool(max_bytes, worker.cancel_flag());
   } else {

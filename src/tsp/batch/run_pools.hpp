@@ -22,7 +22,7 @@ class RunPools {
 
  private:
   std::unique_ptr<RunPool> pool_;
-  std::unique_ptr<RunPool> lockstep_pool_;  // on a GPU only
+  std::unique_ptr<RunPool> lockstep_pool_;  // only on a GPU without a watchdog
 };
 
 }  // namespace Atoll::tsp

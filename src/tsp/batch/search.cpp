@@ -12,7 +12,7 @@ namespace Atoll::tsp {
 InstanceSearch::InstanceSearch(std::int64_t index, Task task, const Preparation& preparation)
     : index_(index),
       task_(std::move(task)),
-      spec_(spec_of(task_.instance, task_.options.tsp)),
+      spec_(spec_of(task_.instance, task_.options)),
       prepared_(spec_, task_.options, preparation) {
   if (const std::optional<Tour> trivial = trivial_tour(prepared_.spec())) {
     keep(prepared_.restore(*trivial));

@@ -7,6 +7,7 @@
 #include "tsp/batch/run_pools.hpp"
 #include "tsp/batch/search.hpp"
 #include "tsp/eax/eax.hpp"
+#include "tsp/eax/sizing.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -54,6 +55,7 @@ std::size_t count_runs_to_evolve_alone(const std::vector<PlannedRun>& runs, cons
   std::size_t alone = 0;
   for (; alone < runs.size(); ++alone) {
     const double longest = runs[alone].spec.work();
+    if (runs[alone].spec.graph.cities > kMaxCitiesInOneLaunch && has_watchdog(placement)) continue;
     if (longest < kMinWorkAlone || remaining >= longest * speed_up) break;
     remaining -= longest;
   }
@@ -87,16 +89,21 @@ void make_next_runs(const Searches& searches, Worker& worker) {
 
 }  // namespace
 
+std::uint64_t fingerprint_of(const Instance& instance, const TspOptions& options) {
+  Hash hash;
+  hash.add(instance.fingerprint()).add(options.route == RouteKind::kOpen);
+  return hash.add(options.start.value_or(kNoCity))
+      .add(options.end.value_or(kNoCity))
+      .add(bytes_of(options.initial))
+      .value();
+}
+
 InstanceFacts TourBatch::facts_of(const Task& task) const {
   const Instance& instance = task.instance;
-  const TspOptions& tsp = task.options.tsp;
-  Hash hash;
-  hash.add(instance.fingerprint()).add(tsp.route == RouteKind::kOpen);
-  hash.add(tsp.start.value_or(kNoCity)).add(tsp.end.value_or(kNoCity)).add(bytes_of(tsp.initial));
   const std::int64_t weight = instance.size > kMaxPooledCities
                                   ? kGpuChunk.max
                                   : instance.size + std::ssize(instance.matrix) / kMatrixEntriesPerCity;
-  return {hash.value(), static_cast<std::int32_t>(weight)};
+  return {fingerprint_of(instance, task.options.tsp), static_cast<std::int32_t>(weight)};
 }
 
 SolutionFacts TourBatch::facts_of_solution(const Solution& solution) const {

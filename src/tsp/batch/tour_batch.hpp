@@ -6,6 +6,9 @@
 
 namespace Atoll::tsp {
 
+// Of an instance and all that is asked of its tour.
+std::uint64_t fingerprint_of(const Instance& instance, const TspOptions& options);
+
 class TourBatch : public Batch<Task> {
  public:
   // The placement is the rank's, and must outlive the batch.

@@ -21,6 +21,14 @@ constexpr std::size_t kEditsPerTask = 1024;
 template <class T>
 using UninitialisedArray = std::unique_ptr<T[]>;
 
+// The tour lies in `memory`, which has room for a TwoOptWorkspace.
+const int* make_tour_in(char* memory, const Population& shape, const RandomKey& random_key, int individual) {
+  Arena arena(memory);
+  const TwoOptWorkspace workspace(arena, shape.graph.cities);
+  TourInitialiser<SerialTeam> initialiser(SerialTeam(), shape.graph, workspace, shape.size);
+  return initialiser.make_tour(Random(random_key, individual, Purpose::kInitial));
+}
+
 class CpuReplica : public Replica {
  public:
   CpuReplica(const Population& shape, int threads)
@@ -48,11 +56,8 @@ class CpuReplica : public Replica {
   void initialise(const RandomKey& random_key, int first, int count, Cost* lengths) override {
     parallel_for(threads_, count, [&](std::int64_t index, int thread) {
       const auto individual = static_cast<int>(first + index);
-      Arena arena(workspaces_[thread].get());
-      const TwoOptWorkspace workspace(arena, population_.graph.cities);
-      TourInitialiser<SerialTeam> initialiser(SerialTeam(), population_.graph, workspace, population_.size);
-      const int* const tour = initialiser.make_tour(Random(random_key, individual, Purpose::kInitial));
-      lengths[index] = set_tour(individual, tour);
+      lengths[index] =
+          set_tour(individual, make_tour_in(workspaces_[thread].get(), population_, random_key, individual));
     });
   }
 
@@ -154,6 +159,14 @@ class CpuReplica : public Replica {
 
 std::unique_ptr<Replica> make_cpu_replica(const Population& shape, int threads) {
   return std::make_unique<CpuReplica>(shape, threads);
+}
+
+std::vector<int> initial_tour(const Population& shape, const RandomKey& random_key, int individual) {
+  Arena counter;
+  static_cast<void>(TwoOptWorkspace(counter, shape.graph.cities));
+  std::vector<char> memory(counter.global_bytes());
+  const int* const tour = make_tour_in(memory.data(), shape, random_key, individual);
+  return {tour, tour + shape.graph.cities};
 }
 
 }  // namespace Atoll::tsp

@@ -11,4 +11,7 @@ namespace Atoll::tsp {
 // replica.
 std::unique_ptr<Replica> make_cpu_replica(const Population& shape, int threads);
 
+// The order of the graph's cities that any replica of this shape gives an individual at first.
+std::vector<int> initial_tour(const Population& shape, const RandomKey& random_key, int individual);
+
 }  // namespace Atoll::tsp

@@ -7,6 +7,7 @@
 #include "kernels/tsp/eax/generation.hpp"
 #include "support/stopwatch.hpp"
 #include "tsp/eax/cpu_replica.hpp"
+#include "tsp/eax/sizing.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -21,6 +22,17 @@ constexpr double kSliceSeconds = 0.4;
 Range subrange(Range range, int parts, int part) {
   const Range offsets = block_range(range.size(), parts, part);
   return {range.begin + offsets.begin, range.begin + offsets.end};
+}
+
+// As Replica::initialise, and to the same tours.
+void initialise_on_host(Replica& replica, const Population& shape, const RandomKey& key, Range individuals,
+                        Cost* lengths, int threads) {
+  std::vector<std::vector<int>> tours(individuals.size());
+  parallel_for(threads, std::ssize(tours), [&](std::int64_t index, int /*thread*/) {
+    tours[index] = initial_tour(shape, key, individuals.begin + static_cast<int>(index));
+  });
+  for (int index = 0; index < individuals.size(); ++index)
+    lengths[index] = replica.set_tour(individuals.begin + index, tours[index].data());
 }
 
 }  // namespace
@@ -100,8 +112,14 @@ void Eax::initialise_batch(int batch, int batch_size) {
   };
   for_each_shard({[&](Island& island, Shard& shard) {
     const Range individuals = batch_of(shard.owned);
-    shard.replica->initialise({context_.seed, island.index(), 0}, individuals.begin, individuals.size(),
-                              island.lengths().data() + individuals.begin);
+    const RandomKey key{context_.seed, island.index(), 0};
+    Cost* const lengths = island.lengths().data() + individuals.begin;
+    if (reduction_.graph().cities > kMaxCitiesInOneLaunch && has_watchdog(context_.placement)) {
+      initialise_on_host(*shard.replica, island.shape(shard.owned), key, individuals, lengths,
+                         context_.placement.threads);
+    } else {
+      shard.replica->initialise(key, individuals.begin, individuals.size(), lengths);
+    }
   }});
 
   const auto pack = [&](Island& /*island*/, Shard& shard, ByteWriter& message) {

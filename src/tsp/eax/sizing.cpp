@@ -61,6 +61,11 @@ double bytes_available(const Placement& placement) {
   return static_cast<double>(placement.on_gpu() ? placement.gpu_memory : placement.host_memory);
 }
 
+bool has_watchdog(const Placement& placement) {
+  return std::ranges::any_of(placement.gpus,
+                             [](int index) { return gpu::survey().devices[index].has_watchdog; });
+}
+
 std::optional<std::string> memory_shortage(double needed, double available, const Placement& placement) {
   constexpr double kMebibyte = 0x1p20;
   if (needed <= available) return std::nullopt;

@@ -28,6 +28,13 @@ inline double pooled_run_bytes(int graph_cities, int population) {
 
 // What each worker has, on its GPU or else on its host.
 double bytes_available(const Placement& placement);
+
+// Whether any of its GPUs ends kernels that run for seconds.
+bool has_watchdog(const Placement& placement);
+
+// A warp takes about half a second to make a first tour of so many cities. Under a watchdog, the host makes
+// longer ones.
+inline constexpr int kMaxCitiesInOneLaunch = 25'000;
 // Says how much is needed and how much there is, if so many bytes do not fit.
 std::optional<std::string> memory_shortage(double needed, double available, const Placement& placement);
 

@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <iterator>
 
@@ -18,6 +19,7 @@ constexpr std::string_view kTourMark = "output";
 constexpr std::size_t kMaxPointColumns = 4;
 
 constexpr std::size_t kSampledLines = 32;
+constexpr std::size_t kMinMatrixSide = 3;
 
 // Whether the rows are, or begin, a matrix or its lower triangle: one number all along the diagonal.
 bool is_matrix(const std::vector<std::vector<std::string_view>>& rows) {
@@ -33,42 +35,93 @@ void append_cities(std::string& text, const Tour& tour) {
   for (const int city : tour) fmt::format_to(std::back_inserter(text), FMT_COMPILE("{} "), city + 1);
 }
 
-}  // namespace
-
-BatchLine parse_batch_line(std::string_view line) {
+// Removes the numbers, and the mark if a tour follows.
+std::vector<double> take_numbers(std::string_view& line) {
   std::vector<double> numbers;
-  std::string_view word = take_word(line);
-  for (; !word.empty() && word != kTourMark; word = take_word(line)) {
+  for (std::string_view word = take_word(line); !word.empty() && word != kTourMark; word = take_word(line)) {
     const std::optional<double> number = parse_real(word);
-    if (!number) {
+    if (!number)
       throw InputError(
           fmt::format("{} is not a finite number; write x1 y1 x2 y2 ..., with blanks between", quote(word)));
-    }
     numbers.push_back(*number);
   }
-  if (numbers.empty() || numbers.size() % 2 != 0) {
-    throw InputError(
-        fmt::format("there are {} coordinates; give an x and a y for each city", numbers.size()));
+  return numbers;
+}
+
+// 0 unless the count is a square.
+int side_of(std::size_t count) {
+  const auto side = static_cast<std::size_t>(std::lround(std::sqrt(count)));
+  return side * side == count ? static_cast<int>(side) : 0;
+}
+
+// The diagonal is all 0, or all a number that forbids it. Four numbers are two points.
+bool is_flat_matrix(const std::vector<double>& numbers) {
+  const std::size_t side = side_of(numbers.size());
+  if (side < kMinMatrixSide) return false;
+  for (std::size_t at = 0; at < numbers.size(); at += side + 1) {
+    if (numbers[at] != numbers.front()) return false;
   }
+  const auto [least, most] = std::ranges::minmax(numbers);
+  return least >= 0 && least < most && (numbers.front() == 0 || numbers.front() == most);
+}
+
+std::string_view first_filled_line(std::string_view text) {
+  text = trim(text);
+  return trim(text.substr(0, text.find('\n')));
+}
+
+// Whether they stand between whole numbers or those with points, rather than marking decimals.
+bool has_separating_commas(std::string_view line) {
+  const std::vector<std::string_view> cells = split(line.substr(0, line.find(kTourMark)), ',');
+  return cells.size() > 1 && trim(cells.back()).find_first_of(" \t") == std::string_view::npos &&
+         std::all_of(cells.begin(), cells.end() - 1,
+                     [](std::string_view cell) { return parse_real(trim(cell)).has_value(); });
+}
+
+std::string with_blanks(std::string_view text) {
+  std::string copy(text);
+  std::ranges::replace(copy, ',', ' ');
+  return copy;
+}
+
+}  // namespace
+
+BatchLine parse_batch_line(std::string_view line, TableFormat format) {
+  if (line.find(',') != std::string_view::npos && has_separating_commas(line))
+    return parse_batch_line(with_blanks(line), format);
+  std::vector<double> numbers = take_numbers(line);
   BatchLine parsed;
-  for (std::size_t at = 0; at < numbers.size(); at += 2)
-    parsed.points.push_back({numbers[at], numbers[at + 1]});
-  if (word != kTourMark) return parsed;
-  parsed.tour = parse_tour_line(line, static_cast<int>(parsed.points.size()));
+  if (format == TableFormat::kMatrix || (format == TableFormat::kAuto && is_flat_matrix(numbers))) {
+    parsed.cities = side_of(numbers.size());
+    if (parsed.cities == 0)
+      throw InputError(fmt::format("there are {} distances; give n times n for n cities", numbers.size()));
+    parsed.matrix = std::move(numbers);
+  } else {
+    if (numbers.empty() || numbers.size() % 2 != 0)
+      throw InputError(
+          fmt::format("there are {} coordinates; give an x and a y for each city", numbers.size()));
+    for (std::size_t at = 0; at < numbers.size(); at += 2)
+      parsed.points.push_back({numbers[at], numbers[at + 1]});
+    parsed.cities = static_cast<int>(parsed.points.size());
+  }
+  if (trim(line).empty()) return parsed;
+  parsed.tour = parse_tour_line(line, parsed.cities);
   for (std::size_t city = 0; city < parsed.tour.size(); ++city) take_word(line);
   parsed.closed = !trim(line).empty();
   return parsed;
 }
 
 Tour parse_tour_line(std::string_view line, int cities) {
+  std::vector<std::string_view> words;
+  for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) words.push_back(word);
+  const int first = std::ranges::count(words, "0") > 0 ? 0 : 1;
   Tour tour;
-  for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) {
-    const std::int64_t number = parse_integer(word).value_or(0);
-    if (number < 1 || number > cities) {
-      throw InputError(
-          fmt::format("the tour has the city {}; give numbers from 1 to {}", quote(word), cities));
-    }
-    tour.push_back(static_cast<int>(number - 1));
+  for (const std::string_view word : words) {
+    const std::int64_t number = parse_integer(word).value_or(-1);
+    if (number < first || number >= first + cities)
+      throw InputError(fmt::format("the tour has the city {}; give numbers from {} to {}", quote(word), first,
+                                   first + cities - 1));
+    tour.push_back(static_cast<int>(number - first));
   }
   if (std::ssize(tour) == cities + 1 && tour.front() == tour.back()) tour.pop_back();
   if (std::ssize(tour) != cities || !is_permutation(tour.data(), cities)) {
@@ -120,6 +173,23 @@ bool looks_like_batch_lines(std::string_view opening) {
   const auto is_as_wide = [&](const auto& row) { return row.size() == first.size(); };
   const bool is_point_table = first.size() <= kMaxPointColumns && std::ranges::all_of(rows, is_as_wide);
   return !is_point_table && !is_matrix(rows);
+}
+
+// A data frame's first line numbers its columns, and an odd number of columns is no list of points.
+bool may_be_batch_lines_with_commas(std::string_view opening) {
+  const std::string_view first = first_filled_line(opening);
+  const std::size_t width = std::ranges::count(first, ',') + 1;
+  return has_separating_commas(first) && width % 2 == 0 && !first.starts_with("0,1,2,") &&
+         looks_like_batch_lines(with_blanks(opening));
+}
+
+bool begins_with_matrix_line(std::string_view opening) {
+  std::string_view first = first_filled_line(opening);
+  try {
+    return looks_like_batch_lines(opening) && is_flat_matrix(take_numbers(first));
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace Atoll::tsp

@@ -40,9 +40,13 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
 }
 
 Instance instance_of_points(std::vector<Point> points, const ReadOptions& options) {
+  if (options.longitude_first) {
+    for (Point& point : points) std::swap(point.x, point.y);
+  }
   if (options.format == TableFormat::kGlobe) return instance_from_latlon(std::move(points));
   Instance instance = instance_from_points(std::move(points));
   instance.norm = options.norm.value_or(Norm::kEuclidean);
+  if (options.format == TableFormat::kPlane) instance.declared = geo::Declared::kPlane;
   return instance;
 }
 
@@ -60,8 +64,13 @@ EntryLoader next_line(LineStream& lines, const fs::path& file, const ReadOptions
   while (line && trim(line->text).empty()) line = lines.next();
   if (!line) return {};
   return loader_at(fmt::format("{}:{}", file.string(), line->number), [line = *line, options] {
-    BatchLine parsed = parse_batch_line(line.text);
-    return BatchEntry{instance_of_points(std::move(parsed.points), options), {}, std::move(parsed.tour), {}};
+    // Without checks, a line is points unless the user says otherwise.
+    const bool is_of_points = options.format == TableFormat::kAuto && !options.checks.enabled;
+    BatchLine parsed = parse_batch_line(line.text, is_of_points ? TableFormat::kPlane : options.format);
+    return BatchEntry{parsed.matrix.empty() ? instance_of_points(std::move(parsed.points), options)
+                                            : instance_from_matrix(parsed.cities, std::move(parsed.matrix)),
+                      {},
+                      std::move(parsed.tour)};
   });
 }
 
@@ -80,10 +89,10 @@ EntryLoader next_array(NpyStream& arrays, const fs::path& file, const ReadOption
   if (values->empty()) return {};
   const auto cities = static_cast<int>(shape[1]);
   return loader_at(fmt::format("{}[{}]", file.string(), index), [values, cities, are_points, options] {
-    if (!are_points) return BatchEntry{instance_from_matrix(cities, *values), {}, {}, {}};
+    if (!are_points) return BatchEntry{instance_from_matrix(cities, *values), {}, {}};
     std::vector<Point> points(cities);
     for (int city = 0; city < cities; ++city) points[city] = {(*values)[2 * city], (*values)[2 * city + 1]};
-    return BatchEntry{instance_of_points(std::move(points), options), {}, {}, {}};
+    return BatchEntry{instance_of_points(std::move(points), options), {}, {}};
   });
 }
 
@@ -91,7 +100,7 @@ EntryLoader next_array(NpyStream& arrays, const fs::path& file, const ReadOption
 BatchEntry read_whole_file(const fs::path& file, const ReadOptions& options) {
   ParseResult parsed = read_instance(file, options);
   parsed.instance.name = without_gz(file).stem();
-  BatchEntry entry{std::move(parsed.instance), file, {}, std::move(parsed.warnings)};
+  BatchEntry entry{std::move(parsed.instance), file, {}};
   for (const char* const extension : {".opt.tour", ".opt.tour.gz"}) {
     const fs::path tour = without_gz(file).replace_extension(extension);
     if (fs::exists(tour)) entry.reference = read_tour(tour, entry.instance.size).tour;
@@ -124,15 +133,26 @@ EntryLoader BatchReader::next() {
   }
 }
 
+bool BatchReader::holds_lines(const fs::path& file, std::string_view opening) const {
+  if (format_ == BatchFormat::kLines) return true;
+  if (!options_.columns.empty() || options_.format == TableFormat::kPairs) return false;
+  if (options_.format == TableFormat::kMatrix) return begins_with_matrix_line(opening);
+  if (looks_like_batch_lines(opening)) return true;
+  if (may_be_batch_lines_with_commas(opening)) {
+    options_.checks.refuse("commas", file,
+                           "this would be read as one table, but each of its lines could be an instance; set "
+                           "batch.format=lines or batch.format=files");
+  }
+  return false;
+}
+
 BatchReader::FileStream BatchReader::open(const fs::path& file) const {
   if (const std::shared_ptr<NpyStream> arrays = NpyStream::open(file)) {
     if (arrays->shape().size() == 3)
       return [arrays, file, options = options_] { return next_array(*arrays, file, options); };
   } else if (format_ != BatchFormat::kFiles) {
     const auto lines = std::make_shared<LineStream>(file, options_.encoding);
-    const bool is_table = !options_.columns.empty() || options_.format == TableFormat::kMatrix ||
-                          options_.format == TableFormat::kPairs;
-    if (format_ == BatchFormat::kLines || (!is_table && looks_like_batch_lines(lines->opening())))
+    if (holds_lines(file, lines->opening()))
       return [lines, file, options = options_] { return next_line(*lines, file, options); };
   }
   EntryLoader only = [file, options = options_] { return read_whole_file(file, options); };

@@ -19,7 +19,6 @@ struct BatchEntry {
   Instance instance;
   std::string origin;  // for messages, as in "tours.txt:7"
   Tour reference;      // the tour that came with it, if any
-  std::vector<std::string> warnings;
 };
 
 // Parses one instance, on any thread. Faults are InputErrors that name the file and the line.
@@ -41,6 +40,7 @@ class BatchReader {
  private:
   using FileStream = std::function<EntryLoader()>;
 
+  bool holds_lines(const std::filesystem::path& file, std::string_view opening) const;
   FileStream open(const std::filesystem::path& file) const;
 
   std::vector<std::filesystem::path> files_;

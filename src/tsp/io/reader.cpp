@@ -12,9 +12,8 @@ ParseResult parse_instance(std::string bytes, const std::filesystem::path& file,
     if (!geo::looks_like_tsplib(text)) return std::nullopt;
     return read_tsplib(text, file, options, fixed_edges);
   };
-  auto [places, as, warnings, extra_columns] =
-      geo::parse_places(std::move(bytes), file, options, read_own_format);
-  return {{std::move(places), std::move(fixed_edges)}, as, warnings, std::move(extra_columns)};
+  auto [places, as, extra_columns] = geo::parse_places(std::move(bytes), file, options, read_own_format);
+  return {{std::move(places), std::move(fixed_edges)}, as, std::move(extra_columns)};
 }
 
 ParseResult read_instance(const std::filesystem::path& file, const ReadOptions& options) {

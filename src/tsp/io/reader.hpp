@@ -14,7 +14,7 @@ using geo::TableFormat;
 struct ParseResult {
   Instance instance;
   std::string as;
-  std::vector<std::string> warnings = {};
+
   std::vector<ExtraColumn> extra_columns = {};
 };
 

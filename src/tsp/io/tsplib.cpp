@@ -9,8 +9,6 @@
 #include <functional>
 #include <limits>
 #include <numbers>
-#include <numeric>
-#include <queue>
 
 #include "cluster/blocks.hpp"
 #include "geo/io/tsplib_records.hpp"
@@ -26,11 +24,6 @@ namespace {
 constexpr double kGeoRadius = 6378.388;
 constexpr double kGeomRadius = 6378388;
 constexpr double kGeoPi = 3.141592;
-
-// Rounding is pointed out if it changes the legs that tours are made of, those to near cities, by this share.
-constexpr double kMaxRoundingError = 0.06;
-constexpr int kSampledCities = 16;
-constexpr std::size_t kNearCities = 8;
 
 struct WeightType {
   std::string_view name;
@@ -216,42 +209,6 @@ void read_matrix(const geo::TsplibDocument& document, int threads, Instance& ins
   }
 }
 
-// Distances and cities, the farthest on top. Cities at the same place are left out.
-std::priority_queue<std::pair<double, int>> near_cities(const Metric& metric, int city) {
-  // No distance is less than the difference in x times this. ATT's comes closest.
-  const double min_stretch = metric.norm == Norm::kSphere ? metric.radius : 0.3;
-  double reach = std::numeric_limits<double>::infinity();
-  std::priority_queue<std::pair<double, int>> nearest;
-  for (int other = 0; other < metric.size; ++other) {
-    if (std::abs(metric.points[other].x - metric.points[city].x) * min_stretch >= reach) continue;
-    const double distance = metric.between(city, other);
-    if (distance == 0 || distance >= reach) continue;
-    nearest.emplace(distance, other);
-    if (nearest.size() > kNearCities) nearest.pop();
-    if (nearest.size() == kNearCities) reach = nearest.top().first;
-  }
-  return nearest;
-}
-
-// The change that rounding makes to the legs from a sample of cities to their nearest neighbours, as a share.
-double rounding_error(const Instance& instance, int threads) {
-  const Metric metric = instance.metric();
-  const int stride = divide_up(instance.size, kSampledCities);
-  std::vector<double> lengths(divide_up(instance.size, stride));
-  std::vector<double> errors(lengths.size());
-  parallel_for(useful_threads(threads, instance.size), std::ssize(lengths),
-               [&](std::int64_t sample, int /*thread*/) {
-                 const int city = static_cast<int>(sample) * stride;
-                 for (auto nearest = near_cities(metric, city); !nearest.empty(); nearest.pop()) {
-                   const auto [distance, other] = nearest.top();
-                   lengths[sample] += distance;
-                   errors[sample] += std::abs(static_cast<double>(metric(city, other)) - distance);
-                 }
-               });
-  const double length = std::accumulate(lengths.begin(), lengths.end(), 0.0);
-  return length > 0 ? std::accumulate(errors.begin(), errors.end(), 0.0) / length : 0;
-}
-
 }  // namespace
 
 geo::ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file,
@@ -294,14 +251,7 @@ geo::ParseResult read_tsplib(std::string_view text, const std::filesystem::path&
     }
   }
   if (options.exact) instance.rounded = false;
-  const double error =
-      instance.rounded && type.norm != Norm::kMatrix ? rounding_error(instance, options.threads) : 0;
-  if (error > kMaxRoundingError) {
-    result.warnings.push_back(
-        fmt::format("TSPLIB rounds every leg to an integer, which changes these short ones by {:.0f}%; "
-                    "tsp.distance=exact keeps them",
-                    100 * error));
-  }
+  instance.declared = geo::Declared::kAll;
   result.places = std::move(instance);
   return result;
 }
