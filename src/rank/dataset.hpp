@@ -45,8 +45,9 @@ struct Dataset {
   int rows = 0;                     // in the entire file, of which this may be a subset
   std::vector<Document> documents;  // query by query
   std::vector<Query> queries;
-  std::vector<std::string> feature_names;   // by id, if the file has a header
-  std::vector<std::string> document_names;  // by row, if they were asked for
+  std::vector<std::string> feature_names;  // by id, if the file has a header
+  // By row, if they were asked for. Subsets share them.
+  std::shared_ptr<std::vector<std::string>> document_names = std::make_shared<std::vector<std::string>>();
   std::shared_ptr<const std::vector<std::vector<float>>> storage;
   std::string label_name = {};                               // if the file has a header
   std::shared_ptr<const SparseMatrix> sparse_features = {};  // indexed [Document::row][id]

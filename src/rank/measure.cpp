@@ -47,7 +47,7 @@ rank::ScoredData rank::scored_data(const TrecTable& qrels, const TrecTable& run,
     std::unordered_map<std::string_view, double> by_name;
     for (const auto& [name, score] : lists.at(query.name)->documents) by_name[name] = score;
     for (const Document& document : documents_of(pool, query))
-      scores[document.row] = by_name.at(pool.document_names[document.row]);
+      scores[document.row] = by_name.at(pool.document_names->at(document.row));
   }
   return scored_data(std::move(pool), std::move(scores), options);
 }

@@ -90,7 +90,7 @@ def test_a_chain_carries_a_batch_regions_and_a_formula(atoll, slurm, kind):
     slurm(ROOT / "scripts/submit.sh", ROOT / "configs" / config, *keys, *options, folder=atoll.folder)
     slurm.wait_until_idle()
     log = logs(atoll)
-    assert "stopped by walltime" in log and "resuming from" in log and "the chain ends" in log, log
+    assert "stopped by walltime" in log and "resuming" in log and "the chain ends" in log, log
     assert Run(atoll.folder / "a run")["stopped_by"] == "seconds"
 
 

@@ -191,7 +191,7 @@ TEST_F(DataFiles, NamesAreUtf8WhateverTheFileIs) {
   const Dataset data = read("query,G\xFCte,doc,H\xF6he\n\xE9,1,\x80 5,7\n");
   EXPECT_THAT(data.feature_names, ElementsAre("", "Höhe"));
   EXPECT_EQ(data.queries.front().name, "é");
-  EXPECT_THAT(data.document_names, ElementsAre("€ 5"));
+  EXPECT_THAT(*data.document_names, ElementsAre("€ 5"));
 }
 
 TEST_F(DataFiles, TakesTrueAndFalseAsLabels) {

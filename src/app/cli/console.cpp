@@ -55,8 +55,8 @@ void Console::progress(const GenerationSummary& latest, std::optional<double> fr
 }
 
 void Console::batch_progress(const BatchProgress& latest) {
-  activity(fmt::format("{:.1f} s  solved {} of {}  mean {:.9g}", latest.seconds, latest.solved,
-                       latest.instances, latest.mean),
+  const std::string mean = latest.solved > 0 ? fmt::format("  mean {:.9g}", latest.mean) : "";
+  activity(fmt::format("{:.1f} s  solved {} of {}{}", latest.seconds, latest.solved, latest.instances, mean),
            latest.fraction());
 }
 

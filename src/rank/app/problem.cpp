@@ -97,19 +97,21 @@ class FusionMode : public ModelMode {
       data.test = {read_qrels(*settings_.test_qrels, encoding, checks),
                    read_runs(settings_.test_runs, encoding, checks)};
 
+    const RankingData judged = judged_pools(data, checks, session.observer());
     // Before the search, so that a stop need not wait for them.
     std::map<std::string, Dataset> pools;
-    if (is_root) pools["fused.run"] = pool_runs(data.train.runs);
-    if (data.test) {
-      pools["fused-test.run"] = blaming("fuse.test_runs", [&] {
-        return pool_in_order(run_names(data.train.runs), data.test->runs, checks);
-      });
-    }
+    const auto add_pool = [&](const char* file, const Dataset& pool, const std::vector<TrecTable>& runs) {
+      pools[file] =
+          has_every_query(pool, runs) ? pool : pool_in_order(run_names(data.train.runs), runs, checks);
+    };
+    if (is_root) add_pool("fused.run", judged.train, data.train.runs);
+    if (data.test) add_pool("fused-test.run", judged.test.value(), data.test->runs);
+    data = {};
 
     const auto write_model = [&](const Model& model) {
       write_file(folder / "model.json", format_model(model));
     };
-    const RankResult result = train(data, settings_.options, session, write_model);
+    const RankResult result = train_fusion(judged, settings_.options, session, write_model);
     if (!is_root) return {};
     write_model(result.model);
     for (const auto& [file, pool] : pools)

@@ -86,7 +86,7 @@ class PoolBuilder {
     float* const features = storage_->emplace_back(std::size_t(size) * pool_.width).data();
     for (const auto& [document, place] : by_docno) {
       *place = pool_.size() - query.begin;
-      pool_.document_names.emplace_back(document);
+      pool_.document_names->emplace_back(document);
       pool_.documents.push_back({features + std::size_t(*place) * pool_.width, 0, pool_.rows++});
     }
     for (int run = 0; run < std::ssize(runs_); ++run)
@@ -172,6 +172,15 @@ Dataset pool_runs(std::span<const TrecTable> runs, const TrecTable* qrels) {
     }
   }
   return builder.take();
+}
+
+bool has_every_query(const Dataset& pool, std::span<const TrecTable> runs) {
+  std::set<std::string_view> pooled;
+  for (const Query& query : pool.queries) pooled.insert(query.name);
+  return std::ranges::all_of(runs, [&](const TrecTable& run) {
+    return std::ranges::all_of(run.queries,
+                               [&](const TrecQuery& query) { return pooled.contains(query.name); });
+  });
 }
 
 std::vector<std::string> run_names(std::span<const TrecTable> runs) {

@@ -25,4 +25,6 @@ Dataset pool_runs(std::span<const TrecTable> runs, const TrecTable* qrels = null
 // dl19.bm25.run and dl19.splade.run.
 std::vector<std::string> run_names(std::span<const TrecTable> runs);
 
+bool has_every_query(const Dataset& pool, std::span<const TrecTable> runs);
+
 }  // namespace Atoll::rank

@@ -55,13 +55,16 @@ rank::Dataset rank::pool_in_order(std::span<const std::string> names, const std:
   return pool_runs(in_order_of(names, runs, checks));
 }
 
-RankResult rank::train(const FusionData& data, Options& options, Session& session,
-                       const OnNewModel& on_new_best) {
+RankingData rank::judged_pools(const FusionData& data, const DataChecks& checks, Observer& observer) {
   check_run_count(data.train.runs.size());
-  const DataChecks checks = options.data_checks();
-  RankingData pools{judged_pool(data.train.runs, data.train.qrels, checks, session.observer())};
-  if (data.test) pools.test = test_pool(data.train, *data.test, checks, session.observer());
+  RankingData pools{judged_pool(data.train.runs, data.train.qrels, checks, observer)};
+  if (data.test) pools.test = test_pool(data.train, *data.test, checks, observer);
   pools.baseline = data.baseline;
+  return pools;
+}
+
+RankResult rank::train_fusion(const RankingData& pools, Options& options, Session& session,
+                              const OnNewModel& on_new_best) {
   options.rank.choose = ChooseOn::kTrain;
   return train(pools, options, session, make_fusion_trainer, on_new_best);
 }
@@ -69,8 +72,10 @@ RankResult rank::train(const FusionData& data, Options& options, Session& sessio
 RankResult solve(const FusionData& data, const Options& options, Observer& observer,
                  Communicator* communicator) {
   return solve_in_new_session(
-      options, observer, communicator, rank::check_fusion_options,
-      [&](Options& resolved, Session& session) { return rank::train(data, resolved, session); });
+      options, observer, communicator, rank::check_fusion_options, [&](Options& resolved, Session& session) {
+        return rank::train_fusion(rank::judged_pools(data, resolved.data_checks(), session.observer()),
+                                  resolved, session);
+      });
 }
 
 rank::TrecTable fuse(const rank::Model& model, const std::vector<rank::TrecTable>& runs,

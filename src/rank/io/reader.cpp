@@ -274,7 +274,7 @@ class Reader {
                         data.size() + run.begin, data.size() + run.end});
       }
       for (const float label : block.labels) data.documents.push_back({.label = label, .row = data.size()});
-      std::ranges::move(block.names, std::back_inserter(data.document_names));
+      std::ranges::move(block.names, std::back_inserter(*data.document_names));
       features.push_back(std::move(block.features));
     }
     store_features(std::move(features), data);

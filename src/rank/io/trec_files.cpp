@@ -135,13 +135,14 @@ TrecTable read_qrels(const std::filesystem::path& path, const std::string& encod
 }
 
 TrecTable to_run(const Dataset& data, std::span<const double> scores) {
+  const std::vector<std::string>& names = *data.document_names;
   TrecTable run;
   for (const Query& query : data.queries) {
     TrecQuery& list = run.queries.emplace_back(TrecQuery{query.name, {}});
     for (const Document& document : ranked(documents_of(data, query), scores)) {
-      const bool named = !data.document_names.empty() && !data.document_names[document.row].empty();
-      list.documents.push_back({named ? data.document_names[document.row] : std::to_string(document.row + 1),
-                                scores[document.row]});
+      const bool named = !names.empty() && !names[document.row].empty();
+      list.documents.push_back(
+          {named ? names[document.row] : std::to_string(document.row + 1), scores[document.row]});
     }
   }
   return run;
