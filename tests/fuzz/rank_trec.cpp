@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::filesystem::path file = Atoll::as_file(Atoll::as_text(data, size));
   for (const auto read : {read_run, read_qrels}) {
     try {
-      const TrecTable table = read(file, Atoll::kDefaultEncoding);  // serves as both
+      const TrecTable table = read(file, Atoll::kDefaultEncoding, {});  // serves as both
       const Dataset pool = pool_runs({&table, 1}, &table);
       const std::vector<double> scores = predict(fusion_model(pool, std::vector{1.0}, {}), pool, 1);
       for (const double value : evaluate(pool, scores, trec_metrics(10, 100), {}, {})) {

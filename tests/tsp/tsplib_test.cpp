@@ -1,6 +1,8 @@
 // TSPLIB's problems, as the specification and other programs write them.
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "tests/tsp/reading.hpp"
 
 namespace Atoll::tsp {
@@ -79,7 +81,7 @@ TEST(Tsplib, WholeCoordinatesAreMeantForRounding) {
   const auto grid = [](double spacing) {
     std::string nodes = "NODE_COORD_SECTION";
     for (int node = 0; node < 25; ++node)
-      nodes += fmt::format("\n{} {} {}", node + 1, node % 5 * spacing, node / 5 * spacing);
+      nodes += fmt::format("\n{} {} {}", node + 1, node % 5 * spacing, std::floor(node / 5.0) * spacing);
     return tsplib("EUC_2D", 25, nodes);
   };
   EXPECT_REFUSED(checked(grid(0.7)), "tsp.distance=exact");

@@ -9,6 +9,7 @@
 #include "app/config/toml.hpp"
 #include "app/config/value.hpp"
 #include "io/input_file.hpp"
+#include "io/json.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {

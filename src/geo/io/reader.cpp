@@ -10,6 +10,7 @@
 #include "io/npy.hpp"
 #include "io/table.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace Atoll::geo {
 namespace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "io/headings.hpp"
 #include "rank/io/rows.hpp"
