@@ -36,6 +36,7 @@ add_subdirectory(src/engine)
 add_subdirectory(src/app)
 
 add_subdirectory(src/tsp)
+add_subdirectory(src/vrp)
 add_subdirectory(src/rank)
 add_subdirectory(src/custom)
 

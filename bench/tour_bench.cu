@@ -41,7 +41,7 @@ void measure(benchmark::State& state, bool integer, bool baseline) {
   const gpu::Stream stream;
   const gpu::DeviceBuffer<Gene> tours(count * stride);
   const gpu::DeviceBuffer<Cost> lengths(count);
-  const DeviceMetric uploaded(metric);
+  const geo::DeviceMetric uploaded(metric);
   const TourKernels<Gene> kernels(metric);
   kernels.draw({1}, 0, count, tours.data(), stream);
   const auto launch = [&](bool naive) {

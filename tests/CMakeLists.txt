@@ -18,7 +18,7 @@ function(atoll_test folder)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(folder api app engine geo io rank  tsp)
+foreach(folder api app engine geo io rank tsp vrp)
   atoll_test(${folder})
 endforeach()
 

@@ -33,6 +33,15 @@ struct WarpTeam {
     return value;
   }
 
+  __device__ static unsigned least(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+    sync();
+    return __reduce_min_sync(kFullWarpMask, value);
+#else
+    return reduce(value, [](unsigned one, unsigned other) { return std::min(one, other); });
+#endif
+  }
+
   __device__ static bool any(bool condition) {
     sync();
     return __any_sync(kFullWarpMask, condition);

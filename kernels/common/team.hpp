@@ -41,6 +41,9 @@ struct SerialTeam {
     return value;
   }
 
+  // The same for the least value, which a warp finds in one instruction. A block lacks it.
+  static unsigned least(unsigned value) { return value; }
+
   // Whether the condition holds in any lane.
   static bool any(bool condition) { return condition; }
 

@@ -4,8 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/common/device_metric.hpp"
 #include "kernels/common/random.hpp"
-#include "kernels/tsp/device_metric.hpp"
+#include "kernels/tsp/metric.hpp"
 
 namespace Atoll::tsp {
 
@@ -34,7 +35,7 @@ class TourKernels {
   void measure(const Gene* tours, int count, Cost* lengths, const gpu::Stream& stream) const;
 
  private:
-  DeviceMetric metric_;
+  geo::DeviceMetric<Metric> metric_;
   gpu::DeviceBuffer<IntegerPoint> integer_points_;  // empty unless integer arithmetic is exact
 };
 

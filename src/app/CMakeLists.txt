@@ -10,8 +10,9 @@ target_compile_options(atoll_app PRIVATE ${ATOLL_QUICK_TO_COMPILE})
 set_source_files_properties(config/toml.cpp PROPERTIES
   COMPILE_OPTIONS "-DTOML_FLOAT_CHARCONV=1;-UNDEBUG;-DTOML_ASSERT(condition)=static_cast<void>(0)")
 
-# The style sheet and the script are embedded, so that the program is one file and so is each report.
+# The style sheet and the scripts are embedded, so that the program is one file and so is each report.
 file(READ report/report.css style_sheet)
 file(READ report/map.js map_script)
+file(READ report/map_download.js map_download_script)
 configure_file(report/assets.hpp.in ${PROJECT_BINARY_DIR}/generated/app/report/assets.hpp @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/report.css report/map.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/report.css report/map.js report/map_download.js)

@@ -37,6 +37,7 @@ struct Captions {
   std::string program = "atoll";
   std::vector<std::string> repeat_settings = {};
   std::string repeat_condition = {};
+  std::string why_unrepeatable = {};  // if the run is
 };
 
 // A way to run a problem: on one instance, or on a batch. An object serves one job, and holds its settings.

@@ -64,7 +64,11 @@ class Run:
 
     def essence(self):
         """All that must not depend on ranks, threads, devices or interruptions."""
-        answers = [name for name in ("best.tour", "model.json", "best.json") if (self.folder / name).exists()]
+        answers = [
+            name
+            for name in ("best.tour", "best.sol", "model.json", "best.json")
+            if (self.folder / name).exists()
+        ]
         return {
             **{field: self[field] for field in ("population_hash", "best", "generations", "evaluations")},
             **{name: self.text(name) for name in answers},

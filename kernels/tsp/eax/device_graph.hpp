@@ -3,8 +3,9 @@
 
 #include <cstddef>
 
-#include "kernels/tsp/device_metric.hpp"
+#include "kernels/common/device_metric.hpp"
 #include "kernels/tsp/eax/graph.hpp"
+#include "kernels/tsp/metric.hpp"
 
 namespace Atoll::tsp {
 
@@ -25,7 +26,7 @@ class DeviceGraph {
   const Graph& view() const { return view_; }
 
  private:
-  DeviceMetric metric_;
+  geo::DeviceMetric<Metric> metric_;
   gpu::DeviceBuffer<int> candidates_;
   gpu::DeviceBuffer<Cost> distances_;
   gpu::DeviceBuffer<Neighbours> fixed_;

@@ -89,6 +89,10 @@ std::string repeat_card(const RunRecord& run, const Captions& captions) {
   // A batch's solutions do not depend on when it stops.
   if (is_batch(run.config)) return html::card("Repeat this batch", html::code(command) + config);
 
+  if (!captions.why_unrepeatable.empty())
+    return html::card("Run this again",
+                      html::code(command) + html::paragraph(captions.why_unrepeatable) + config);
+
   // A clock or a signal would not strike at the same generation again.
   command += fmt::format(" stop.generations={:.0f} stop.seconds=none", figure(run, "generations"));
   for (const std::string& setting : captions.repeat_settings) command += ' ' + shell_word(setting);

@@ -54,7 +54,7 @@ std::string map_of(const RouteRecord& route, std::size_t cities) {
   return std::move(svg) + "</svg>\n<template>" + plain_svg(places, "") + "</template>\n" + omission +
          "<p>The large dot is the start. Scroll to zoom, drag to pan, double-click to reset. "
          "<a download=\"route.svg\">Download as SVG</a></p>\n" +
-         fmt::format("<script>\n{}</script>\n", assets::kMapScript);
+         fmt::format("<script>\n{}\n{}</script>\n", assets::kMapScript, assets::kMapDownloadScript);
 }
 
 std::string itinerary(const RouteRecord& route) {

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "kernels/common/gpu.hpp"
-#include "kernels/tsp/metric.hpp"
+#include "kernels/common/metric.hpp"
 
-namespace Atoll::tsp {
+namespace Atoll::geo {
 
+// `View` is Metric, or derived from it.
+template <class View>
 class DeviceMetric {
  public:
-  explicit DeviceMetric(const Metric& host) : view_(host) {
+  explicit DeviceMetric(const View& host) : view_(host) {
     const std::size_t size = host.size;
     view_.points = upload(host.points, size, points_);
     view_.heights = upload(host.heights, size, heights_);
@@ -16,7 +18,7 @@ class DeviceMetric {
   }
 
   // The metric with device pointers.
-  const Metric& view() const { return view_; }
+  const View& view() const { return view_; }
 
  private:
   // A null array stays null.
@@ -27,10 +29,10 @@ class DeviceMetric {
     return buffer.data();
   }
 
-  Metric view_;
+  View view_;
   gpu::DeviceBuffer<Point> points_;
   gpu::DeviceBuffer<double> heights_;
   gpu::DeviceBuffer<double> matrix_;
 };
 
-}  // namespace Atoll::tsp
+}  // namespace Atoll::geo

@@ -1,0 +1,16 @@
+// Vehicle routing on the command line.
+#pragma once
+
+#include "app/problem.hpp"
+
+namespace Atoll::vrp {
+
+Problem problem();
+
+// `atoll cost`.
+void add_cost_command(CommandLine& line);
+
+// The report's cards for a routes.csv.
+std::string routes_cards(const std::filesystem::path& file);
+
+}  // namespace Atoll::vrp
