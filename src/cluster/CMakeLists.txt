@@ -4,6 +4,8 @@ atoll_layer(cluster
 if(ATOLL_HAS_MPI)
   atoll_layer(mpi SOURCES mpi.cpp PUBLIC_HEADERS mpi.hpp)
   target_link_libraries(atoll_mpi PRIVATE MPI::MPI_CXX)
+  # So that clang-tidy finds its flags under its own name.
+  set_target_properties(atoll_mpi PROPERTIES UNITY_BUILD OFF)
 else()
   target_sources(atoll_cluster PRIVATE mpi_absent.cpp)
 endif()
