@@ -19,7 +19,6 @@ from ._arguments import (
     select_columns,
     whole_numbers,
 )
-from ._monitor import Monitor
 
 
 class Judgments(NamedTuple):
@@ -44,7 +43,7 @@ def read_letor(
 
     Args:
         n_features: The number of columns, as for a test file that lacks the training file's last ids.
-        zero_based: Whether the first column is id 0. By default it is id 1, unless the file uses 0.
+        zero_based: Whether the first column is id 0. A file that uses id 0 is refused without it.
     """
     values, labels, queries, names, first_id, has_header = _core.read_judgments(
         readable(path), encoding, name_list(accept)
@@ -53,12 +52,10 @@ def read_letor(
         raise ValueError(
             "path: this table's columns have names, which an array would lose; read it as a data frame"
         )
-    if first_id == 0 and zero_based is None:
-        Monitor().warn(
+    if first_id == 0 and not zero_based:
+        raise ValueError(
             f"{path} counts features from 0; pass zero_based=True for it and the files that go with it"
         )
-    elif first_id == 0 and not zero_based:
-        raise ValueError(f"zero_based is false, but {path} has a feature 0")
     features = values.reshape(len(labels), -1)
     before = first_id if zero_based else 0
     found = before + features.shape[1]

@@ -86,9 +86,9 @@ def test_a_letor_file_is_read_in_its_order():
     with pytest.raises(ValueError, match="n_features is 2, but rows.txt has 3"):
         atoll.read_letor("rows.txt", n_features=2)
     Path("rows.txt").write_text("1 qid:1 0:7\n0 qid:1 1:2\n")
-    with pytest.warns(atoll.AtollWarning, match="counts features from 0") as caught:
-        assert atoll.read_letor("rows.txt", n_features=3).X.tolist() == [[7, 0, 0], [0, 2, 0]]
-    assert caught[0].filename == __file__
+    with pytest.raises(ValueError, match="counts features from 0"):
+        atoll.read_letor("rows.txt", n_features=3)
+    assert atoll.read_letor("rows.txt", n_features=3, zero_based=True).X.tolist() == [[7, 0, 0], [0, 2, 0]]
 
 
 def test_a_frames_columns_are_matched_by_name(shop):

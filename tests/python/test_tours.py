@@ -79,8 +79,9 @@ def test_a_one_way_matrix_with_ends_and_fixed_edges_gets_its_optimum():
 
     order = atoll.solve_tsp(POINTS, fixed_edges=[(0, 1)], start=0).order
     assert 1 in (order[1], order[-1])
-    with pytest.warns(atoll.AtollWarning, match="missing road"):
+    with pytest.warns(atoll.AtollWarning, match="missing road") as caught:
         stuck = atoll.solve_tsp(matrix=np.where(np.eye(4, k=1), 1, np.inf))
+    assert caught[0].filename == __file__
     assert (stuck.passable, stuck.length) == (False, np.inf)
 
 
