@@ -13,6 +13,7 @@ dependencies:
   - fmt
   - libboost-headers
   - libutf8proc
+  - minizip
   - nlohmann_json
   - tomlplusplus
   - zlib

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import random
 import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -45,6 +46,17 @@ class Record:
     def phases(self, *names: str) -> list[float]:
         """Milliseconds a generation."""
         return [1000 * self.result["timing"][name] / self.result["generations"] for name in names]
+
+
+def write_fleet(file: Path, customers: int) -> None:
+    """Uniform random customers round a central depot, with about twenty to a route."""
+    draw = random.Random(1).randrange
+    side = 10**6
+    lines = [f"TYPE : CVRP\nDIMENSION : {customers + 1}\nCAPACITY : 100\nEDGE_WEIGHT_TYPE : EUC_2D"]
+    lines += ["NODE_COORD_SECTION", f"1 {side // 2} {side // 2}"]
+    lines += (f"{place} {draw(side)} {draw(side)}" for place in range(2, customers + 2))
+    lines += ["DEMAND_SECTION", "1 0", *(f"{place} {draw(1, 10)}" for place in range(2, customers + 2))]
+    file.write_text("\n".join(lines) + "\n")
 
 
 def print_table(title: str, columns: str, rows: Iterable[Iterable[object]]) -> None:

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from common import ATOLL, output_of, print_table
+from common import ATOLL, output_of, print_table, write_fleet
 
 BOUNDS = [f"rank.parameters.{name}.{end}" for name in "ab" for end in ("min=-3", "max=3")]
 FORMULA = ["rank.model=formula", "rank.formula=f1 + a * f2 + exp(b * f3) * f4", *BOUNDS]
@@ -23,6 +23,9 @@ RUNS = {
     "batch, 20,000 of 100 cities": ["batch", "lines.txt"],
     "batch, 3 of 10,000 cities": ["batch", *["10000.txt"] * 3],
     "batch, 3 of 20,000 cities": ["batch", *["20000.txt"] * 3],
+    "fleet, 1,000 customers": ["vrp", "1000.vrp"],
+    "fleet, 500,000 customers": ["vrp", "500000.vrp"],
+    "batch, 2,000 fleets of 100": ["batch", "fleets.txt"],
     "linear ranker, 200,000 rows": ["rank", "rows.txt", ENDLESS],
     "linear ranker, 5 folds": ["rank", "rows.txt", ENDLESS, "rank.folds=5"],
     "additive ranker, 5 folds": ["rank", "rows.txt", ENDLESS, "rank.model=additive", "rank.folds=5"],
@@ -45,6 +48,15 @@ def write_inputs(atoll: Path, folder: Path) -> None:
         write(f"{cities}.txt", numbers(cities, 2))
     write("matrix.txt", numbers(2000, 2000))
     write("lines.txt", numbers(20_000, 200))
+    write(
+        "fleets.txt",
+        (
+            ["depots", *row[:2], "points", *row[2:], "demands", *[1] * 100, "capacity", 9]
+            for row in numbers(2000, 202)
+        ),
+    )
+    for customers in 1000, 500_000:
+        write_fleet(folder / f"{customers}.vrp", customers)
     (folder / "rows.txt").write_text(
         output_of(atoll, "generate", "--rows", 200_000, "--queries", 2000, "--features", 50)
     )

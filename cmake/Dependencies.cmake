@@ -17,7 +17,8 @@ find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-# The archive comes first, so that the binary needs no library of it on a compute node.
+# The archives come first, so that the binary needs no library of theirs on a compute node.
+find_library(ATOLL_MINIZIP NAMES libminizip.a minizip REQUIRED)
 find_library(ATOLL_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 
 # What Atoll's own code is compiled with. Its users need none of this.
@@ -33,7 +34,7 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   # From 12.2 on, fmt/core.h declares fmt::format only on request.
   target_compile_definitions(atoll_internal INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
-foreach(header toml++/toml.h CLI/CLI.hpp fast_float/fast_float.h boost/spirit/home/x3.hpp utf8proc.h)
+foreach(header toml++/toml.h CLI/CLI.hpp fast_float/fast_float.h boost/spirit/home/x3.hpp minizip/unzip.h utf8proc.h)
   string(MAKE_C_IDENTIFIER "ATOLL_${header}" folder)
   find_path(${folder} ${header} REQUIRED)
   target_include_directories(atoll_internal SYSTEM INTERFACE ${${folder}})

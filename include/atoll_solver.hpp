@@ -7,3 +7,4 @@
 #include "custom/solve.hpp"
 #include "rank/api.hpp"
 #include "tsp/api.hpp"
+#include "vrp/api.hpp"

@@ -46,6 +46,7 @@ missing_libraries() {
   has_header eigen3/Eigen/Core || echo libeigen3-dev
   has_header fast_float/fast_float.h || echo libfast-float-dev
   has_header fmt/core.h || echo libfmt-dev
+  has_header minizip/unzip.h || echo libminizip-dev
   has_header nlohmann/json.hpp || echo nlohmann-json3-dev
   has_header toml++/toml.h || echo libtomlplusplus-dev
   has_header utf8proc.h || echo libutf8proc-dev

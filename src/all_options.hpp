@@ -5,6 +5,7 @@
 #include "engine/summary.hpp"
 #include "rank/options.hpp"
 #include "tsp/options.hpp"
+#include "vrp/options.hpp"
 
 namespace Atoll {
 
@@ -13,6 +14,7 @@ struct Options : CommonOptions {
   BatchOptions batch;
   RankOptions rank;  // fusion reads its fitness, empty_queries and folds
   FusionOptions fuse;
+  VrpOptions vrp;
 };
 
 struct RunSummary : CommonSummary {

@@ -16,6 +16,10 @@ struct WarpTeam {
   __device__ static constexpr int size() { return kWarpSize; }
   __device__ static bool is_leader() { return lane() == 0; }
   __device__ static void atomic_add(int& total, int value) { atomicAdd(&total, value); }
+  __device__ static void atomic_add(Cost& total, Cost value) {
+    atomicAdd(reinterpret_cast<unsigned long long*>(&total), static_cast<unsigned long long>(value));
+  }
+  __device__ static void atomic_or(unsigned& bits, unsigned mask) { atomicOr(&bits, mask); }
   __device__ static void atomic_xor(unsigned& bits, unsigned mask) { atomicXor(&bits, mask); }
   __device__ static void sync() { __syncwarp(); }
 

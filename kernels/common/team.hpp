@@ -23,8 +23,10 @@ struct SerialTeam {
   static constexpr int size() { return 1; }
   // True in lane 0 only.
   static constexpr bool is_leader() { return true; }
-  // Atomic within the team. Not collective.
+  // Atomic within the team, and for a warp within its block. Not collective. A block has only some.
   static void atomic_add(int& total, int value) { total += value; }
+  static void atomic_add(Cost& total, Cost value) { total += value; }
+  static void atomic_or(unsigned& bits, unsigned mask) { bits |= mask; }
   static void atomic_xor(unsigned& bits, unsigned mask) { bits ^= mask; }
 
   static void sync() {}

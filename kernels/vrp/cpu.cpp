@@ -5,18 +5,22 @@ namespace Atoll::vrp {
 namespace {
 
 template <bool kTimed>
-void anneal_with(const Model& model, const Region& region, const LegTable* tables, const Annealing& annealing,
-                 std::uint32_t seed, Outcome& outcome) {
-  Workspace<int, kTimed> workspace{};
-  Annealer<SerialTeam, int, kTimed>(model, region, tables, seed, workspace).run(annealing, outcome);
+void anneal_with(const Model& model, const Region& region, const LegTable* tables, const Trial& trial,
+                 Outcome& outcome) {
+  Board<SerialTeam, int, kTimed> board{};
+  RouteState<int, kTimed> copy{};
+  MoveScratch<int, kTimed> scratch{};
+  Annealer<SerialCrew, int, kTimed>(region, tables, model.is_directed, board,
+                                    trial.annealing.width > 1 ? copy : board.state, scratch)
+      .run(trial, outcome);
 }
 
-void anneal(const Model& model, const Region& region, LegTable* tables, bool is_tabulated,
-            const Annealing& annealing, std::uint32_t seed, Outcome& outcome) {
-  for (int customer = 0; !is_tabulated && customer < region.customers; ++customer)
-    tabulate(SerialTeam(), model, region, customer, tables);
-  model.is_timed ? anneal_with<true>(model, region, tables, annealing, seed, outcome)
-                 : anneal_with<false>(model, region, tables, annealing, seed, outcome);
+void anneal(const Model& model, const Region& region, LegTable* tables, bool is_tabulated, const Trial& trial,
+            Outcome& outcome) {
+  for (int position = 0; !is_tabulated && position < region.positions(); ++position)
+    tabulate(SerialTeam(), model, region, position, tables);
+  model.is_timed ? anneal_with<true>(model, region, tables, trial, outcome)
+                 : anneal_with<false>(model, region, tables, trial, outcome);
 }
 
 #ifdef __x86_64__
@@ -29,12 +33,12 @@ template <class... Arguments>
 }  // namespace
 
 void anneal_on_cpu(const Model& model, const Region& region, LegTable* tables, bool is_tabulated,
-                   const Annealing& annealing, std::uint32_t seed, Outcome& outcome) {
+                   const Trial& trial, Outcome& outcome) {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2"))
-    return anneal_with_avx2(model, region, tables, is_tabulated, annealing, seed, outcome);
+    return anneal_with_avx2(model, region, tables, is_tabulated, trial, outcome);
 #endif
-  anneal(model, region, tables, is_tabulated, annealing, seed, outcome);
+  anneal(model, region, tables, is_tabulated, trial, outcome);
 }
 
 }  // namespace Atoll::vrp

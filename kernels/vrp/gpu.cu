@@ -1,3 +1,4 @@
+#include "kernels/common/arena.hpp"
 #include "kernels/common/check.cuh"
 #include "kernels/common/team.cuh"
 #include "kernels/vrp/annealer.hpp"
@@ -6,31 +7,79 @@
 namespace Atoll::vrp {
 namespace {
 
+using Link = std::uint16_t;
+
 constexpr int kWarpsPerTable = 16;
 
+struct BlockCrew {
+  using Team = WarpTeam;
+  __device__ static int size() { return blockDim.x / kWarpSize; }
+  __device__ static int index() { return threadIdx.x / kWarpSize; }
+  __device__ static void sync() { __syncthreads(); }
+};
+
+// The regions of a launch, from `first` on.
+struct DeviceRegions {
+  const Model* models;
+  const Region* regions;
+  LegTable* tables;
+  int tables_per_region;
+  int first;
+
+  __device__ LegTable* tables_of(int index) const { return tables + index * tables_per_region; }
+};
+
 // A block for each region.
-__global__ void tabulate_regions(Model model, const Region* regions, LegTable* tables) {
-  const Region& region = regions[blockIdx.x];
-  for (int customer = threadIdx.x / kWarpSize; customer < region.customers; customer += kWarpsPerTable)
-    tabulate(WarpTeam(), model, region, customer, tables + blockIdx.x * model.tables_per_region());
+__global__ void tabulate_regions(DeviceRegions all) {
+  const Region& region = all.regions[blockIdx.x];
+  const Model model = all.models[region.model];
+  for (int position = BlockCrew::index(); position < region.positions(); position += kWarpsPerTable)
+    tabulate(WarpTeam(), model, region, position, all.tables_of(blockIdx.x));
 }
 
-// A block of one warp for each trial.
+// Dynamic shared memory has each warp's scratch, and then a copy of the board's state if a round takes turns.
 template <bool kTimed>
-__global__ void __launch_bounds__(kWarpSize)
-    anneal_regions(const __grid_constant__ Model model, const Region* regions, int first_region,
-                   const LegTable* tables, const Trial* trials, Annealing annealing, Outcome* outcomes) {
-  __shared__ Workspace<std::uint16_t, kTimed> workspace;
-  const Trial trial = trials[blockIdx.x];
-  const int index = trial.region - first_region;
-  Annealer<WarpTeam, std::uint16_t, kTimed>(model, regions[index], tables + index * model.tables_per_region(),
-                                            trial.seed, workspace)
-      .run(annealing, outcomes[blockIdx.x]);
+std::size_t dynamic_shared_bytes(int warps, int width) {
+  return warps * sizeof(MoveScratch<Link, kTimed>) + (warps < width ? sizeof(RouteState<Link, kTimed>) : 0);
 }
 
-auto kernel_for(bool is_timed) { return is_timed ? anneal_regions<true> : anneal_regions<false>; }
+// A block for each trial. Registers are limited so that a multiprocessor holds the widest.
+template <bool kTimed>
+__global__ void __launch_bounds__(kMaxWidth* kWarpSize)
+    anneal_regions(DeviceRegions all, const Trial* trials, Outcome* outcomes) {
+  using State = RouteState<Link, kTimed>;
+  __shared__ Board<WarpTeam, Link, kTimed> board;
+  extern __shared__ int4 dynamic_shared[];
+  auto* const scratches = reinterpret_cast<MoveScratch<Link, kTimed>*>(dynamic_shared);
+  const Trial& trial = trials[blockIdx.x];
+  State& start_of_round = BlockCrew::size() < trial.annealing.width
+                              ? *reinterpret_cast<State*>(scratches + BlockCrew::size())
+                              : board.state;
+  const int index = trial.region - all.first;
+  const Region& region = all.regions[index];
+  Annealer<BlockCrew, Link, kTimed>(region, all.tables_of(index), all.models[region.model].is_directed, board,
+                                    start_of_round, scratches[BlockCrew::index()])
+      .run(trial, outcomes[blockIdx.x]);
+}
 
-// With some to spare, since the number of regions varies.
+// With a warp for each move of a round, or as many as shared memory has room for.
+template <bool kTimed>
+gpu::Grid grid_for(int trials, int width) {
+  gpu::allow_all_shared_memory(anneal_regions<kTimed>);
+  const std::size_t room = gpu::current().shared_memory - sizeof(Board<WarpTeam, Link, kTimed>);
+  int warps = width;
+  while (width % warps != 0 || dynamic_shared_bytes<kTimed>(warps, width) > room) --warps;
+  return {trials, warps * kWarpSize, dynamic_shared_bytes<kTimed>(warps, width)};
+}
+
+template <bool kTimed>
+int resident_warps() {
+  const gpu::Grid grid = grid_for<kTimed>(1, kMaxWidth);
+  return gpu::resident_blocks(anneal_regions<kTimed>, grid.threads, grid.shared_bytes) * grid.threads /
+         kWarpSize;
+}
+
+// With some to spare, since the sizes vary.
 template <class T>
 T* at_least(std::size_t size, gpu::DeviceBuffer<T>& buffer) {
   if (buffer.size() < size) {
@@ -40,23 +89,57 @@ T* at_least(std::size_t size, gpu::DeviceBuffer<T>& buffer) {
   return buffer.data();
 }
 
-}  // namespace
-
-int GpuAnnealer::concurrent_trials(bool is_timed) {
-  return gpu::resident_blocks(kernel_for(is_timed), kWarpSize, 0);
+// Calls visit(pointer, length) for each array that the model has.
+template <class Visit>
+void for_each_array(Model& model, Visit visit) {
+  geo::Metric& metric = model.legs.metric;
+  const std::size_t places = metric.size;
+  if (metric.points != nullptr) visit(metric.points, places);
+  if (metric.heights != nullptr) visit(metric.heights, places);
+  if (metric.matrix != nullptr) visit(metric.matrix, places * places);
 }
 
-void GpuAnnealer::anneal(const Region* regions, const Trial* trials, int count, const Annealing& annealing,
-                         Outcome* outcomes) {
+}  // namespace
+
+int GpuAnnealer::concurrent_moves(bool is_timed) {
+  return is_timed ? resident_warps<true>() : resident_warps<false>();
+}
+
+void GpuAnnealer::load(const std::vector<Model>& models) {
+  std::vector<Model> on_device = models;
+  Arena sizing;
+  tables_per_region_ = 1;
+  for (Model& model : on_device) {
+    for_each_array(model,
+                   [&](auto* items, std::size_t count) { sizing.allocate<char>(count * sizeof(*items)); });
+    is_timed_ = model.is_timed;
+    tables_per_region_ = std::max(tables_per_region_, model.tables_per_region());
+  }
+  Arena arena(at_least(sizing.global_bytes(), arrays_));
+  for (Model& model : on_device) {
+    for_each_array(model, [&](auto*& items, std::size_t count) {
+      auto* const copy = arena.allocate<std::decay_t<decltype(*items)>>(count);
+      stream_.copy(copy, items, count);
+      items = copy;
+    });
+  }
+  stream_.copy(at_least(models.size(), models_), on_device.data(), models.size());
+  stream_.wait();
+}
+
+void GpuAnnealer::anneal(const Region* regions, const Trial* trials, int count, Outcome* outcomes) {
   if (count == 0) return;
   const int first = trials[0].region;
   const int used = trials[count - 1].region + 1 - first;
   stream_.copy(at_least(used, regions_), regions + first, used);
   stream_.copy(at_least(count, trials_), trials, count);
-  gpu::launch(tabulate_regions, {used, kWarpsPerTable * kWarpSize}, stream_, model_, regions_.data(),
-              at_least(used * model_.tables_per_region(), tables_));
-  gpu::launch(kernel_for(model_.is_timed), {count, kWarpSize}, stream_, model_, regions_.data(), first,
-              tables_.data(), trials_.data(), annealing, at_least(count, outcomes_));
+  const DeviceRegions all{models_.data(), regions_.data(), at_least(used * tables_per_region_, tables_),
+                          tables_per_region_, first};
+  gpu::launch(tabulate_regions, {used, kWarpsPerTable * kWarpSize}, stream_, all);
+  const int width = trials[0].annealing.width;
+  gpu::launch(is_timed_ ? anneal_regions<true> : anneal_regions<false>,
+              is_timed_ ? grid_for<true>(count, width) : grid_for<false>(count, width), stream_, all,
+              trials_.data(), at_least(count, outcomes_));
   stream_.copy(outcomes, outcomes_.data(), count);
   stream_.wait();
 }

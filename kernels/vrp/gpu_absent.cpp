@@ -2,8 +2,10 @@
 
 namespace Atoll::vrp {
 
-int GpuAnnealer::concurrent_trials(bool) { gpu::absent(); }
+int GpuAnnealer::concurrent_moves(bool) { gpu::absent(); }
 
-void GpuAnnealer::anneal(const Region*, const Trial*, int, const Annealing&, Outcome*) { gpu::absent(); }
+void GpuAnnealer::load(const std::vector<Model>&) { gpu::absent(); }
+
+void GpuAnnealer::anneal(const Region*, const Trial*, int, Outcome*) { gpu::absent(); }
 
 }  // namespace Atoll::vrp

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "kernels/common/metric.hpp"
+#include "kernels/vrp/rounding.hpp"
 
 namespace Atoll::vrp {
-
-// Of a leg that is computed from coordinates. kTenths cuts off, and the others take the nearest.
-enum class LegRounding { kNearest, kTenths, kThousandths, kNone };
 
 // In the search's units. With these, no sum in a region overflows.
 inline constexpr int kMaxLeg = 1 << 20;
@@ -23,11 +21,12 @@ ATOLL_HD int units_allowed(double scaled) {
   return static_cast<int>(std::min<double>(std::floor(scaled + kDecimalError), kMaxAmount));
 }
 
-// A leg's length is also the time that it takes.
+// The search counts time as the distance that could be covered in it, so a leg's cost is also its time.
 struct Legs {
   geo::Metric metric;
   LegRounding rounding = LegRounding::kNone;
   double scale = 1;  // units of cost in one of the user's units
+  double speed = 1;  // the user's units of length in one of time
 
   ATOLL_HD double length(int from, int to) const {
     constexpr double kTenthsError = 1e-9;
@@ -45,7 +44,10 @@ struct Legs {
     return exact;
   }
 
-  ATOLL_HD int cost(int from, int to) const { return units_used(length(from, to) * scale); }
+  // A missing road costs kMaxLeg.
+  ATOLL_HD int cost(int from, int to) const {
+    return std::min(units_used(length(from, to) * scale), int{kMaxLeg});
+  }
 };
 
 }  // namespace Atoll::vrp

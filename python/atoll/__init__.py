@@ -1,4 +1,4 @@
-"""Shortest tours and learning to rank, by genetic algorithms on CPUs and GPUs.
+"""Shortest tours, routes for fleets and learning to rank, by genetic algorithms on CPUs and GPUs.
 
 >>> import atoll
 >>> atoll.solve_tsp([(0, 0), (4, 3), (4, 0), (0, 3)]).length
@@ -10,6 +10,7 @@ import os
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._fleets import Plan, PlanBatch, solve_vrp, solve_vrp_batch
 from ._fusion import Fusion, read_qrels, read_run, trec_metrics
 from ._instances import Instance, read_tsplib
 from ._judgments import Judgments, metrics, read_letor
@@ -31,6 +32,8 @@ __all__ = [
     "Instance",
     "Judgments",
     "NotFittedError",
+    "Plan",
+    "PlanBatch",
     "Progress",
     "Ranker",
     "Run",
@@ -43,6 +46,8 @@ __all__ = [
     "read_tsplib",
     "solve_tsp",
     "solve_tsp_batch",
+    "solve_vrp",
+    "solve_vrp_batch",
     "trec_metrics",
 ]
 

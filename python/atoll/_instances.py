@@ -1,4 +1,4 @@
-"""The cities of a tour, from arrays or from a file."""
+"""The places of a tour or a fleet, from arrays or from a file."""
 
 from collections.abc import Iterable, Sized
 from typing import Any
@@ -18,6 +18,8 @@ from ._arguments import (
     select_columns,
     whole_numbers,
 )
+
+_MAX_DRAWN_STOPS = 200_000  # a notebook keeps its drawings
 
 
 class Instance:
@@ -68,6 +70,22 @@ def options_for(instances: Iterable[object], options: dict[str, Any]) -> dict[st
 def coordinates_of(instance: _core.Instance) -> NDArray[np.float64] | None:
     values = instance.coordinates()
     return values.reshape(-1, 2) if values.size else None
+
+
+def drawing_of(
+    coordinates: NDArray[np.float64] | None, order: NDArray[np.int32], on_globe: bool
+) -> str | None:
+    """A line through the places, as SVG."""
+    if coordinates is None:
+        return None
+    stops = coordinates[np.append(order[: -1 : len(order) // _MAX_DRAWN_STOPS + 1], order[-1])]
+    return _core.draw_route(stops[:, ::-1] if on_globe else stops, on_globe)
+
+
+def instances_in(values: object, argument: str) -> list[Any]:
+    if not isinstance(values, Iterable):
+        raise TypeError(f"{argument} must be a list or an array of instances, not {type(values).__name__}")
+    return list(values)
 
 
 def only_given(**arguments: Any) -> tuple[str, Any]:

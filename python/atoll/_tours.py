@@ -9,10 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import whole_numbers
-from ._instances import Instance, coordinates_of, make_instance, only_given, options_for, with_fixed_edges
+from ._instances import (
+    Instance,
+    coordinates_of,
+    drawing_of,
+    instances_in,
+    make_instance,
+    only_given,
+    options_for,
+    with_fixed_edges,
+)
 from ._monitor import Callback, Monitor, Run
-
-_MAX_DRAWN_STOPS = 200_000  # a notebook keeps its drawings
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +45,8 @@ class Tour:
     _on_globe: bool = field(repr=False)
 
     def _repr_svg_(self) -> str | None:
-        if self._coordinates is None:
-            return None
-        order = self.order[:: len(self.order) // _MAX_DRAWN_STOPS + 1]
-        stops = self._coordinates[np.append(order, order[0]) if self.closed else order]
-        return _core.draw_route(stops[:, ::-1] if self._on_globe else stops, self._on_globe)
+        order = np.append(self.order, self.order[0]) if self.closed else self.order
+        return drawing_of(self._coordinates, order, self._on_globe)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,9 +138,7 @@ def solve_tsp_batch(
     ((2, 4), [4.0, 8.0])
     """
     argument, values = only_given(points=points, matrix=matrix, latlon=latlon)
-    if not isinstance(values, Iterable):
-        raise TypeError(f"{argument} must be a list or an array of instances, not {type(values).__name__}")
-    given = list(values)
+    given = instances_in(values, argument)
     instances = [make_instance(argument, each, f"{argument}[{index}]") for index, each in enumerate(given)]
     with Monitor(progress, callback) as monitor:
         fields = _core.solve_batch(

@@ -28,5 +28,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   module.def("end_calls", Atoll::python::end_calls);
   module.def("forget_calls", Atoll::python::forget_calls);
   Atoll::python::bind_tours(module);
+  Atoll::python::bind_fleets(module);
   Atoll::python::bind_ranking(module);
 }

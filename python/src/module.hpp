@@ -8,6 +8,7 @@ namespace Atoll::python {
 namespace nb = nanobind;
 
 void bind_tours(nb::module_& module);
+void bind_fleets(nb::module_& module);
 void bind_ranking(nb::module_& module);
 
 }  // namespace Atoll::python

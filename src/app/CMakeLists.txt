@@ -1,8 +1,8 @@
 atoll_layer(app
   SOURCES cli/command_line.cpp cli/console.cpp cli/doctor.cpp cli/guard.cpp cli/signals.cpp config/config.cpp
     config/file_uri.cpp config/key_help.cpp config/keys.cpp config/toml.cpp config/value.cpp problem_list.cpp
-    report/chart.cpp report/html.cpp report/map.cpp report/report.cpp run/checkpoint_files.cpp run/run.cpp
-    run/run_folder.cpp run/run_record.cpp)
+    report/batch_cards.cpp report/chart.cpp report/html.cpp report/map.cpp report/report.cpp run/batch_tally.cpp
+    run/checkpoint_files.cpp run/run.cpp run/run_folder.cpp run/run_record.cpp)
 target_compile_options(atoll_app PRIVATE ${ATOLL_QUICK_TO_COMPILE})
 
 # toml++'s own settings. Reals get their shortest exact spelling. Its assertions are off, since malformed input

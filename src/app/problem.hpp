@@ -85,6 +85,8 @@ struct Problem {
   std::string name;  // a value of the key `problem`
   MakeMode single;
   MakeMode batch = {};  // if it has one; it reads batch.input, and keeps a Journal
+  // Whether the inputs of `atoll batch` are its own. Those of no problem go to the first that has batches.
+  std::function<bool(const std::vector<std::filesystem::path>&, const Encoding&)> recognises_batch = {};
   std::optional<RunCommand> command = {};
   std::function<void(CommandLine&)> add_other_commands = {};
   std::string examples = {};  // lines for --help

@@ -41,6 +41,14 @@ std::vector<Problem>::const_iterator ProblemList::first_with_batches() const {
   return std::ranges::find_if(problems_, [](const Problem& problem) { return problem.batch != nullptr; });
 }
 
+void ProblemList::recognise_batch(Config& config) const {
+  if (!config.has("problem") || config.text("problem") != kBatch || !is_batch(config)) return;
+  for (const Problem& problem : problems_) {
+    if (problem.recognises_batch && problem.recognises_batch(config.paths("batch.input"), config.encoding()))
+      return config.override_with("problem=" + problem.name);
+  }
+}
+
 std::unique_ptr<Mode> ProblemList::choose_mode(Config& config) const {
   if (problems_.size() == 1 && !config.has("problem"))
     config.override_with("problem=" + problems_.front().name);
@@ -58,6 +66,16 @@ std::unique_ptr<Mode> ProblemList::choose_mode(Config& config) const {
   config.keep_only(common_keys_ + mode->keys(),
                    "this key does not apply to problem = " + name + "; remove it");
   return mode;
+}
+
+Config config_for_file(const ProblemList& problems, const std::string& problem, const std::string& file,
+                       const std::vector<std::string>& words) {
+  Config config(problems.keys());
+  config.override_with("problem=" + problem);
+  config.override_with(problem + ".file=" + file);
+  for (const std::string& word : words) config.override_with(word);
+  configure(*problems.choose_mode(config), config);
+  return config;
 }
 
 void configure(Mode& mode, const Config& config) {

@@ -19,6 +19,9 @@ class ProblemList {
   // Bound to the defaults, whose fields are only to be read. A section's keys are adjacent.
   const Keys& keys() const { return keys_; }
 
+  // If the config leaves a batch's problem to its content, and a problem recognises that, names it there.
+  void recognise_batch(Config& config) const;
+
   // The mode that the config asks for, with its default settings. The config loses the keys of all others.
   std::unique_ptr<Mode> choose_mode(Config& config) const;
 
@@ -35,6 +38,10 @@ class ProblemList {
 
 // Of a config whose mode has been chosen.
 inline bool is_batch(const Config& config) { return config.has("batch.input"); }
+
+// The checked config of a command that reads a problem's file but starts no run. The words are KEY=VALUE.
+Config config_for_file(const ProblemList& problems, const std::string& problem, const std::string& file,
+                       const std::vector<std::string>& words);
 
 // Gives the mode the config's values, and makes all the checks that need no data.
 void configure(Mode& mode, const Config& config);

@@ -59,6 +59,8 @@ class Session {
 
   // Sets aside this much of stop.seconds, but at most half of it, for work after the search.
   void reserve(double seconds);
+  // The stops, less what has been set aside.
+  StopConditions stop_for_search() const;
 
   // Polled by work that prepares the search: whether this rank's clocks or a cancellation will end the run at
   // once. If so, the work is taken to end early. No later job could repeat that, so a new run saves no
@@ -81,8 +83,6 @@ class Session {
  private:
   // Stays true once it has been, whichever phase saw it first.
   bool cancelled();
-
-  StopConditions stop_for_search() const;
 
   const CommonOptions& options_;
 

@@ -17,6 +17,15 @@ bool may_be_degrees(std::span<const Point> points);
 bool look_like_degrees(std::span<const Point> points);
 bool look_like_a_plane(std::span<const Point> points);
 
+// What a message calls places.
+struct Noun {
+  const char* one;
+  const char* many;
+};
+
+// Throws InputError unless the arrays fit the size, and hold finite coordinates or no negative distance.
+void check_form(const Places& places, const Noun& noun);
+
 // These throw InputError. The places must be valid and complete, and the metric theirs. `section` is that of
 // the config keys for reading them.
 void check_points(const Places& places, const Metric& metric, const DataChecks& checks,

@@ -41,6 +41,10 @@ std::optional<Triangle> only_triangle(const Places& places, Zeros zeros) {
 
 }  // namespace
 
+Zeros zeros_of(const Places& places, const DataChecks& checks) {
+  return places.declared != Declared::kAll && checks.applies("zeros") ? Zeros::kMayPad : Zeros::kAreCosts;
+}
+
 bool needs_completion(const Places& places, Zeros zeros) {
   return only_triangle(places, zeros) || std::ranges::any_of(places.matrix, is_not_given);
 }

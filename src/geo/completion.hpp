@@ -3,11 +3,14 @@
 #pragma once
 
 #include "geo/places.hpp"
+#include "support/data_checks.hpp"
 
 namespace Atoll::geo {
 
 // Whether zeros are free legs, wherever they lie.
 enum class Zeros { kMayPad, kAreCosts };
+
+Zeros zeros_of(const Places& places, const DataChecks& checks);
 
 bool needs_completion(const Places& places, Zeros zeros);
 void complete(Places& places, Zeros zeros);

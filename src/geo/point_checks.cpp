@@ -159,7 +159,7 @@ class PointChecks {
       return;
     const std::string format = section_ + ".format";
     const std::string remedy =
-        checks_.door == Door::kLibrary ? "if they are, use instance_from_latlon"
+        checks_.door == Door::kLibrary ? "if they are, use instance_from_latlon or places_from_latlon"
         : checks_.door == Door::kPython
             ? R"(if they are, pass them as latlon=, or read their file with format="latlon")"
             : fmt::format(

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "io/chunks.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace Atoll {
@@ -35,6 +36,13 @@ class LineStream {
     return StreamedLine{line.value_or(""), ++number_, chunk_};
   }
 
+  // Passes over blank lines.
+  std::optional<StreamedLine> next_with_text() {
+    std::optional<StreamedLine> line = next();
+    while (line && trim(line->text).empty()) line = next();
+    return line;
+  }
+
  private:
   static constexpr std::size_t kChunkBytes = 1 << 18;
 
@@ -42,6 +50,27 @@ class LineStream {
   std::shared_ptr<const std::string> chunk_;
   Lines lines_{""};
   std::int64_t number_ = 0;
+};
+
+// A file that an option names, with a line for each instance of a batch, as the result file `model` has.
+class CompanionLines {
+ public:
+  CompanionLines(const std::filesystem::path& path, const char* option, const char* model)
+      : lines_(path, kAlwaysUtf8), option_(option), model_(model) {}
+
+  // The next instance's line, unless it is blank. Throws OptionError if the file and the batch do not end
+  // together.
+  std::optional<StreamedLine> next(bool is_instance_left) {
+    std::optional<StreamedLine> line = is_instance_left ? lines_.next() : lines_.next_with_text();
+    if (line.has_value() != is_instance_left)
+      throw OptionError(option_, std::string("it needs a line for each instance, as ") + model_ + " has");
+    return line && !trim(line->text).empty() ? line : std::nullopt;
+  }
+
+ private:
+  LineStream lines_;
+  const char* option_;
+  const char* model_;
 };
 
 }  // namespace Atoll

@@ -133,30 +133,40 @@ Array parse_npy(std::string_view bytes, const std::filesystem::path& file) {
 }
 
 std::unique_ptr<NpyStream> NpyStream::open(const std::filesystem::path& file) {
-  InputFile input(file);
+  return open(file, [input = std::make_shared<InputFile>(file)](std::string& content, std::size_t size) {
+    return input->append_to(content, size);
+  });
+}
+
+std::unique_ptr<NpyStream> NpyStream::open(const std::filesystem::path& file, Source source) {
   std::string header;
-  input.append_to(header, kPrefixBytes);
+  source(header, kPrefixBytes);
   if (!is_npy(header)) return nullptr;
-  input.append_to(header, std::max(header_end(header, file), kPrefixBytes) - kPrefixBytes);
-  return std::make_unique<NpyStream>(file, std::move(input), parse_layout(header, file));
+  source(header, std::max(header_end(header, file), kPrefixBytes) - kPrefixBytes);
+  return std::make_unique<NpyStream>(file, std::move(source), parse_layout(header, file));
+}
+
+// In pieces, so that a false shape cannot cause a huge allocation.
+void NpyStream::read_data(double bytes) {
+  data_.clear();
+  while (static_cast<double>(data_.size()) < bytes) {
+    const double piece = std::min<double>(bytes - static_cast<double>(data_.size()), kMaxPieceOfItem);
+    if (data_.size() >= kMaxFileBytes)
+      throw InputError(file_, "over 4 GB of the array would be held at once; save smaller items, in C order");
+    if (!source_(data_, static_cast<std::size_t>(piece))) throw InputError(file_, kDamaged);
+  }
 }
 
 std::vector<double> NpyStream::next() {
-  if (position_ == shape().at(0)) {
-    if (std::string extra; input_.append_to(extra, 1)) throw InputError(file_, kDamaged);
+  if (position_ == (shape().empty() ? 1 : shape()[0])) {
+    if (std::string extra; source_(extra, 1)) throw InputError(file_, kDamaged);
     return {};
   }
   const double item_bytes = bytes_from_axis(layout_, 1);
   if (!layout_.column_major) {
-    // In pieces, so that a false shape cannot cause a huge allocation.
-    data_.clear();
-    while (static_cast<double>(data_.size()) < item_bytes) {
-      const double piece = std::min<double>(item_bytes - static_cast<double>(data_.size()), kMaxPieceOfItem);
-      if (!input_.append_to(data_, static_cast<std::size_t>(piece))) throw InputError(file_, kDamaged);
-    }
+    read_data(item_bytes);
   } else if (position_ == 0) {
-    input_.append_rest_to(data_);
-    if (bytes_from_axis(layout_, 0) != static_cast<double>(data_.size())) throw InputError(file_, kDamaged);
+    read_data(bytes_from_axis(layout_, 0));
   }
   const std::size_t count = static_cast<std::size_t>(item_bytes) / layout_.element_bytes;
   const std::size_t first = layout_.column_major ? position_ * count : 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -32,23 +33,29 @@ struct NpyLayout {
 // Reads an array item by item along its first axis. Only a column-major file is held in memory whole.
 class NpyStream {
  public:
-  // Returns null for a file of another format.
-  static std::unique_ptr<NpyStream> open(const std::filesystem::path& file);
+  // Appends so many bytes to the content, as InputFile::append_to() does.
+  using Source = std::function<bool(std::string& content, std::size_t size)>;
 
-  // `input` stands at the data.
-  NpyStream(std::filesystem::path file, InputFile input, NpyLayout layout)
-      : file_(std::move(file)), input_(std::move(input)), layout_(std::move(layout)) {}
+  // These return null for another format.
+  static std::unique_ptr<NpyStream> open(const std::filesystem::path& file);
+  static std::unique_ptr<NpyStream> open(const std::filesystem::path& file, Source source);
+
+  // `source` stands at the data.
+  NpyStream(std::filesystem::path file, Source source, NpyLayout layout)
+      : file_(std::move(file)), source_(std::move(source)), layout_(std::move(layout)) {}
 
   const std::vector<std::size_t>& shape() const { return layout_.shape; }
   // How many items have been read.
   std::size_t position() const { return position_; }
 
-  // An item's values in row-major order, and none after the last. The array must have an axis.
+  // An item's values in row-major order, and none after the last. An array without an axis is one item.
   std::vector<double> next();
 
  private:
+  void read_data(double bytes);
+
   std::filesystem::path file_;
-  InputFile input_;
+  Source source_;
   NpyLayout layout_;
   std::string data_;
   std::size_t position_ = 0;

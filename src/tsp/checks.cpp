@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "engine/evolution/permutation.hpp"
 #include "geo/checks.hpp"
 #include "geo/completion.hpp"
@@ -13,53 +10,10 @@
 namespace Atoll::tsp {
 namespace {
 
-template <class T>
-void check_count(const char* what, const std::vector<T>& items, std::size_t expected, bool may_be_empty) {
-  if (items.size() == expected || (may_be_empty && items.empty())) return;
-  throw InputError(
-      fmt::format("the instance has {} {}, and its size calls for {}", items.size(), what, expected));
-}
-
-void check_coordinate(double value, int city) {
-  if (std::abs(value) <= geo::kLargestCoordinate) return;
-  throw InputError(fmt::format("city {} has the coordinate {}; give finite numbers up to {:g}", city, value,
-                               geo::kLargestCoordinate));
-}
-
-void check_coordinates(const Instance& instance) {
-  check_count("points", instance.points, instance.size, false);
-  check_count("heights", instance.heights, instance.size, instance.norm != Norm::kSphere);
-  check_count("matrix entries", instance.matrix, 0, true);
-  for (int city = 0; city < instance.size; ++city) {
-    check_coordinate(instance.points[city].x, city);
-    check_coordinate(instance.points[city].y, city);
-    if (!instance.heights.empty()) check_coordinate(instance.heights[city], city);
-  }
-  if (!(instance.radius > 0 && instance.radius <= geo::kLargestCoordinate)) {
-    throw InputError(fmt::format("the radius is {}; give a positive, finite number", instance.radius));
-  }
-}
-
-void check_distances(const Instance& instance) {
-  const std::size_t cities = instance.size;
-  check_count("matrix entries", instance.matrix, cities * cities, false);
-  const auto bad = std::ranges::find_if(instance.matrix, [](double distance) { return distance < 0; });
-  if (bad == instance.matrix.end()) return;
-  const std::size_t index = bad - instance.matrix.begin();
-  throw InputError(fmt::format(
-      "the distance from city {} to city {} is {}; give a number from 0, or infinity where there is no road",
-      index / cities, index % cities, *bad));
-}
-
 bool is_city(int city, const Instance& instance) { return 0 <= city && city < instance.size; }
 
 void check_instance(const Instance& instance) {
-  const bool is_matrix = instance.norm == Norm::kMatrix;
-  const int max_cities = is_matrix ? geo::kMaxMatrixPlaces : geo::kMaxPlaces;
-  if (instance.size < 1 || instance.size > max_cities) {
-    throw InputError(fmt::format("there are {} cities; the limits are 1 and {}", instance.size, max_cities));
-  }
-  is_matrix ? check_distances(instance) : check_coordinates(instance);
+  geo::check_form(instance, {"city", "cities"});
   for (const auto& [from, to] : instance.fixed_edges) {
     if (is_city(from, instance) && is_city(to, instance)) continue;
     throw InputError(fmt::format("a fixed edge joins cities {} and {}; give numbers from 0 to {}", from, to,
@@ -132,8 +86,7 @@ TourSpec spec_of(const Instance& instance, const Options& options) {
   const bool open = options.tsp.route == RouteKind::kOpen;
   const int start = options.tsp.start.value_or(kNoCity);
   const int end = options.tsp.end.value_or(kNoCity);
-  const bool may_pad = instance.declared != geo::Declared::kAll && options.data_checks().applies("zeros");
-  const geo::Zeros zeros = may_pad ? geo::Zeros::kMayPad : geo::Zeros::kAreCosts;
+  const geo::Zeros zeros = geo::zeros_of(instance, options.data_checks());
   if (!geo::needs_completion(instance, zeros)) return TourSpec(instance, open, start, end);
   const auto completed = std::make_shared<Instance>(instance);
   geo::complete(*completed, zeros);

@@ -2,6 +2,7 @@
 
 #include <boost/pending/disjoint_sets.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace Atoll::vrp {
@@ -25,25 +26,23 @@ Solution cross(const Prepared& prepared, const Solution& first, const Solution& 
   };
   std::vector<Change> changes(first.routes.size());
   for (const auto& [parent, sign] : {std::pair(&first, -1), std::pair(&second, 1)}) {
-    for (const Route& route : parent->routes) {
-      Change& change = changes[part_of(route)];
-      change.cost += sign * route_cost(prepared.legs(), route);
+    for (int index = 0; index < parent->vehicles(); ++index) {
+      Change& change = changes[part_of(parent->routes[index])];
+      change.cost += sign * parent->costs[index];
       change.vehicles += sign;
     }
   }
 
-  Solution child;
-  child.cost = first.cost;
   int spare = fleet - first.vehicles();
   for (Change& change : changes) {
     change.is_taken = change.cost < 0 && change.vehicles <= std::max(spare, 0);
-    if (!change.is_taken) continue;
-    child.cost += change.cost;
-    spare -= change.vehicles;
+    if (change.is_taken) spare -= change.vehicles;
   }
+  Solution child;
   for (const auto& [parent, is_second] : {std::pair(&first, false), std::pair(&second, true)}) {
-    for (const Route& route : parent->routes) {
-      if (changes[part_of(route)].is_taken == is_second) child.routes.push_back(route);
+    for (int index = 0; index < parent->vehicles(); ++index) {
+      const Route& route = parent->routes[index];
+      if (changes[part_of(route)].is_taken == is_second) child.add(route, parent->costs[index]);
     }
   }
   return child;

@@ -1,4 +1,5 @@
 // A routing problem as its user states it: one depot, like vehicles, and customers with loads and windows.
+// This header is installed, and so C++17.
 #pragma once
 
 #include <limits>
@@ -6,7 +7,7 @@
 #include <vector>
 
 #include "geo/places.hpp"
-#include "kernels/vrp/legs.hpp"
+#include "vrp/options.hpp"
 
 namespace Atoll::vrp {
 
@@ -26,16 +27,7 @@ struct Instance {
   std::vector<Stop> stops;  // by place
   double capacity = kUnlimited;
   std::optional<int> vehicles = {};
-  LegRounding usual_rounding = LegRounding::kNone;  // of its kind of file
-
-  // A view of the places. A matrix is never rounded.
-  Legs legs(LegRounding rounding) const {
-    return {places.metric(), places.norm == geo::Norm::kMatrix ? LegRounding::kNone : rounding};
-  }
+  LegRounding usual_rounding = LegRounding::kNone;  // unless the options give one
 };
-
-// The customers of one vehicle, in order and without the depot.
-using Route = std::vector<int>;
-using Routes = std::vector<Route>;
 
 }  // namespace Atoll::vrp

@@ -15,6 +15,17 @@ bool exceeds(double value, double limit) { return value > limit + 1e-6 + 1e-12 *
 
 }  // namespace
 
+Legs legs_of(const Instance& instance, const VrpOptions& options) {
+  const bool is_matrix = instance.places.norm == geo::Norm::kMatrix;
+  return {.metric = instance.places.metric(),
+          .rounding = is_matrix ? LegRounding::kNone : options.rounding.value_or(instance.usual_rounding),
+          .speed = options.speed.value_or(1)};
+}
+
+bool has_windows(const Instance& instance) {
+  return std::ranges::min(instance.stops, {}, &Stop::closes).closes < kUnlimited;
+}
+
 std::vector<Visit> visits_of(const Instance& instance, const Legs& legs, const Route& route) {
   const double leaves = instance.stops[kDepot].opens;
   std::vector<Visit> visits{{kDepot, 0, leaves, leaves, 0}};
@@ -22,7 +33,7 @@ std::vector<Visit> visits_of(const Instance& instance, const Legs& legs, const R
     const Visit last = visits.back();
     const int place = index < route.size() ? route[index] : kDepot;
     const double leg = legs.length(last.place, place);
-    const double arrival = last.begins + instance.stops[last.place].service + leg;
+    const double arrival = last.begins + instance.stops[last.place].service + leg / legs.speed;
     visits.push_back({place, leg, arrival, std::max(arrival, instance.stops[place].opens), 0});
   }
   for (std::size_t index = route.size(); index > 0; --index)
@@ -47,11 +58,17 @@ std::vector<std::string> route_violations(const Instance& instance, const Legs& 
     found.push_back(
         fmt::format("carries {:.10g}, and the capacity is {:.10g}", visits.front().load, instance.capacity));
   for (const Visit& visit : visits) {
+    const auto name = [&] {
+      return visit.place == kDepot ? "the depot" : fmt::format("customer {}", visit.place);
+    };
+    if (visit.leg >= geo::kNoRoad) {
+      found.push_back(fmt::format("comes to {} where there is no road", name()));
+      break;
+    }
     const double closes = instance.stops[visit.place].closes;
     if (!exceeds(visit.begins, closes)) continue;
-    found.push_back(fmt::format("reaches {} at {:.10g}, and that closes at {:.10g}",
-                                visit.place == kDepot ? "the depot" : fmt::format("customer {}", visit.place),
-                                visit.begins, closes));
+    found.push_back(
+        fmt::format("reaches {} at {:.10g}, and that closes at {:.10g}", name(), visit.begins, closes));
   }
   return found;
 }
@@ -61,7 +78,11 @@ std::vector<std::string> violations(const Instance& instance, const Legs& legs, 
   std::vector<int> visits(instance.places.size);
   int vehicles = 0;
   for (std::size_t index = 0; index < routes.size(); ++index) {
-    for (const int customer : routes[index]) ++visits[customer];
+    for (const int customer : routes[index]) {
+      if (customer < 1 || customer >= instance.places.size)
+        return {fmt::format("there is no customer {}", customer)};
+      ++visits[customer];
+    }
     vehicles += routes[index].empty() ? 0 : 1;
     for (const std::string& violation : route_violations(instance, legs, routes[index]))
       found.push_back(fmt::format("route {} {}", index + 1, violation));

@@ -4,9 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "kernels/vrp/legs.hpp"
 #include "vrp/instance.hpp"
 
 namespace Atoll::vrp {
+
+// A view of the instance's places, with its usual rounding unless one is given. A matrix is never rounded.
+Legs legs_of(const Instance& instance, const VrpOptions& options);
+
+// Whether any window closes.
+bool has_windows(const Instance& instance);
 
 struct Visit {
   int place;
@@ -21,10 +28,10 @@ std::vector<Visit> visits_of(const Instance& instance, const Legs& legs, const R
 
 double cost_of(const Legs& legs, const Routes& routes);
 
-// The rules that the routes break, in words. Their numbers must be those of customers.
+// The rules that the routes break, in words.
 std::vector<std::string> violations(const Instance& instance, const Legs& legs, const Routes& routes);
 
-// The same for one route's load and times. Each follows the route's name.
+// The same for one route's load, roads and times. Each follows the route's name.
 std::vector<std::string> route_violations(const Instance& instance, const Legs& legs, const Route& route);
 
 // The first few, with the number of the others.

@@ -1,30 +1,36 @@
-// The options of vehicle routing. docs/keys.md describes them.
+// The options of vehicle routing, as engine/options.hpp describes options. Installed, and so C++17.
 #pragma once
 
-#include "engine/checks.hpp"
-#include "vrp/instance.hpp"
+#include <optional>
+#include <vector>
 
-namespace Atoll::vrp {
+#include "kernels/vrp/rounding.hpp"
+
+namespace Atoll {
+namespace vrp {
+
+// The customers of one vehicle, in order and without the depot.
+using Route = std::vector<int>;
+using Routes = std::vector<Route>;
 
 enum class Objective { kCost, kVehicles };
 
-struct Options : CommonOptions {
-  std::optional<LegRounding> rounding;
-  Objective objective = Objective::kCost;
-  std::optional<Routes> initial;
+}  // namespace vrp
+
+struct VrpOptions {
+  std::optional<vrp::LegRounding> rounding = {};
+  std::optional<double> speed = {};
+  vrp::Objective objective = vrp::Objective::kCost;
+  std::optional<vrp::Routes> initial = {};
 
   // The schedule.
-  std::optional<int> members;
-  std::optional<int> trials;
-  std::optional<int> iterations;
-  std::optional<double> temperature;
-  std::optional<int> cooling;  // if it stays empty, the clock cools
+  std::optional<int> members = {};
+  std::optional<int> trials = {};
+  std::optional<int> width = {};
+  std::optional<int> rounds = {};
+  std::optional<double> temperature = {};
+  std::optional<double> breeding = {};
+  std::optional<int> cooling = {};  // if it stays empty, the clock cools
 };
 
-inline constexpr Bounds kMembersBounds{1, 1 << 14};
-inline constexpr Bounds kTrialsBounds{1, 1 << 20};
-inline constexpr Bounds kIterationsBounds{1, 20'000};  // so that a stop never waits long
-inline constexpr Bounds kTemperatureBounds{0, 100};
-inline constexpr Bounds kCoolingBounds{1, 1e9};
-
-}  // namespace Atoll::vrp
+}  // namespace Atoll

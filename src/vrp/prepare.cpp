@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/options.hpp"
 #include "support/hash.hpp"
 #include "vrp/itinerary.hpp"
 
@@ -16,6 +17,8 @@ namespace {
 // The latest opening and so many services must fit in a quarter of the search's range of times. A route then
 // has ample time where no window ends it.
 constexpr double kServicesInRange = 256;
+// The search pays at least so many of the longest legs for a road that is missing.
+constexpr double kLegsPerMissingRoad = 16;
 constexpr double kMaxRoundingError = 0.15;
 constexpr double kMaxBlur = 0.01;
 
@@ -27,7 +30,12 @@ double scale_for(double value, double limit) {
 
 // No leg is longer.
 double bound_on_legs(const Instance& instance, const Legs& legs) {
-  if (legs.metric.norm == geo::Norm::kMatrix) return std::ranges::max(instance.places.matrix);
+  if (legs.metric.norm == geo::Norm::kMatrix) {
+    double longest = 0;
+    for (const double leg : instance.places.matrix)
+      longest = leg < geo::kNoRoad ? std::max(longest, leg) : longest;
+    return std::ranges::max(instance.places.matrix) < geo::kNoRoad ? longest : kLegsPerMissingRoad * longest;
+  }
   double radius = 0;
   for (int place = 1; place < instance.places.size; ++place)
     radius = std::max(radius, legs.metric.between(kDepot, place));
@@ -40,18 +48,20 @@ double scale_of_legs(const Instance& instance, const Legs& legs, bool is_timed) 
   const double latest =
       std::ranges::max(instance.stops, {}, &Stop::opens).opens - instance.stops[kDepot].opens;
   const double longest_service = std::ranges::max(instance.stops, {}, &Stop::service).service;
-  return std::min(scale, scale_for(latest + kServicesInRange * longest_service, kMaxAmount / 4.0));
+  return std::min(scale,
+                  scale_for((latest + kServicesInRange * longest_service) * legs.speed, kMaxAmount / 4.0));
 }
 
 }  // namespace
 
-Prepared::Prepared(const Instance& instance, Options& options)
+Prepared::Prepared(const Instance& instance, VrpOptions& options)
     : instance_(instance),
       vehicles_(instance.vehicles.value_or(instance.places.size)),
-      is_timed_(std::ranges::min(instance.stops, {}, &Stop::closes).closes < kUnlimited),
+      is_timed_(has_windows(instance)),
       is_directed_(instance.places.directed()),
       is_rounding_chosen_(options.rounding.has_value()) {
-  legs_ = instance.legs(resolve(options.rounding, instance.usual_rounding));
+  resolve(options.rounding, instance.usual_rounding);
+  legs_ = legs_of(instance, options);
   legs_.scale = scale_of_legs(instance, legs_, is_timed_);
 
   const double load_scale =
@@ -60,10 +70,10 @@ Prepared::Prepared(const Instance& instance, Options& options)
   const double origin = instance.stops[kDepot].opens;
   double demand = 0;
   for (const Stop& stop : instance.stops) {
-    const double time_scale = is_timed_ ? legs_.scale : 0;
+    const double time_scale = is_timed_ ? legs_.scale * legs_.speed : 0;
     needs_.push_back({units_used(stop.demand * load_scale),
                       units_used(std::max(stop.opens - origin, 0.0) * time_scale),
-                      units_allowed(std::max((stop.closes - origin) * legs_.scale, -1.0)),
+                      units_allowed(std::max((stop.closes - origin) * legs_.scale * legs_.speed, -1.0)),
                       units_used(stop.service * time_scale)});
     demand += stop.demand;
   }
@@ -83,11 +93,17 @@ void Prepared::check_customers() const {
     const std::vector<std::string> broken = route_violations(instance_, legs_, {customer});
     faults.push_back(fmt::format(
         "a vehicle that serves only customer {} {}", customer,
-        broken.empty()
-            ? fmt::format("has under {:g} of time to spare, which is the search's step", 1 / legs_.scale)
-            : broken.front()));
+        broken.empty() ? fmt::format("has under {:g} of time to spare, which is the search's step",
+                                     1 / (legs_.scale * legs_.speed))
+                       : broken.front()));
   }
   if (!faults.empty()) throw InputError(summarise(faults));
+}
+
+int Prepared::load_of(std::span<const int> customers) const {
+  int load = 0;
+  for (const int customer : customers) load += needs_[customer].demand;
+  return load;
 }
 
 bool Prepared::admits(const Route& route) const {
@@ -113,6 +129,7 @@ void Prepared::check_resolution(const Routes& routes, const DataChecks& checks) 
     for (std::size_t index = 0; index <= route.size(); ++index) {
       const int from = index > 0 ? route[index - 1] : kDepot;
       const int to = index < route.size() ? route[index] : kDepot;
+      if (legs_.length(from, to) >= geo::kNoRoad) continue;
       length += legs_.metric.between(from, to);
       rounding_error += std::abs(legs_.length(from, to) - legs_.metric.between(from, to));
       blur += legs_.cost(from, to) / legs_.scale - legs_.length(from, to);
@@ -142,7 +159,10 @@ void Prepared::check_resolution(const Routes& routes, const DataChecks& checks) 
 std::uint64_t Prepared::fingerprint() const {
   const geo::Places& places = instance_.places;
   Hash hash;
-  hash.add(bytes_of(places.points)).add(bytes_of(places.matrix)).add(bytes_of(instance_.stops));
+  hash.add(bytes_of(places.points))
+      .add(bytes_of(places.heights))
+      .add(bytes_of(places.matrix))
+      .add(bytes_of(instance_.stops));
   return hash.add(std::bit_cast<std::uint64_t>(instance_.capacity)).add(vehicles_).value();
 }
 

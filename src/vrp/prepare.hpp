@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "kernels/vrp/region.hpp"
-#include "vrp/options.hpp"
+#include "support/data_checks.hpp"
+#include "vrp/instance.hpp"
 
 namespace Atoll::vrp {
 
@@ -13,9 +15,9 @@ class Prepared {
  public:
   // The instance must outlive it. Resolves the rounding. Throws InputError if it is plain that no routes can
   // serve every customer.
-  Prepared(const Instance& instance, Options& options);
+  Prepared(const Instance& instance, VrpOptions& options);
 
-  Model model() const { return {legs_, needs_.data(), is_timed_, is_directed_}; }
+  Model model() const { return {legs_, is_timed_, is_directed_}; }
   const Legs& legs() const { return legs_; }
   const Needs& needs(int place) const { return needs_[place]; }
   int customers() const { return static_cast<int>(needs_.size()) - 1; }
@@ -26,6 +28,8 @@ class Prepared {
   // Whether a route is as good backwards.
   bool is_reversible() const { return !is_timed_ && !is_directed_; }
 
+  // Of customers that one vehicle serves.
+  int load_of(std::span<const int> customers) const;
   // Whether one vehicle can serve it.
   bool admits(const Route& route) const;
 

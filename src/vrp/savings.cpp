@@ -11,8 +11,10 @@
 namespace Atoll::vrp {
 namespace {
 
-// More neighbours give better routes, so small instances get as many as this number of joins allows.
+// More neighbours give better routes. Large instances get as many as this number of joins allows, and small
+// ones, whose search soon forgets its start, a share of their customers.
 constexpr int kJoins = 1'000'000;
+constexpr int kCustomersPerNeighbour = 8;
 constexpr int kMinNeighbours = 8;
 constexpr int kMaxNeighbours = 100;
 
@@ -29,7 +31,9 @@ struct Join {
 std::vector<Join> candidate_joins(const Prepared& prepared, const std::vector<int>& ends, int threads) {
   const Legs& legs = prepared.legs();
   const auto size = static_cast<int>(ends.size());
-  const int count = std::min(std::clamp(kJoins / size, kMinNeighbours, kMaxNeighbours), size - 1);
+  const int count = std::min(
+      std::clamp(std::min(kJoins / size, size / kCustomersPerNeighbour), kMinNeighbours, kMaxNeighbours),
+      size - 1);
   std::vector<Join> joins(ends.size() * count);
   const auto add = [&](int index, int rank, int neighbour) {
     const int from = ends[index];

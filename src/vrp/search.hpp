@@ -1,10 +1,10 @@
-// The memetic search. In each generation, every member is cut into regions, each region is annealed in one or
-// more trials, and the best trial of each is kept. Now and then the worst members give way to children of the
-// best. Every rank holds all members, and runs its share of the trials.
+// The memetic search of one instance, on any number of ranks. Each holds a block of the members, in
+// proportion to its workers; a member that lies across ranks is held by each of them, and they share its
+// trials. In each generation donors migrate to the ranks that graft from them, and the best member to all.
 #pragma once
 
 #include "engine/search.hpp"
-#include "vrp/partition.hpp"
+#include "vrp/population.hpp"
 #include "vrp/trials.hpp"
 
 namespace Atoll::vrp {
@@ -12,10 +12,11 @@ namespace Atoll::vrp {
 class MemeticSearch : public Search {
  public:
   // Collective. The options' schedule must be resolved. The first two arguments must outlive the search.
-  MemeticSearch(const Prepared& prepared, const Options& options, const Context& context, Solution first);
+  MemeticSearch(const Prepared& prepared, const VrpOptions& options, const StopConditions& stop,
+                const Context& context, Solution first);
 
   double unit() const override { return 1 / prepared_.legs().scale; }
-  bool initialise(const Interrupted& interrupted) override;
+  bool initialise(const Interrupted& /*interrupted*/) override { return true; }
   Advance advance(std::int64_t generation, double seconds) override;
   bool cut_short() override;
   std::vector<SearchStatus> status() override;
@@ -26,44 +27,36 @@ class MemeticSearch : public Search {
   void load(int part, Bytes saved) override;
 
  private:
-  // A generation in progress.
-  struct Generation {
-    RandomKey random_key;
-    double progress;  // through the cooling, from 0 to 1
-    bool is_last;     // of the cooling
-    int fleet;
-    Annealing annealing;
-    std::vector<Partition> partitions = {};  // by member
-    std::vector<int> first_regions = {};     // by member, and then all of them
-    std::vector<Trial> trials = {};
-    std::size_t trials_done = 0;
-    std::vector<std::optional<Cost>> changes = {};  // by region, of its best trial so far
-    std::vector<Successors> successors = {};        // likewise
-  };
+  // A rank's part of a member's trials, which is empty if it does not hold the member.
+  Share share_of(int member, int rank) const;
+  bool holds(int member, int rank) const;
+  // Whether this is the first rank that holds it.
+  bool answers_for(int member) const;
 
-  Generation plan(std::int64_t number, double seconds) const;
-  void cut(Generation& generation);
-  void run_some_trials(Generation& generation);
-  void join(Generation& generation);
-  void select(const Generation& generation);
+  // These are collective.
+  double progress_of(std::int64_t generation, double seconds);
+  void begin_generation(const Plan& plan);
+  void end_generation(const Plan& plan);
+  // Returns the index of the best member.
+  int take_stock(std::int64_t moves);
+  // Makes each member current on the ranks that want it.
+  void migrate(const std::function<bool(int member, int rank)>& is_wanted);
+  void migrate_all();
 
-  // By which solutions rank before their costs do.
-  int excess_of(const Solution& solution) const;
-  Cost reported_cost(const Solution& solution) const;
+  Cost reported_cost() const;
 
   const Prepared& prepared_;
-  const Options& options_;
+  const VrpOptions& options_;
+  StopConditions stop_;
   Context context_;
+  std::vector<int> workers_before_;  // by rank, and then all of them
   TrialRunner runner_;
-
-  Solution best_;
-  std::vector<Solution> members_;
-  int stage_ = 0;  // of the cooling, at whose end the members were last selected
+  Population population_;
   bool has_cooled_ = false;
 
-  std::int64_t iterations_ = 0;  // in the latest generation
-  std::optional<Generation> generation_;
-  std::vector<Region> regions_;  // of that one
+  Generation generation_;
+  std::optional<Plan> plan_;  // while that is in progress
+  SearchStatus latest_;
 };
 
 }  // namespace Atoll::vrp

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "cluster/threads.hpp"
+
 namespace Atoll::vrp {
 
 Cost route_cost(const Legs& legs, const Route& route) {
@@ -13,9 +15,20 @@ Cost route_cost(const Legs& legs, const Route& route) {
   return cost + legs.cost(last, kDepot);
 }
 
-Solution::Solution(Routes all_routes, const Legs& legs) : routes(std::move(all_routes)) {
+Solution::Solution(Routes all_routes, const Legs& legs, int threads) : routes(std::move(all_routes)) {
   std::erase_if(routes, [](const Route& route) { return route.empty(); });
-  for (const Route& route : routes) cost += route_cost(legs, route);
+  costs.resize(routes.size());
+  in_parallel(threads, [&](int thread) {
+    const Range block = block_range(vehicles(), threads, thread);
+    for (int index = block.begin; index < block.end; ++index) costs[index] = route_cost(legs, routes[index]);
+  });
+  cost = std::reduce(costs.begin(), costs.end());
+}
+
+void Solution::add(Route route, Cost its_cost) {
+  routes.push_back(std::move(route));
+  costs.push_back(its_cost);
+  cost += its_cost;
 }
 
 std::vector<int> Solution::surplus_routes(int fleet) const {

@@ -1,4 +1,4 @@
-// Routes that keep every limit but perhaps the number of vehicles, with their cost in the search's units.
+// Routes that keep every limit but perhaps the number of vehicles, with their costs in the search's units.
 #pragma once
 
 #include "support/bytes.hpp"
@@ -9,11 +9,14 @@ namespace Atoll::vrp {
 Cost route_cost(const Legs& legs, const Route& route);
 
 struct Solution {
-  Routes routes;  // none is empty
+  Routes routes;            // none is empty
+  std::vector<Cost> costs;  // by route
   Cost cost = 0;
 
   Solution() = default;
-  Solution(Routes all_routes, const Legs& legs);
+  Solution(Routes all_routes, const Legs& legs, int threads = 1);
+
+  void add(Route route, Cost its_cost);
 
   int vehicles() const { return static_cast<int>(routes.size()); }
 

@@ -1,19 +1,16 @@
-// From an instance to its routes.
+// From one instance to its routes, in a session.
 #pragma once
 
 #include <functional>
 
+#include "all_options.hpp"
 #include "engine/session.hpp"
-#include "vrp/options.hpp"
+#include "vrp/task.hpp"
 
 namespace Atoll::vrp {
 
-// Throws OptionError.
-void check_options(const Options& options);
-
-// Collective. The routes have been checked against the instance, as have those that `on_new_best` gets.
-// Throws InputError if the data plainly has no solution, and RunError if none was found.
-Routes solve(const Instance& instance, Options& options, Session& session,
-             const std::function<void(const Routes&)>& on_new_best = {});
+// Collective. Resolves the schedule. `on_new_best` gets only answers without violations.
+Answer search_routes(const Task& task, Options& options, Session& session,
+                     const std::function<void(const Answer&)>& on_new_best = {});
 
 }  // namespace Atoll::vrp

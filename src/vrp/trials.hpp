@@ -1,39 +1,37 @@
-// Runs trials on all ranks' GPUs or threads.
+// Runs trials on a rank's or a worker's GPUs, or else on its threads.
 #pragma once
 
 #include <memory>
-#include <span>
 
-#include "engine/search.hpp"
+#include "cluster/placement.hpp"
 #include "kernels/vrp/devices.hpp"
+#include "vrp/generation.hpp"
 
 namespace Atoll::vrp {
 
-// Collective. How many trials all workers run at once.
-int concurrent_trials(const Context& context, bool is_timed);
+// How many moves its warps or threads try at once.
+int concurrent_moves(const Placement& placement, bool is_timed);
 
 class TrialRunner {
  public:
-  // Collective. The model's arrays must outlive it.
-  TrialRunner(const Context& context, const Model& model);
+  explicit TrialRunner(Placement placement);
 
-  // How many trials of this length take a moment, after which a run can stop.
-  int trials_at_a_time(int iterations) const;
+  // Of the regions from now on. All or none must be timed, and their arrays must last as long.
+  void load(std::vector<Model> models);
 
-  // Collective. Every rank gives the same trials, in the order of their regions, and gets all outcomes.
-  std::vector<Outcome> run(std::span<const Region> regions, std::span<const Trial> trials,
-                           const Annealing& annealing);
+  // Runs as many of the generation's trials as take a moment, after which a run can stop. They must be of one
+  // width.
+  void run_some(Generation& generation);
 
  private:
-  void run_here(std::span<const Region> regions, std::span<const Trial> trials, const Annealing& annealing,
-                Outcome* outcomes);
+  std::size_t trials_at_a_time(const Annealing& annealing) const;
 
-  Context context_;
-  Model model_;
-  int concurrent_;
-  std::vector<int> workers_before_;  // by rank, and then all of them
+  Placement placement_;
+  std::vector<Model> models_;
+  int concurrent_moves_ = 0;
   std::vector<std::unique_ptr<GpuAnnealer>> gpus_;
   std::vector<std::vector<LegTable>> tables_;  // by thread, without GPUs
+  std::vector<Outcome> outcomes_;
 };
 
 }  // namespace Atoll::vrp

@@ -30,6 +30,29 @@ def solomon(rows, vehicles, capacity=60):
     return f"Day\n\nVEHICLE\nNUMBER CAPACITY\n{vehicles} {capacity}\n\nCUSTOMER\nCUST NO. XCOORD.\n\n{lines}"
 
 
+def neural_line(rows, style="spaces", solution=(), capacity=60):
+    """As ML4CO-Kit writes it, with windows, or with `commas` as LEHD does."""
+    depot, points = rows[0][:2], [value for row in rows[1:] for value in row[:2]]
+    demands = [row[2] for row in rows[1:]]
+    if style == "commas":
+        flags = [int(at == 0) for route in solution for at in range(len(route))]
+        label = ["cost", 1, "node_flag", *(each for route in solution for each in route), *flags]
+        parts = ["depot", *depot, "customer", *points, "capacity", capacity, "demand", *demands]
+        return ",".join(map(str, parts + (label if solution else []))) + "\n"
+    times = ["tw", *(time for row in rows for time in row[3:5]), "service", *(row[5] for row in rows)]
+    label = ["output", 0, *(place for route in solution for place in (*route, 0))]
+    parts = ["depots", *depot, "points", *points, "demands", *demands, "capacity", capacity, *times]
+    return " ".join(map(str, parts + (label if solution else []))) + "\n"
+
+
+def without_windows(rows):
+    return [(*row[:3], 0, math.inf, 0) for row in rows]
+
+
+def routes_in(line):
+    return [[int(word) for word in route.split()] for route in line.split(" 0 ")]
+
+
 def routes_of(run):
     return [[int(word) for word in line.split()[2:]] for line in run.text("best.sol").splitlines()[:-1]]
 

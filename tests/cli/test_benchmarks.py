@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+from fleets import vrplib
 from harness import CONFIGS, ROOT, mpi_environment
 from workloads import write_cities
 
@@ -89,3 +90,19 @@ def test_regions_are_timed_on_each_layout_and_modelled(atoll):
     assert rows["One core"][1] == "1" and {"2 threads", "2 ranks"} < rows.keys()
     one, many, speed_up = map(float, rows["In all"])
     assert speed_up == pytest.approx(one / many, rel=0.02)
+
+
+@pytest.mark.parametrize("mode", [[], ["--batch"]])
+def test_routes_are_counted_against_the_best_known(atoll, mode):
+    for name in ("reached", "missed"):
+        (atoll.folder / f"{name}.vrp").write_text(vrplib([(0, 0, 0), (3, 4, 1), (0, 5, 1)], 1, "CVRP"))
+    best = "file\trounding\tbest_known\nreached.vrp\tnearest\t20\nmissed.vrp\tnearest\t16\n"
+    (atoll.folder / "best.tsv").write_text(best)
+    rows = rows_of(atoll, "routes.py", ".", "vrp", *mode)
+    assert [row[-1] for row in rows] == ["Atoll", "0", "25", "12.5", "1"]
+
+
+def test_a_generated_fleet_is_improved_and_run_on_ranks(atoll):
+    brief = ["--size", 300, "--set", "vrp.cooling=10"]
+    assert 0 < float(rows_of(atoll, "route_loads.py", "huge", *brief)[1][-1]) < 20
+    assert rows_of(atoll, "route_loads.py", "ranks", "--cores", 2, *brief)[1][0] == "2"

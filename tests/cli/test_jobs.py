@@ -51,6 +51,14 @@ def test_a_pbs_script_runs_the_accuracy_config(atoll, checkout):
     assert 0 < Run(checkout / "runs/rank-accuracy")["best"] <= 1
 
 
+def test_a_pbs_script_routes_a_fleet(atoll, checkout):
+    scheduler = MockScheduler(atoll, "openpbs")
+    scheduler.run(scheduler.submit(checkout, SCRIPTS["openpbs"], CONFIG="configs/vrp.toml"))
+    run = Run(checkout / "runs/vrp")
+    cost = atoll("cost", checkout / "configs/samples/deliveries150.vrp", run.folder / "best.sol").stdout
+    assert float(cost) == run["best"]
+
+
 def test_a_pbs_script_runs_a_batch(atoll, checkout):
     scheduler = MockScheduler(atoll, "openpbs")
     scheduler.run(scheduler.submit(checkout, SCRIPTS["openpbs"], CONFIG="configs/batch.toml"))

@@ -1,16 +1,25 @@
 """Vehicle routing from the command line."""
 
+import json
 import math
 import shutil
 import signal
 
 import pytest
 from fleets import checked_cost, random_day, routes_of, solomon, vrplib
-from harness import CONFIGS, ROOT, members_of, saved_generation, signal_all, wait_until
+from harness import CONFIGS, ROOT, Run, members_of, saved_generation, signal_all, wait_until
 
 DAY = random_day(300)
 SMALL = random_day(12)
-SCHEDULE = ["vrp.members=4", "vrp.trials=16", "vrp.iterations=200", "vrp.temperature=1", "vrp.cooling=40"]
+SCHEDULE = [
+    "vrp.members=4",
+    "vrp.trials=16",
+    "vrp.width=4",
+    "vrp.rounds=50",
+    "vrp.temperature=1",
+    "vrp.breeding=0.4",
+    "vrp.cooling=40",
+]
 ROUNDINGS = {
     "nearest": lambda leg: math.floor(leg + 0.5),
     "tenths": lambda leg: math.floor(10 * leg) / 10,
@@ -71,6 +80,38 @@ def test_a_matrix_may_be_one_way(atoll):
         write(atoll, keys + "EDGE_WEIGHT_SECTION\n0 9 1.5\n2 0 9\n9 3 0\nDEMAND_SECTION\n1 0\n2 1\n3 1\n"),
     )
     assert (routes_of(run), run["best"]) == ([[2, 1]], 6.5)
+
+
+@pytest.mark.parametrize("order", ["latlon", "lonlat"])
+def test_places_on_the_globe_are_kilometres_apart(atoll, order):
+    degree = 6371.0088 * math.pi / 180
+    places = [(0, 179.5), (0, 178.5), (0, -179.5)]
+    rows = [
+        (*(place if order == "latlon" else place[::-1]), min(at, 1), 0, 9, 0)
+        for at, place in enumerate(places)
+    ]
+    command = ["vrp", write(atoll, vrplib(rows, 1)), f"vrp.format={order}"]
+    assert "vrp.speed" in atoll.refuse(*command)
+    assert "reaches the depot at 11.1" in atoll.refuse(*command, "vrp.speed=20")
+    run = atoll.solve(*command, "vrp.speed=50")
+    assert run["best"] == pytest.approx(4 * degree)
+    assert atoll("cost", command[1], run.folder / "best.sol", command[2], "vrp.speed=50").stdout == run.stdout
+    visit = next(row for row in run.rows("routes.csv") if row["place"] == "2")
+    assert (visit["longitude"], float(visit["arrival"])) == ("-179.5", pytest.approx(degree / 50))
+    shapes = [feature["geometry"] for feature in json.loads(run.text("routes.geojson"))["features"]]
+    assert {"type": "LineString", "coordinates": [[179.5, 0], [178.5, 0], [179.5, 0]]} in shapes
+    (cut,) = (shape["coordinates"] for shape in shapes if shape["type"] == "MultiLineString")
+    assert cut == [[[179.5, 0], [180, 0]], [[-180, 0], [-179.5, 0], [-180, 0]], [[180, 0], [179.5, 0]]]
+
+
+def test_a_run_that_is_stopped_before_it_has_a_solution_can_be_resumed(atoll):
+    file = write(atoll, vrplib([SMALL[0], *[(103, 104, 6, 0, 500, 0)] * 3], 10, VEHICLES=2))
+    job = atoll.start("vrp", file, "stop.generations=1e9", "checkpoint.seconds=0", "output=run")
+    wait_until(lambda: saved_generation(atoll.folder / "run"), job)
+    job.send_signal(signal.SIGUSR1)
+    assert "there is no solution yet" in atoll.wait(job, status=75).stderr
+    run = Run(atoll.folder / "run")
+    assert (run["best"], run["unassigned"]) == (None, 3) and not (run.folder / "best.sol").exists()
 
 
 def test_a_fleet_is_kept_to_or_made_small(atoll):
@@ -140,7 +181,7 @@ def test_cost_lists_the_broken_rules(atoll):
 
 def test_a_warm_start_is_never_made_worse(atoll):
     good = atoll.solve("vrp", write(atoll, vrplib(DAY)), *SCHEDULE)
-    brief = ["vrp", "day.vrp", "stop.generations=1", "vrp.iterations=100", "vrp.temperature=50"]
+    brief = ["vrp", "day.vrp", "stop.generations=1", "vrp.width=1", "vrp.rounds=100", "vrp.temperature=50"]
     assert (
         atoll.solve(*brief, f"vrp.initial={good.folder / 'best.sol'}")["best"]
         <= good["best"]
@@ -170,6 +211,12 @@ def test_any_layout_and_a_killed_run_give_the_same_routes(atoll):
     assert resumed["resumed_from"] > 0 and resumed.essence() == whole.essence()
 
 
+@pytest.mark.parametrize("members", [1, 2, 7])
+def test_ranks_hold_any_number_of_members(atoll, members):
+    command = ["vrp", write(atoll, vrplib(DAY)), *SCHEDULE, "device=cpu", f"vrp.members={members}"]
+    assert atoll.solve(*command, "threads=1", ranks=3).essence() == atoll.solve(*command).essence()
+
+
 def test_gpus_give_the_same_routes(atoll, gpu):
     command = ["vrp", write(atoll, vrplib(DAY)), *SCHEDULE]
     on_cpu = atoll.solve(*command, "device=cpu").essence()
@@ -184,7 +231,7 @@ def test_a_budget_cools_by_the_clock_and_promises_no_repeat(atoll):
 
 
 def test_a_seeded_run_is_pinned(atoll):
-    assert atoll.solve("run", CONFIGS / "vrp.toml", *SCHEDULE)["population_hash"] == "65bfe263ea473fc3"
+    assert atoll.solve("run", CONFIGS / "vrp.toml", *SCHEDULE)["population_hash"] == "bc2205eab71a068a"
 
 
 def test_a_stored_run_resumes(atoll):

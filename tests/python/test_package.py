@@ -27,7 +27,7 @@ def test_it_carries_the_licences_of_what_it_includes(project):
 
 
 @pytest.mark.parametrize(
-    "module", ["atoll", "atoll._fusion", "atoll._judgments", "atoll._ranker", "atoll._tours"]
+    "module", ["atoll", "atoll._fleets", "atoll._fusion", "atoll._judgments", "atoll._ranker", "atoll._tours"]
 )
 def test_the_docstrings_examples_hold(module):
     failed, tried = doctest.testmod(sys.modules[module])

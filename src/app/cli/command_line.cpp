@@ -50,6 +50,7 @@ void check_only(const Communicator& communicator, const Config& config) {
 
 void check_or_run(Config config, const Arguments& arguments, CommandLine& line) {
   for (const std::string& setting : arguments.settings) config.override_with(setting);
+  line.problems.recognise_batch(config);
   configure(*line.problems.choose_mode(config), config);
   if (arguments.check) return check_only(line.communicator, config);
   check_launch(line.communicator);

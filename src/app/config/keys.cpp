@@ -160,7 +160,7 @@ Keys job_keys(JobSettings& settings, const std::vector<std::string>& problems) {
   return {
       {.name = "problem",
        .field = Field(settings.problem, names),
-       .help = "What to solve. `batch` is the first problem that has batches, in that mode."},
+       .help = "What to solve. `batch` leaves it to the content of `batch.input`."},
       {.name = "output",
        .field = Field(settings.output),
        .automatic = true,

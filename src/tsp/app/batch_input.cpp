@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/batch_files.hpp"
 #include "tsp/app/input.hpp"
 #include "tsp/io/batch_line.hpp"
 
@@ -11,11 +12,11 @@ BatchInput::BatchInput(const Settings& settings, const Config& config, const Ses
     : TourBatch(session.placement()),
       settings_(settings),
       read_options_(read_options(settings, config.encoding())),
-      files_(list_batch_files(config.paths("batch.input"))) {}
+      files_(list_batch_files(config.paths("batch.input"), {".TSP", ".ATSP"})) {}
 
 void BatchInput::rewind() {
   reader_.emplace(files_, settings_.batch_format, read_options_);
-  if (settings_.initial) initial_tours_.emplace(*settings_.initial, kAlwaysUtf8);
+  if (settings_.initial) initial_tours_.emplace(*settings_.initial, "tsp.initial", "tours.txt");
 }
 
 BatchInput::Loader BatchInput::next() {
@@ -32,10 +33,8 @@ BatchInput::Loader BatchInput::next() {
 
 std::function<BatchInput::Loaded()> BatchInput::next_entry() {
   EntryLoader load_entry = reader_.value().next();
-  std::optional<StreamedLine> initial = initial_tours_ ? initial_tours_->next() : std::nullopt;
-  while (!load_entry && initial && trim(initial->text).empty()) initial = initial_tours_.value().next();
-  if (initial_tours_ && static_cast<bool>(load_entry) != initial.has_value())
-    throw OptionError("tsp.initial", "it needs a line for each instance, as tours.txt has");
+  std::optional<StreamedLine> initial =
+      initial_tours_ ? initial_tours_->next(load_entry != nullptr) : std::nullopt;
   if (!load_entry) return {};
   return [this, load_entry = std::move(load_entry), initial = std::move(initial)] {
     return load(load_entry, initial);
@@ -48,7 +47,7 @@ BatchInput::Loaded BatchInput::load(const EntryLoader& load_entry,
   BatchEntry& entry = loaded.entry;
   const Instance& instance = entry.instance;
   with_origin(entry.origin, [&] { set_route_ends(settings_, instance, loaded.options.tsp); });
-  if (initial && !trim(initial->text).empty()) {
+  if (initial) {
     loaded.options.tsp.initial =
         with_origin(fmt::format("{}:{}", settings_.initial.value_or("").string(), initial->number),
                     [&] { return parse_tour_line(initial->text, instance.size); });

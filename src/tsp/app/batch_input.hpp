@@ -39,7 +39,7 @@ class BatchInput : public TourBatch {
 
   std::vector<std::filesystem::path> files_;
   std::optional<BatchReader> reader_;
-  std::optional<LineStream> initial_tours_;
+  std::optional<CompanionLines> initial_tours_;
 
   std::atomic<bool> has_references_ = false;
   std::atomic<bool> all_have_points_ = true;

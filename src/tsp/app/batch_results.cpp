@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-
+#include "app/run/batch_tally.hpp"
 #include "cluster/in_order.hpp"
 #include "engine/evolution/permutation.hpp"
-#include "io/csv.hpp"
 #include "io/output_file.hpp"
 #include "tsp/checks.hpp"
 #include "tsp/io/batch_line.hpp"
@@ -15,20 +13,11 @@
 namespace Atoll::tsp {
 namespace {
 
-// Tours that differ only in the order of summing count as equally long.
-constexpr double kEqualWithin = 1e-12;
-
-// Sums over the solved instances.
-struct BatchFigures {
-  std::int64_t instances = 0;  // solved or not
-  std::int64_t solved = 0;
+// What only tours report, as sums over the solved instances.
+struct TourFigures {
   std::int64_t impassable = 0;
   std::int64_t runs = 0;
-  double length = 0;
   double spread = 0;  // the worst run's excess over the best
-  std::int64_t references = 0;
-  std::int64_t no_longer = 0;  // than their references
-  double gap = 0;
 };
 
 // One instance's part of each file, and of the figures.
@@ -36,7 +25,9 @@ struct InstanceRows {
   std::string tour = "\n";
   std::string lengths;
   std::string labelled;
-  BatchFigures figures{.instances = 1};
+  std::optional<double> length;
+  std::optional<double> reference;
+  TourFigures figures;
 };
 
 struct OptionalColumns {
@@ -46,14 +37,11 @@ struct OptionalColumns {
   bool longitude_first;  // in the labelled lines, as in the input
 };
 
-double excess_over(double length, double base) { return length == base ? 0 : length / base - 1; }
-
 InstanceRows rows_of(std::int64_t index, const BatchInput::Loaded& loaded,
                      const std::optional<Solution>& stored, const OptionalColumns& columns) {
   const Instance& instance = loaded.entry.instance;
   InstanceRows rows;
-  rows.lengths = fmt::format(
-      "{},{},", instance.name.empty() ? std::to_string(index + 1) : csv_text(instance.name), instance.size);
+  rows.lengths = fmt::format("{},{},", instance_label(instance.name, index), instance.size);
   if (!stored) {
     rows.lengths += std::string(columns.references ? ",," : "") + (columns.spread ? ",,," : "") + '\n';
     return rows;
@@ -73,19 +61,14 @@ InstanceRows rows_of(std::int64_t index, const BatchInput::Loaded& loaded,
     rows.labelled = format_batch_line(points, solution.order, !spec.open());
   }
   rows.lengths += found.length_text();
-  BatchFigures& figures = rows.figures;
-  figures.solved = 1;
-  figures.impassable = found.is_passable() ? 0 : 1;
-  figures.runs = solution.runs;
-  figures.length = length;
-  figures.spread = excess_over(solution.worst_length, solution.length);
+  rows.length = length;
+  rows.figures = {found.is_passable() ? 0 : 1, solution.runs,
+                  excess_over(solution.worst_length, solution.length)};
 
   if (!loaded.entry.reference.empty()) {
     const Itinerary reference(spec, spec.canonical(loaded.entry.reference));
-    figures.references = 1;
-    figures.gap = excess_over(length, static_cast<double>(reference.length()));
-    figures.no_longer = figures.gap <= kEqualWithin ? 1 : 0;
-    rows.lengths += fmt::format(",{},{:.6g}", reference.length_text(), figures.gap);
+    const double base = rows.reference.emplace(static_cast<double>(reference.length()));
+    rows.lengths += fmt::format(",{},{:.6g}", reference.length_text(), excess_over(length, base));
   } else if (columns.references) {
     rows.lengths += ",,";
   }
@@ -97,57 +80,18 @@ InstanceRows rows_of(std::int64_t index, const BatchInput::Loaded& loaded,
   return rows;
 }
 
-void add_to(BatchFigures& total, const BatchFigures& part) {
-  total.instances += part.instances;
-  total.solved += part.solved;
-  total.impassable += part.impassable;
-  total.runs += part.runs;
-  total.length += part.length;
-  total.spread += part.spread;
-  total.references += part.references;
-  total.no_longer += part.no_longer;
-  total.gap += part.gap;
-}
-
-double mean_over(double sum, std::int64_t count) {
-  return sum / static_cast<double>(std::max<std::int64_t>(count, 1));
-}
-
-// NaN if nothing is solved.
-double mean_length(const BatchFigures& figures) {
-  return figures.solved > 0 ? mean_over(figures.length, figures.solved)
-                            : std::numeric_limits<double>::quiet_NaN();
-}
-
-Json batch_fields(const BatchFigures& figures) {
-  Json fields{{"best", finite_or_null(mean_length(figures))},
-              {"instances", figures.instances},
-              {"solved", figures.solved},
-              {"passable", figures.impassable == 0},
-              {"runs", figures.runs},
-              {"spread", mean_over(figures.spread, figures.solved)}};
-  if (figures.references > 0) {
-    fields["references"] = figures.references;
-    fields["no_longer"] = figures.no_longer;
-    fields["gap"] = mean_over(figures.gap, figures.references);
-  }
-  return fields;
-}
-
-void describe_batch(const BatchFigures& figures, Observer& observer) {
-  if (figures.references > 0) {
-    observer.note(fmt::format("{} of {} tours are no longer than their references; the mean gap is {:.4f}%",
-                              figures.no_longer, figures.references,
-                              100 * mean_over(figures.gap, figures.references)));
-  }
+Output output_of(const BatchTally& tally, const TourFigures& figures, Observer& observer) {
+  tally.describe("tours", "tours.txt", observer);
   if (figures.impassable > 0) {
     observer.warn(
         fmt::format("{} tour(s) need a missing road; lengths.csv has inf for them", figures.impassable));
   }
-  if (figures.solved < figures.instances) {
-    observer.warn(fmt::format("{} of the {} instances are not solved yet; their lines in tours.txt are empty",
-                              figures.instances - figures.solved, figures.instances));
-  }
+  Json fields = tally.fields();
+  fields.update(
+      {{"passable", figures.impassable == 0},
+       {"runs", figures.runs},
+       {"spread", figures.spread / static_cast<double>(std::max<std::int64_t>(tally.solved(), 1))}});
+  return {fields, figures.impassable > 0 ? "inf\n" : fmt::format("{:.10g}\n", tally.mean())};
 }
 
 }  // namespace
@@ -176,21 +120,23 @@ Output write_batch_results(BatchInput& input, Journal& journal, const Options& o
       return rows_of(index, loaded, solution, columns);
     };
   };
-  BatchFigures figures;
+  BatchTally tally;
+  TourFigures figures;
   input.rewind();
   run_in_order<InstanceRows>(session.placement().threads, next, [&](const InstanceRows& rows) {
     tours.write(bytes_of(rows.tour));
     lengths.write(bytes_of(rows.lengths));
     labelled.write(bytes_of(rows.labelled));
-    add_to(figures, rows.figures);
+    tally.add(rows.length, rows.reference);
+    figures.impassable += rows.figures.impassable;
+    figures.runs += rows.figures.runs;
+    figures.spread += rows.figures.spread;
   });
   if (next_index != journal.instances()) throw BatchChanged();
   tours.commit();
   lengths.commit();
   if (columns.labelled) labelled.commit();
-  describe_batch(figures, session.observer());
-  return {batch_fields(figures),
-          figures.impassable > 0 ? "inf\n" : fmt::format("{:.10g}\n", mean_length(figures))};
+  return output_of(tally, figures, session.observer());
 }
 
 }  // namespace Atoll::tsp

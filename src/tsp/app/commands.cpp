@@ -21,11 +21,7 @@ struct InstanceArguments {
 
   // Fills in the settings too.
   Config to_config(const ProblemList& problems, Settings& settings) const {
-    Config config(problems.keys());
-    config.override_with("problem=tsp");
-    config.override_with("tsp.file=" + instance);
-    for (const std::string& word : words) config.override_with(word);
-    configure(*problems.choose_mode(config), config);
+    Config config = config_for_file(problems, "tsp", instance, words);
     config.fill(option_keys(settings.options) + tour_keys(settings));
     settings.options.door = Door::kKeys;
     return config;

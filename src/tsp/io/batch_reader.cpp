@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "io/batch_files.hpp"
 #include "io/line_stream.hpp"
 #include "io/npy.hpp"
 #include "support/errors.hpp"
@@ -16,28 +17,6 @@ namespace Atoll::tsp {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path without_gz(const fs::path& file) {
-  return file.extension() == ".gz" ? fs::path(file).replace_extension() : file;
-}
-
-bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
-  return std::ranges::count(extensions, to_upper(without_gz(file).extension().native())) > 0;
-}
-
-std::vector<fs::path> list_folder(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const bool hidden = entry.path().filename().native().starts_with('.');
-    if (entry.is_regular_file() && !hidden && !has_extension(entry, {".TOUR", ".SOL", ".CYC"}))
-      files.push_back(entry);
-  }
-  const auto is_tsplib = [](const fs::path& file) { return has_extension(file, {".TSP", ".ATSP"}); };
-  if (std::ranges::any_of(files, is_tsplib)) std::erase_if(files, std::not_fn(is_tsplib));
-  if (files.empty()) throw InputError(folder, "this folder holds no instance; name one that does");
-  std::ranges::sort(files);
-  return files;
-}
 
 Instance instance_of_points(std::vector<Point> points, const ReadOptions& options) {
   if (options.longitude_first) {
@@ -60,8 +39,7 @@ EntryLoader loader_at(std::string origin, std::function<BatchEntry()> parse) {
 }
 
 EntryLoader next_line(LineStream& lines, const fs::path& file, const ReadOptions& options) {
-  std::optional<StreamedLine> line = lines.next();
-  while (line && trim(line->text).empty()) line = lines.next();
+  const std::optional<StreamedLine> line = lines.next_with_text();
   if (!line) return {};
   return loader_at(fmt::format("{}:{}", file.string(), line->number), [line = *line, options] {
     // Without checks, a line is points unless the user says otherwise.
@@ -109,21 +87,6 @@ BatchEntry read_whole_file(const fs::path& file, const ReadOptions& options) {
 }
 
 }  // namespace
-
-std::vector<fs::path> list_batch_files(const std::vector<fs::path>& inputs) {
-  std::vector<fs::path> files;
-  for (const fs::path& input : inputs) {
-    if (fs::is_directory(input)) {
-      std::ranges::move(list_folder(input), std::back_inserter(files));
-    } else if (fs::exists(input) && !fs::is_regular_file(input)) {
-      throw InputError(input,
-                       "a batch is read more than once, which a pipe cannot be; save it, or pass it as -");
-    } else {
-      files.push_back(input);
-    }
-  }
-  return files;
-}
 
 EntryLoader BatchReader::next() {
   while (true) {

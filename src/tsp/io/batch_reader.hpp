@@ -24,10 +24,6 @@ struct BatchEntry {
 // Parses one instance, on any thread. Faults are InputErrors that name the file and the line.
 using EntryLoader = std::function<BatchEntry()>;
 
-// Replaces each folder by its instances' files, in the order of their names. If it has TSPLIB instances, only
-// those count; otherwise all files do, but for hidden ones and tours.
-std::vector<std::filesystem::path> list_batch_files(const std::vector<std::filesystem::path>& inputs);
-
 class BatchReader {
  public:
   BatchReader(std::vector<std::filesystem::path> files, std::optional<BatchFormat> format,

@@ -10,6 +10,7 @@
 
 #include "cluster/blocks.hpp"
 #include "cluster/in_order.hpp"
+#include "geo/io/geojson_positions.hpp"
 #include "io/csv.hpp"
 #include "io/json.hpp"
 #include "support/text.hpp"
@@ -22,7 +23,6 @@ using Buffer = fmt::memory_buffer;
 constexpr int kStopsPerTask = 1024;
 // Whole numbers below this are printed without an exponent.
 constexpr double kMaxPlainInteger = 1e15;
-constexpr double kHalfTurn = 180;  // in degrees
 
 void put(Buffer& out, std::string_view text) { out.append(text); }
 void put(Buffer& out, int number) { fmt::format_to(fmt::appender(out), FMT_COMPILE("{}"), number); }
@@ -109,27 +109,18 @@ std::string json_string(const std::string& text) {
   return std::ranges::all_of(text, is_plain) ? '"' + text + '"' : json_text(text);
 }
 
-Point position_of(Point degrees) {
-  return {std::abs(degrees.y) <= kHalfTurn ? degrees.y : std::remainder(degrees.y, 2 * kHalfTurn), degrees.x};
-}
-
-bool crosses_antimeridian(Point from, Point to) { return std::abs(to.x - from.x) > kHalfTurn; }
-
-// GeoJSON wants a line cut there. This ends one part and begins the next.
+// This ends one part of a line and begins the next.
 void put_cut(Buffer& out, Point from, Point to) {
-  const double turn = to.x - from.x;
-  const double edge = std::copysign(kHalfTurn, -turn);
-  const double share = std::abs(turn) == 2 * kHalfTurn ? 0 : (edge - from.x) / (turn + 2 * edge);
-  const double latitude = std::lerp(from.y, to.y, share);
-  put_all(out, ",", Point{edge, latitude}, "],[", Point{-edge, latitude});
+  const Point cut = geo::antimeridian_cut(from, to);
+  put_all(out, ",", cut, "],[", Point{-cut.x, cut.y});
 }
 
 void write_line(std::span<const Point> positions, int threads, const TextSink& sink) {
-  const bool is_cut = std::ranges::adjacent_find(positions, crosses_antimeridian) != positions.end();
+  const bool is_cut = std::ranges::adjacent_find(positions, geo::crosses_antimeridian) != positions.end();
   sink(is_cut ? R"({"type":"MultiLineString","coordinates":[[)" : R"({"type":"LineString","coordinates":[)");
   write_stops(std::ssize(positions), threads, sink, [&](Buffer& out, Range stops) {
     for (int stop = stops.begin; stop < stops.end; ++stop) {
-      if (stop > 0 && crosses_antimeridian(positions[stop - 1], positions[stop]))
+      if (stop > 0 && geo::crosses_antimeridian(positions[stop - 1], positions[stop]))
         put_cut(out, positions[stop - 1], positions[stop]);
       put_all(out, stop > 0 ? "," : "", positions[stop]);
     }
@@ -183,7 +174,7 @@ void write_route_csv(const Itinerary& itinerary, std::span<const ExtraColumn> ex
 
 void write_route_geojson(const Itinerary& itinerary, int threads, const TextSink& sink) {
   std::vector<Point> positions = stop_places(itinerary, threads);
-  std::ranges::transform(positions, positions.begin(), position_of);
+  std::ranges::transform(positions, positions.begin(), geo::geojson_position);
   if (positions.size() == 1) positions.push_back(positions.front());  // a line needs two
 
   sink("{\"type\":\"FeatureCollection\",\"features\":[\n{\"type\":\"Feature\",\"geometry\":");

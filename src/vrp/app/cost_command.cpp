@@ -5,6 +5,7 @@
 #include "app/cli/command_line.hpp"
 #include "vrp/app/keys.hpp"
 #include "vrp/app/problem.hpp"
+#include "vrp/checks.hpp"
 #include "vrp/io/reader.hpp"
 #include "vrp/io/route_files.hpp"
 #include "vrp/itinerary.hpp"
@@ -20,16 +21,18 @@ struct CostArguments {
 
 // Returns the exit status.
 int print_cost(const CostArguments& arguments, const ProblemList& problems) {
-  Config config(problems.keys());
-  config.override_with("problem=vrp");
-  config.override_with("vrp.file=" + arguments.instance);
-  for (const std::string& word : arguments.words) config.override_with(word);
-  configure(*problems.choose_mode(config), config);
+  const Config config = config_for_file(problems, "vrp", arguments.instance, arguments.words);
   Settings settings;
-  config.fill(routing_keys(settings));
+  config.fill(option_keys(settings.options) + routing_keys(settings));
+  Options& options = settings.options;
+  options.door = Door::kKeys;
 
-  const Instance instance = read_instance(config.text("vrp.file"), config.encoding());
-  const Legs legs = instance.legs(settings.options.rounding.value_or(instance.usual_rounding));
+  const Instance instance = config.explaining([&] {
+    return checked_instance(
+        with_format(read_instance(config.text("vrp.file"), config.encoding()), settings.format), options.vrp,
+        options.data_checks());
+  });
+  const Legs legs = legs_of(instance, options.vrp);
   const Routes routes = read_solution(arguments.solution, instance);
   const std::vector<std::string> broken = violations(instance, legs, routes);
   if (broken.empty()) {

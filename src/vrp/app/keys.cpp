@@ -1,5 +1,8 @@
 #include "vrp/app/keys.hpp"
 
+#include "vrp/checks.hpp"
+#include "vrp/schedule.hpp"
+
 namespace Atoll::vrp {
 
 Keys routing_keys(Settings& settings) {
@@ -7,12 +10,25 @@ Keys routing_keys(Settings& settings) {
                                        {"tenths", LegRounding::kTenths},
                                        {"thousandths", LegRounding::kThousandths},
                                        {"none", LegRounding::kNone}};
+  const Choices<PointFormat> formats{{"xy", PointFormat::kPlane},
+                                     {"latlon", PointFormat::kLatitudeFirst},
+                                     {"lonlat", PointFormat::kLongitudeFirst}};
   const Choices<Objective> objectives{{"cost", Objective::kCost}, {"vehicles", Objective::kVehicles}};
 
-  Options& options = settings.options;
+  VrpOptions& options = settings.options.vrp;
   return {
       data_key("vrp.file", settings.file,
                "VRPLIB or Solomon's text, plain or gzipped. `-` is standard input."),
+      {.name = "vrp.format",
+       .field = Field(settings.format, formats),
+       .automatic = true,
+       .help = "What the coordinates are. `latlon` and `lonlat` are degrees, whose legs are great circles in "
+               "kilometres."},
+      {.name = "vrp.speed",
+       .field = Field(options.speed),
+       .bounds = kSpeedBounds,
+       .help = "The distance that a vehicle covers in one unit of time. Without it a leg's length is its "
+               "time, and windows on the globe are refused."},
       {.name = "vrp.rounding",
        .field = Field(options.rounding, roundings),
        .automatic = true,
@@ -21,7 +37,8 @@ Keys routing_keys(Settings& settings) {
       {.name = "vrp.objective",
        .field = Field(options.objective, objectives),
        .help = "The least `cost`, or the fewest `vehicles` and then the least cost."},
-      data_key("vrp.initial", settings.initial, "A solution to start from. The result is never worse."),
+      data_key("vrp.initial", settings.initial,
+               "A solution to start from; for a batch, a solution a line. The result is never worse."),
       {.name = "vrp.members",
        .field = Field(options.members),
        .bounds = kMembersBounds,
@@ -33,16 +50,26 @@ Keys routing_keys(Settings& settings) {
        .automatic = true,
        .help = "The annealings of regions in a generation; each region gets at least one. Auto: as many as "
                "run at once."},
-      {.name = "vrp.iterations",
-       .field = Field(options.iterations),
-       .bounds = kIterationsBounds,
+      {.name = "vrp.width",
+       .field = Field(options.width),
+       .bounds = kWidthBounds,
        .automatic = true,
-       .help = "Of ruin and recreate, in each trial."},
+       .help = "The moves that a trial tries side by side in each round. On a GPU each takes a warp."},
+      {.name = "vrp.rounds",
+       .field = Field(options.rounds),
+       .bounds = kRoundsBounds,
+       .automatic = true,
+       .help = "Of each trial."},
       {.name = "vrp.temperature",
        .field = Field(options.temperature),
        .bounds = kTemperatureBounds,
        .automatic = true,
        .help = "At the start, in mean legs between customers."},
+      {.name = "vrp.breeding",
+       .field = Field(options.breeding),
+       .bounds = kBreedingBounds,
+       .automatic = true,
+       .help = "The last share of the search, in which the members take routes from each other."},
       {.name = "vrp.cooling",
        .field = Field(options.cooling),
        .bounds = kCoolingBounds,
@@ -51,6 +78,12 @@ Keys routing_keys(Settings& settings) {
                "`stop.generations`, "
                "or by the clock with `stop.seconds`, or else by the size."},
   };
+}
+
+Keys routing_batch_keys(Settings& settings) {
+  Keys keys = routing_keys(settings);
+  std::erase_if(keys, [](const Key& key) { return key.name == "vrp.file"; });
+  return keys;
 }
 
 }  // namespace Atoll::vrp

@@ -65,9 +65,10 @@ std::string list_of(const std::vector<RouteSummary>& routes) {
 
 std::string routes_cards(const std::filesystem::path& file) {
   CsvRows rows(file);
-  const bool is_placed = rows.has("x");
-  const std::size_t x = is_placed ? rows.column("x") : 0;
-  const std::size_t y = is_placed ? rows.column("y") : 0;
+  const bool on_globe = rows.has("latitude");
+  const bool is_placed = on_globe || rows.has("x");
+  const std::size_t x = is_placed ? rows.column(on_globe ? "longitude" : "x") : 0;
+  const std::size_t y = is_placed ? rows.column(on_globe ? "latitude" : "y") : 0;
   const std::size_t number = rows.column("route");
   const std::size_t leg = rows.column("leg");
   const std::size_t arrival = rows.column("arrival");
@@ -85,9 +86,9 @@ std::string routes_cards(const std::filesystem::path& file) {
     if (is_placed) places.push_back({rows.number(x), rows.number(y)});
   }
   const std::string map =
-      places.empty()
-          ? ""
-          : html::card("Map", map_of(routes, project_to_grid(std::move(places), false)), html::Width::kTall);
+      places.empty() ? ""
+                     : html::card("Map", map_of(routes, project_to_grid(std::move(places), on_globe)),
+                                  html::Width::kTall);
   return map + html::card("Routes", list_of(routes));
 }
 

@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/input_file.hpp"
+#include "vrp/checks.hpp"
 #include "vrp/io/formats.hpp"
+#include "vrp/io/named_parts.hpp"
 
 namespace Atoll::vrp {
 namespace {
-
-constexpr double kLargestNumber = 1e14;
 
 // Its first or second line is the word VEHICLE.
 bool is_solomon(Cursor cursor) {
@@ -62,14 +63,40 @@ void Cursor::read_window(std::string_view opens, std::string_view closes, Stop& 
   if (stop.closes < stop.opens) fail("this window closes before it opens; give the earlier time first");
 }
 
+bool looks_like_instance(std::string_view opening) {
+  Cursor cursor(opening, {});
+  if (is_solomon(cursor)) return true;
+  for (; !cursor.line().empty() && !cursor.is_at_numbers(); cursor.advance()) {
+    const std::string line = to_upper(cursor.line());
+    const std::string_view key = trim(std::string_view(line).substr(0, line.find(':')));
+    if (key != line && (key == "CAPACITY" || (key == "TYPE" && line.find("VRP") != std::string::npos)))
+      return true;
+  }
+  return false;
+}
+
+Instance with_format(Instance instance, std::optional<PointFormat> format) {
+  geo::Places& places = instance.places;
+  if (format) places.declared = std::max(places.declared, geo::Declared::kPlane);
+  if (format.value_or(PointFormat::kPlane) == PointFormat::kPlane) return instance;
+  refuse_if(places.norm == geo::Norm::kMatrix, "vrp.format", "this instance has a matrix; remove the key");
+  for (geo::Point& point : places.shown) {
+    if (format == PointFormat::kLongitudeFirst) std::swap(point.x, point.y);
+  }
+  std::string name = std::move(places.name);
+  places = blaming("vrp.format", [&] { return geo::places_from_latlon(std::move(places.shown)); });
+  places.name = std::move(name);
+  instance.usual_rounding = LegRounding::kNone;
+  return instance;
+}
+
 Instance parse_instance(std::string_view text, const std::filesystem::path& file) {
   Cursor cursor(text, file);
   if (cursor.line().empty()) throw InputError(file, "the file is empty; give VRPLIB or Solomon's text");
+  if (is_instance_line(cursor.line()))
+    cursor.fail("this file has an instance a line; solve it with `atoll batch`");
   Instance instance = is_solomon(cursor) ? parse_solomon(cursor) : parse_vrplib(cursor, text.size());
-  if (instance.capacity == 0) throw InputError(file, "the capacity is 0; give what a vehicle carries");
-  if (instance.stops[kDepot].demand > 0)
-    throw InputError(file, "the first place is the depot, but has a demand; put the depot first");
-  instance.stops[kDepot].service = 0;
+  instance.places.declared = geo::Declared::kAll;
   if (instance.places.name.empty()) instance.places.name = file.stem().string();
   return instance;
 }

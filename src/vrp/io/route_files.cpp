@@ -3,11 +3,34 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "geo/io/geojson_positions.hpp"
 #include "io/input_file.hpp"
 #include "vrp/io/formats.hpp"
 #include "vrp/itinerary.hpp"
 
 namespace Atoll::vrp {
+namespace {
+
+std::string position_text(geo::Point position) { return fmt::format("[{},{}]", position.x, position.y); }
+
+std::string line_geometry(const geo::Places& places, const Route& route) {
+  geo::Point last = geo::geojson_position(places.shown[kDepot]);
+  std::string line = position_text(last);
+  bool is_cut = false;
+  for (std::size_t at = 0; at <= route.size(); ++at) {
+    const geo::Point next = geo::geojson_position(places.shown[at < route.size() ? route[at] : kDepot]);
+    if (geo::crosses_antimeridian(last, next)) {
+      const geo::Point cut = geo::antimeridian_cut(last, next);
+      line += fmt::format(",{}],[{}", position_text(cut), position_text({-cut.x, cut.y}));
+      is_cut = true;
+    }
+    line += ',' + position_text(last = next);
+  }
+  return is_cut ? R"({"type":"MultiLineString","coordinates":[[)" + line + "]]}"
+                : R"({"type":"LineString","coordinates":[)" + line + "]}";
+}
+
+}  // namespace
 
 std::string cost_text(double cost) { return fmt::format("{:.12g}", cost); }
 
@@ -39,11 +62,54 @@ Routes read_solution(const std::filesystem::path& file, const Instance& instance
   return parse_solution(read_text(file, kAlwaysUtf8), file, instance.places.size - 1);
 }
 
+std::string format_routes_line(const Routes& routes) {
+  std::string line;
+  for (const Route& route : routes)
+    line += fmt::format("{}{}", line.empty() ? "" : " 0 ", fmt::join(route, " "));
+  return line + '\n';
+}
+
+Routes parse_routes_line(std::string_view line, int customers) {
+  Routes routes(1);
+  while (!trim(line).empty()) {
+    const std::string_view word = take_word(line);
+    const std::int64_t place = parse_integer(word).value_or(-1);
+    if (place < 0 || place > customers)
+      throw InputError(
+          fmt::format("{} is no place; give 0 for the depot, or 1 to {}", quote(word), customers));
+    place == kDepot ? void(routes.emplace_back()) : routes.back().push_back(static_cast<int>(place));
+  }
+  return routes;
+}
+
+std::string format_geojson(const Instance& instance, const Legs& legs, const Routes& routes) {
+  std::string text = R"({"type":"FeatureCollection","features":[)";
+  const auto add_point = [&](int place, const std::string& more) {
+    text += fmt::format(
+        R"({{"type":"Feature","geometry":{{"type":"Point","coordinates":{}}},"properties":{{"place":{}{}}}}})",
+        position_text(geo::geojson_position(instance.places.shown[place])), place, more);
+  };
+  add_point(kDepot, "");
+  for (std::size_t number = 1; const Route& route : routes) {
+    text += fmt::format(
+        ",\n"
+        R"({{"type":"Feature","geometry":{},"properties":{{"route":{},"length":{}}}}})",
+        line_geometry(instance.places, route), number, cost_text(cost_of(legs, {route})));
+    for (std::size_t order = 1; const int customer : route) {
+      text += ",\n";
+      add_point(customer, fmt::format(R"(,"route":{},"order":{})", number, order++));
+    }
+    ++number;
+  }
+  return text + "\n]}\n";
+}
+
 std::string format_visits(const Instance& instance, const Legs& legs, const Routes& routes) {
   const std::vector<geo::Point>& shown = instance.places.shown;
   fmt::memory_buffer text;
   const fmt::appender out(text);
-  fmt::format_to(out, "route,place,{}leg,arrival,begins,load\n", shown.empty() ? "" : "x,y,");
+  const char* const axes = instance.places.norm == geo::Norm::kSphere ? "latitude,longitude," : "x,y,";
+  fmt::format_to(out, "route,place,{}leg,arrival,begins,load\n", shown.empty() ? "" : axes);
   for (std::size_t index = 0; index < routes.size(); ++index) {
     for (const Visit& visit : visits_of(instance, legs, routes[index])) {
       fmt::format_to(out, "{},{},", index + 1, visit.place);
