@@ -1,7 +1,7 @@
 atoll_layer(vrp
   SOURCES api.cpp batch/route_batch.cpp checks.cpp contraction.cpp crossover.cpp exact.cpp generation.cpp graft.cpp
     groups.cpp itinerary.cpp partition.cpp population.cpp prepare.cpp savings.cpp schedule.cpp search.cpp
-    solution.cpp solve.cpp task.cpp trials.cpp
+    solution.cpp solve.cpp split.cpp task.cpp trials.cpp
   PUBLIC_HEADERS api.hpp instance.hpp options.hpp)
 atoll_layer(vrp_io
   SOURCES io/batch_reader.cpp io/named_parts.cpp io/reader.cpp io/route_files.cpp io/solomon.cpp io/vrplib.cpp)

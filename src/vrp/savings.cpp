@@ -7,6 +7,7 @@
 
 #include "cluster/threads.hpp"
 #include "geo/neighbours.hpp"
+#include "vrp/split.hpp"
 
 namespace Atoll::vrp {
 namespace {
@@ -27,8 +28,12 @@ struct Join {
   auto operator<=>(const Join&) const = default;
 };
 
+// Paths are joined as routes are, but know of no depot and no capacity.
+enum class Chains { kRoutes, kPaths };
+
 // Among these customers, of which there are two or more.
-std::vector<Join> candidate_joins(const Prepared& prepared, const std::vector<int>& ends, int threads) {
+std::vector<Join> candidate_joins(const Prepared& prepared, const std::vector<int>& ends, Chains kind,
+                                  int threads) {
   const Legs& legs = prepared.legs();
   const auto size = static_cast<int>(ends.size());
   const int count = std::min(
@@ -38,8 +43,8 @@ std::vector<Join> candidate_joins(const Prepared& prepared, const std::vector<in
   const auto add = [&](int index, int rank, int neighbour) {
     const int from = ends[index];
     const int to = ends[neighbour];
-    joins[std::size_t(index) * count + rank] = {
-        legs.cost(from, to) - legs.cost(from, kDepot) - legs.cost(kDepot, to), from, to};
+    const int saved = kind == Chains::kRoutes ? legs.cost(from, kDepot) + legs.cost(kDepot, to) : kMaxLeg;
+    joins[std::size_t(index) * count + rank] = {legs.cost(from, to) - saved, from, to};
   };
 
   if (legs.metric.norm == geo::Norm::kMatrix) {
@@ -82,11 +87,15 @@ struct Chain {
 
 class Savings {
  public:
-  explicit Savings(const Prepared& prepared)
+  Savings(const Prepared& prepared, Chains kind)
       : prepared_(prepared), chains_(prepared.customers() + 1), links_(prepared.customers() + 1) {
     for (int customer = 1; customer <= prepared.customers(); ++customer) {
       const Needs& needs = prepared.needs(customer);
-      chains_[customer] = {customer,    customer, needs.demand, needs.service, needs.opens + needs.service,
+      chains_[customer] = {customer,
+                           customer,
+                           kind == Chains::kRoutes ? needs.demand : 0,
+                           needs.service,
+                           needs.opens + needs.service,
                            needs.closes};
     }
   }
@@ -145,24 +154,46 @@ class Savings {
   std::vector<std::array<int, 2>> links_;  // to a customer's neighbours on its route
 };
 
-}  // namespace
-
 // In a cluster all neighbours are soon used up, so further rounds join the ends that are left.
-Routes savings_routes(const Prepared& prepared, int threads) {
+Routes join_chains(const Prepared& prepared, Chains kind, int threads) {
   constexpr double kUsefulShrinkage = 0.9;
-  Savings savings(prepared);
+  Savings savings(prepared, kind);
   std::vector<int> ends(prepared.customers());
   std::iota(ends.begin(), ends.end(), 1);
   for (double before = kUnlimited;
        ends.size() > 1 && static_cast<double>(ends.size()) < kUsefulShrinkage * before;) {
     before = static_cast<double>(ends.size());
-    for (const Join& join : candidate_joins(prepared, ends, threads)) savings.try_join(join.from, join.to);
+    for (const Join& join : candidate_joins(prepared, ends, kind, threads))
+      savings.try_join(join.from, join.to);
     std::erase_if(ends, [&](int customer) { return !savings.is_end(customer); });
     const int lightest =
         savings.load_at(std::ranges::min(ends, {}, [&](int end) { return savings.load_at(end); }));
     std::erase_if(ends, [&](int end) { return savings.load_at(end) + lightest > prepared.capacity(); });
   }
   return savings.routes();
+}
+
+// Where legs to the depot cost most, the many routes that savings leaves half full are dear, and the search
+// is slow to empty them.
+bool wastes_vehicles(const Prepared& prepared, const Solution& solution) {
+  constexpr double kNotableShare = 0.01;
+  double to_depot = 0;
+  for (const Route& route : solution.routes)
+    to_depot += prepared.legs().cost(kDepot, route.front()) + prepared.legs().cost(route.back(), kDepot);
+  const double needless = 1 - 1.0 * prepared.fewest_vehicles() / solution.vehicles();
+  return needless * to_depot > kNotableShare * static_cast<double>(solution.cost);
+}
+
+}  // namespace
+
+Solution first_solution(const Prepared& prepared, int threads) {
+  Solution by_savings(join_chains(prepared, Chains::kRoutes, threads), prepared.legs());
+  if (prepared.model().is_timed || !wastes_vehicles(prepared, by_savings)) return by_savings;
+  Route order;
+  for (const Route& path : join_chains(prepared, Chains::kPaths, threads))
+    order.insert(order.end(), path.begin(), path.end());
+  Solution by_split(split(prepared, order), prepared.legs());
+  return by_split.cost < by_savings.cost ? by_split : by_savings;
 }
 
 }  // namespace Atoll::vrp

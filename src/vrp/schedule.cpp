@@ -41,7 +41,7 @@ constexpr double kAmpleGenerations = 300;
 constexpr double kDepthOfUnitTemperature = 600;
 constexpr double kMinTemperature = 0.02;
 constexpr double kMaxTemperature = 1.8;
-constexpr double kMaxTemperatureOfLongRoutes = 3;
+constexpr double kMaxTemperatureOfLongRoutes = 2.2;
 
 class Sizing {
  public:

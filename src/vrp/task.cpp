@@ -46,10 +46,12 @@ Task::Task(Instance instance, VrpOptions& options, const DataChecks& checks, int
     refuse_if(!broken.empty(), "vrp.initial", summarise(broken));
     std::erase(*given_, Route());
   }
-  first_ = Solution(prepared_.customers() <= kMaxExactCustomers ? exact_routes(prepared_, objective_)
-                    : given_                                    ? admitted(*given_, prepared_)
-                                                                : savings_routes(prepared_, threads),
-                    prepared_.legs());
+  if (prepared_.customers() <= kMaxExactCustomers) {
+    first_ = Solution(exact_routes(prepared_, objective_), prepared_.legs());
+  } else {
+    first_ = given_ ? Solution(admitted(*given_, prepared_), prepared_.legs())
+                    : first_solution(prepared_, threads);
+  }
   prepared_.check_resolution(first_.routes, checks);
 }
 

@@ -26,7 +26,7 @@ class Task {
 
   const Instance& instance() const { return instance_; }
   const Prepared& prepared() const { return prepared_; }
-  // The best if the customers are few, or else the user's, or else Clarke and Wright's.
+  // The best if the customers are few, or else the user's, or else a quick one.
   const Solution& first() const { return first_; }
   // Of all that shapes the answer, the options aside.
   std::uint64_t fingerprint() const;

@@ -11,6 +11,7 @@
 #include "vrp/itinerary.hpp"
 #include "vrp/partition.hpp"
 #include "vrp/savings.hpp"
+#include "vrp/split.hpp"
 #include "vrp/trials.hpp"
 
 namespace Atoll::vrp {
@@ -154,7 +155,7 @@ TEST_P(EveryKind, RegionsJoinIntoASolutionWhoseCostChangesByTheirs) {
     const Instance instance = random_instance(700, GetParam(), capacity, 1);
     VrpOptions options;
     const Prepared prepared(instance, options);
-    Solution solution(savings_routes(prepared, 1), prepared.legs());
+    Solution solution = first_solution(prepared, 1);
     for (const int width : {1, 5, 32}) {
       Partition partition(prepared, solution, {prepared.vehicles()}, Random({}, width, Purpose::kSampling),
                           1);
@@ -175,7 +176,7 @@ TEST_P(EveryKind, AttemptsNeverMakeASolutionWorseOrExceedItsFleet) {
   const Instance instance = random_instance(400, GetParam(), 50, 3);
   VrpOptions options;
   const Prepared prepared(instance, options);
-  const Solution first(savings_routes(prepared, 1), prepared.legs());
+  const Solution first = first_solution(prepared, 1);
   Options brief = on_one_thread();
   brief.vrp = {.members = 1, .rounds = 500, .cooling = 10};
   const Solution donor(solved(instance, brief), prepared.legs());
@@ -195,6 +196,38 @@ TEST_P(EveryKind, AttemptsNeverMakeASolutionWorseOrExceedItsFleet) {
     }
     EXPECT_LT(solution.cost, first.cost);
   }
+}
+
+TEST(Routing, ASplitIsTheCheapestWayToCutAnOrder) {
+  constexpr int kCustomers = 12;
+  Route order(kCustomers);
+  std::iota(order.begin(), order.end(), 1);
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    const Instance instance = random_instance(kCustomers, {false, seed % 2 == 1}, 9 + 4 * seed, seed);
+    VrpOptions options;
+    const Prepared prepared(instance, options);
+    double least = kUnlimited;
+    for (unsigned cuts = 1; cuts < 1U << kCustomers; cuts += 2) {
+      Routes routes;
+      for (const int customer : order) {
+        if ((cuts >> (customer - 1) & 1) != 0) routes.emplace_back();
+        routes.back().push_back(customer);
+      }
+      if (std::ranges::all_of(routes, [&](const Route& route) { return prepared.admits(route); }))
+        least = std::min(least, cost_of(prepared.legs(), routes));
+    }
+    const Routes found = split(prepared, order);
+    EXPECT_THAT(violations(instance, prepared.legs(), found), testing::IsEmpty());
+    EXPECT_NEAR(cost_of(prepared.legs(), found), least, 1e-2) << seed;
+  }
+}
+
+TEST(Routing, TheFirstRoutesToADistantTownAreNearlyFull) {
+  Instance instance = random_instance(2000, {false, false}, 400, 4);
+  instance.places.points[kDepot] = {1e4, 0};
+  VrpOptions options;
+  const Prepared prepared(instance, options);
+  EXPECT_LE(first_solution(prepared, 1).vehicles(), prepared.fewest_vehicles() + 1);
 }
 
 TEST(Routing, AGraftAddsRoutesOfTheDonorAndTakesTheirCustomersFromTheOthers) {
