@@ -41,9 +41,9 @@ class Annealer {
         board_(board),
         start_of_round_(start_of_round),
         scratch_(scratch),
-        editor_(region, tables, is_directed, board.needs, scratch.state),
-        ruin_(region, is_directed, editor_, scratch.removed),
-        recreate_(region, editor_, scratch.surcharges),
+        ruin_(region, is_directed, {region, tables, is_directed, board.needs, scratch.state},
+              scratch.removed),
+        recreate_(region, {region, tables, is_directed, board.needs, scratch.state}, scratch.surcharges),
         positions_(region.positions()) {
     if (Crew::index() == 0) board.set_up(region, tables, is_directed);
     Crew::sync();
@@ -51,7 +51,7 @@ class Annealer {
   }
 
   ATOLL_HD void run(const Trial& trial, Outcome& outcome) {
-    if (Crew::index() == 0) board_.report(positions_, outcome);
+    if (Crew::index() == 0) board_.report(outcome);
     if (region_.movable == 0) return;
     const Annealing annealing = trial.annealing;
     const std::uint32_t seed = trial.seed;
@@ -72,7 +72,7 @@ class Annealer {
                                                   : static_cast<float>(total.cost) <= kMaxRise * temperature;
       if (total.overload > 0 || !is_wanted) continue;
       reported = total.cost;
-      if (Crew::index() == 0) board_.report(positions_, outcome);
+      if (Crew::index() == 0) board_.report(outcome);
     }
   }
 
@@ -103,7 +103,7 @@ class Annealer {
     constexpr float kMaxBudget = 1 << 29;
     copy_state<Team>(start_of_round_, scratch_.state);
     const int removed = ruin_.apply(strings, draws);
-    const Change change = editor_.take_change();
+    const Change change = ruin_.take_change();
     if (removed == 0) return false;
     const float budget = temperature * draws.exponential() - static_cast<float>(change.cost) -
                          overload.price() * static_cast<float>(change.overload);
@@ -146,7 +146,8 @@ class Annealer {
   Board<Team, Link, kTimed>& board_;
   State& start_of_round_;
   MoveScratch<Link, kTimed>& scratch_;
-  RouteEditor<Link, kTimed> editor_;
+  // Each has an editor of its own. A reference from one member to another would keep them all out of a GPU's
+  // registers, and halve its speed.
   Ruin<Team, Link, kTimed> ruin_;
   Recreate<Team, Link, kTimed> recreate_;
   int positions_;

@@ -115,8 +115,8 @@ struct Board {
     Team::atomic_add(moves_made, 1);
   }
 
-  ATOLL_HD void report(int positions, Outcome& outcome) const {
-    for (int node = Team::lane(); node < positions; node += Team::size())
+  ATOLL_HD void report(Outcome& outcome) const {
+    for (int node = Team::lane(); node < kMaxPositions; node += Team::size())
       outcome.successors.of[node] = state.next[node];
     if (Team::is_leader()) outcome.change = total.cost;
   }

@@ -26,8 +26,7 @@ class GpuAnnealer {
 
  private:
   gpu::Stream stream_;
-  bool is_timed_ = false;
-  int tables_per_region_ = 1;
+  std::vector<Model> views_;  // of the arrays
   gpu::DeviceBuffer<char> arrays_;
   gpu::DeviceBuffer<Model> models_;
   gpu::DeviceBuffer<Region> regions_;

@@ -106,39 +106,39 @@ int GpuAnnealer::concurrent_moves(bool is_timed) {
 }
 
 void GpuAnnealer::load(const std::vector<Model>& models) {
-  std::vector<Model> on_device = models;
+  views_ = models;
   Arena sizing;
-  tables_per_region_ = 1;
-  for (Model& model : on_device) {
+  for (Model& model : views_)
     for_each_array(model,
                    [&](auto* items, std::size_t count) { sizing.allocate<char>(count * sizeof(*items)); });
-    is_timed_ = model.is_timed;
-    tables_per_region_ = std::max(tables_per_region_, model.tables_per_region());
-  }
   Arena arena(at_least(sizing.global_bytes(), arrays_));
-  for (Model& model : on_device) {
+  for (Model& model : views_) {
     for_each_array(model, [&](auto*& items, std::size_t count) {
       auto* const copy = arena.allocate<std::decay_t<decltype(*items)>>(count);
       stream_.copy(copy, items, count);
       items = copy;
     });
   }
-  stream_.copy(at_least(models.size(), models_), on_device.data(), models.size());
+  stream_.copy(at_least(models.size(), models_), views_.data(), models.size());
   stream_.wait();
 }
 
 void GpuAnnealer::anneal(const Region* regions, const Trial* trials, int count, Outcome* outcomes) {
   if (count == 0) return;
+  const bool is_timed = views_.front().is_timed;
+  int tables_per_region = 1;
+  for (const Model& model : views_)
+    tables_per_region = std::max(tables_per_region, model.tables_per_region());
   const int first = trials[0].region;
   const int used = trials[count - 1].region + 1 - first;
   stream_.copy(at_least(used, regions_), regions + first, used);
   stream_.copy(at_least(count, trials_), trials, count);
-  const DeviceRegions all{models_.data(), regions_.data(), at_least(used * tables_per_region_, tables_),
-                          tables_per_region_, first};
+  const DeviceRegions all{models_.data(), regions_.data(), at_least(used * tables_per_region, tables_),
+                          tables_per_region, first};
   gpu::launch(tabulate_regions, {used, kWarpsPerTable * kWarpSize}, stream_, all);
   const int width = trials[0].annealing.width;
-  gpu::launch(is_timed_ ? anneal_regions<true> : anneal_regions<false>,
-              is_timed_ ? grid_for<true>(count, width) : grid_for<false>(count, width), stream_, all,
+  gpu::launch(is_timed ? anneal_regions<true> : anneal_regions<false>,
+              is_timed ? grid_for<true>(count, width) : grid_for<false>(count, width), stream_, all,
               trials_.data(), at_least(count, outcomes_));
   stream_.copy(outcomes, outcomes_.data(), count);
   stream_.wait();

@@ -11,7 +11,7 @@ template <class Team, class Link, bool kTimed>
 class Recreate {
  public:
   // `surcharges` is scratch, with an item for each route and for kNoRoute.
-  ATOLL_HD Recreate(const Region& region, RouteEditor<Link, kTimed>& editor, int* surcharges)
+  ATOLL_HD Recreate(const Region& region, const RouteEditor<Link, kTimed>& editor, int* surcharges)
       : editor_(editor),
         state_(editor.state()),
         surcharges_(surcharges),
@@ -136,7 +136,7 @@ class Recreate {
     }
   }
 
-  RouteEditor<Link, kTimed>& editor_;
+  RouteEditor<Link, kTimed> editor_;
   const RouteState<Link, kTimed>& state_;
   int* surcharges_;
   int routes_;

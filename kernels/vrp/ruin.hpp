@@ -15,7 +15,8 @@ template <class Team, class Link, bool kTimed>
 class Ruin {
  public:
   // `removed` has room for kMaxRemoved customers.
-  ATOLL_HD Ruin(const Region& region, bool is_directed, RouteEditor<Link, kTimed>& editor, Link* removed)
+  ATOLL_HD Ruin(const Region& region, bool is_directed, const RouteEditor<Link, kTimed>& editor,
+                Link* removed)
       : region_(region),
         editor_(editor),
         state_(editor.state()),
@@ -29,6 +30,9 @@ class Ruin {
   ATOLL_HD int draw_strings(Draws draws) const {
     return 1 + draws.below(4 * kMeanRemoved - 1 - longest_string_) / (1 + longest_string_);
   }
+
+  // What the latest ruin has changed. Only the leader knows.
+  ATOLL_HD Change take_change() { return editor_.take_change(); }
 
   // Returns how many customers are out, or 0 if the move has failed.
   ATOLL_HD int apply(int strings, Draws& draws) {
@@ -165,7 +169,7 @@ class Ruin {
   }
 
   const Region& region_;
-  RouteEditor<Link, kTimed>& editor_;
+  RouteEditor<Link, kTimed> editor_;
   const RouteState<Link, kTimed>& state_;
   Link* removed_;
   int movable_;
