@@ -23,7 +23,7 @@ def speed_of(record: Record) -> float:
 
 
 def batch(arguments: argparse.Namespace, folder: Path) -> None:
-    """The first instances of Kool, van Hoof and Welling's test set. Each solution is checked and measured here."""
+    """The first of Kool, van Hoof and Welling's test set. Each solution is checked and measured here."""
     import numpy as np
 
     whole, customers, capacity, count = 10_000, 100, 50, arguments.size or 10_000
@@ -58,7 +58,7 @@ def huge(arguments: argparse.Namespace, folder: Path) -> None:
     gain = 100 * (1 - record.history[-1][1] / record.history[0][1])
     print_table(
         "One instance",
-        "Customers | Wall seconds | MB | Cutting and joining, ms a generation | Annealing | Below the first routes, %",
+        "Customers | Wall seconds | MB | Host, ms a generation | Annealing | Below the first routes, %",
         [[customers, seconds, megabytes, *record.phases("breed", "evaluate"), gain]],
     )
 
