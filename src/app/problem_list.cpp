@@ -44,7 +44,12 @@ std::vector<Problem>::const_iterator ProblemList::first_with_batches() const {
 void ProblemList::recognise_batch(Config& config) const {
   if (!config.has("problem") || config.text("problem") != kBatch || !is_batch(config)) return;
   for (const Problem& problem : problems_) {
-    if (problem.recognises_batch && problem.recognises_batch(config.paths("batch.input"), config.encoding()))
+    if (!problem.recognises_batch) continue;
+    const auto is_set = [&](const Key& key) {
+      return key.section() == problem.name && config.is_set(key.name);
+    };
+    if (std::ranges::any_of(keys_, is_set) ||
+        problem.recognises_batch(config.paths("batch.input"), config.encoding()))
       return config.override_with("problem=" + problem.name);
   }
 }

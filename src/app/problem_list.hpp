@@ -19,7 +19,8 @@ class ProblemList {
   // Bound to the defaults, whose fields are only to be read. A section's keys are adjacent.
   const Keys& keys() const { return keys_; }
 
-  // If the config leaves a batch's problem to its content, and a problem recognises that, names it there.
+  // If the config leaves a batch's problem open, names the one that recognises its content or whose keys are
+  // set.
   void recognise_batch(Config& config) const;
 
   // The mode that the config asks for, with its default settings. The config loses the keys of all others.

@@ -140,11 +140,11 @@ void Prepared::check_resolution(const Routes& routes, const DataChecks& checks) 
   };
   if (!is_rounding_chosen_ && rounding_error > kMaxRoundingError * length &&
       !std::ranges::all_of(instance_.places.points, is_whole)) {
-    checks.refuse(
-        "rounding", "",
-        fmt::format(
-            "a CVRP's legs are rounded to integers, which changes these short ones by {:.0f}%; set {}",
-            100 * rounding_error / length, checks.setting("vrp.rounding", "none")));
+    checks.refuse("rounding", "",
+                  fmt::format("a CVRP's legs are rounded to integers, which changes these short ones by "
+                              "{:.0f}%; set {}, or {} if the coordinates are degrees",
+                              100 * rounding_error / length, checks.setting("vrp.rounding", "none"),
+                              checks.setting("vrp.format", "latlon")));
   }
   if (blur > kMaxBlur * length) {
     checks.refuse(

@@ -72,9 +72,17 @@ def test_every_form_of_the_same_days_gives_the_same_routes(atoll):
     assert routes_for("vrplib") == routes_for("solomon") == timed
 
     untimed = routes_for(write(atoll, "days.txt", (neural_line(day, "commas") for day in DAYS)))
+    cells = [neural_line(day, "commas").strip().split(",") for day in DAYS]
+    sheet = [";;;\n", *('"' + '";"'.join(row) + '";;\n;;\n' for row in cells)]
+    assert routes_for(write(atoll, "sheet.csv", sheet)) == untimed
     assert routes_for(write_npz(atoll, arrays_of(DAYS))) == untimed != timed
     one_capacity = arrays_of(DAYS) | {"capacity": ((), [60])}
     assert routes_for(write_npz(atoll, one_capacity, zipfile.ZIP_DEFLATED)) == untimed
+
+
+def test_a_key_of_routing_makes_standard_input_a_batch_of_fleets(atoll):
+    with open(atoll.folder / write(atoll, "days.txt", neural_line(DAYS[0]))) as lines:
+        assert atoll.solve("batch", "-", *BRIEF, stdin=lines)["problem"] == "vrp"
 
 
 def test_tours_stay_tours(atoll):
@@ -92,6 +100,7 @@ def test_tours_stay_tours(atoll):
         (" capacity 60", " 1 1 capacity 60", "demands has 22 numbers, and 20 customers call for 20"),
         (" capacity 60", " capacity nan", "'nan' is not supported"),
         (" capacity 60", " capacity 1", "a vehicle that serves only customer"),
+        (" service 0", " service,0,,", "the cell after '0' is empty"),
         (" tw 0 1200", " tw 1200 0", "the closing time of place 0 is 0"),
         ("\n", " output 0 21 0\n", "the solution has the customer 21"),
     ],

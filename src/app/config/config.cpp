@@ -194,8 +194,7 @@ void Config::set_list(const std::string& name, const std::vector<std::string>& i
 void Config::keep_only(const Keys& keys, const std::string& complaint) {
   const auto is_other = [&](const Key* key) { return std::ranges::count(keys, key->name, &Key::name) == 0; };
   for (const Key* key : keys_) {
-    if (is_other(key) && has(key->name) && !entries_.at(key->name).origin.empty())
-      reject(key->name, complaint);
+    if (is_other(key) && is_set(key->name)) reject(key->name, complaint);
   }
   std::erase_if(keys_, is_other);
 }

@@ -45,6 +45,8 @@ class Config {
   bool has(const std::string& name) const {
     return entries_.contains(name) && !std::holds_alternative<std::monostate>(value(name));
   }
+  // Whether it has a value from the user.
+  bool is_set(const std::string& name) const { return has(name) && !entries_.at(name).origin.empty(); }
   // The value of a key that holds text, a choice or a path. The user is told if there is none.
   const std::string& text(const std::string& name) const;
   std::vector<std::filesystem::path> paths(const std::string& name) const;

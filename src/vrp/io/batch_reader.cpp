@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 bool holds_lines(const LineStream& lines) {
   Lines opening(lines.opening());
   std::optional<std::string_view> line = opening.next();
-  while (line && trim(*line).empty()) line = opening.next();
+  while (line && !has_items(*line)) line = opening.next();
   return is_instance_line(line.value_or(""));
 }
 
@@ -33,7 +33,8 @@ BatchEntry entry_at(std::string origin, std::function<NamedParts()> parts) {
 }
 
 std::optional<BatchEntry> next_line(LineStream& lines, const fs::path& file) {
-  const std::optional<StreamedLine> line = lines.next_with_text();
+  std::optional<StreamedLine> line = lines.next();
+  while (line && !has_items(line->text)) line = lines.next();
   if (!line) return std::nullopt;
   return entry_at(fmt::format("{}:{}", file.string(), line->number),
                   [line = *line] { return parse_parts(line.text); });

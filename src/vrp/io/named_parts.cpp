@@ -39,12 +39,20 @@ std::optional<Part> part_named(std::string_view name) {
   return found == std::end(kNames) ? std::nullopt : std::optional(found->second);
 }
 
+// With the quotes that a spreadsheet may put round every cell.
+constexpr std::string_view kSeparators = ",; \t\r\"";
+
 std::string_view take_item(std::string_view& text) {
-  constexpr std::string_view kSeparators = ", \t\r";
   text.remove_prefix(std::min(text.find_first_not_of(kSeparators), text.size()));
   const std::string_view item = text.substr(0, text.find_first_of(kSeparators));
   text.remove_prefix(item.size());
   return item;
+}
+
+// Before its next item, which would then take that cell's place.
+bool has_empty_cell(std::string_view rest) {
+  const std::string_view gap = rest.substr(0, rest.find_first_not_of(kSeparators));
+  return gap.size() < rest.size() && std::ranges::count(gap, ',') + std::ranges::count(gap, ';') > 1;
 }
 
 class PartReader {
@@ -142,20 +150,30 @@ class PartReader {
 
 }  // namespace
 
+bool has_items(std::string_view line) { return !take_item(line).empty(); }
+
+// A table of places may have such names too, in its header or in a row, but not among so many numbers.
 bool is_instance_line(std::string_view line) {
-  const std::optional<Part> part = part_named(take_item(line));
-  if (!part || !parse_real(take_item(line))) return false;
-  // A table of places may also begin with a row that is named so.
+  constexpr int kLeastNames = 3;
+  constexpr int kLeastNumbers = 5;
+  if (!part_named(take_item(line))) return false;
+  int names = 1;
+  int numbers = 0;
   for (std::string_view item; !(item = take_item(line)).empty();) {
-    if (part_named(item).value_or(*part) != *part) return true;
+    if (parse_real(item)) {
+      ++numbers;
+    } else if (part_named(item)) {
+      ++names;
+    }
   }
-  return false;
+  return names >= kLeastNames && numbers >= kLeastNumbers;
 }
 
 NamedParts parse_parts(std::string_view line) {
   NamedParts parts;
   std::vector<double>* current = nullptr;
   for (std::string_view item; !(item = take_item(line)).empty();) {
+    if (has_empty_cell(line)) throw InputError("the cell after " + quote(item) + " is empty; fill it in");
     const std::optional<double> value = parse_real(item);
     if (value && current != nullptr) {
       current->push_back(*value);

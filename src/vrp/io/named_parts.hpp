@@ -18,7 +18,9 @@ struct LabelledInstance {
 // Numbers by the name that their source gives them.
 using NamedParts = std::map<std::string, std::vector<double>>;
 
-// Whether it begins with the name of a part, and a number.
+// Whether it holds more than separators.
+bool has_items(std::string_view line);
+// Whether it begins with the name of a part, and has more of them among its numbers.
 bool is_instance_line(std::string_view line);
 
 // These throw InputError. A part that Atoll would not honour is refused by its name.
