@@ -13,7 +13,7 @@ dependencies:
   - fmt
   - libboost-headers
   - libutf8proc
-  - minizip
+  - minizip <2  # later ones bring GNU's iconv.h, which hides the C library's
   - nlohmann_json
   - tomlplusplus
   - zlib
