@@ -18,7 +18,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 # The archives come first, so that the binary needs no library of theirs on a compute node.
-find_library(ATOLL_MINIZIP NAMES libminizip.a minizip REQUIRED)
+find_library(ATOLL_MINIZIP NAMES libminizip.a minizip NAMES_PER_DIR REQUIRED)
 find_library(ATOLL_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 
 # What Atoll's own code is compiled with. Its users need none of this.
