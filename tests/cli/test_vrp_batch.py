@@ -101,6 +101,7 @@ def test_tours_stay_tours(atoll):
         (" capacity 60", " capacity nan", "'nan' is not supported"),
         (" capacity 60", " capacity 1", "a vehicle that serves only customer"),
         (" service 0", " service,0,,", "the cell after '0' is empty"),
+        ("depots 100", "depots 1e20", "place 0 lies too far out"),
         (" tw 0 1200", " tw 1200 0", "the closing time of place 0 is 0"),
         ("\n", " output 0 21 0\n", "the solution has the customer 21"),
     ],
