@@ -85,6 +85,11 @@ def test_a_key_of_routing_makes_standard_input_a_batch_of_fleets(atoll):
         assert atoll.solve("batch", "-", *BRIEF, stdin=lines)["problem"] == "vrp"
 
 
+def test_a_tour_with_a_capacity_stays_a_tour(atoll):
+    text = "CAPACITY: 0\n" + write_cities(atoll.folder / "tour.txt", 9).read_text()
+    assert atoll.solve("batch", write(atoll, "tour.txt", text)).text("tours.txt").count("\n") == 1
+
+
 def test_tours_stay_tours(atoll):
     write(atoll, "mixed/a.vrp", vrplib(DAYS[0]))
     write_cities(atoll.folder / "mixed/b.tsp", 9)
@@ -144,6 +149,16 @@ def test_an_instance_without_a_solution_fails_the_batch_but_not_the_others(atoll
     failed, solved = (atoll.folder / "run/routes.txt").read_text().splitlines()
     assert failed == "" and checked_cost(DAYS[0], routes_in(solved)) > 0
     assert "a,4,inf," in (atoll.folder / "run/lengths.csv").read_text()
+
+
+def test_a_batch_that_is_stopped_names_an_instance_without_a_solution(atoll):
+    tight = write(atoll, "a.vrp", vrplib([DAYS[0][0], *[(103, 104, 6, 0, 500, 0)] * 3], 10, VEHICLES=2))
+    others = write(atoll, "days.txt", [neural_line(DAYS[0])] * 3000)
+    job = atoll.start("batch", tight, others, "device=cpu", "threads=1", "output=run")
+    journal = atoll.folder / "run/journal"
+    wait_until(lambda: journal.exists() and journal.stat().st_size > 500, job)
+    job.send_signal(signal.SIGUSR1)
+    assert "a.vrp, there are 3 routes, and 2 vehicles" in atoll.wait(job, status=75).stderr
 
 
 def test_ranks_and_a_killed_batch_give_the_same_routes(atoll):

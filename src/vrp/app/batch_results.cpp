@@ -84,11 +84,14 @@ Output write_batch_results(BatchInput& input, Journal& journal, const std::files
   if (next_index != journal.instances()) throw BatchChanged();
   routes.commit();
   lengths.commit();
-  if (!failures.empty() && session.summary().stopped_by == StopReason::kConverged) {
-    throw RunError(fmt::format(
+  if (!failures.empty()) {
+    const std::string message = fmt::format(
         "no solution was found for {} instance(s), which have inf in lengths.csv: {}; add vehicles, or raise "
         "vrp.cooling",
-        failures.size(), summarise(failures)));
+        failures.size(), summarise(failures));
+    if (session.summary().stopped_by == StopReason::kConverged) throw RunError(message);
+    // They count among the unsolved below, but a resume will not try them again.
+    session.observer().warn(message);
   }
   tally.describe("solutions", "routes.txt", session.observer());
   return {tally.fields(), fmt::format("{:.10g}\n", tally.mean())};

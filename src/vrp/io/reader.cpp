@@ -66,13 +66,15 @@ void Cursor::read_window(std::string_view opens, std::string_view closes, Stop& 
 bool looks_like_instance(std::string_view opening) {
   Cursor cursor(opening, {});
   if (is_solomon(cursor)) return true;
+  bool has_capacity = false;
   for (; !cursor.line().empty() && !cursor.is_at_numbers(); cursor.advance()) {
     const std::string line = to_upper(cursor.line());
     const std::string_view key = trim(std::string_view(line).substr(0, line.find(':')));
-    if (key != line && (key == "CAPACITY" || (key == "TYPE" && line.find("VRP") != std::string::npos)))
-      return true;
+    if (key == line) continue;
+    if (key == "TYPE") return line.find("VRP") != std::string::npos;
+    has_capacity |= key == "CAPACITY";
   }
-  return false;
+  return has_capacity;
 }
 
 Instance with_format(Instance instance, std::optional<PointFormat> format) {

@@ -12,7 +12,7 @@ namespace Atoll::vrp {
 // What an instance's coordinates are.
 enum class PointFormat { kPlane, kLatitudeFirst, kLongitudeFirst };
 
-// Whether a text begins as Solomon's does, or as VRPLIB with a fleet's keys.
+// Whether a text begins as Solomon's does, or as VRPLIB with a fleet's TYPE, or with a CAPACITY and no TYPE.
 bool looks_like_instance(std::string_view opening);
 
 // Puts the points on the globe, if the format says so. Throws InputError if they do not fit there.
