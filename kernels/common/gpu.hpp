@@ -139,6 +139,16 @@ class DeviceBuffer : public Array<T> {
   }
 };
 
+// The buffer's items, after it has been replaced if it was too small. A new one has some to spare.
+template <class T>
+T* at_least(std::size_t size, DeviceBuffer<T>& buffer) {
+  if (buffer.size() < size) {
+    buffer = {};
+    buffer = DeviceBuffer<T>(size + size / 4);
+  }
+  return buffer.data();
+}
+
 // Host memory. When pinned, copies of it overlap with kernels, and kernels on any device may address it.
 template <class T>
 class HostBuffer : public Array<T> {

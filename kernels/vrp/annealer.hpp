@@ -4,19 +4,10 @@
 #pragma once
 
 #include "kernels/vrp/board.hpp"
+#include "kernels/vrp/crew.hpp"
 #include "kernels/vrp/recreate.hpp"
 
 namespace Atoll::vrp {
-
-// The crew of a CPU's thread. A GPU's is a block of warps.
-struct SerialCrew {
-  using Team = SerialTeam;
-  // It divides a trial's width.
-  static constexpr int size() { return 1; }
-  // Of the calling team.
-  static constexpr int index() { return 0; }
-  static void sync() {}
-};
 
 // What one team works in.
 template <class Link, bool kTimed>
@@ -26,6 +17,7 @@ struct MoveScratch {
   Link removed[kMaxRemoved];
 };
 
+// The crew's size must divide a trial's width.
 template <class Crew, class Link, bool kTimed>
 class Annealer {
  public:

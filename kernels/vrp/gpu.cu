@@ -1,6 +1,5 @@
 #include "kernels/common/arena.hpp"
 #include "kernels/common/check.cuh"
-#include "kernels/common/team.cuh"
 #include "kernels/vrp/annealer.hpp"
 #include "kernels/vrp/devices.hpp"
 
@@ -10,13 +9,6 @@ namespace {
 using Link = std::uint16_t;
 
 constexpr int kWarpsPerTable = 16;
-
-struct BlockCrew {
-  using Team = WarpTeam;
-  __device__ static int size() { return blockDim.x / kWarpSize; }
-  __device__ static int index() { return threadIdx.x / kWarpSize; }
-  __device__ static void sync() { __syncthreads(); }
-};
 
 // The regions of a launch, from `first` on.
 struct DeviceRegions {
@@ -77,16 +69,6 @@ int resident_warps() {
   const gpu::Grid grid = grid_for<kTimed>(1, kMaxWidth);
   return gpu::resident_blocks(anneal_regions<kTimed>, grid.threads, grid.shared_bytes) * grid.threads /
          kWarpSize;
-}
-
-// With some to spare, since the sizes vary.
-template <class T>
-T* at_least(std::size_t size, gpu::DeviceBuffer<T>& buffer) {
-  if (buffer.size() < size) {
-    buffer = {};
-    buffer = gpu::DeviceBuffer<T>(size + size / 4);
-  }
-  return buffer.data();
 }
 
 // Calls visit(pointer, length) for each array that the model has.

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "kernels/common/team.hpp"
+#include "kernels/vrp/annealing.hpp"
 #include "kernels/vrp/legs.hpp"
 
 namespace Atoll::vrp {
@@ -15,7 +16,6 @@ namespace Atoll::vrp {
 inline constexpr int kMaxPositions = 256;
 inline constexpr int kMaxRoutes = 95;
 inline constexpr int kMaxNodes = round_up(kMaxPositions + kMaxRoutes, kWarpSize);
-inline constexpr int kMaxWidth = 32;
 
 // What each customer of a surplus route costs. It is more than any detour.
 inline constexpr int kToll = 2 * kMaxLeg;
@@ -91,22 +91,6 @@ ATOLL_HD void tabulate(const Team& team, const Model& model, const Region& regio
       tables[1].rows[position][node] = node < nodes ? model.legs.cost(region.place[node], place) : 0;
   }
 }
-
-// How a region is annealed.
-struct Annealing {
-  int rounds;
-  int width;                // the moves that a round tries side by side, up to kMaxWidth
-  float temperature = 0;    // at first, in mean legs between the region's customers
-  float cooling = 1;        // its factor from round to round
-  bool keeps_best = false;  // rather than the last state
-};
-
-// One annealing of a region.
-struct Trial {
-  int region;
-  std::uint32_t seed;
-  Annealing annealing;
-};
 
 // Routes that keep the region's limits.
 struct Outcome {

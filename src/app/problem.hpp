@@ -32,6 +32,8 @@ struct Captions {
   std::string measure = "Fitness";  // what `best` is
   int digits = 9;
   std::optional<std::pair<std::string, double>> unbiased = {};  // a figure that matters more than `best`
+  // Of the answer, before `best` and after it.
+  html::Figures first_figures = {};
   html::Figures more_figures = {};
   // The command that repeats the run, and what it asks of the hardware besides the kind of device.
   std::string program = "atoll";

@@ -13,7 +13,7 @@ atoll_layer(tsp_passes
     regions/region_solvers.cpp regions/regions.cpp regions/restarts.cpp regions/whole_graphs.cpp
     regions/whole_pass.cpp)
 atoll_layer(tsp_io
-  SOURCES io/batch_line.cpp io/batch_reader.cpp io/reader.cpp io/route_files.cpp io/tour_file.cpp io/tsplib.cpp)
+  SOURCES io/batch_line.cpp io/batch_reader.cpp io/reader.cpp io/route_files.cpp io/tour_file.cpp)
 atoll_layer(tsp_app
   SOURCES app/batch_input.cpp app/batch_results.cpp app/batch_view.cpp app/bound_text.cpp app/commands.cpp
     app/input.cpp app/keys.cpp app/problem.cpp app/results.cpp app/route_view.cpp)

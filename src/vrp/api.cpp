@@ -6,6 +6,8 @@
 
 #include "vrp/batch/route_batch.hpp"
 #include "vrp/checks.hpp"
+#include "vrp/rich/checks.hpp"
+#include "vrp/rich/solve.hpp"
 #include "vrp/solve.hpp"
 
 namespace Atoll {
@@ -30,17 +32,41 @@ class InstancesInMemory : public vrp::RouteBatch {
   std::size_t next_ = 0;
 };
 
+vrp::DayPlan plan_day(vrp::Day day, Options& options, Session& session) {
+  const vrp::rich::Audit audit =
+      vrp::rich::search_day(vrp::rich::checked_day(std::move(day)), options, session);
+  vrp::rich::require_complete(audit);
+  return audit.plan;
+}
+
+VrpPlan balance(const vrp::Instance& instance, Options& options, Session& session) {
+  const vrp::Instance checked = vrp::checked_instance(instance, options.vrp, options.data_checks());
+  if (options.vrp.initial) std::erase(*options.vrp.initial, vrp::Route());
+  vrp::DayPlan plan = plan_day(vrp::rich::day_of(checked, options.vrp), options, session);
+  std::erase(plan.routes, vrp::Route());
+  return {std::move(plan.routes), plan.cost};
+}
+
 }  // namespace
 
 VrpResult solve(const vrp::Instance& instance, const Options& options, Observer& observer,
                 Communicator* communicator) {
   return solve_in_new_session(
       options, observer, communicator, vrp::check_options, [&](Options& resolved, Session& session) {
+        if (resolved.vrp.objective == vrp::Objective::kBalance)
+          return VrpResult{balance(instance, resolved, session), {}};
         const vrp::Task task(instance, resolved.vrp, resolved.data_checks(), session.placement().threads);
         vrp::Answer answer = vrp::search_routes(task, resolved, session);
         answer.require_solution();
         return VrpResult{{std::move(answer.routes), answer.cost}, {}};
       });
+}
+
+DayResult solve(const vrp::Day& day, const Options& options, Observer& observer, Communicator* communicator) {
+  return solve_in_new_session(options, observer, communicator, vrp::check_options,
+                              [&](Options& resolved, Session& session) {
+                                return DayResult{plan_day(day, resolved, session), {}};
+                              });
 }
 
 VrpBatchResult solve(const std::vector<vrp::Instance>& batch, const Options& options, Observer& observer,

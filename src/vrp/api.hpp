@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "all_options.hpp"
-#include "vrp/instance.hpp"
+#include "vrp/day.hpp"
 
 namespace Atoll {
 
@@ -16,6 +16,10 @@ struct VrpPlan {
 };
 
 struct VrpResult : VrpPlan {
+  RunSummary run;
+};
+
+struct DayResult : vrp::DayPlan {
   RunSummary run;
 };
 
@@ -32,6 +36,10 @@ struct VrpBatchResult {
 // get the result.
 VrpResult solve(const vrp::Instance& instance, const Options& options = {},
                 Observer& observer = Observer::none(), Communicator* communicator = nullptr);
+
+// Likewise. `options.vrp.initial` has a route for each vehicle, of which all that still fits is kept.
+DayResult solve(const vrp::Day& day, const Options& options = {}, Observer& observer = Observer::none(),
+                Communicator* communicator = nullptr);
 
 // An instance's plan depends on its own data and on the options alone. Every instance is checked before any
 // is solved.

@@ -77,6 +77,8 @@ void check_batch_options(const Options& options) {
   constexpr const char* kCools =
       "each instance of a batch cools once; set vrp.cooling for more or less effort";
   check_options(options);
+  refuse_if(options.vrp.objective == Objective::kBalance, "vrp.objective",
+            "a batch takes cost or vehicles; balance each instance with `atoll vrp`");
   refuse_if(!options.stop.converged.value_or(true), "stop.converged", kCools);
   refuse_if(options.stop.stall.has_value(), "stop.stall", kCools);
   refuse_if(options.batch.seeds.has_value(), "batch.seeds", kCools);

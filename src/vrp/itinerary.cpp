@@ -7,13 +7,9 @@
 #include <span>
 #include <utility>
 
+#include "vrp/scales.hpp"
+
 namespace Atoll::vrp {
-namespace {
-
-// Allows for the rounding of a sum of decimals.
-bool exceeds(double value, double limit) { return value > limit + 1e-6 + 1e-12 * std::abs(limit); }
-
-}  // namespace
 
 Legs legs_of(const Instance& instance, const VrpOptions& options) {
   const bool is_matrix = instance.places.norm == geo::Norm::kMatrix;

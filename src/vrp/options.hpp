@@ -13,7 +13,7 @@ namespace vrp {
 using Route = std::vector<int>;
 using Routes = std::vector<Route>;
 
-enum class Objective { kCost, kVehicles };
+enum class Objective { kCost, kVehicles, kBalance };
 
 }  // namespace vrp
 

@@ -1,18 +1,15 @@
 #include "vrp/population.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 #include <utility>
 
+#include "vrp/cooling.hpp"
 #include "vrp/crossover.hpp"
 
 namespace Atoll::vrp {
 namespace {
 
-// Temperatures are in mean legs. A search that starts cool still falls to this share of its start.
-constexpr double kFinalTemperature = 0.07;
-constexpr double kMaxFinalShare = 0.2;
 // Each trial of a member that breeds falls from this one to the final one.
 constexpr float kBreedingTemperature = 0.3F;
 // The search opens cool for this share, so that a run which is stopped while it is hot has good routes.
@@ -30,21 +27,6 @@ constexpr double kChanceToDissolve = 0.12;
 constexpr int kStages = 20;
 constexpr int kFirstStageOfSelection = 9;
 constexpr int kMembersPerCopy = 5;
-
-// The same on any machine, as std::pow is not. The exponent is from 0 to 1.
-double power(double base, double exponent) {
-  constexpr int kBits = 30;
-  double result = 1;
-  for (int bit = 0; bit < kBits; ++bit) {
-    base = std::sqrt(base);
-    exponent *= 2;
-    if (exponent >= 1) {
-      result *= base;
-      exponent -= 1;
-    }
-  }
-  return result;
-}
 
 int stage_of(const Plan& plan) { return static_cast<int>(plan.progress * kStages); }
 
@@ -96,8 +78,7 @@ Plan Population::plan(std::int64_t generation, double progress) const {
     plan.donor_offset = 1 + Random(plan.random_key, 0, Purpose::kPairing).below(size() - 1);
     return plan;
   }
-  const double first = options_.temperature.value();
-  const double temperature = first * power(std::min(kFinalTemperature / first, kMaxFinalShare), annealed);
+  const double temperature = cooled(options_.temperature.value(), annealed);
   annealing.temperature =
       static_cast<float>(progress < kOpeningShare ? std::min(temperature, kOpeningTemperature) : temperature);
   if (annealing.keeps_best) plan.cutting.chance_to_dissolve = 0;

@@ -10,6 +10,7 @@
 #include "engine/options.hpp"
 #include "support/hash.hpp"
 #include "vrp/itinerary.hpp"
+#include "vrp/scales.hpp"
 
 namespace Atoll::vrp {
 namespace {
@@ -20,13 +21,6 @@ constexpr double kServicesInRange = 256;
 // The search pays at least so many of the longest legs for a road that is missing.
 constexpr double kLegsPerMissingRoad = 16;
 constexpr double kMaxRoundingError = 0.15;
-constexpr double kMaxBlur = 0.01;
-
-// The greatest power of ten that keeps the value within the limit.
-double scale_for(double value, double limit) {
-  constexpr double kMaxDigits = 12;
-  return std::pow(10.0, std::min(std::floor(std::log10(limit / value)), kMaxDigits));
-}
 
 // No leg is longer.
 double bound_on_legs(const Instance& instance, const Legs& legs) {

@@ -8,6 +8,7 @@
 #include "engine/stopping.hpp"
 #include "support/hash.hpp"
 #include "support/stopwatch.hpp"
+#include "vrp/cooling.hpp"
 #include "vrp/crossover.hpp"
 
 namespace Atoll::vrp {
@@ -48,7 +49,10 @@ bool MemeticSearch::answers_for(int member) const {
 }
 
 Advance MemeticSearch::advance(std::int64_t generation, double seconds) {
-  if (!plan_) begin_generation(plan_.emplace(population_.plan(generation, progress_of(generation, seconds))));
+  if (!plan_) {
+    const double progress = progress_of(generation, seconds, options_, stop_, context_.communicator);
+    begin_generation(plan_.emplace(population_.plan(generation, progress)));
+  }
   Stopwatch watch;
   runner_.run_some(generation_);
   context_.timing.evaluate += watch.lap();
@@ -63,13 +67,6 @@ bool MemeticSearch::cut_short() {
   const std::optional<Plan> plan = std::exchange(plan_, std::nullopt);
   if (plan) end_generation(*plan);
   return plan.has_value();
-}
-
-// A search that goes on after its cooling is heated again.
-double MemeticSearch::progress_of(std::int64_t generation, double seconds) {
-  if (const std::optional<int>& cooling = options_.cooling)
-    return static_cast<double>((generation - 1) % *cooling + 1) / *cooling;
-  return std::min(context_.communicator.all_gather_values(seconds).front() / stop_.seconds.value(), 1.0);
 }
 
 void MemeticSearch::begin_generation(const Plan& plan) {

@@ -34,7 +34,6 @@ class MemeticSearch : public Search {
   bool answers_for(int member) const;
 
   // These are collective.
-  double progress_of(std::int64_t generation, double seconds);
   void begin_generation(const Plan& plan);
   void end_generation(const Plan& plan);
   // Returns the index of the best member.

@@ -37,7 +37,8 @@ std::string absolute_path(const std::filesystem::path& path) {
 }
 
 bool holds_paths(const Key& key) {
-  return key.field.type() == Type::kPath || key.field.type() == Type::kPathList;
+  return key.field.type() == Type::kPath || key.field.type() == Type::kCountOrPath ||
+         key.field.type() == Type::kPathList;
 }
 
 // Measured as it will be stored, or a run could write a checkpoint that it cannot open.

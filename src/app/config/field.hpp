@@ -28,6 +28,7 @@ enum class Type {
   kDuration,
   kText,
   kPath,
+  kCountOrPath,
   kIntegerList,
   kPathList,
   kTextList,
@@ -36,6 +37,8 @@ enum class Type {
 
 template <class T>
 using Choices = std::vector<std::pair<std::string, T>>;
+
+using CountOrPath = std::variant<int, std::filesystem::path>;
 
 // The member may be a std::optional, which is empty for an unset key. It must outlive the field.
 class Field {
@@ -74,6 +77,21 @@ class Field {
     bind(
         member, [](bool typed) { return Value(typed); },
         [](const Value& value) { return std::get<bool>(value); });
+  }
+
+  explicit Field(std::optional<CountOrPath>& member) : type_(Type::kCountOrPath) {
+    bind(
+        member,
+        [](const CountOrPath& typed) {
+          const int* const count = std::get_if<int>(&typed);
+          return count != nullptr ? Value(std::int64_t{*count})
+                                  : Value(std::get<std::filesystem::path>(typed).string());
+        },
+        [](const Value& value) {
+          const auto* const count = std::get_if<std::int64_t>(&value);
+          return count != nullptr ? CountOrPath(static_cast<int>(*count))
+                                  : CountOrPath(std::get<std::string>(value));
+        });
   }
 
   // Lists, which are empty for an unset key.

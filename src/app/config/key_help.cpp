@@ -30,6 +30,8 @@ std::string accepted_values(const Key& key) {
       return "seconds or HH:MM:SS";
     case Type::kPath:
       return "a path";
+    case Type::kCountOrPath:
+      return "an integer" + describe(key.bounds) + ", or a path";
     case Type::kPathList:
       return "a path or a list of paths";
     case Type::kIntegerList:

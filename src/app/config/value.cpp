@@ -121,6 +121,9 @@ std::optional<Value> parse_value(const Key& key, std::string_view text) {
       return parse_list(key, text);
     case Type::kText:
       return is_utf8 ? parse_text(key, text) : std::nullopt;
+    case Type::kCountOrPath:
+      if (parse_real(text)) return parse_numeric(key, text);
+      [[fallthrough]];
     case Type::kPath:
     case Type::kPathList:
       return parse_text(key, decode_path(text));

@@ -77,10 +77,15 @@ std::string card(std::string_view title, std::string_view html, Width width) {
   return fmt::format("<section class=\"{}\"><h2>{}</h2>\n{}</section>\n", style, escape(title), html);
 }
 
+std::string part(std::string_view title, std::string_view subtitle) {
+  return fmt::format("<div class=\"full\"><h2 class=\"part\">{}</h2>\n{}</div>\n", escape(title),
+                     paragraph(subtitle));
+}
+
 std::string page(std::string_view title, std::string_view subtitle, std::string_view html) {
   return fmt::format(
       "{0}<style>\n{1}</style>\n<title>{2}</title>\n<h1>{2}</h1>\n{3}<main>\n{4}</main>\n</html>\n", kHead,
-      assets::kStyleSheet, escape(title), paragraph(subtitle), html);
+      assets::kStyleSheet, escape(title), subtitle.empty() ? "" : paragraph(subtitle), html);
 }
 
 }  // namespace Atoll::html

@@ -27,6 +27,10 @@ std::string figures(const Figures& items);
 enum class Width { kHalf, kFull, kTall };
 std::string card(std::string_view title, std::string_view html, Width width = Width::kHalf);
 
+// The heading over the cards that follow.
+std::string part(std::string_view title, std::string_view subtitle);
+
+// The subtitle may be empty.
 std::string page(std::string_view title, std::string_view subtitle, std::string_view html);
 
 }  // namespace Atoll::html

@@ -106,18 +106,28 @@ std::string repeat_card(const RunRecord& run, const Captions& captions) {
   return html::card("Repeat this run", html::code(command) + html::paragraph(promise) + config);
 }
 
-std::string headlines(const RunRecord& run, const Captions& captions) {
-  html::Figures figures;
+std::string answer_figures(const RunRecord& run, const Captions& captions) {
+  html::Figures figures = captions.first_figures;
   if (const auto& unbiased = captions.unbiased)
     figures.emplace_back(unbiased->first, number(unbiased->second, captions.digits));
   figures.emplace_back(captions.measure, number(figure(run, "best"), captions.digits));
-  figures.emplace_back("Seconds", number(figure(run, "seconds"), 3));
-  figures.emplace_back(is_batch(run.config) ? "Instances solved" : "Generations",
-                       number(figure(run, "generations")));
-  figures.emplace_back("Evaluations", number(figure(run, "evaluations")));
-  figures.emplace_back("Stopped by", word(run, "stopped_by"));
   figures.insert(figures.end(), captions.more_figures.begin(), captions.more_figures.end());
   return html::figures(figures);
+}
+
+std::string search_figures(const RunRecord& run) {
+  return html::figures(
+      {{"Seconds", number(figure(run, "seconds"), 3)},
+       {is_batch(run.config) ? "Instances solved" : "Generations", number(figure(run, "generations"))},
+       {"Evaluations", number(figure(run, "evaluations"))},
+       {"Stopped by", word(run, "stopped_by")}});
+}
+
+std::string search_setting(const RunRecord& run) {
+  std::string text = fmt::format("Atoll {} · seed {:.0f} · ", word(run, "version"), figure(run, "seed"));
+  if (!is_batch(run.config))
+    text += counted(run, "population", "individual") + " on " + counted(run, "islands", "island") + " · ";
+  return text + counted(run, "ranks", "rank") + " · " + hardware_of(run);
 }
 
 std::string progress_cards(const RunRecord& run) {
@@ -154,18 +164,12 @@ void check_alike(const RunRecord& run, const char* what, const std::string& own,
 std::string run_report(const RunRecord& run, std::optional<std::string> cards) {
   return reading_result(run, [&] {
     const Captions captions = run.mode->captions(run.result);
-    std::string body = headlines(run, captions);
+    std::string body = answer_figures(run, captions);
     body += cards ? std::move(*cards) : run.mode->cards(run.result, run.folder);
-    std::string subtitle =
-        fmt::format("Atoll {} · seed {:.0f} · ", word(run, "version"), figure(run, "seed"));
-    if (!is_batch(run.config)) {
-      body += progress_cards(run);
-      subtitle +=
-          counted(run, "population", "individual") + " on " + counted(run, "islands", "island") + " · ";
-    }
+    body += html::part("The search", search_setting(run)) + search_figures(run);
+    if (!is_batch(run.config)) body += progress_cards(run);
     body += time_card(run) + repeat_card(run, captions);
-    return html::page(subject_of(run), subtitle + counted(run, "ranks", "rank") + " · " + hardware_of(run),
-                      body);
+    return html::page(subject_of(run), "", body);
   });
 }
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "io/headings.hpp"
+#include "support/text.hpp"
 #include "tsp/app/batch_results.hpp"
 #include "tsp/app/input.hpp"
 #include "tsp/app/results.hpp"
@@ -43,6 +45,22 @@ Json tour_fields(const Answer& answer, const Options& options) {
   return fields;
 }
 
+// A table with loads or windows is more likely a fleet's.
+void point_to_fleets(const std::vector<ExtraColumn>& columns, Observer& observer) {
+  const auto found = std::ranges::find_if(columns, [](const ExtraColumn& column) {
+    return mentions(column.heading, {"DEMAND", "LOAD", "WEIGHT", "KG", "VOLUME", "PALLETS", "PARCELS",
+                                     "BOXES", "QUANTITY", "QTY", "WINDOW", "SLOT", "EARLIEST", "LATEST",
+                                     "OPENS", "CLOSES", "READY", "DUE", "DEADLINE"}) ||
+           (mentions(column.heading, {"FROM", "TO", "UNTIL", "START", "END"}) &&
+            std::ranges::any_of(column.cells,
+                                [](const std::string& cell) { return cell.find(':') != std::string::npos; }));
+  });
+  if (found == columns.end()) return;
+  observer.note(fmt::format(
+      "one tour keeps no loads or windows, as column {} may have; `atoll vrp` plans for vehicles that do",
+      quote(found->heading)));
+}
+
 class TourMode : public Mode {
  public:
   CommonOptions& options() override { return settings_.options; }
@@ -63,6 +81,7 @@ class TourMode : public Mode {
     const Stopwatch reading;
     const ParseResult parsed = read_instance(settings_, config, &session.placement());
     const Instance& instance = parsed.instance;
+    point_to_fleets(parsed.extra_columns, observer);
     if (std::optional<double>& budget = options.stop.seconds) {
       const double root_seconds = session.communicator().all_gather_values(reading.seconds()).front();
       budget = budget_before_writing(*budget, instance.size, root_seconds);

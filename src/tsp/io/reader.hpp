@@ -21,8 +21,4 @@ struct ParseResult {
 ParseResult parse_instance(std::string bytes, const std::filesystem::path& file, ReadOptions options = {});
 ParseResult read_instance(const std::filesystem::path& file, const ReadOptions& options = {});
 
-// Their step for a text in TSPLIB's format. The nodes are numbered from 1, or from 0 if one of them is.
-geo::ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file,
-                             const ReadOptions& options, std::vector<Edge>& fixed_edges);
-
 }  // namespace Atoll::tsp

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include "app/report/batch_cards.hpp"
+#include "app/report/csv_rows.hpp"
 #include "io/output_file.hpp"
 #include "vrp/app/batch_results.hpp"
+#include "vrp/app/day_cards.hpp"
+#include "vrp/app/day_run.hpp"
 #include "vrp/checks.hpp"
 #include "vrp/io/route_files.hpp"
 #include "vrp/solve.hpp"
@@ -21,12 +24,49 @@ class RoutingMode : public Mode {
   Keys keys() override { return routing_keys(settings_); }
   void check(const Config& /*config*/) override { check_options(settings_.options); }
   std::vector<std::string> result_files() const override {
-    return {"best.sol", "routes.csv", "routes.geojson"};
+    return {"best.sol", "plan.json", "routes.csv", "routes.geojson", "unassigned.csv"};
   }
 
   Output run(const Config& config, Session& session, const std::filesystem::path& folder) override {
+    Input input = read_input(settings_, config, session.placement().threads);
+    if (auto* const day = std::get_if<LabelledDay>(&input))
+      return run_day(std::move(*day), settings_, session, folder);
+    return run_instance(std::get<Instance>(std::move(input)), session, folder);
+  }
+
+  Captions captions(const Json& result) const override {
+    html::Figures figures{{"Vehicles", html::number(result.at("vehicles").get<double>())}};
+    const std::string roughly = result.value("estimated", false) ? ", estimated" : "";
+    if (result.contains("kilometres"))
+      figures.emplace_back("Kilometres" + roughly,
+                           html::number(std::round(result.at("kilometres").get<double>())));
+    if (result.contains("hours"))
+      figures.emplace_back("Hours" + roughly, fmt::format("{:.1f}", result.at("hours").get<double>()));
+    if (result.contains("longest_workload"))
+      figures.emplace_back("Left out", html::number(result.at("unassigned").get<double>()));
+    return {.measure = "Cost",
+            .digits = result.contains("hours") ? 6 : 9,
+            .first_figures = figures,
+            .why_unrepeatable = result.at("cooled_by") == "clock"
+                                    ? "The clock set the temperature, so another run will differ. One with "
+                                      "vrp.cooling repeats exactly."
+                                    : ""};
+  }
+
+  std::string cards(const Json& result, const std::filesystem::path& folder) const override {
+    if (!std::filesystem::exists(folder / "routes.csv")) return "";
+    if (!result.contains("longest_workload")) return routes_cards(folder / "routes.csv");
+    std::string cards;
+    const std::filesystem::path file = folder / "plan.json";
+    if (const auto fault = read_json(read_text(file, kAlwaysUtf8),
+                                     [&](const Json& plan) { cards = day_cards(PlanView(plan)); }))
+      throw InputError(file, *fault + kRemedy);
+    return cards;
+  }
+
+ private:
+  Output run_instance(Instance read, Session& session, const std::filesystem::path& folder) {
     Options& options = settings_.options;
-    Instance read = with_format(read_instance(config.text("vrp.file"), config.encoding()), settings_.format);
     const int customers = read.places.size - 1;
     if (settings_.initial) options.vrp.initial = read_solution(*settings_.initial, read);
     session.observer().note(fmt::format("read {} customers", customers));
@@ -42,13 +82,7 @@ class RoutingMode : public Mode {
     if (!session.communicator().is_root()) return {};
 
     const Instance& instance = task.instance();
-    Output output{{{"best", nullptr},
-                   {"population", options.vrp.members.value_or(1)},
-                   {"instance", instance.places.name},
-                   {"customers", customers},
-                   {"vehicles", 0},
-                   {"unassigned", customers},
-                   {"cooled_by", options.vrp.cooling ? "generations" : "clock"}}};
+    Output output{routing_fields(options.vrp, instance.places.name, customers)};
     if (!answer.violations.empty()) {
       session.observer().warn("there is no solution yet: in the best routes, " + answer.violations.front());
       return output;
@@ -64,20 +98,6 @@ class RoutingMode : public Mode {
     return output;
   }
 
-  Captions captions(const Json& result) const override {
-    return {.measure = "Cost",
-            .more_figures = {{"Vehicles", html::number(result.at("vehicles").get<double>())}},
-            .why_unrepeatable = result.at("cooled_by") == "clock"
-                                    ? "The clock set the temperature, so another run will differ. One with "
-                                      "vrp.cooling repeats exactly."
-                                    : ""};
-  }
-
-  std::string cards(const Json& /*result*/, const std::filesystem::path& folder) const override {
-    return std::filesystem::exists(folder / "routes.csv") ? routes_cards(folder / "routes.csv") : "";
-  }
-
- private:
   Settings settings_;
 };
 
@@ -108,13 +128,19 @@ class RoutingBatchMode : public Mode {
 }  // namespace
 
 Problem problem() {
-  return {.name = "vrp",
-          .single = [] { return std::make_unique<RoutingMode>(); },
-          .batch = [] { return std::make_unique<RoutingBatchMode>(); },
-          .recognises_batch = holds_fleets,
-          .command = RunCommand{"vrp", "Route a fleet with capacities and time windows", "FILE", "vrp.file"},
-          .add_other_commands = add_cost_command,
-          .examples = "  atoll vrp deliveries.vrp stop.seconds=10      routes for a fleet\n"};
+  return {
+      .name = "vrp",
+      .single = [] { return std::make_unique<RoutingMode>(); },
+      .batch = [] { return std::make_unique<RoutingBatchMode>(); },
+      .recognises_batch = holds_fleets,
+      .command = RunCommand{"vrp", "Plan a fleet's routes from a table of stops, VROOM's JSON or VRPLIB",
+                            "FILE", "vrp.file"},
+      .add_other_commands =
+          [](CommandLine& line) {
+            add_cost_command(line);
+            add_vroom_command(line);
+          },
+      .examples = "  atoll vrp orders.csv vrp.vehicles=vans.csv vrp.speed=30    a sheet for each driver\n"};
 }
 
 }  // namespace Atoll::vrp

@@ -7,8 +7,8 @@ namespace Atoll::vrp {
 
 Problem problem();
 
-// `atoll cost`.
 void add_cost_command(CommandLine& line);
+void add_vroom_command(CommandLine& line);
 
 // The report's cards for a routes.csv.
 std::string routes_cards(const std::filesystem::path& file);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
-#include "vrp/instance.hpp"
+#include "vrp/io/reader.hpp"
 
 namespace Atoll::vrp {
 
@@ -31,8 +32,13 @@ class Cursor {
   // The same for one that cannot be negative, and for a whole one.
   double amount(std::string_view word, std::string_view what) const;
   int count(std::string_view word, std::string_view what, int least, int most) const;
-  // The current line's, which must be as many as the layout names.
-  std::vector<std::string_view> words(std::string_view layout) const;
+  // The current line's, which must be as many as the layout names, unless that is empty.
+  using Words = std::vector<std::string_view>;
+  Words words(std::string_view layout) const;
+  // Reads the lines of numbers that follow: one for each of so many things, which the first word numbers
+  // from 1.
+  void read_rows(std::string_view thing, int things, std::string_view layout,
+                 const std::function<void(int index, const Words&)>& read);
 
   void read_window(std::string_view opens, std::string_view closes, Stop& stop) const;
 
@@ -44,7 +50,7 @@ class Cursor {
   std::string_view line_;
 };
 
-Instance parse_vrplib(Cursor& cursor, std::size_t text_size);
+VariantInstance parse_vrplib(Cursor& cursor, std::size_t text_size);
 Instance parse_solomon(Cursor& cursor);
 
 }  // namespace Atoll::vrp

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "geo/io/tsplib_document.hpp"
 #include "io/input_file.hpp"
 #include "vrp/checks.hpp"
 #include "vrp/io/formats.hpp"
@@ -50,11 +52,27 @@ int Cursor::count(std::string_view word, std::string_view what, int least, int m
 
 std::vector<std::string_view> Cursor::words(std::string_view layout) const {
   std::vector<std::string_view> found;
-  const std::size_t wanted = split(layout, ' ').size();
+  const std::size_t wanted = layout.empty() ? line_.size() : split(layout, ' ').size();
   for (std::string_view rest = line_; found.size() <= wanted && !trim(rest).empty();)
     found.push_back(take_word(rest));
-  if (found.size() != wanted) fail(fmt::format("this line is {}; write `{}`", quote(line_), layout));
+  if (!layout.empty() && found.size() != wanted)
+    fail(fmt::format("this line is {}; write `{}`", quote(line_), layout));
   return found;
+}
+
+void Cursor::read_rows(std::string_view thing, int things, std::string_view layout,
+                       const std::function<void(int, const Words&)>& read) {
+  std::vector<char> is_listed(things);
+  const std::string what = fmt::format("the {}'s number", thing);
+  int rows = 0;
+  for (advance(); is_at_numbers(); advance(), ++rows) {
+    const Words row = words(layout);
+    const int index = count(row[0], what, 1, things) - 1;
+    if (std::exchange(is_listed[index], 1) != 0) fail(fmt::format("{} {} is listed twice", thing, index + 1));
+    read(index, row);
+  }
+  if (rows < things)
+    fail(fmt::format("the section ends after {} of the {} {}s; give a row for each", rows, things, thing));
 }
 
 void Cursor::read_window(std::string_view opens, std::string_view closes, Stop& stop) const {
@@ -92,15 +110,36 @@ Instance with_format(Instance instance, std::optional<PointFormat> format) {
   return instance;
 }
 
-Instance parse_instance(std::string_view text, const std::filesystem::path& file) {
+bool is_instance_text(std::string_view text) {
+  const Cursor cursor(text, {});
+  const std::string_view line = cursor.line();
+  const std::string_view key = trim(line.substr(0, line.find(':')));
+  const bool has_key =
+      key != line && key.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == std::string_view::npos;
+  return line.empty() || has_key || geo::looks_like_tsplib(text) || is_instance_line(line) ||
+         is_solomon(cursor);
+}
+
+VariantInstance parse_variant_instance(std::string_view text, const std::filesystem::path& file) {
   Cursor cursor(text, file);
   if (cursor.line().empty()) throw InputError(file, "the file is empty; give VRPLIB or Solomon's text");
   if (is_instance_line(cursor.line()))
     cursor.fail("this file has an instance a line; solve it with `atoll batch`");
-  Instance instance = is_solomon(cursor) ? parse_solomon(cursor) : parse_vrplib(cursor, text.size());
-  instance.places.declared = geo::Declared::kAll;
-  if (instance.places.name.empty()) instance.places.name = file.stem().string();
-  return instance;
+  VariantInstance read =
+      is_solomon(cursor) ? VariantInstance{parse_solomon(cursor)} : parse_vrplib(cursor, text.size());
+  geo::Places& places = read.instance.places;
+  places.declared = geo::Declared::kAll;
+  if (places.name.empty()) places.name = file.stem().string();
+  return read;
+}
+
+Instance parse_instance(std::string_view text, const std::filesystem::path& file) {
+  VariantInstance read = parse_variant_instance(text, file);
+  if (read.vary)
+    throw InputError(file,
+                     "a batch takes only like vehicles from one depot, with loads and windows; solve this "
+                     "with `atoll vrp`");
+  return std::move(read.instance);
 }
 
 Instance read_instance(const std::filesystem::path& file, const Encoding& encoding) {

@@ -13,12 +13,40 @@ namespace {
 
 std::string position_text(geo::Point position) { return fmt::format("[{},{}]", position.x, position.y); }
 
-std::string line_geometry(const geo::Places& places, const Route& route) {
-  geo::Point last = geo::geojson_position(places.shown[kDepot]);
+std::string route_geometry(const geo::Places& places, const Route& route) {
+  std::vector<geo::Point> line{geo::geojson_position(places.shown[kDepot])};
+  for (const int place : route) line.push_back(geo::geojson_position(places.shown[place]));
+  line.push_back(line.front());
+  return line_geometry(line);
+}
+
+// Calls read(cursor, the number after any #, the text of the stops) for each line of a route.
+template <class Read>
+void for_each_route(std::string_view text, const std::filesystem::path& file, const Read& read) {
+  bool has_route = false;
+  for (Cursor cursor(text, file); !cursor.line().empty(); cursor.advance()) {
+    const std::string_view line = cursor.line();
+    const std::size_t colon = line.find(':');
+    const std::string head = to_upper(line.substr(0, colon));
+    if (!head.starts_with("ROUTE") || head.starts_with("ROUTES")) continue;
+    if (colon == std::string_view::npos) cursor.fail("write a route as in `Route #1: 3 1 2`");
+    read(cursor, trim(std::string_view(head).substr(head.find_last_of("E#") + 1)), line.substr(colon + 1));
+    has_route = true;
+  }
+  if (!has_route) throw InputError(file, "there is no route; write each as in `Route #1: 3 1 2`");
+}
+
+}  // namespace
+
+std::string point_geometry(geo::Point position) {
+  return R"({"type":"Point","coordinates":)" + position_text(position) + "}";
+}
+
+std::string line_geometry(std::span<const geo::Point> positions) {
+  geo::Point last = positions.front();
   std::string line = position_text(last);
   bool is_cut = false;
-  for (std::size_t at = 0; at <= route.size(); ++at) {
-    const geo::Point next = geo::geojson_position(places.shown[at < route.size() ? route[at] : kDepot]);
+  for (const geo::Point next : positions.subspan(1)) {
     if (geo::crosses_antimeridian(last, next)) {
       const geo::Point cut = geo::antimeridian_cut(last, next);
       line += fmt::format(",{}],[{}", position_text(cut), position_text({-cut.x, cut.y}));
@@ -30,8 +58,6 @@ std::string line_geometry(const geo::Places& places, const Route& route) {
                 : R"({"type":"LineString","coordinates":[)" + line + "]}";
 }
 
-}  // namespace
-
 std::string cost_text(double cost) { return fmt::format("{:.12g}", cost); }
 
 std::string format_solution(const Routes& routes, double cost) {
@@ -42,19 +68,24 @@ std::string format_solution(const Routes& routes, double cost) {
 }
 
 Routes parse_solution(std::string_view text, const std::filesystem::path& file, int customers) {
-  constexpr std::string_view kRoute = "ROUTE";
   Routes routes;
-  for (Cursor cursor(text, file); !cursor.line().empty(); cursor.advance()) {
-    const std::string_view line = cursor.line();
-    const std::size_t colon = line.find(':');
-    const std::string head = to_upper(line.substr(0, colon));
-    if (!head.starts_with(kRoute) || head.starts_with("ROUTES")) continue;
-    if (colon == std::string_view::npos) cursor.fail("write a route as in `Route #1: 3 1 2`");
+  for_each_route(text, file, [&](const Cursor& cursor, std::string_view /*number*/, std::string_view stops) {
     Route& route = routes.emplace_back();
-    for (std::string_view rest = line.substr(colon + 1); !trim(rest).empty();)
-      route.push_back(cursor.count(take_word(rest), "a customer", 1, customers));
-  }
-  if (routes.empty()) throw InputError(file, "there is no route; write each as in `Route #1: 3 1 2`");
+    while (!trim(stops).empty()) route.push_back(cursor.count(take_word(stops), "a customer", 1, customers));
+  });
+  return routes;
+}
+
+Routes parse_numbered_solution(std::string_view text, const std::filesystem::path& file, const Day& day) {
+  Routes routes(day.vehicles.size());
+  for_each_route(text, file, [&](const Cursor& cursor, std::string_view number, std::string_view stops) {
+    if (trim(stops).empty()) return;
+    Route& route =
+        routes[cursor.count(number, "the vehicle's number", 1, static_cast<int>(routes.size())) - 1];
+    if (!route.empty()) cursor.fail("this vehicle has a route already");
+    while (!trim(stops).empty())
+      route.push_back(cursor.count(take_word(stops), "a place", 0, static_cast<int>(day.stops.size()) - 1));
+  });
   return routes;
 }
 
@@ -85,16 +116,15 @@ Routes parse_routes_line(std::string_view line, int customers) {
 std::string format_geojson(const Instance& instance, const Legs& legs, const Routes& routes) {
   std::string text = R"({"type":"FeatureCollection","features":[)";
   const auto add_point = [&](int place, const std::string& more) {
-    text += fmt::format(
-        R"({{"type":"Feature","geometry":{{"type":"Point","coordinates":{}}},"properties":{{"place":{}{}}}}})",
-        position_text(geo::geojson_position(instance.places.shown[place])), place, more);
+    text += fmt::format(R"({{"type":"Feature","geometry":{},"properties":{{"place":{}{}}}}})",
+                        point_geometry(geo::geojson_position(instance.places.shown[place])), place, more);
   };
   add_point(kDepot, "");
   for (std::size_t number = 1; const Route& route : routes) {
     text += fmt::format(
         ",\n"
         R"({{"type":"Feature","geometry":{},"properties":{{"route":{},"length":{}}}}})",
-        line_geometry(instance.places, route), number, cost_text(cost_of(legs, {route})));
+        route_geometry(instance.places, route), number, cost_text(cost_of(legs, {route})));
     for (std::size_t order = 1; const int customer : route) {
       text += ",\n";
       add_point(customer, fmt::format(R"(,"route":{},"order":{})", number, order++));

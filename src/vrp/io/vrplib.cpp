@@ -3,22 +3,40 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 #include <utility>
 
-#include "vrp/io/formats.hpp"
+#include "vrp/io/vrplib_variants.hpp"
 
 namespace Atoll::vrp {
 namespace {
 
 constexpr std::size_t kLeastBytesPerPlace = 4;
 
+// The types, and the section that each must have.
+const std::map<std::string, std::string> kTypes{{"ACVRP", "DEMAND"},
+                                                {"ATSP", ""},
+                                                {"CVRP", "DEMAND"},
+                                                {"CVRPTW", "DEMAND"},
+                                                {"HFVRP", "CAPACITY"},
+                                                {"MDVRP", "VEHICLES_DEPOT"},
+                                                {"MDVRPTW", "VEHICLES_DEPOT"},
+                                                {"MTVRP", "VEHICLES_RELOAD_DEPOT"},
+                                                {"MTVRPTW", "VEHICLES_RELOAD_DEPOT"},
+                                                {"MTVRPTWR", "VEHICLES_RELOAD_DEPOT"},
+                                                {"PCVRP", "PRIZE"},
+                                                {"PCVRPTW", "PRIZE"},
+                                                {"SDVRPTW", "VEHICLES_ALLOWED_CLIENTS"},
+                                                {"TSP", ""},
+                                                {"VRP", "DEMAND"},
+                                                {"VRPSPD", "BACKHAUL"},
+                                                {"VRPTW", "DEMAND"}};
+
 class VrplibParser {
  public:
   VrplibParser(Cursor& cursor, std::size_t text_size) : cursor_(cursor), text_size_(text_size) {}
 
-  Instance parse() {
+  VariantInstance parse() {
     while (!cursor_.line().empty()) {
       std::string_view rest = cursor_.line();
       const std::size_t end = std::min(rest.find_first_of(": \t"), rest.size());
@@ -35,7 +53,9 @@ class VrplibParser {
         cursor_.advance();
       }
     }
-    return finish();
+    finish();
+    if (variants_.empty()) return {std::move(instance_)};
+    return {std::move(instance_), [variants = std::move(variants_)](Day& day) { variants.apply_to(day); }};
   }
 
  private:
@@ -50,9 +70,12 @@ class VrplibParser {
     if (key == "NAME") {
       name_ = value;
     } else if (key == "TYPE") {
-      require_one_of(key, value, {"CVRP", "ACVRP", "VRPTW", "CVRPTW", "VRP"});
-      if (to_upper(value) == "CVRP") instance_.usual_rounding = LegRounding::kNearest;
-      has_windows_ = to_upper(value).ends_with("TW");
+      std::vector<std::string> known;
+      known.reserve(kTypes.size());
+      for (const auto& type : kTypes) known.push_back(type.first);
+      require_one_of(key, value, known);
+      type_ = to_upper(value);
+      if (type_ == "CVRP" || type_ == "TSP") instance_.usual_rounding = LegRounding::kNearest;
     } else if (key == "DIMENSION") {
       size_ = cursor_.count(value, key, 2, geo::kMaxPlaces);
       if (size_ * kLeastBytesPerPlace > text_size_)
@@ -69,15 +92,14 @@ class VrplibParser {
       is_explicit_ = to_upper(value) == "EXPLICIT";
     } else if (key == "EDGE_WEIGHT_FORMAT") {
       require_one_of(key, value, {"FULL_MATRIX", "FUNCTION"});
-    } else if (key != "COMMENT" && key != "NODE_COORD_TYPE" && key != "DISPLAY_DATA_TYPE") {
+    } else if (key != "COMMENT" && key != "NODE_COORD_TYPE" && key != "DISPLAY_DATA_TYPE" &&
+               !variants_.read_key(cursor_, key, value)) {
       refuse_unknown(key);
     }
   }
 
   [[noreturn]] void refuse_unknown(const std::string& key) const {
-    cursor_.fail(quote(key) +
-                 " is not supported; Atoll reads VRPLIB and Solomon's text with one depot, like vehicles, "
-                 "loads, time windows and service times");
+    cursor_.fail(quote(key) + " is not supported; docs/vrp.md lists what Atoll reads of VRPLIB");
   }
 
   void read_section(const std::string& key) {
@@ -103,30 +125,16 @@ class VrplibParser {
     } else if (key == "EDGE_WEIGHT_SECTION") {
       read_matrix();
     } else if (key == "DEPOT_SECTION") {
-      for (cursor_.advance(); cursor_.is_at_numbers(); cursor_.advance()) {
-        if (std::abs(cursor_.number(cursor_.words("place")[0])) != 1)
-          cursor_.fail("only the first place may be a depot");
-      }
-    } else {
+      variants_.read_depots(cursor_, size_);
+    } else if (!variants_.read_section(cursor_, key, size_, instance_.vehicles.value_or(0))) {
       refuse_unknown(key);
     }
   }
 
-  using Words = std::vector<std::string_view>;
+  using Words = Cursor::Words;
 
   void read_rows(std::string_view layout, const std::function<void(int place, const Words&)>& read) {
-    std::vector<char> is_listed(size_);
-    int rows = 0;
-    for (cursor_.advance(); cursor_.is_at_numbers(); cursor_.advance(), ++rows) {
-      const Words words = cursor_.words(layout);
-      const int place = cursor_.count(words[0], "the place's number", 1, size_) - 1;
-      if (std::exchange(is_listed[place], 1) != 0)
-        cursor_.fail(fmt::format("place {} is listed twice", place + 1));
-      read(place, words);
-    }
-    if (rows < size_)
-      cursor_.fail(
-          fmt::format("the section ends after {} of the {} places; give a row for each", rows, size_));
+    cursor_.read_rows("place", size_, layout, read);
   }
 
   void read_matrix() {
@@ -147,11 +155,17 @@ class VrplibParser {
       cursor_.fail(fmt::format("there is no {}; add it, and check that the file is whole", key));
   }
 
-  Instance finish() {
-    for (const char* const key : {"DIMENSION", "EDGE_WEIGHT_TYPE", "CAPACITY", "DEMAND_SECTION"})
-      require(key);
+  void finish() {
+    for (const char* const key : {"DIMENSION", "EDGE_WEIGHT_TYPE"}) require(key);
+    const std::string& section = kTypes.at(type_);
+    if (!section.empty() || seen_.contains("DEMAND_SECTION")) {
+      if (!seen_.contains("CAPACITY_SECTION")) require("CAPACITY");
+      require("DEMAND_SECTION");
+    }
+    if (!section.empty()) require(section + "_SECTION");
+    if (type_.ends_with("TWR")) require("RELEASE_TIME_SECTION");
     require(is_explicit_ ? "EDGE_WEIGHT_SECTION" : "NODE_COORD_SECTION");
-    if (has_windows_) require("TIME_WINDOW_SECTION");
+    if (type_.find("TW") != std::string::npos) require("TIME_WINDOW_SECTION");
     if (!is_explicit_ && (!matrix_.empty() || seen_.contains("DISPLAY_DATA_SECTION")))
       cursor_.fail("a matrix and display data go with EDGE_WEIGHT_TYPE EXPLICIT; set that, or remove them");
     if (!seen_.contains("SERVICE_TIME_SECTION")) {
@@ -161,25 +175,25 @@ class VrplibParser {
         is_explicit_ ? geo::places_from_matrix(size_, std::move(matrix_)) : geo::places_from_points(points_);
     instance_.places.shown = std::move(points_);
     instance_.places.name = name_;
-    return std::move(instance_);
   }
 
   Cursor& cursor_;
   std::size_t text_size_;
+  VrplibVariants variants_;
   std::set<std::string> seen_;
   Instance instance_;
   std::string name_;
   int size_ = 0;
   double service_ = 0;
   bool is_explicit_ = false;
-  bool has_windows_ = false;
+  std::string type_ = "VRP";
   std::vector<geo::Point> points_;
   std::vector<double> matrix_;
 };
 
 }  // namespace
 
-Instance parse_vrplib(Cursor& cursor, std::size_t text_size) {
+VariantInstance parse_vrplib(Cursor& cursor, std::size_t text_size) {
   return VrplibParser(cursor, text_size).parse();
 }
 

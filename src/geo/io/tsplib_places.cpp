@@ -1,4 +1,5 @@
-// TSPLIB problems. Faults are InputErrors that name the file and line.
+#include "geo/io/tsplib_places.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -15,9 +16,8 @@
 #include "io/pieces.hpp"
 #include "support/errors.hpp"
 #include "support/huge_pages.hpp"
-#include "tsp/io/reader.hpp"
 
-namespace Atoll::tsp {
+namespace Atoll::geo {
 namespace {
 
 // TSPLIB's own constants: GEO is in kilometres and GEOM in metres.
@@ -67,7 +67,7 @@ constexpr std::array<WeightFormat, 9> kWeightFormats{{
 }};
 
 template <class Table>
-auto look_up(const geo::TsplibDocument& document, const std::string& key, const Table& table) {
+auto look_up(const TsplibDocument& document, const std::string& key, const Table& table) {
   std::vector<std::string_view> names;
   for (const auto& entry : table) {
     if (entry.name == document.keyword(key)) return entry;
@@ -77,8 +77,8 @@ auto look_up(const geo::TsplibDocument& document, const std::string& key, const 
                                        quote(document.text(key)), fmt::join(names, ", ")));
 }
 
-int read_dimension(const geo::TsplibDocument& document, int most) {
-  geo::Tokeniser words = document.words("DIMENSION");
+int read_dimension(const TsplibDocument& document, int most) {
+  Tokeniser words = document.words("DIMENSION");
   const std::int64_t size = words.integer("DIMENSION");
   if (size < 1 || size > most)
     words.fail(fmt::format("DIMENSION is {}; the limits are 1 and {} cities", size, most));
@@ -86,9 +86,9 @@ int read_dimension(const geo::TsplibDocument& document, int most) {
 }
 
 // Checked before anything is allocated, so that a false DIMENSION costs nothing.
-geo::RecordSection section_of(const geo::TsplibDocument& document, const std::string& name,
-                              std::size_t expected, int cities, int threads) {
-  geo::RecordSection section(document.words(name), threads);
+geo::RecordSection section_of(const TsplibDocument& document, const std::string& name, std::size_t expected,
+                              int cities, int threads) {
+  RecordSection section(document.words(name), threads);
   if (section.words() != expected) {
     document.words(name).fail(
         fmt::format("{} holds {} numbers where {} cities need {}; correct DIMENSION or the section", name,
@@ -108,7 +108,7 @@ bool lists_node_0(std::string_view text) {
 }
 
 // The number of the first node: 1 by the specification, but 0 for some programs.
-int first_node(const geo::TsplibDocument& document, std::string_view type, int threads) {
+int first_node(const TsplibDocument& document, std::string_view type, int threads) {
   const std::vector<std::string_view> pieces =
       split_at_lines(document.text(type == "EXPLICIT" ? "DISPLAY_DATA_SECTION" : "NODE_COORD_SECTION"));
   std::atomic<int> first = 1;
@@ -120,14 +120,13 @@ int first_node(const geo::TsplibDocument& document, std::string_view type, int t
 
 double read_coordinate(geo::Tokeniser& words) {
   const double value = words.real("a coordinate");
-  if (std::abs(value) <= geo::kLargestCoordinate) return value;
+  if (std::abs(value) <= kLargestCoordinate) return value;
   words.fail(
-      fmt::format("{:g} is past the limit of {:g}; rescale the coordinates", value, geo::kLargestCoordinate));
+      fmt::format("{:g} is past the limit of {:g}; rescale the coordinates", value, kLargestCoordinate));
 }
 
 // `city_of` is by record of the section, and a record has `width` words.
-void refuse_repeated_city(const std::vector<int>& city_of, int first, geo::Tokeniser section,
-                          std::size_t width) {
+void refuse_repeated_city(const std::vector<int>& city_of, int first, Tokeniser section, std::size_t width) {
   std::vector<bool> seen(city_of.size());
   for (std::size_t record = 0; record < city_of.size(); ++record) {
     const int city = city_of[record];
@@ -151,10 +150,10 @@ struct Nodes {
   std::vector<double> heights;
 };
 
-Nodes read_nodes(const geo::TsplibDocument& document, const std::string& name, int cities, int first,
+Nodes read_nodes(const TsplibDocument& document, const std::string& name, int cities, int first,
                  bool has_heights, int threads) {
   const std::size_t width = has_heights ? 4 : 3;
-  const geo::RecordSection section = section_of(document, name, cities * width, cities, threads);
+  const RecordSection section = section_of(document, name, cities * width, cities, threads);
   std::vector<int> city_of = vector_in_huge_pages<int>(cities);
   Nodes nodes{vector_in_huge_pages<Point>(cities), vector_in_huge_pages<double>(has_heights ? cities : 0)};
   section.for_each_range(width, [&](geo::Tokeniser& words, Range records) {
@@ -174,27 +173,26 @@ double decimal_degrees(double written) {
   return std::trunc(written) + 5 * (written - std::trunc(written)) / 3;
 }
 
-void read_coordinates(const geo::TsplibDocument& document, std::string_view type, int first, int threads,
-                      Instance& instance) {
-  Nodes nodes =
-      read_nodes(document, "NODE_COORD_SECTION", instance.size, first, type.ends_with("3D"), threads);
-  reserve_huge_pages(instance.shown, nodes.points.size());
-  instance.shown = nodes.points;
-  instance.points = std::move(nodes.points);
-  instance.heights = std::move(nodes.heights);
+void read_coordinates(const TsplibDocument& document, std::string_view type, int first, int threads,
+                      Places& places) {
+  Nodes nodes = read_nodes(document, "NODE_COORD_SECTION", places.size, first, type.ends_with("3D"), threads);
+  reserve_huge_pages(places.shown, nodes.points.size());
+  places.shown = nodes.points;
+  places.points = std::move(nodes.points);
+  places.heights = std::move(nodes.heights);
   if (type == "GEO") {
-    for (Point& point : instance.shown) point = {decimal_degrees(point.x), decimal_degrees(point.y)};
-    instance.wrap_round_sphere(kGeoRadius, kGeoPi, threads);
+    for (Point& point : places.shown) point = {decimal_degrees(point.x), decimal_degrees(point.y)};
+    places.wrap_round_sphere(kGeoRadius, kGeoPi, threads);
   }
-  if (type == "GEOM") instance.wrap_round_sphere(kGeomRadius, std::numbers::pi, threads);
+  if (type == "GEOM") places.wrap_round_sphere(kGeomRadius, std::numbers::pi, threads);
 }
 
-void read_matrix(const geo::TsplibDocument& document, int threads, Instance& instance) {
+void read_matrix(const TsplibDocument& document, int threads, Places& places) {
   const WeightFormat format = look_up(document, "EDGE_WEIGHT_FORMAT", kWeightFormats);
-  const std::size_t n = instance.size;
+  const std::size_t n = places.size;
   const std::size_t weights = (format.before + format.after) * (n * (n - 1) / 2) + format.diagonal * n;
-  geo::Tokeniser words = section_of(document, "EDGE_WEIGHT_SECTION", weights, instance.size, threads).start();
-  instance.matrix.assign(n * n, 0);
+  Tokeniser words = section_of(document, "EDGE_WEIGHT_SECTION", weights, places.size, threads).start();
+  places.matrix.assign(n * n, 0);
   for (std::size_t row = 0; row < n; ++row) {
     const std::size_t end = format.after ? n : row + format.diagonal;
     for (std::size_t column = format.before ? 0 : row + !format.diagonal; column < end; ++column) {
@@ -202,58 +200,36 @@ void read_matrix(const geo::TsplibDocument& document, int threads, Instance& ins
       if (row == column) continue;  // files put anything there
       if (weight < 0)
         words.fail(fmt::format("the weight {} is negative; add a constant to all of them", weight));
-      instance.matrix[row * n + column] = weight;
-      if (format.before != format.after) instance.matrix[column * n + row] = weight;
-      instance.rounded &= weight == std::trunc(weight);
+      places.matrix[row * n + column] = weight;
+      if (format.before != format.after) places.matrix[column * n + row] = weight;
+      places.rounded &= weight == std::trunc(weight);
     }
   }
 }
 
 }  // namespace
 
-geo::ParseResult read_tsplib(std::string_view text, const std::filesystem::path& file,
-                             const ReadOptions& options, std::vector<Edge>& fixed_edges) {
-  if (options.format != TableFormat::kAuto || !options.columns.empty())
-    throw InputError(file, "a TSPLIB file says what it holds; remove tsp.format and tsp.columns");
-  if (options.norm)
-    throw InputError(file, "a TSPLIB file names its own distance; change its EDGE_WEIGHT_TYPE");
-  const geo::TsplibDocument document(text, file, options.threads);
-  if (const std::string type = document.keyword("TYPE"); !type.empty() && type != "TSP" && type != "ATSP") {
-    document.words("TYPE").fail(
-        fmt::format("TYPE {} is not a problem that Atoll solves; give a TSP or ATSP file", quote(type)));
-  }
+TsplibPlaces read_tsplib_places(const TsplibDocument& document, int threads) {
   if (document.has("EDGE_DATA_SECTION")) {
     document.words("EDGE_DATA_SECTION")
         .fail("incomplete graphs are not read; give a matrix with 1e15 where there is no road");
   }
   const WeightType type = look_up(document, "EDGE_WEIGHT_TYPE", kWeightTypes);
-  const int first = first_node(document, type.name, options.threads);
-  geo::ParseResult result{{},
-                          first == 0 ? "TSPLIB numbered from 0, which the results number from 1" : "TSPLIB"};
-  Instance instance;
-  instance.name = document.text("NAME");
-  instance.norm = type.norm;
-  instance.rounding = type.rounding;
-  instance.size =
-      read_dimension(document, type.norm == Norm::kMatrix ? geo::kMaxMatrixPlaces : geo::kMaxPlaces);
+  const int first = first_node(document, type.name, threads);
+  Places places;
+  places.name = document.text("NAME");
+  places.norm = type.norm;
+  places.rounding = type.rounding;
+  places.declared = Declared::kAll;
+  places.size = read_dimension(document, type.norm == Norm::kMatrix ? kMaxMatrixPlaces : kMaxPlaces);
   if (type.norm != Norm::kMatrix) {
-    read_coordinates(document, type.name, first, options.threads, instance);
+    read_coordinates(document, type.name, first, threads, places);
   } else {
-    read_matrix(document, options.threads, instance);
+    read_matrix(document, threads, places);
     if (document.has("DISPLAY_DATA_SECTION"))
-      instance.shown =
-          read_nodes(document, "DISPLAY_DATA_SECTION", instance.size, first, false, options.threads).points;
+      places.shown = read_nodes(document, "DISPLAY_DATA_SECTION", places.size, first, false, threads).points;
   }
-  if (document.has("FIXED_EDGES_SECTION")) {
-    for (geo::Tokeniser words = document.words("FIXED_EDGES_SECTION"); !words.list_ends();) {
-      const int from = words.place(instance.size, first);
-      fixed_edges.emplace_back(from, words.place(instance.size, first));
-    }
-  }
-  if (options.exact) instance.rounded = false;
-  instance.declared = geo::Declared::kAll;
-  result.places = std::move(instance);
-  return result;
+  return {std::move(places), first};
 }
 
-}  // namespace Atoll::tsp
+}  // namespace Atoll::geo

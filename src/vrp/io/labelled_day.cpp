@@ -1,0 +1,61 @@
+#include "vrp/io/labelled_day.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "geo/io/geojson_positions.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+#include "vrp/io/clock.hpp"
+#include "vrp/rich/checks.hpp"
+
+namespace Atoll::vrp {
+
+LabelledDay numbered(Day day, const geo::Places& places) {
+  LabelledDay labelled{std::move(day)};
+  labelled.is_on_globe = places.norm == geo::Norm::kSphere;
+  for (std::size_t place = 0; place < labelled.day.stops.size(); ++place) {
+    Label& label =
+        labelled.stops.emplace_back(Label{place, labelled.day.stops[place].name, {}, std::to_string(place)});
+    if (!places.shown.empty())
+      label.position =
+          labelled.is_on_globe ? geo::geojson_position(places.shown[place]) : places.shown[place];
+  }
+  for (const Day::Vehicle& vehicle : labelled.day.vehicles) {
+    Label depot{.description = "depot", .position = labelled.stops[vehicle.start.value()].position};
+    labelled.vehicles.push_back({{labelled.vehicles.size() + 1, vehicle.name}, depot, depot});
+  }
+  labelled.dimensions.assign(labelled.day.dimensions, "");
+  return labelled;
+}
+
+Day::Profile estimated_travel(geo::Places places, double speed, LabelledDay& labelled) {
+  labelled.has_metres = places.norm == geo::Norm::kSphere;
+  labelled.has_seconds = true;
+  labelled.estimate = fmt::format("All times are estimates, from straight lines at {:g} {}.", speed,
+                                  labelled.has_metres ? "km/h" : "an hour");
+  const auto shared = std::make_shared<const geo::Places>(std::move(places));
+  return {{shared, LegRounding::kNone, kHour / speed},
+          Day::Legs{shared, LegRounding::kNone, labelled.has_metres ? kKilometre : 1}};
+}
+
+void lock_stops(const std::vector<std::string>& names, const Routes& routes, LabelledDay& labelled) {
+  Day& day = labelled.day;
+  std::map<std::string_view, std::vector<int>> named;
+  for (int stop = 0; stop < std::ssize(day.stops); ++stop) {
+    for (const std::string* const name :
+         {&day.stops[stop].name, &labelled.stops[stop].key, &labelled.stops[stop].description})
+      named[*name].push_back(stop);
+  }
+  for (std::size_t vehicle = 0; vehicle < day.vehicles.size(); ++vehicle)
+    named.emplace(day.vehicles[vehicle].name, vehicle < routes.size() ? routes[vehicle] : Route());
+  for (const std::string& name : names) {
+    const auto found = named.find(name);
+    if (found == named.end()) throw OptionError("vrp.locked", "there is no stop or vehicle " + quote(name));
+    for (const int stop : found->second) day.stops[stop].is_locked = true;
+  }
+  day = rich::checked_day(std::move(day));
+}
+
+}  // namespace Atoll::vrp
