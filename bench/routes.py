@@ -6,6 +6,7 @@ The folder has best.tsv, whose columns are a file, its rounding and that cost.
 
 import argparse
 import csv
+import math
 import re
 import statistics
 import tempfile
@@ -17,7 +18,7 @@ from pathlib import Path
 
 from common import ATOLL, Record, output_of, print_table
 
-PYVRP_ROUNDINGS = {"nearest": "round", "tenths": "dimacs"}
+PYVRP_ROUNDINGS = {"nearest": "round", "tenths": "dimacs", "thousandths": "exact", "none": "exact"}
 
 
 def write_solution(solution: Path, routes: list[list[int]]) -> None:
@@ -34,9 +35,13 @@ def run_pyvrp(arguments: argparse.Namespace, file: Path, rounding: str, solution
 
     data = pyvrp.read(file, round_func=PYVRP_ROUNDINGS[rounding])
     best = pyvrp.solve(data, pyvrp.stop.MaxRuntime(arguments.seconds), seed=1, collect_stats=False).best
-    write_solution(
-        solution, [[stop.idx + 1 for stop in route if stop.is_client()] for route in best.routes()]
-    )
+    # A type's name lists its vehicles, from 0.
+    idle = [[*map(int, kind.name.split(","))] for kind in data.vehicle_types()]
+    routes: list[list[int]] = [[] for _ in range(data.num_vehicles)]
+    for route in best.routes():
+        places = [stop.idx + (data.num_depots if stop.is_client() else 0) for stop in route]
+        routes[idle[route.vehicle_type()].pop(0)] = places[1:-1]
+    write_solution(solution, routes)
 
 
 def peers_of(
@@ -69,7 +74,10 @@ def measure(arguments: argparse.Namespace, row: dict[str, str]) -> list[float]:
         for run_peer in peers_of(arguments).values():
             solution.unlink()
             run_peer(arguments, file, row["rounding"], solution)
-            figures.append(gap_of(arguments, row, solution))
+            try:
+                figures.append(gap_of(arguments, row, solution))
+            except SystemExit:  # its routes break a rule
+                figures.append(math.inf)
     return figures
 
 

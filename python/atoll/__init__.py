@@ -10,6 +10,7 @@ import os
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._days import DayPlan
 from ._fleets import Plan, PlanBatch, solve_vrp, solve_vrp_batch
 from ._fusion import Fusion, read_qrels, read_run, trec_metrics
 from ._instances import Instance, read_tsplib
@@ -28,6 +29,7 @@ __all__ = [
     "AtollWarning",
     "Batch",
     "Comparison",
+    "DayPlan",
     "Fusion",
     "Instance",
     "Judgments",

@@ -74,6 +74,20 @@ def solve_fleet(
     fleet: Fleet, initial: Sequence[Sequence[int]] | None, options: _Options, monitor: Monitor, /
 ) -> dict[str, Any]: ...
 def solve_fleets(batch: Sequence[Fleet], options: _Options, monitor: Monitor, /) -> dict[str, Any]: ...
+def solve_day(
+    stops: str,
+    is_table: bool,
+    count: int | None,
+    vehicles: str | None,
+    matrix: bytes | None,
+    initial: str | None,
+    options: _Options,
+    monitor: Monitor,
+    /,
+) -> dict[str, Any]: ...
+def draw_plan(plan: str, /) -> str | None: ...
+def draw_routes(places: _Reals, routes: Sequence[Sequence[int]], on_globe: bool, /) -> str: ...
+def read_file(path: str | PathLike[str], /) -> bytes: ...
 
 class Dataset:
     @staticmethod

@@ -1,6 +1,6 @@
 """Routes for a fleet, and batches of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import reals, whole_numbers
+from ._arguments import column_names, reals, whole_numbers
+from ._days import DayPlan, solve_day
 from ._instances import (
+    MAX_DRAWN_STOPS,
     Instance,
     coordinates_of,
-    drawing_of,
     instances_in,
     make_instance,
     only_given,
@@ -40,8 +41,10 @@ class Plan:
     _on_globe: bool = field(repr=False)
 
     def _repr_svg_(self) -> str | None:
-        order = np.array([0, *(place for route in self.routes for place in (*route, 0))], dtype=np.int32)
-        return drawing_of(self._coordinates, order, self._on_globe)
+        if self._coordinates is None or len(self._coordinates) > MAX_DRAWN_STOPS:
+            return None
+        places = self._coordinates[:, ::-1] if self._on_globe else self._coordinates
+        return _core.draw_routes(places, self.routes, self._on_globe)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,21 +65,26 @@ class PlanBatch:
 
 
 def solve_vrp(
-    points: ArrayLike | Instance | None = None,
+    points: Any = None,
     *,
-    matrix: ArrayLike | None = None,
+    matrix: Any = None,
     latlon: ArrayLike | None = None,
     demands: ArrayLike | None = None,
-    capacity: float | None = None,
+    capacity: Any = None,
     windows: ArrayLike | None = None,
     service: ArrayLike | None = None,
-    vehicles: int | None = None,
-    initial: Iterable[ArrayLike] | None = None,
+    vehicles: Any = None,
+    initial: Any = None,
     progress: bool = False,
     callback: Callback | None = None,
     **options: Any,
-) -> Plan:
+) -> Plan | DayPlan:
     """Finds short routes from the first place, the depot, that serve all the others.
+
+    The first argument may instead be a whole day, which gives a `DayPlan`: VROOM's input as a dict, or a data
+    frame of stops with the columns that `atoll vrp` reads. For such a frame, `vehicles` may be a frame too,
+    `capacity` a list or a dict by column, and `matrix` an array, a frame, a path or a routing service's
+    answer. `initial` is then an earlier plan, and the options include `depot`, `shift` and `locked`.
 
     Args:
         points: The places, or else `matrix` or `latlon`, as for `solve_tsp`.
@@ -100,6 +108,13 @@ def solve_vrp(
     >>> sorted(sorted(route) for route in plan.routes), plan.cost
     ([[1, 2], [3]], 10.0)
     """
+    has_arrays = any(each is not None for each in (latlon, demands, windows, service))
+    if isinstance(points, Mapping) or (not has_arrays and _is_table(points, matrix, options)):
+        if has_arrays:
+            raise TypeError("VROOM's input has its own places, loads and times; give no arrays beside it")
+        with Monitor(progress, callback) as monitor:
+            return solve_day(points, vehicles, capacity, matrix, initial, options, monitor)
+
     argument, values = only_given(points=points, matrix=matrix, latlon=latlon)
     places = make_instance(argument, values, argument)
     fleet = _fleet(
@@ -162,6 +177,14 @@ def solve_vrp_batch(
     if failed := np.isinf(costs).sum():
         monitor.warn(f"no solution was found for {failed} of the {len(costs)} instances")
     return PlanBatch(fields["routes"], costs, Run(**fields["run"]))
+
+
+def _is_table(points: object, matrix: object, options: Mapping[str, Any]) -> bool:
+    """Whether it is a data frame of stops, and not just of their coordinates."""
+    names = column_names(points, "points")
+    coordinates, _ = _core.coordinate_columns(names)
+    is_said = matrix is not None or not {"depot", "shift", "locked"}.isdisjoint(options)
+    return bool(names) and (is_said or len(names) > max(len(coordinates), 2))
 
 
 def _is_number(value: object) -> bool:

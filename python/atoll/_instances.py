@@ -19,7 +19,7 @@ from ._arguments import (
     whole_numbers,
 )
 
-_MAX_DRAWN_STOPS = 200_000  # a notebook keeps its drawings
+MAX_DRAWN_STOPS = 200_000  # a notebook keeps its drawings
 
 
 class Instance:
@@ -78,7 +78,7 @@ def drawing_of(
     """A line through the places, as SVG."""
     if coordinates is None:
         return None
-    stops = coordinates[np.append(order[: -1 : len(order) // _MAX_DRAWN_STOPS + 1], order[-1])]
+    stops = coordinates[np.append(order[: -1 : len(order) // MAX_DRAWN_STOPS + 1], order[-1])]
     return _core.draw_route(stops[:, ::-1] if on_globe else stops, on_globe)
 
 

@@ -4,7 +4,8 @@ atoll_layer(vrp
     solution.cpp solve.cpp split.cpp task.cpp trials.cpp
   PUBLIC_HEADERS api.hpp day.hpp instance.hpp options.hpp)
 atoll_layer(vrp_rich
-  SOURCES rich/audit.cpp rich/checks.cpp rich/cut.cpp rich/exact.cpp rich/first.cpp rich/generation.cpp rich/leg_tables.cpp
+  SOURCES rich/audit.cpp rich/checks.cpp rich/cut.cpp rich/deal.cpp rich/exact.cpp rich/first.cpp rich/generation.cpp rich/identity.cpp
+    rich/leg_tables.cpp
     rich/part.cpp rich/population.cpp rich/prepare.cpp rich/schedule.cpp rich/search.cpp rich/solution.cpp rich/solve.cpp
     rich/timetable.cpp rich/timing.cpp rich/trials.cpp rich/units.cpp)
 atoll_layer(vrp_io

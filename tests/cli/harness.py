@@ -66,7 +66,7 @@ class Run:
         """All that must not depend on ranks, threads, devices or interruptions."""
         answers = [
             name
-            for name in ("best.tour", "best.sol", "model.json", "best.json")
+            for name in ("best.tour", "best.sol", "plan.json", "model.json", "best.json")
             if (self.folder / name).exists()
         ]
         return {

@@ -102,6 +102,16 @@ def test_routes_are_counted_against_the_best_known(atoll, mode):
     assert [row[-1] for row in rows] == ["Atoll", "0", "25", "12.5", "1"]
 
 
+def test_a_days_cost_is_listed(atoll):
+    day = {
+        "vehicles": [{"id": 1, "start_index": 0}],
+        "jobs": [{"id": 1, "location_index": 1}],
+        "matrix": [[0, 70], [9, 0]],
+    }
+    (atoll.folder / "day.json").write_text(json.dumps(day))
+    assert rows_of(atoll, "days.py", "day.json", "--seconds", 0.05)["day.json"][-2:] == ["0", "70"]
+
+
 def test_a_generated_fleet_is_improved_and_run_on_ranks(atoll):
     brief = ["--size", 300, "--set", "vrp.cooling=10"]
     assert 0 < float(rows_of(atoll, "route_loads.py", "huge", *brief)[1][-1]) < 20

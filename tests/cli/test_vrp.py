@@ -156,8 +156,8 @@ def test_an_instance_without_a_solution_is_explained(atoll):
         ("DEMAND_SECTION\n1 0", "DEMAND_SECTION\n2 0", "21: place 2 is listed twice"),
         ("DEMAND_SECTION\n1 0", "DEMAND_SECTION\n1 0 3", "20: this line is '1 0 3'; write `place demand`"),
         ("1 0 1200", "1 1200 0", "34: this window closes before it opens"),
-        ("SERVICE_TIME_SECTION", "PRIZE_SECTION", "47: 'PRIZE_SECTION' is not supported"),
-        ("1\n-1", "1\n2\n-1", "63: only the first place may be a depot"),
+        ("SERVICE_TIME_SECTION", "BONUS_SECTION", "47: 'BONUS_SECTION' is not supported"),
+        ("1\n-1", "1\n3\n-1", "63: only the first places may be depots"),
         ("TIME_WINDOW_SECTION", "EOF", "33: there is no TIME_WINDOW_SECTION"),
     ],
 )

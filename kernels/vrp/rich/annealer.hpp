@@ -64,7 +64,7 @@ ATOLL_HD float mean_leg(const RouteView<kBreaks>& view, float usual_leg) {
     if (view.is_out(stop) || !view.is_stop(view.next(stop))) continue;
     const VehicleType& type = view.vehicle(view.link(stop).route);
     Usage usage = view.usage_of(type, stop, view.next(stop));
-    usage.work = 0;
+    usage.work = usage.bulk = 0;
     sums = {sums.loss + 1, sums.cost + type.tariff.price(usage) - static_cast<Cost>(type.tariff.fixed)};
   }
   sums = Team::reduce(sums, [](Value one, Value other) {
@@ -101,7 +101,7 @@ ATOLL_HD void anneal(const Model& model, const Batch& batch, int index, char* me
     if (Crew::index() == 0)
       board.report(batch.changes[index], batch.successors + std::size_t{1} * index * batch.row_length);
   };
-  if (Team::is_leader()) scratch.offers[kOut] = {0, kBarred};
+  if (Team::is_leader()) scratch.offers[kOut] = {0, kBarred, 0, 0};
   if (Crew::index() == 0) board.set_up(region, batch.entries + region.first, commons.setting);
   Crew::sync();
   report();
@@ -118,8 +118,6 @@ ATOLL_HD void anneal(const Model& model, const Batch& batch, int index, char* me
       Crew::sync();
     }
     const std::uint32_t seed = bits_for(round, trial.seed);
-    // The same for all, so that they take about as long.
-    const int strings = Ruin<Team, kBreaks>::draw_strings(longest, Draws(~seed));
     for (int first = 0; first < annealing.width; first += Crew::size()) {
       const int move = first + Crew::index();
       if (move < annealing.width) {
@@ -127,7 +125,7 @@ ATOLL_HD void anneal(const Model& model, const Batch& batch, int index, char* me
         const auto allowance = static_cast<Cost>(temperature * draws.exponential());
         scratch.state.template copy_from<Team>(commons.start_of_round);
         const Ruins ruins =
-            Ruin<Team, kBreaks>(mine, scratch.listed).apply(strings, longest, left_out, draws);
+            Ruin<Team, kBreaks>(mine, scratch.listed).apply(longest, left_out, Draws(~seed), draws);
         const bool is_accepted =
             ruins.orders > 0 &&
             Recreate<Team, kBreaks>(mine, scratch.offers).apply(scratch.listed, ruins, allowance, draws);

@@ -27,7 +27,7 @@ struct Tally {
 template <class Team, int kBreaks>
 class Board : public RouteView<kBreaks> {
   using View = RouteView<kBreaks>;
-  using View::link, View::model, View::node, View::totals;
+  using View::link, View::model, View::totals;
 
  public:
   ATOLL_HD Board(const View& view, Tally* tally) : View(view), tally_(tally) {}
@@ -126,7 +126,7 @@ class Board : public RouteView<kBreaks> {
       const bool goes_out = mark >= kFromRoute;
       if (this->is_stop(index) && goes_out != this->is_out(index)) {
         const int sign = goes_out ? 1 : -1;
-        const Value stake = model().stakes[node(index).stop];
+        const Value stake = this->stake_of(index);
         change = {{change.value.loss + sign * stake.loss, change.value.cost + sign * stake.cost},
                   change.left_out + sign};
       }
@@ -164,10 +164,7 @@ class Board : public RouteView<kBreaks> {
   ATOLL_HD void set_up_vehicle(const Region& region, int route, int type, const Setting& setting) const {
     VehicleType& vehicle = setting.vehicles[route];
     vehicle = model().vehicle_types[type];
-    const Aim& aim = region.aim;
-    vehicle.max_workload = std::min(vehicle.max_workload, aim.max_workload);
-    if (aim.target != kNoLimit)
-      vehicle.tariff = {0, aim.rate, 0, 0, aim.rate, aim.target, aim.slope, aim.curve};
+    region.aim.apply_to(vehicle);
     setting.nodes[region.start(route)] = route_end(vehicle.start, Kind::kStart);
     setting.nodes[region.end(route)] = route_end(vehicle.end, Kind::kEnd);
     totals(route) = {};

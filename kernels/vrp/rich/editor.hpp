@@ -70,13 +70,18 @@ class RouteEditor : public RouteView<kBreaks> {
     change += price - sums.price;
     sums.price = price;
     if (sums.usage.stops > 0 && !vehicle(route).allows(sums.usage)) return false;
-    if (!(model().follows_trips() ? relabel_trips(route) : holds(route, start(route)))) return false;
+    const bool is_one_job =
+        first == last && first != kNoNode && !model().has_reloads && !model().has_releases;
+    if (!(!model().follows_trips() ? holds(route, start(route))
+          : is_one_job             ? add_loads(route, first)
+                                   : relabel_trips(route)))
+      return false;
     return !model().is_timed || retime(route, model().has_releases ? kNoNode : first, last);
   }
 
  private:
   ATOLL_HD void cut(int route, int position) const {
-    totals(route).usage.add(this->usage_of(vehicle(route), position, next(position)), -1);
+    totals(route).usage.add(this->usage_after(position), -1);
   }
 
   ATOLL_HD void join(int route, int from, int to) const {
@@ -106,6 +111,26 @@ class RouteEditor : public RouteView<kBreaks> {
     for (int dimension = 0; dimension < model().dimensions; ++dimension)
       is_within &= loads(position)[dimension] <= vehicle(route).capacity[dimension];
     return is_within;
+  }
+
+  // Of a job that has been put into a route of one trip.
+  ATOLL_HD bool add_loads(int route, int job) const {
+    link(start(route)).trip = link(end(route)).previous;
+    int excess = 0;
+    ATOLL_NO_UNROLL
+    for (int dimension = 0; dimension < model().dimensions; ++dimension) {
+      const Amount amount = this->amount(job, dimension);
+      loads(job)[dimension] = loads(link(job).previous)[dimension];
+      int peak = 0;
+      for (int at = job; amount.delivery > 0 && !is_start(at);) {
+        at = link(at).previous;
+        peak = std::max(peak, loads(at)[dimension] += amount.delivery);
+      }
+      for (int at = job; amount.pickup > 0 && !is_end(at); at = next(at))
+        peak = std::max(peak, loads(at)[dimension] += amount.pickup);
+      excess = std::max(excess, peak - vehicle(route).capacity[dimension]);
+    }
+    return excess == 0;
   }
 
   // A trip sets out with its jobs' deliveries and leaves their pickups at its end. Shipments stay aboard.

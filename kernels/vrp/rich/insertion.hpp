@@ -3,6 +3,8 @@
 // ones are tested.
 #pragma once
 
+#include <utility>
+
 #include "kernels/vrp/draws.hpp"
 #include "kernels/vrp/rich/state.hpp"
 
@@ -39,6 +41,8 @@ struct Choice {
 struct Offer {
   float rate;
   float surcharge;
+  float pace;  // the least time for a unit of the guide
+  int rest;    // the duration of its break, if it has just one
 };
 
 struct Request {
@@ -80,6 +84,15 @@ class InsertionSearch : RouteView<kBreaks> {
 
  private:
   static constexpr unsigned kChoicesPerBlink = 128;
+  static constexpr int kPositionsOfALane = 8;
+  // Leaves room for the rounding of floats.
+  static constexpr float kAlmostAll = 0.99999F;
+
+  struct Priced {
+    static constexpr int kSize = 64;
+    int positions[kSize];
+    float prices[kSize];
+  };
 
   // A vehicle that has left its route at some position.
   struct Detour {
@@ -91,6 +104,7 @@ class InsertionSearch : RouteView<kBreaks> {
   // Bars the routes of other profiles, and those that plainly cannot take the order. Returns one that is
   // left, or kOut.
   ATOLL_HD int make_offers(int profile) const {
+    const int bulk = model().spreads_fixed_costs ? this->amount(request_.order, 0).delivery : 0;
     unsigned open = kOut;
     ATOLL_NO_UNROLL
     for (int route = Team::lane(); route < this->routes(); route += Team::size()) {
@@ -99,8 +113,12 @@ class InsertionSearch : RouteView<kBreaks> {
                            (request_.only_route == kOut || request_.only_route == route) &&
                            (model().has_reloads || has_room(Form::kJob, start(route))) &&
                            model().may_serve(type, node(request_.order).stop);
-      const float fixed = this->is_idle(route) ? static_cast<float>(type.tariff.fixed) : 0;
-      offers_[route] = {static_cast<float>(model().guide_rate(type)), is_open ? fixed : kBarred};
+      const auto fixed =
+          static_cast<float>((this->is_idle(route) ? type.tariff.fixed : 0) + type.tariff.per_bulk * bulk);
+      const float pace =
+          type.profile.guide == type.profile.travel ? kAlmostAll * static_cast<float>(type.pace) : 0;
+      offers_[route] = {static_cast<float>(model().guide_rate(type)), is_open ? fixed : kBarred, pace,
+                        kBreaks == 1 ? type.breaks[0].duration : 0};
       if (is_open) open = std::min<unsigned>(open, route);
     }
     return static_cast<int>(Team::least(open));
@@ -114,61 +132,147 @@ class InsertionSearch : RouteView<kBreaks> {
     return kNoNode;
   }
 
-  ATOLL_HD void scan(const Profile& profile, Form form, int reload) {
-    const int order = request_.order;
-    const int first = form == Form::kReloadFirst ? reload : order;
-    const int last = form == Form::kReloadSecond ? reload : order;
-    const int* const legs_in = model().row(profile.guide_back, node(first).place);
-    const int* const legs_out = model().row(profile.guide, node(last).place);
-    const int between = legs_between(profile, first, last);
-    const Windows& windows = node(order).windows;
-    const int opens = windows.opens;
-    // A trip of its own may leave before the one that waits for goods.
-    const int closes = model().has_releases && form == Form::kReloadSecond ? kNever : windows.closes;
-    const bool is_timed = model().is_timed;
+  // Judges a detour from any position by the guide, without branches.
+  struct Estimator {
+    const int* legs_in;
+    const int* legs_out;
+    int between;  // the two nodes, if there are two
+    int opens;
+    int closes;
+    int service;
+    bool may_leave_sooner;  // from a start that now waits for goods
 
-    const auto estimate = [&](int position) {
-      const Link<kBreaks>& from = link(position);
-      const Offer offer = offers_[from.route];
+    ATOLL_HD float price(const View& view, const Offer& offer, int position) const {
+      const Link<kBreaks>& from = view.link(position);
       const int detour =
-          legs_in[node(position).place] + between + legs_out[node(from.next).place] - from.guide;
+          legs_in[view.node(position).place] + between + legs_out[view.node(from.next).place] - from.guide;
       return offer.rate * static_cast<float>(detour) + offer.surcharge;
-    };
-    const auto is_early = [&](int position) {
-      return is_timed && link(next(position)).due.after[kBreaks] < opens;
-    };
-    const auto is_late = [&](int position) { return is_timed && link(position).departure.after[0] > closes; };
+    }
 
+    // 1 if it plainly takes too long, or else 0.
+    ATOLL_HD unsigned is_late(const View& view, const Offer& offer, int position) const {
+      const Link<kBreaks>& from = view.link(position);
+      const Link<kBreaks>& to = view.link(from.next);
+      const int out = legs_out[view.node(from.next).place];
+      const int last_due = to.due.after[kBreaks];
+      int span = last_due - from.departure.after[0] - offer.rest;
+      ATOLL_UNROLL
+      for (int taken = 0; taken <= kBreaks; ++taken)
+        span = std::max(span, to.due.after[taken] - from.departure.after[taken]);
+      // At the same place, the next node may be spared its setup.
+      const auto work = static_cast<float>(service + (out > 0 ? to.work : 0));
+      const float time_in = offer.pace * static_cast<float>(legs_in[view.node(position).place]);
+      const float time_after = offer.pace * static_cast<float>(out) + kAlmostAll * work;
+      const unsigned leaves_too_late =
+          unsigned{time_in > static_cast<float>(closes - from.departure.after[0])} |
+          unsigned{time_in + offer.pace * static_cast<float>(between) + time_after >
+                   static_cast<float>(span)};
+      return (leaves_too_late & unsigned{!may_leave_sooner || !view.is_start(position)}) |
+             unsigned{time_after > static_cast<float>(last_due - opens)};
+    }
+  };
+
+  ATOLL_HD Estimator estimator_for(const Profile& profile, Form form, int reload) const {
+    const Node& order = node(request_.order);
+    const int first = form == Form::kReloadFirst ? reload : request_.order;
+    const int last = form == Form::kReloadSecond ? reload : request_.order;
+    return {model().row(profile.guide_back, node(first).place),
+            model().row(profile.guide, node(last).place),
+            legs_between(profile, first, last),
+            std::max(order.windows.opens, order.release),
+            order.windows.closes,
+            model().crews == 1 ? model().actions[order.stop].service : 0,
+            model().has_releases && form == Form::kReloadSecond};
+  }
+
+  ATOLL_HD void scan(const Profile& profile, Form form, int reload) {
+    const Estimator estimator = estimator_for(profile, form, reload);
     if constexpr (Team::size() == 1) {
-      for (int route = 0; route < this->routes(); ++route) {
-        if (offers_[route].surcharge == kBarred) continue;
-        for (int position = start(route); !is_end(position) && !is_late(position);
-             position = next(position)) {
-          if (is_early(position)) continue;
-          if (const float price = estimate(position); price <= best_.price)
-            examine(form, position, reload, price);
-        }
-      }
+      scan_alone(estimator, form, reload);
     } else {
-      // A lane first prices a few positions, so that their loads from the tables overlap.
-      constexpr int kAtOnce = 8;
-      for (int base = Team::lane(); base < this->positions(); base += kAtOnce * Team::size()) {
-        unsigned promising = 0;
-        ATOLL_UNROLL
-        for (int index = 0; index < kAtOnce; ++index) {
-          const int wanted = base + index * Team::size();
-          const int position = std::min(wanted, this->positions() - 1);
-          promising |= (unsigned{estimate(position) <= best_.price} & unsigned{wanted == position} &
-                        unsigned{!is_early(position)} & unsigned{!is_late(position)})
-                       << index;
-        }
-        for (; promising != 0; promising &= promising - 1) {
-          const int position = base + lowest_set_bit(promising) * Team::size();
-          if (const float price = estimate(position); price <= best_.price)
-            examine(form, position, reload, price);
-        }
+      scan_together(estimator, form, reload);
+    }
+  }
+
+  // A lane first prices several positions, so that its loads from the tables overlap. It then examines the
+  // cheapest first, which spares it most of the others.
+  ATOLL_HD void scan_together(const Estimator& estimator, Form form, int reload) {
+    for (int base = Team::lane(); base - Team::lane() < this->positions();
+         base += kPositionsOfALane * Team::size()) {
+      float prices[kPositionsOfALane];
+      ATOLL_UNROLL
+      for (int index = 0; index < kPositionsOfALane; ++index) {
+        const int wanted = base + index * Team::size();
+        const int position = std::min(wanted, this->positions() - 1);
+        const Offer offer = offers_[link(position).route];
+        const float price = estimator.price(*this, offer, position);
+        const unsigned is_late = model().is_timed ? estimator.is_late(*this, offer, position) : 0;
+        prices[index] = (is_late | unsigned{wanted != position}) != 0 ? kBarred : price;
       }
-      agree();
+      for (;; agree()) {
+        int cheapest = 0;
+        float least = kBarred;
+        ATOLL_UNROLL
+        for (int index = 0; index < kPositionsOfALane; ++index) {
+          cheapest = prices[index] < least ? index : cheapest;
+          least = std::min(least, prices[index]);
+        }
+        if (!Team::any(least <= best_.price)) break;
+        ATOLL_UNROLL
+        for (int index = 0; index < kPositionsOfALane; ++index)
+          prices[index] = index == cheapest ? kBarred : prices[index];
+        const int position = base + cheapest * Team::size();
+        if (least <= best_.price && (!model().has_reloads || has_room(form, position)))
+          examine(form, position, reload, least);
+      }
+    }
+  }
+
+  // A thread walks only the open routes. It too prices many positions before it examines the cheapest.
+  void scan_alone(const Estimator& estimator, Form form, int reload) {
+    Priced priced;
+    std::uint64_t promising = 0;
+    int count = 0;
+    for (int route = 0; route < this->routes(); ++route) {
+      const Offer offer = offers_[route];
+      if (offer.surcharge == kBarred) continue;
+      for (int position = start(route); !is_end(position); position = next(position)) {
+        priced.positions[count] = position;
+        priced.prices[count] = estimator.price(*this, offer, position);
+        promising |= std::uint64_t{priced.prices[count] <= best_.price} << count;
+        if (++count < Priced::kSize) continue;
+        examine_in_order(priced, std::exchange(promising, 0), estimator, form, reload);
+        count = 0;
+      }
+    }
+    examine_in_order(priced, promising, estimator, form, reload);
+  }
+
+  // `promising` has a bit for each that counts.
+  void examine_in_order(const Priced& priced, std::uint64_t promising, const Estimator& estimator, Form form,
+                        int reload) {
+    const auto sift = [&](const auto& fails) {
+      for (std::uint64_t left = promising; left != 0; left &= left - 1) {
+        const int index = __builtin_ctzll(left);
+        promising &= ~(static_cast<std::uint64_t>(fails(index, priced.positions[index])) << index);
+      }
+    };
+    if (model().is_timed)
+      sift([&](int /*index*/, int position) {
+        return estimator.is_late(*this, offers_[link(position).route], position);
+      });
+    if (model().has_reloads) sift([&](int /*index*/, int position) { return !has_room(form, position); });
+    while (promising != 0) {
+      int cheapest = 0;
+      float least = kBarred;
+      sift([&](int index, int /*position*/) {
+        cheapest = priced.prices[index] < least ? index : cheapest;
+        least = std::min(least, priced.prices[index]);
+        return priced.prices[index] > best_.price;
+      });
+      if (least > best_.price) return;
+      promising &= ~(std::uint64_t{1} << cheapest);
+      examine(form, priced.positions[cheapest], reload, least);
     }
   }
 
@@ -227,7 +331,6 @@ class InsertionSearch : RouteView<kBreaks> {
     if (reloads && !(is_stop(form == Form::kReloadFirst ? position : next(position)) &&
                      model().may_serve(type, node(reload).stop)))
       return;
-    if (model().has_reloads && !has_room(form, position)) return;
 
     // When the goods are ready for the trip that leaves the position, and for the one from the reload.
     int ready = this->ready_at(this->head_of(position));
@@ -236,25 +339,36 @@ class InsertionSearch : RouteView<kBreaks> {
     if (form != Form::kReloadFirst) ready = std::max(ready, node(order).release);
     Detour detour{position, departures_with(type, position, ready), totals(route).usage};
 
-    if (form != Form::kShipment) {
-      const int first = form == Form::kReloadFirst ? reload : order;
-      const int second = !reloads ? kNoNode : first == order ? reload : order;
-      return consider(type, detour, first, second, reload_ready, position,
-                      {estimate, Choice::code_of(form, position, reload)});
-    }
-    go(type, detour, order, 0);
-    for (int after = position; detour.times.after[0] <= node(order + 1).windows.closes && can_carry(after);) {
+    // A shipment's delivery is tried after each node in turn, while the vehicle can be on time with it
+    // aboard.
+    const bool ships = form == Form::kShipment;
+    const int first = ships ? order + 1 : form == Form::kReloadFirst ? reload : order;
+    const int second = !reloads ? kNoNode : first == order ? reload : order;
+    const int* const legs_in = model().row(type.profile.guide_back, node(first).place);
+    const int* const legs_out = model().row(type.profile.guide, node(first).place);
+    if (ships) go(type, detour, order, 0);
+    for (int after = position;
+         !ships || (detour.times.after[0] <= node(first).windows.closes && can_carry(after));) {
       const int to = next(after);
-      const int way = legs_between(type.profile, detour.at, order + 1) +
-                      legs_between(type.profile, order + 1, to) - legs_between(type.profile, detour.at, to);
-      const float both = estimate + offers_[route].rate * static_cast<float>(std::max(way, 0));
-      if (both <= best_.price)
-        consider(type, detour, order + 1, kNoNode, 0, after, {both, Choice::code_of(form, position, after)});
-      if (is_end(to)) break;
-      detour.usage.add(this->usage_of(type, after, to), -1);
-      go(type, detour, to, this->ready_at(to));
-      if (model().is_timed && !detour.times.meets(link(to).due)) break;
-      after = to;
+      Choice choice{estimate, Choice::code_of(form, position, ships ? after : reload)};
+      if (ships) {
+        const int direct = after == position ? legs_between(type.profile, order, to) : link(after).guide;
+        const int way = legs_in[node(detour.at).place] + legs_out[node(to).place] - direct;
+        choice.price += offers_[route].rate * static_cast<float>(std::max(way, 0));
+      }
+      if (choice.price <= best_.price) consider(type, detour, first, second, reload_ready, after, choice);
+      if (!ships || is_end(to)) return;
+      Visit visit = this->visit_after(after);
+      if (after == position) {
+        const Usage usage = model().usage_of_visit(type, node(order).place, node(to));
+        visit = {static_cast<int>(usage.travel), static_cast<int>(usage.work), visit.windows};
+        detour.usage.add(usage);
+        detour.usage.add(this->usage_after(after), -1);
+      }
+      detour.at = after = to;
+      if (!model().is_timed) continue;
+      detour.times = departures_after(model(), type, detour.times, visit, this->ready_at(to));
+      if (!detour.times.meets(link(to).due)) return;
     }
   }
 
@@ -282,7 +396,7 @@ class InsertionSearch : RouteView<kBreaks> {
   ATOLL_HD void consider(const VehicleType& type, Detour detour, int first, int second, int reload_ready,
                          int position, Choice choice) {
     const int rejoined = next(position);
-    detour.usage.add(this->usage_of(type, position, rejoined), -1);
+    detour.usage.add(this->usage_after(position), -1);
     ATOLL_NO_UNROLL
     for (int to = first;; to = to == first && second != kNoNode ? second : rejoined) {
       go(type, detour, to, to == rejoined ? this->ready_at(to) : is_stop(to) ? 0 : reload_ready);

@@ -76,6 +76,7 @@ struct Usage {
   Cost distance;
   Cost toll;
   Cost work;
+  Cost bulk;  // of the orders, where fixed costs may be spread over it
   int stops;
   int reloads;
   int missing_roads;
@@ -86,6 +87,7 @@ struct Usage {
     distance += sign * other.distance;
     toll += sign * other.toll;
     work += sign * other.work;
+    bulk += sign * other.bulk;
     stops += sign * other.stops;
     reloads += sign * other.reloads;
     missing_roads += sign * other.missing_roads;
@@ -99,9 +101,9 @@ struct Tariff {
   double per_distance;
   double per_toll;
   double per_work;
-  // A workload above the target costs the slope for each unit, and the curve for its square.
+  double per_bulk;
+  // A workload above the target costs the curve times the square of the excess.
   Cost target;
-  double slope;
   double curve;
 
   ATOLL_HD Cost price(const Usage& usage) const {
@@ -111,7 +113,8 @@ struct Tariff {
     const double price = fixed + per_travel * static_cast<double>(usage.travel) +
                          per_distance * static_cast<double>(usage.distance) +
                          per_toll * static_cast<double>(usage.toll) +
-                         per_work * static_cast<double>(usage.work) + excess * (slope + curve * excess);
+                         per_work * static_cast<double>(usage.work) +
+                         per_bulk * static_cast<double>(usage.bulk) + curve * excess * excess;
     return static_cast<Cost>(std::min(price, double{kMaxPrice}));
   }
 };
@@ -166,6 +169,7 @@ struct Model {
   int places;  // the last is no place, for routes that start or end anywhere; its legs are 0
   int types;
   int profiles;
+  int crews;  // the rows of the actions
   int dimensions;
   int breaks;  // the most that a vehicle takes
   Measure guide;
@@ -175,6 +179,7 @@ struct Model {
   bool has_pickups;
   bool has_reloads;
   bool has_releases;
+  bool spreads_fixed_costs;
 
   const Node* nodes;            // by stop
   const Amount* amounts;        // [stop][dimension]
@@ -192,6 +197,9 @@ struct Model {
     return allowed[static_cast<std::size_t>(stop) * types + vehicle.index] != 0;
   }
 
+  // What a job delivers in the first dimension.
+  ATOLL_HD int bulk_of(int stop) const { return amounts[stop * dimensions].delivery; }
+
   // The cost of one unit of the guide.
   ATOLL_HD double guide_rate(const VehicleType& vehicle) const {
     if (guide == Measure::kTravel) return vehicle.tariff.per_travel * vehicle.pace;
@@ -204,18 +212,24 @@ struct Model {
 
   // The leg from a place to a node, and the work there.
   ATOLL_HD Usage usage_of_visit(const VehicleType& vehicle, int from, const Node& to) const {
-    const int travel = row(vehicle.profile.travel, from)[to.place];
-    Usage usage{};
-    usage.missing_roads = travel == kNever ? 1 : 0;
-    usage.travel = paced(travel, vehicle.pace);
-    if (has_distances) usage.distance = row(vehicle.profile.distance, from)[to.place];
-    if (has_tolls) usage.toll = row(vehicle.profile.toll, from)[to.place];
-    if (to.kind == Kind::kEnd) return usage;
+    const int travel = paced(row(vehicle.profile.travel, from)[to.place], vehicle.pace);
+    if (to.kind == Kind::kEnd) return usage_of_visit(vehicle, from, to, travel, 0);
     const Action action = actions[static_cast<std::size_t>(vehicle.actions) * stops + to.stop];
-    usage.work = std::min(action.service + (from == to.place ? 0 : action.setup), int{kNever});
-    usage.reloads = to.kind == Kind::kReload ? 1 : 0;
-    usage.stops = 1 - usage.reloads;
-    return usage;
+    return usage_of_visit(vehicle, from, to, travel,
+                          std::min(action.service + (from == to.place ? 0 : action.setup), int{kNever}));
+  }
+
+  // Where its times are known.
+  ATOLL_HD Usage usage_of_visit(const VehicleType& vehicle, int from, const Node& to, int travel,
+                                int work) const {
+    return {travel,
+            has_distances ? row(vehicle.profile.distance, from)[to.place] : 0,
+            has_tolls ? row(vehicle.profile.toll, from)[to.place] : 0,
+            work,
+            spreads_fixed_costs && to.kind == Kind::kJob ? bulk_of(to.stop) : 0,
+            to.kind < Kind::kReload ? 1 : 0,
+            to.kind == Kind::kReload ? 1 : 0,
+            travel == kNever ? 1 : 0};
   }
 
   // The first time from this one on at which work may begin, or kNever.
@@ -247,7 +261,7 @@ struct Model {
   // Rounded up, but for the error of the product.
   ATOLL_HD static int paced(int travel, double pace) {
     constexpr double kAlmostOne = 1 - 1e-6;
-    if (pace == 1) return travel;
+    if (pace == 1 || travel == kNever) return travel;
     return static_cast<int>(std::min(travel * pace + kAlmostOne, double{kNever}));
   }
 };

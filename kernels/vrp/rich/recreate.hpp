@@ -9,7 +9,7 @@ namespace Atoll::vrp::rich {
 template <class Team, int kBreaks>
 class Recreate : RouteEditor<kBreaks> {
   using Editor = RouteEditor<kBreaks>;
-  using Editor::link, Editor::model, Editor::node;
+  using Editor::link, Editor::model, Editor::node, Editor::stake_of;
 
  public:
   ATOLL_HD Recreate(const RouteView<kBreaks>& view, Offer* offers) : Editor(view), offers_(offers) {}
@@ -76,8 +76,6 @@ class Recreate : RouteEditor<kBreaks> {
   static constexpr int kMovesPerOpening = 20;
   // Of one order. The search for a choice does not test everything.
   static constexpr int kMaxAttempts = 4;
-
-  ATOLL_HD Value stake_of(int order) const { return model().stakes[node(order).stop]; }
 
   // A number from 0 in its first `bits` bits as a float.
   ATOLL_HD static unsigned rising(Cost value, int bits = kKeyBits) {

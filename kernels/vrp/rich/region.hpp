@@ -15,13 +15,26 @@ inline constexpr int kNoNode = (1 << kNodeBits) - 1;
 
 // How a region departs from the model's own prices and limits.
 struct Aim {
-  // If this is a limit, routes cost only their workload, at the rate, and more above it as in a Tariff.
+  // If this is a limit, routes cost only their workload, and more above it as in a Tariff.
   Cost target = kNoLimit;
-  double rate = 0;
-  double slope = 0;
   double curve = 0;
   Cost max_workload = kNoLimit;
+  float prize_factor = 1;
+  // The share of a fixed cost that is paid in proportion to the part of the capacity that is used.
+  double spread = 0;
+
+  ATOLL_HD void apply_to(VehicleType& vehicle) const {
+    vehicle.max_workload = std::min(vehicle.max_workload, max_workload);
+    Tariff& tariff = vehicle.tariff;
+    tariff.per_bulk = spread * tariff.fixed / std::max(vehicle.capacity[0], 1);
+    tariff.fixed *= 1 - spread;
+    if (target != kNoLimit) tariff = {0, 1, 0, 0, 1, 0, target, curve};
+  }
 };
+
+ATOLL_HD Value inflated(Value stake, double prize_factor) {
+  return {stake.loss, static_cast<Cost>(static_cast<double>(stake.cost) * prize_factor)};
+}
 
 struct Region {
   int stops;

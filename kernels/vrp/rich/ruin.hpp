@@ -30,22 +30,22 @@ class Ruin : RouteEditor<kBreaks> {
   // `listed` has room for kMaxListed orders, each as its first node.
   ATOLL_HD Ruin(const RouteView<kBreaks>& view, std::uint16_t* listed) : Editor(view), listed_(listed) {}
 
-  // So that about kMeanRemoved stops are taken out.
-  ATOLL_HD static int draw_strings(int longest, Draws draws) {
-    return 1 + draws.below(4 * kMeanRemoved - 1 - longest) / (1 + longest);
-  }
   ATOLL_HD static int longest_string(int stops, int routes) {
     return std::max(std::min(stops / std::max(routes, 1) + 1, int{kLongestString}), 2);
   }
 
-  ATOLL_HD Ruins apply(int strings, int longest, int left_out, Draws& draws) {
+  // `sizes` says how much is taken out. It is the same for all moves of a round, so that they take about as
+  // long.
+  ATOLL_HD Ruins apply(int longest, int left_out, Draws sizes, Draws& draws) {
+    // So that about kMeanRemoved stops are taken out.
+    int strings = 1 + sizes.below(4 * kMeanRemoved - 1 - longest) / (1 + longest);
     int centre = draws.below(this->stops());
-    if (left_out > 0 && draws.below(100) < kPercentWithNewcomers) {
-      list_newcomers(centre, 1 + draws.below(std::min(left_out, int{kMaxNewcomers})), draws.bits());
+    if (left_out > 0 && sizes.below(100) < kPercentWithNewcomers) {
+      list_newcomers(centre, 1 + sizes.below(std::min(left_out, int{kMaxNewcomers})), draws.bits());
       if (ruins_.orders > 0 && draws.below(2) == 0) centre = listed_[0];
-      if (draws.below(4) == 0) strings = draws.below(2);
+      if (sizes.below(4) == 0) strings = sizes.below(2);
     }
-    const int variant = draws.below(100);
+    const int variant = sizes.below(100);
     if (variant < kPercentOfSwaps) strings = std::max(strings, 2);
 
     RouteSet ruined = 0;
@@ -54,7 +54,7 @@ class Ruin : RouteEditor<kBreaks> {
       const int nearest = find_nearest(centre, ruined);
       if (nearest == kNoNode) break;
       ruined |= only(link(nearest).route);
-      const int gap = remove_string(nearest, longest, draws);
+      const int gap = remove_string(nearest, longest, sizes, draws);
       if (string == 0) gaps[0] = gap;
       if (string == 1) gaps[1] = gap;
     }
@@ -125,12 +125,13 @@ class Ruin : RouteEditor<kBreaks> {
 
   // The string holds the stop. Half of the strings spare some nodes in their middle, and half take reloads
   // too. Returns the node before it.
-  ATOLL_HD int remove_string(int stop, int longest, Draws& draws) {
+  ATOLL_HD int remove_string(int stop, int longest, Draws& sizes, Draws& draws) {
     constexpr float kMeanSpared = 10;
     const Usage& usage = totals(link(stop).route).usage;
     const int size = usage.stops + usage.reloads;
-    const bool is_whole = draws.below(kStringsPerWholeRoute) == 0 && ruins_.orders + size <= kMaxListed;
-    const int length = is_whole ? size : 1 + draws.below(std::min(size, longest));
+    const bool is_whole = sizes.below(kStringsPerWholeRoute) == 0 && ruins_.orders + size <= kMaxListed;
+    const int drawn = 1 + sizes.below(std::min(size, longest));
+    const int length = is_whole ? size : drawn;
     const bool is_split = length > 1 && length < size && draws.below(2) == 0;
     const int spared =
         is_split ? std::min(size - length, 1 + static_cast<int>(kMeanSpared * draws.exponential())) : 0;

@@ -115,7 +115,8 @@ class RouteView {
         state_(state),
         stops_(region.stops),
         first_start_(region.start(0)),
-        routes_(region.routes) {}
+        routes_(region.routes),
+        prize_factor_(region.aim.prize_factor) {}
 
   ATOLL_HD const Model& model() const { return model_; }
   ATOLL_HD int stops() const { return stops_; }
@@ -132,6 +133,8 @@ class RouteView {
   ATOLL_HD Amount amount(int stop, int dimension) const {
     return setting_.amounts[stop * model_.dimensions + dimension];
   }
+
+  ATOLL_HD Value stake_of(int stop) const { return inflated(model_.stakes[node(stop).stop], prize_factor_); }
 
   ATOLL_HD Link<kBreaks>& link(int node) const { return state_.links[node]; }
   ATOLL_HD int next(int position) const { return link(position).next; }
@@ -157,7 +160,13 @@ class RouteView {
     const int to = next(position);
     return {link(position).travel, link(to).work, &node(to).windows};
   }
-  // What it uses. An idle vehicle stays where it is.
+  ATOLL_HD Usage usage_after(int position) const {
+    const int to = next(position);
+    if (is_start(position) && is_end(to)) return {};
+    return model_.usage_of_visit(vehicle(link(position).route), node(position).place, node(to),
+                                 link(position).travel, link(to).work);
+  }
+  // What any visit would use. An idle vehicle stays where it is.
   ATOLL_HD Usage usage_of(const VehicleType& vehicle, int from, int to) const {
     return is_start(from) && is_end(to) ? Usage{}
                                         : model_.usage_of_visit(vehicle, node(from).place, node(to));
@@ -170,6 +179,7 @@ class RouteView {
   int stops_;
   int first_start_;
   int routes_;
+  float prize_factor_;
 };
 
 }  // namespace Atoll::vrp::rich

@@ -6,7 +6,7 @@
 #include <array>
 #include <map>
 
-#include "support/bytes.hpp"
+#include "vrp/rich/identity.hpp"
 #include "vrp/scales.hpp"
 
 namespace Atoll::vrp::rich {
@@ -112,31 +112,6 @@ std::optional<Reason> obstacle_to(int order, const Timetabler& timetabler, const
     furthest = std::max(furthest, std::ranges::min(broken, {}, &Violation::reason).reason);
   }
   return furthest;
-}
-
-std::vector<int> first_alike(const std::vector<Day::Vehicle>& vehicles) {
-  std::map<std::string, int> firsts;
-  std::vector<int> found;
-  for (const Day::Vehicle& vehicle : vehicles) {
-    ByteWriter writer;
-    writer.put(vehicle.start.value_or(-1))
-        .put(vehicle.end.value_or(-1))
-        .put(vehicle.profile)
-        .put(vehicle.crew);
-    writer.put(vehicle.speed)
-        .put_array(vehicle.capacity)
-        .put_array(vehicle.skills)
-        .put(vehicle.shift)
-        .put(vehicle.costs);
-    writer.put_array(vehicle.depots)
-        .put(vehicle.max_reloads)
-        .put(vehicle.max_stops)
-        .put(vehicle.max_travel_time);
-    writer.put(vehicle.max_distance).put(vehicle.max_duration);
-    for (const Day::Break& rest : vehicle.breaks) writer.put_array(rest.windows).put(rest.duration);
-    found.push_back(firsts.emplace(to_text(writer.take()), found.size()).first->second);
-  }
-  return found;
 }
 
 std::string_view code_of(Reason reason) { return kReasons.at(static_cast<std::size_t>(reason)).first; }

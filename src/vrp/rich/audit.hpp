@@ -19,9 +19,6 @@ Audit audit(const Timetabler& timetabler, Routes routes);
 // Why none of these vehicles could serve an order if it had nothing else to do. Nothing if one could.
 std::optional<Reason> obstacle_to(int order, const Timetabler& timetabler, const std::vector<int>& vehicles);
 
-// The first of each set of vehicles that differ only in their names, for each vehicle.
-std::vector<int> first_alike(const std::vector<Day::Vehicle>& vehicles);
-
 // The order that starts at a stop, as a route.
 inline Route stops_of(int order, const Day& day) {
   return day.stops[order].kind == Day::Kind::kPickup ? Route{order, order + 1} : Route{order};

@@ -7,9 +7,9 @@ namespace Atoll::vrp::rich {
 namespace {
 
 // A part should have so many routes, within these numbers of visits. But it always has room for a few.
-constexpr int kUsualRoutes = 14;
-constexpr int kMinVisits = 200;
-constexpr int kMaxVisits = 300;
+constexpr int kUsualRoutes = 10;
+constexpr int kMinVisits = 140;
+constexpr int kMaxVisits = 220;
 constexpr int kMinRoutes = 3;
 // Leaves room for idle vehicles.
 constexpr int kMaxRoutesInUse = 3 * kMaxRoutes / 4;

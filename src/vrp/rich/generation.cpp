@@ -8,13 +8,15 @@ namespace Atoll::vrp::rich {
 namespace {
 
 // Whether a part's new routes, which do without a vehicle, are no worse than its old ones.
-bool has_succeeded(const Prepared& prepared, const Part& part, const Routes& old_routes,
+bool has_succeeded(const Prepared& prepared, const Part& part, const Aim& aim, const Routes& old_routes,
                    const Routes& routes) {
   Value change{};
   const auto count = [&](int vehicle, const Route& route, int sign) {
-    change.cost += sign * prepared.type_of(vehicle).tariff.price(usage_of(prepared, vehicle, route));
+    VehicleType type = prepared.type_of(vehicle);
+    aim.apply_to(type);
+    change.cost += sign * type.tariff.price(usage_of(prepared, vehicle, route));
     for (const int stop : route) {
-      const Value stake = prepared.model().stakes[stop];
+      const Value stake = inflated(prepared.model().stakes[stop], aim.prize_factor);
       change = {change.loss - sign * stake.loss, change.cost - sign * stake.cost};
     }
   };
@@ -40,7 +42,7 @@ void Generation::cut_member(std::size_t member, const Plan& plan) {
     region.aim = plan.aim;
     if (!plan.squeeze) continue;
     region.aim.target = std::max<Cost>(solution.standing.aim - *plan.squeeze, 0);
-    region.usual_leg = static_cast<float>(prepared_->usual_guide() * plan.aim.rate);
+    region.usual_leg = static_cast<float>(prepared_->usual_guide());
   }
 }
 
@@ -123,7 +125,7 @@ void Generation::join_member(std::size_t member) {
     const Region& region = cuts.regions[index];
     Routes routes = routes_of(region, &cuts.entries[region.first], successors_of(*trial).data());
     if (part.dissolved) {
-      if (!has_succeeded(*prepared_, part, all, routes)) continue;
+      if (!has_succeeded(*prepared_, part, region.aim, all, routes)) continue;
       all[*part.dissolved].clear();
     }
     for (std::size_t route = 0; route < routes.size(); ++route)

@@ -16,15 +16,39 @@ constexpr double kChanceToDissolve = 0.12;
 
 // While they are hot, the members' costs say little about what will become of them. After that, one in so
 // many gives way at the end of each stage.
-constexpr int kStages = 20;
-constexpr int kFirstStageOfSelection = 6;
+constexpr int kStages = 50;
+constexpr int kFirstStageOfSelection = 8;
 constexpr int kMembersPerCopy = 4;
+
+// Prizes count double at first, so that routes grow which pay only once they are long. That ends at this
+// share.
+constexpr double kInflationUntil = 0.5;
+// So much of each fixed cost is at first spread over the load. Otherwise a loosely packed fleet trades its
+// efficient vehicles for larger ones, and never trades back.
+constexpr double kFirstSpread = 0.8;
+constexpr double kSpreadUntil = 0.7;
 
 // The share of the search that evens out the workloads, and the temperature at which the rest starts.
 constexpr double kBalancingShare = 0.85;
 constexpr double kTemperatureAfterBalancing = 0.3;
-// Workloads are priced finely, so that a squeeze of one unit counts.
-constexpr double kWorkloadRate = 16;
+
+// From 1 at the start to 0 at this share of the annealing.
+double fading(double annealed, double until) { return std::max(1 - annealed / until, 0.0); }
+
+// Work on the longest route is far dearer than on one that is well below it, so that a short route takes some
+// over.
+void squeeze(Plan& plan, double annealed, double longest, double usual_leg) {
+  constexpr double kSteepness = 30;
+  // The target lies below the longest by some temperatures, and at first by a share of it.
+  constexpr double kTemperatures = 2;
+  constexpr double kFirstShare = 0.1;
+  const double left = fading(annealed, 1);
+  const double depth =
+      1 + kTemperatures * plan.annealing.temperature * usual_leg + kFirstShare * left * left * longest;
+  plan.squeeze = static_cast<Cost>(depth);
+  plan.aim.curve = kSteepness / (2 * depth);
+  plan.annealing.temperature *= kSteepness / 2;
+}
 
 }  // namespace
 
@@ -54,16 +78,10 @@ Plan Population::plan(std::int64_t generation, double progress) {
                           .keeps_best = annealed >= kPolishFrom},
             .trials = options_.trials.value() / static_cast<int>(members_.size())};
   if (!is_balance && !plan.annealing.keeps_best) plan.chance_to_dissolve = kChanceToDissolve;
+  plan.aim.prize_factor = static_cast<float>(1 + fading(annealed, kInflationUntil));
+  if (prepared_.model().spreads_fixed_costs) plan.aim.spread = kFirstSpread * fading(annealed, kSpreadUntil);
   if (is_balancing) {
-    const double leg = prepared_.usual_guide();
-    // A longest route far above the mean is squeezed hard.
-    const double mean = static_cast<double>(best_.workload) / prepared_.vehicles();
-    const double squeeze =
-        1 * temperature * leg + 0.2 * (1 - annealed) * (static_cast<double>(best_.standing.aim) - mean);
-    plan.squeeze = 1 + static_cast<Cost>(squeeze);
-    plan.aim = {.rate = kWorkloadRate,
-                .slope = 1 * kWorkloadRate,
-                .curve = 1 * kWorkloadRate / static_cast<double>(*plan.squeeze)};
+    squeeze(plan, annealed, static_cast<double>(best_.standing.aim), prepared_.usual_guide());
   } else if (is_balance) {
     plan.aim.max_workload = best_.standing.aim;
     for (Solution& member : members_) {
@@ -86,7 +104,7 @@ void Population::select(const Plan& plan) {
   for (std::size_t rank = 0; stage >= kFirstStageOfSelection && rank < (last + 2) / kMembersPerCopy; ++rank)
     ranked(last - rank) = ranked(rank);
   // The last stages improve the best that has been found.
-  if (stage >= kStages - kStages / 20) ranked(last) = best_;
+  if (stage >= kPolishFrom * kStages) ranked(last) = best_;
 }
 
 void Population::save(ByteWriter& writer) const {

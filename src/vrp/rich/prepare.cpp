@@ -6,9 +6,9 @@
 #include <map>
 
 #include "cluster/blocks.hpp"
-#include "support/hash.hpp"
 #include "vrp/itinerary.hpp"
 #include "vrp/rich/audit.hpp"
+#include "vrp/rich/identity.hpp"
 #include "vrp/rich/leg_tables.hpp"
 #include "vrp/scales.hpp"
 
@@ -76,6 +76,7 @@ Prepared::Prepared(const Timetabler& timetabler, Objective objective, const Data
     }
     add_vehicle_type(vehicle, tables.profiles[vehicle.profile], row->second);
   }
+  model_.crews = static_cast<int>(action_rows.size());
   model_.types = static_cast<int>(firsts.size());
   add_orders(timetabler, firsts, threads);
   arrays_.show_to(model_, [](const auto& items) { return items.data(); });
@@ -96,6 +97,10 @@ void Prepared::describe_model() {
   for (const Day::Vehicle& vehicle : day_.vehicles) {
     if (model_.is_timed) model_.breaks = std::max(model_.breaks, static_cast<int>(vehicle.breaks.size()));
     model_.has_distances |= vehicle.costs.per_distance > 0 || vehicle.max_distance < kUnlimited;
+    const Day::Vehicle& first = day_.vehicles.front();
+    model_.spreads_fixed_costs |= objective_ == Objective::kCost && day_.dimensions > 0 &&
+                                  vehicle.costs.fixed != first.costs.fixed &&
+                                  vehicle.capacity[0] != first.capacity[0];
     model_.has_tolls |= vehicle.costs.per_toll > 0;
     model_.has_reloads |= !vehicle.depots.empty() && vehicle.max_reloads >= 1;
   }
@@ -157,8 +162,8 @@ void Prepared::add_vehicle_type(const Day::Vehicle& vehicle, const Profile& prof
                  .per_distance = costs.per_distance * units_.cost / units_.distance,
                  .per_toll = costs.per_toll * units_.cost / units_.toll,
                  .per_work = costs.per_work_time * units_.cost / units_.time,
+                 .per_bulk = 0,
                  .target = kNoLimit,
-                 .slope = 0,
                  .curve = 0};
   type.max_travel = limit_in(units_.time, vehicle.max_travel_time);
   type.max_distance = limit_in(units_.distance, vehicle.max_distance);
@@ -224,19 +229,6 @@ void Prepared::add_orders(const Timetabler& timetabler, const std::vector<int>& 
     }
   }
   if (!faults.empty()) throw InputError(summarise(faults));
-}
-
-std::uint64_t Prepared::fingerprint() const {
-  // These have no padding, whose bytes would count.
-  static_assert(std::has_unique_object_representations_v<Node> && sizeof(VehicleType) % sizeof(Cost) == 0 &&
-                offsetof(VehicleType, profile_index) + sizeof(int) == sizeof(VehicleType));
-  Hash hash;
-  Model unused{};
-  arrays_.show_to(unused, [&](const auto& items) {
-    hash.add(bytes_of(items));
-    return items.data();
-  });
-  return hash.add(bytes_of(types_)).value();
 }
 
 }  // namespace Atoll::vrp::rich

@@ -42,8 +42,6 @@ class Prepared {
   double usual_guide() const { return usual_guide_; }
   double usual_cost() const { return usual_cost_; }
 
-  std::uint64_t fingerprint() const;
-
  private:
   void describe_model();
   int place_of(std::optional<int> place) const;

@@ -10,8 +10,8 @@ namespace Atoll::vrp::rich {
 namespace {
 
 // Moves a second, roughly. They only size the search: with a budget, the clock paces it.
-constexpr double kThreadSpeed = 100'000;
-constexpr double kWarpSpeed = 10'000;
+constexpr double kThreadSpeed = 120'000;
+constexpr double kWarpSpeed = 5'000;
 
 // Without a budget.
 constexpr double kSecondsPerStop = 0.03;
@@ -24,14 +24,19 @@ constexpr double kAmpleDepth = 4000;
 constexpr int kMaxMembersForDepth = 32;
 
 // The moves of a trial for each visit of its region, unless that leaves too few generations.
-constexpr double kUsualTrialDepth = 20;
+constexpr double kUsualTrialDepth = 8;
 constexpr double kMinTrialDepth = 2;
 constexpr double kMinGenerations = 40;
 
 // An annealing of this depth starts at a temperature of one mean leg.
-constexpr double kDepthOfUnitTemperature = 600;
+constexpr double kDepthOfUnitTemperature = 60;
 constexpr double kMinTemperature = 0.05;
-constexpr double kMaxTemperature = 1.8;
+constexpr double kMaxTemperature = 3;
+
+// How many times as long as the simplest a move takes.
+double effort_of(const Model& model) {
+  return (model.follows_trips() ? 2 : 1) * (model.breaks > 0 ? 1.3 : 1);
+}
 
 // Of all ranks together.
 GpuShape hardware_shape(const Prepared& prepared, const PartSizes& sizes, const Context& context) {
@@ -61,7 +66,8 @@ void resolve_schedule(const Prepared& prepared, const Solution& first, const Con
   const double stops = std::max(1.0 * sizes.parts * sizes.visits, 1.0);
   const double seconds = stop.seconds.value_or(
       std::min(kSecondsPerStop * stops * std::min(stops / kFewStops, 1.0), kMaxSeconds));
-  const double moves = seconds * hardware.trials * hardware.width * (is_gpu ? kWarpSpeed : kThreadSpeed);
+  const double moves = seconds * hardware.trials * hardware.width * (is_gpu ? kWarpSpeed : kThreadSpeed) /
+                       effort_of(prepared.model());
 
   const int width = resolve(options.width, hardware.width);
   const double deep_members =

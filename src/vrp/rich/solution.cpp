@@ -27,7 +27,6 @@ Solution::Solution(const Prepared& prepared, Routes by_vehicle) : routes(std::mo
     const Usage usage = usage_of(prepared, vehicle, routes[vehicle]);
     standing.cost += prepared.type_of(vehicle).tariff.price(usage);
     longest = std::max(longest, usage.workload());
-    workload += usage.workload();
     ++vehicles;
     visits += usage.stops + usage.reloads;
     for (const int stop : routes[vehicle]) is_served[stop] = 1;

@@ -24,9 +24,8 @@ struct Solution {
   Routes routes;
   std::vector<Prepared::Order> left_out;
   Standing standing{};
-  Cost workload = 0;  // of all routes
-  int vehicles = 0;   // in use
-  int visits = 0;     // with the reloads
+  int vehicles = 0;  // in use
+  int visits = 0;    // with the reloads
 };
 
 // The share of the visits that have another successor in the other solution.

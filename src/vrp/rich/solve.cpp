@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include "engine/checks.hpp"
-#include "support/hash.hpp"
 #include "vrp/itinerary.hpp"
+#include "vrp/rich/deal.hpp"
 #include "vrp/rich/first.hpp"
+#include "vrp/rich/identity.hpp"
 #include "vrp/rich/schedule.hpp"
 #include "vrp/rich/search.hpp"
 
@@ -18,14 +19,13 @@ Audit search_day(const Day& day, Options& options, Session& session,
   const int threads = session.placement().threads;
   const Timetabler timetabler(day);
   const Prepared prepared(timetabler, options.vrp.objective, options.data_checks(), threads);
-  Hash fingerprint;
-  for (const Route& route : options.vrp.initial.value_or(Routes())) fingerprint.add(bytes_of(route));
-  session.check_data(fingerprint.add(prepared.fingerprint()).value());
-  Solution first = first_solution(prepared, timetabler, options.vrp.initial.value_or(Routes()), threads);
+  const Routes given = options.vrp.initial.value_or(Routes());
+  session.check_data(fingerprint_of(day, given));
+  Solution first = first_solution(prepared, timetabler, given, threads);
   resolve_schedule(prepared, first, session.context(), options.stop, options.vrp);
 
   const auto checked = [&](const Individual& best) {
-    Audit result = audit(timetabler, solution_from(best.genome, prepared).routes);
+    Audit result = audit(timetabler, dealt(prepared, solution_from(best.genome, prepared).routes, given));
     if (!result.violations.empty())
       throw RunError("the routes fail their check: " + summarise(result.violations));
     return result;

@@ -121,7 +121,8 @@ void set_time(const Day& day, const Extremes& fleet, double busy, double longest
   }
   if (first_bound < kUnlimited)
     units.origin += std::max(std::floor(first_bound - busy - fleet.first_start), 0.0);
-  const double span = std::max(std::min(fleet.last_end, last_opening + busy) - units.origin, 0.0);
+  const double span =
+      std::max(std::min(fleet.last_end, std::max(last_opening, units.origin) + busy) - units.origin, 0.0);
   units.time = scale_for(span * fleet.fastest, kNever / 2.0);
 }
 
