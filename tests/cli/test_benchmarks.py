@@ -1,5 +1,6 @@
 """The benchmarks' scripts, on inputs so small that only their tables' content matters."""
 
+import json
 import os
 import shutil
 import sys
@@ -109,7 +110,7 @@ def test_a_days_cost_is_listed(atoll):
         "matrix": [[0, 70], [9, 0]],
     }
     (atoll.folder / "day.json").write_text(json.dumps(day))
-    assert rows_of(atoll, "days.py", "day.json", "--seconds", 0.05)["day.json"][-2:] == ["0", "70"]
+    assert rows_of(atoll, "days.py", "day.json", "--seconds", 0.05)[1][-2:] == ["0", "70"]
 
 
 def test_a_generated_fleet_is_improved_and_run_on_ranks(atoll):

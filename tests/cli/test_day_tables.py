@@ -116,6 +116,66 @@ def test_a_doubtful_table_is_refused_with_its_cause(atoll, old, new, keys, words
     assert words in refuse(atoll, STOPS.replace(old, new), *keys)
 
 
+def with_columns(headings, mill, yard):
+    return f"name,x,y,kg,{headings}\nDepot,0,0,,\nMill,10,0,1,{mill}\nYard,20,0,1,{yard}\n"
+
+
+@pytest.mark.parametrize(
+    "headings, mill, begins",
+    [
+        ("Delivery window,Opening hours", "14:00-16:00,8-18", "14:00:00"),
+        ("Window start,Window end,Open,Close", "9:00,16:00,13:00,18:00", "13:00:00"),
+        ("Window 1,Window 2", "6-7,15-16", "15:00:00"),
+        ("Early,Late", "11,12", "11:00:00"),
+        ("Service hours,Notes,Locked gate", "10-12,Call before 9am,yes", "10:00:00"),
+    ],
+)
+def test_every_column_of_windows_counts(atoll, headings, mill, begins):
+    run = solve(atoll, with_columns(headings, mill, ""), *KEYS)
+    assert next(row["begins"] for row in run.rows("routes.csv") if row["name"] == "Mill") == begins
+
+
+@pytest.mark.parametrize(
+    "headings, mill, yard, words",
+    [
+        ("Slot,Opening hours", "6-7,8-18", "", "exclude each other"),
+        ("When", "9-12", "14-16", "column 'When' holds times"),
+        ("Closed hours", "0:00-13:00", "", "holds times"),
+        ("Delivery date", "2026-03-02", "2026-03-03", "has several days"),
+        ("Type", "delivery", "Collection only", "is no type of stop"),
+        ("Prize", "#N/A", "5", "'#N/A' is no number"),
+        ("Prize", "1.2 t", "800", "other cells have none"),
+    ],
+)
+def test_a_column_that_would_be_misread_is_refused(atoll, headings, mill, yard, words):
+    assert words in refuse(atoll, with_columns(headings, mill, yard), *KEYS)
+
+
+@pytest.mark.parametrize(
+    "headings, mill, yard",
+    [
+        ("Type,Shipment ref", "D,s1", "P,S1"),
+        ("Pickup or delivery,Order", "delivery,7", "pickup,7"),
+    ],
+)
+def test_a_pickup_and_its_delivery_are_a_shipment(atoll, headings, mill, yard):
+    run = solve(atoll, with_columns(headings, mill, yard), *KEYS)
+    assert [row["type"] for row in run.rows("routes.csv")] == ["start", "pickup", "delivery", "end"]
+
+
+@pytest.mark.parametrize(
+    "first, second", [("Start,0,0,", "Home Depot,5,0,"), ("Mill,0,0,14-15", "Yard,5,0,9-10")]
+)
+def test_a_depot_in_doubt_must_be_named(atoll, first, second):
+    stops = f"name,x,y,window\n{first}\n{second}\n"
+    assert "no row is plainly the depot" in refuse(atoll, stops, "vrp.speed=60")
+
+
+def test_a_capacity_goes_with_the_column_that_it_names(atoll):
+    vans = write(atoll, "vans.csv", "name,capacity trays,payload\nn,4,100\n")
+    assert solve(atoll, with_columns("Trays", 3, 4), f"vrp.vehicles={vans}")["unassigned"] == 1
+
+
 def test_stays_in_seconds_need_their_unit(atoll):
     stops = STOPS.replace(",10\n", ",600\n").replace(",5\n", ",300\n")
     assert "head it with its unit" in refuse(atoll, stops, *KEYS)
@@ -141,6 +201,8 @@ def grid(rows):
             ",Yard,Gone,Depot,Mill\nYard,0,7,1200,600\nGone,7,0,900,700\nDepot,1200,900,0,600\nMill,600,700,600,0\n",
             [],
         ),
+        ("from,to,minutes\nYARD,Mill,10\nDepot,Mill,10\nDepot,YARD,20\n", []),
+        (json.dumps({"times_min": MINUTES}), []),
         ("from,to,seconds\nYard,Mill,600\nDepot,Mill,600\nDepot,Yard,1200\n", []),
         (
             json.dumps(
@@ -168,6 +230,7 @@ def test_a_matrix_in_any_form_gives_the_travel_times(atoll, matrix, keys):
 @pytest.mark.parametrize(
     "matrix, words",
     [
+        (json.dumps({"distances": SECONDS}), "it has distances; give the km/h"),
         (grid(MINUTES), "as seconds its numbers would mean"),
         (
             grid([[0, 1, 1, 1], [1, 0, 1, 1], [1, 1, 0, 1], [1, 1, 1, 0]]),
@@ -195,6 +258,12 @@ PLACES = "name,x,y,kg,type,frozen\nNorth,0,0,,depot,\nSouth,100,0,,depot,\nA,10,
         ("name,capacity,depot,max hours\nn,18,North,0.5\n", {"n": "A"}),
         ("name,capacity,depot,max driving,speed\nn,18,North,30 min,80\n", {"n": "AB"}),
         ("name,capacity,depot,shift,break\nn,18,North,8:00-9:00,8:15-8:45\n", {"n": "A"}),
+        ("name,capacity,depot,skills\nn,12,North,\ns,12,South,Frozen\n", {"n": "A", "s": "BC"}),
+        ("name,capacity,depot,frozen\nn,18,North,\n", {"n": "AC"}),
+        ("name,capacity,depot,max km per day\nn,18,North,45\n", {"n": "AB"}),
+        ("name,capacity,depot,max distance (m),return\nn,18,North,25000,no\n", {"n": "AB"}),
+        ("name,capacity,depot,available\nn,18,North,no\ns,18,South,yes\n", {"s": "ABC"}),
+        ("name,capacity,depot,shift,break,break length\nn,18,North,8-9,8:15,30\n", {"n": "A"}),
         ("name,capacity,depot,reloads\nn,6,North,yes\n", {"n": "ABC"}),
         ("name,capacity,depot,trips\nn,6,North,2\n", {"n": "AB"}),
         ("name,capacity,depot,fixed cost,cost per km\nn,18,North,500,1\ns,18,South,0,2\n", {"s": "ABC"}),
@@ -215,6 +284,15 @@ def test_a_table_of_vehicles_is_honoured(atoll, vehicles, routes):
         ("name,capacity,depot,fixed cost\nn,9,North,3\n", "so that driving is free"),
         ("name,capacity,depot,break\nn,9,North,30\n", "has a length but no time"),
         ("name,capacity,depot\nn,9,East\n", "vans.csv:2: 0 rows of the stops are called 'East'"),
+        ("name,capacity,start,end\nn,9,1,2\n", "may hold hours or the ids of stops"),
+        ("name,capacity,depot,frozen\nn,9,North,broken\n", "'broken' is neither yes nor no"),
+        ("name,capacity,depot,number\nn,9,North,3\n", "column 'number' holds numbers"),
+        (
+            "name,capacity,depot,cost per km\nn,9,North,£1\ns,9,North,\n",
+            "vans.csv:3: this vehicle has no cost",
+        ),
+        ("name,capacity,depot,cost per 100 km\nn,9,North,25\n", "is not for one km"),
+        ("name,capacity,depot,break after (hours)\nn,9,North,4.5\n", "is a rule that Atoll lacks"),
         ("name,capacity\nn,9\n", "several rows seem to be depots"),
     ],
 )

@@ -89,6 +89,7 @@ def test_the_command_reports_errors_as_vroom_does(atoll, arguments):
         ("vehicles.0.end_index", None, 200, 0),
         ("matrices.car.costs", [[5] * 4] * 4, 15, 0),
         ("matrices.car.durations.1.2", None, 500, 0),
+        ("matrices.car.durations.1.2", 999999999, 500, 0),
         ("jobs.0.time_windows", [[0, 200]], 300, 0),
         ("jobs.0.time_windows", [[0, 199]], 300, 1),
     ],

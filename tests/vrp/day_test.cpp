@@ -24,7 +24,12 @@ Options brief_search(Objective objective = Objective::kCost) {
   return options;
 }
 
-Objective objective_for(unsigned seed) { return static_cast<Objective>(seed % 3); }
+// Prizes go only with the cost.
+Objective objective_for(unsigned seed, const Day& day) {
+  const bool has_prizes =
+      std::ranges::any_of(day.stops, [](const Day::Stop& stop) { return stop.prize.has_value(); });
+  return has_prizes ? Objective::kCost : static_cast<Objective>(seed % 3);
+}
 
 unsigned any_seed() {
   return *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<unsigned>()));
@@ -34,18 +39,18 @@ RC_GTEST_PROP(Days, FewStopsEqualBruteForce, ()) {
   const unsigned seed = any_seed();
   const int stops = 1 + static_cast<int>(seed / 3 % 7);
   const Day day = DayMaker(seed).make(stops, 3);
-  const DayResult result = solve(day, brief_search(objective_for(seed)));
-  const std::optional<Score> score = judge(day, objective_for(seed), result.routes);
+  const DayResult result = solve(day, brief_search(objective_for(seed, day)));
+  const std::optional<Score> score = judge(day, objective_for(seed, day), result.routes);
   RC_ASSERT(score.has_value());
-  RC_ASSERT(score.value() == brute_force(day, objective_for(seed), stops));
+  RC_ASSERT(score.value() == brute_force(day, objective_for(seed, day), stops));
   RC_ASSERT(result.cost == score.value()[3]);
 }
 
 RC_GTEST_PROP(Days, EveryPlanKeepsEveryRule, ()) {
   const unsigned seed = any_seed();
   const Day day = DayMaker(seed).make(8 + static_cast<int>(seed / 3 % 30), 10);
-  const DayResult result = solve(day, brief_search(objective_for(seed)));
-  const std::optional<Score> score = judge(day, objective_for(seed), result.routes);
+  const DayResult result = solve(day, brief_search(objective_for(seed, day)));
+  const std::optional<Score> score = judge(day, objective_for(seed, day), result.routes);
   RC_ASSERT(score.has_value());
   RC_ASSERT(result.cost == score.value()[3]);
 }
@@ -149,15 +154,17 @@ TEST(Days, EachOrderThatIsLeftOutHasItsReason) {
                                             {6, Reason::kNoTime},
                                             {8, Reason::kPrize}}));
   day.must_serve_all = true;
+  EXPECT_REFUSED(solve(day, brief_search(Objective::kVehicles)), "would serve no stop for its prize");
   EXPECT_REFUSED(solve(day, brief_search()), "stop 0 cannot be served: no vehicle has the skills");
 }
 
-TEST(Days, TimestampsBesideAShiftFromZeroLoseNoPrecision) {
+TEST(Days, TimestampsBesideEarlyTimesLoseNoPrecision) {
   constexpr double kNoon = 1.8e9;
-  Day day = day_on_a_line({1.25, 2.5});
+  Day day = day_on_a_line({1.25, 2.5, 9});
+  day.stops[2].windows = {{9, 9}};
   day.stops[0].windows = {{kNoon + 1.25, kNoon + 1.25}};
   day.stops[1].windows = {{kNoon, kNoon}};
-  EXPECT_EQ(solve(day, brief_search()).routes, (Routes{{1, 0}}));
+  EXPECT_EQ(solve(day, brief_search()).routes, (Routes{{2, 1, 0}}));
 }
 
 TEST(Days, BalanceShortensTheLongestRoute) {
@@ -191,7 +198,7 @@ TEST(DaysOnGpu, RoutesEqualTheCpus) {
   SKIP_WITHOUT_GPU();
   for (unsigned seed = 0; seed < 60; ++seed) {
     const Day day = DayMaker(seed).make(seed % 10 == 0 ? 300 : 10 + static_cast<int>(seed), 30);
-    Options options = brief_search(objective_for(seed));
+    Options options = brief_search(objective_for(seed, day));
     // Past 16, the warps take turns.
     options.vrp.width = 1 + static_cast<int>(seed * 7 % 32);
     const Routes on_cpu = solve(day, options).routes;

@@ -58,7 +58,7 @@ class GpuAnnealer {
 
  private:
   gpu::Stream stream_;
-  Model model_;
+  [[maybe_unused]] Model model_;  // in a build without CUDA
   std::vector<gpu::DeviceBuffer<char>> arrays_;
   gpu::DeviceBuffer<Region> regions_;
   gpu::DeviceBuffer<Entry> entries_;

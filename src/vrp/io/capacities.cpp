@@ -33,6 +33,21 @@ Dimension& dimension_named(std::string_view name, const Sheet& sheet, std::vecto
   return dimensions.emplace_back(Dimension{{std::string(name), column}});
 }
 
+// The stops' column that a heading such as "capacity trays" names, which need not be a known load.
+Column column_for(const std::string& capacity, const Sheet& sheet, bool& names_one) {
+  std::vector<std::string> words = Heading(capacity).words();
+  std::erase_if(words, [](const std::string& word) {
+    return std::ranges::count(
+               Keywords{"CAPACITY", "CAP", "MAX", "MAXIMUM", "VEHICLE", "VAN", "TOTAL", "IN", "OF"}, word) >
+           0;
+  });
+  names_one = !words.empty();
+  for (std::size_t column = 0; names_one && column < sheet.width(); ++column) {
+    if (Heading(sheet.heading(column)).words() == words) return column;
+  }
+  return std::nullopt;
+}
+
 void apply_key(std::string_view key, const Sheet& sheet, std::vector<Dimension>& dimensions) {
   const std::vector<std::string_view> items = split(key, ',');
   for (std::size_t index = 0; index < items.size(); ++index) {
@@ -63,13 +78,18 @@ std::vector<Dimension> match_capacities(const Sheet& sheet, std::vector<LoadColu
   if (!key.empty()) apply_key(key, sheet, dimensions);
   for (std::size_t index = 0; index < vehicles.capacities.size(); ++index) {
     const auto& [heading, quantity] = vehicles.capacities[index];
+    bool names_one = false;
+    if (const Column own = quantity.name.empty() ? column_for(heading, sheet, names_one) : std::nullopt) {
+      dimension_named(sheet.heading(*own), sheet, dimensions).capacity = index;
+      continue;
+    }
     auto match =
         std::ranges::find(dimensions, quantity.name, [](const Dimension& each) { return each.columns.name; });
     const auto is_vague = [](const std::string& name) {
       return name != "weight" && name != "volume" && !name.ends_with('s');
     };
-    if (match == dimensions.end() && dimensions.size() == 1 && vehicles.capacities.size() == 1 &&
-        (is_vague(quantity.name) || is_vague(dimensions[0].columns.name)))
+    if (match == dimensions.end() && !names_one && dimensions.size() == 1 &&
+        vehicles.capacities.size() == 1 && (is_vague(quantity.name) || is_vague(dimensions[0].columns.name)))
       match = dimensions.begin();
     refuse_if(
         match == dimensions.end() || match->capacity, "vrp.vehicles",

@@ -66,6 +66,15 @@ Day::Window parse_span(const std::string& first, const std::string& last, std::s
   return window_between(opens, closes);
 }
 
+template <class Read>
+bool succeeds(const Read& read) {
+  try {
+    return read();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 std::optional<double> time_unit_of(std::string_view heading) {
@@ -156,6 +165,15 @@ Day::Window window_between(double opens, double closes) {
 bool shows_clock(std::string_view text) {
   static const std::regex clock(R"((^|[^\d])\d\d?(:[0-5]\d| ?[AP]\.?M\b))");
   return text.size() <= kMaxLength && std::regex_search(plain(text), clock);
+}
+
+bool is_time_of_day(std::string_view text) {
+  return shows_clock(text) && succeeds([&] { return ClockReader().time(text) >= 0; });
+}
+
+bool is_span(std::string_view text) {
+  return text.find_first_of("0123456789") != std::string_view::npos &&
+         succeeds([&] { return !ClockReader().windows(text).empty(); });
 }
 
 std::string clock_text(double seconds, bool with_seconds) {

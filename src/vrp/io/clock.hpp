@@ -43,6 +43,10 @@ Day::Window window_between(double opens, double closes);
 // Whether a text has hours with minutes, or with am or pm.
 bool shows_clock(std::string_view text);
 
+// Whether all of a text is such a time, or spans of time.
+bool is_time_of_day(std::string_view text);
+bool is_span(std::string_view text);
+
 // As in 09:30, or 09:30:15.
 std::string clock_text(double seconds, bool with_seconds);
 

@@ -27,7 +27,9 @@ class TableDay {
       : settings_(settings), options_(options), sheet_(text, file, count_stop_headings, kMaxRows, options) {
     labelled_.format = DayFormat::kTable;
     if (settings.vehicles) {
-      fleet_ = parse_vehicle_table(settings.vehicles->text, settings.vehicles->file, options);
+      std::vector<std::string> needs;
+      for (const std::size_t column : flag_columns(sheet_)) needs.emplace_back(sheet_.heading(column));
+      fleet_ = parse_vehicle_table(settings.vehicles->text, settings.vehicles->file, needs, options);
     } else {
       fleet_.rows.emplace_back().count = settings.count.value_or(static_cast<int>(sheet_.rows().size()));
       fleet_.rows[0].vehicle.max_reloads = 0;
@@ -40,8 +42,13 @@ class TableDay {
     dimensions_ = match_capacities(sheet_, columns_.loads, settings_.capacity, fleet_, options_.checks);
     columns_.loads.clear();
     for (const Dimension& dimension : dimensions_) columns_.loads.push_back(dimension.columns);
+    const std::vector<int> known = skills_.numbers_of(fleet_.skills);
+    std::ranges::copy_if(flag_columns(sheet_), std::back_inserter(columns_.needs), [&](std::size_t column) {
+      return std::ranges::count(known, skills_.numbers_of({std::string(sheet_.heading(column))}).front()) > 0;
+    });
     labelled_.reading = describe(sheet_, columns_);
-    rows_ = read_stop_rows(sheet_, columns_, dimensions_, fleet_.flags, skills_);
+    if (!fleet_.unread.empty()) labelled_.reading += "; nothing in the vehicles' " + fleet_.unread;
+    rows_ = read_stop_rows(sheet_, columns_, dimensions_, skills_);
     for (const Dimension& dimension : dimensions_) {
       check_units(sheet_, dimension, fleet_);
       const std::string unit =
@@ -85,9 +92,9 @@ class TableDay {
   // The row of that name or id, which thereby becomes a depot.
   int depot_named(const std::string& name) {
     std::vector<int> found;
-    const std::string wanted = to_upper(normalised(name));
+    const std::string wanted = folded(key_of(name));
     for (const StopRow& row : rows_) {
-      if (to_upper(row.label.key) == wanted || to_upper(normalised(row.label.description)) == wanted)
+      if (folded(row.label.key) == wanted || folded(row.label.description) == wanted)
         found.push_back(row.stop.place);
     }
     if (found.size() != 1)
@@ -124,10 +131,16 @@ class TableDay {
         named.push_back(row.stop.place);
     }
     const std::vector<int>& found = typed.empty() ? named : typed;
-    refuse_if(found.size() > 1 || (found.empty() && has_load(rows_[0].stop)), "vrp.depot",
-              found.empty()
-                  ? "the first row has a load, so it is no depot; name the row at which the vehicles start"
-                  : "several rows seem to be depots; name one, or give each vehicle its own in a table");
+    refuse_if(found.size() > 1, "vrp.depot",
+              "several rows seem to be depots; name one, or give each vehicle its own in a table");
+    refuse_if(found.empty() && has_load(rows_[0].stop), "vrp.depot",
+              "the first row has a load, so it is no depot; name the row at which the vehicles start");
+    // Without loads, nothing else tells a customer from a depot.
+    const bool is_doubtful =
+        found.empty() ? !rows_[0].stop.windows.empty()
+                      : typed.empty() && found[0] > 0 &&
+                            !Heading(rows_[found[0]].label.description).is_only({"DEPOT", "WAREHOUSE"});
+    refuse_if(dimensions_.empty() && is_doubtful, "vrp.depot", "no row is plainly the depot; name it");
     const int row = as_depot(found.empty() ? 0 : found[0]);
     labelled_.reading += "; the depot is " + rows_[row].stop.name;
     return usual_depot_.emplace(row);
@@ -248,7 +261,12 @@ class TableDay {
   }
 
   void add_vehicles(const VehicleRow& row) {
+    // Its depots are no customers, even if it stays at home.
+    for (const std::optional<std::string>& name : {row.start, row.end}) {
+      if (name && !name->empty()) with_origin(row.origin, [&] { return depot_named(*name); });
+    }
     if (row.count == 0) return;
+
     Day::Vehicle vehicle = vehicle_of(row);
     const auto label_of = [&](std::optional<int> place) { return place ? rows_[*place].label : Label(); };
     for (int copy = 1; copy <= row.count && day().vehicles.size() <= Day::kMaxVehicles; ++copy) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "vrp/checks.hpp"
@@ -33,12 +35,17 @@ void JsonFields::fail(std::string_view key, const std::string& fault) const {
 }
 
 double JsonFields::number_in(const Json& value, std::string_view key) const {
-  if (!value.is_number() || value < 0 || value > kLargestNumber)
+  const double number = value.is_number() ? value.get<double>() : -1;
+  if (number < 0 || number > kLargestNumber)
     fail(key, fmt::format("has {}; give a number from 0 to {:g}", quote(json_text(value)), kLargestNumber));
-  return value.get<double>();
+  return number;
 }
 
 std::uint64_t JsonFields::id_in(const Json& value, std::string_view key) const {
+  // Data frames write whole numbers as reals.
+  const double real = value.is_number_float() ? value.get<double>() : -1;
+  if (0 <= real && real <= kLargestNumber && real == std::trunc(real))
+    return static_cast<std::uint64_t>(real);
   if (!value.is_number_unsigned())
     fail(key, fmt::format("has {}; give a whole number from 0", quote(json_text(value))));
   return value.get<std::uint64_t>();

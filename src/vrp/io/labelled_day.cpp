@@ -42,18 +42,27 @@ Day::Profile estimated_travel(geo::Places places, double speed, LabelledDay& lab
 
 void lock_stops(const std::vector<std::string>& names, const Routes& routes, LabelledDay& labelled) {
   Day& day = labelled.day;
-  std::map<std::string_view, std::vector<int>> named;
+  std::map<std::string, std::vector<int>> stops;
   for (int stop = 0; stop < std::ssize(day.stops); ++stop) {
-    for (const std::string* const name :
-         {&day.stops[stop].name, &labelled.stops[stop].key, &labelled.stops[stop].description})
-      named[*name].push_back(stop);
+    const Label& label = labelled.stops[stop];
+    for (const std::string& name : {day.stops[stop].name, label.key, "stop " + label.key, label.description})
+      stops[name].push_back(stop);
   }
-  for (std::size_t vehicle = 0; vehicle < day.vehicles.size(); ++vehicle)
-    named.emplace(day.vehicles[vehicle].name, vehicle < routes.size() ? routes[vehicle] : Route());
+  std::map<std::string, Route> vehicles;
+  for (std::size_t vehicle = 0; vehicle < day.vehicles.size(); ++vehicle) {
+    for (const std::string& name : {day.vehicles[vehicle].name, "vehicle " + day.vehicles[vehicle].name})
+      vehicles.emplace(name, vehicle < routes.size() ? routes[vehicle] : Route());
+  }
   for (const std::string& name : names) {
-    const auto found = named.find(name);
-    if (found == named.end()) throw OptionError("vrp.locked", "there is no stop or vehicle " + quote(name));
-    for (const int stop : found->second) day.stops[stop].is_locked = true;
+    if (stops.contains(name) == vehicles.contains(name)) {
+      throw OptionError(
+          "vrp.locked",
+          stops.contains(name)
+              ? fmt::format("{} is a stop and a vehicle; put 'stop' or 'vehicle' before it", quote(name))
+              : "there is no stop or vehicle " + quote(name));
+    }
+    for (const int stop : stops.contains(name) ? stops.at(name) : vehicles.at(name))
+      day.stops[stop].is_locked = true;
   }
   day = rich::checked_day(std::move(day));
 }

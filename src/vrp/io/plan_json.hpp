@@ -1,4 +1,4 @@
-// plan.json: VROOM's output, with a reason for each stop that is left out. docs/days.md gives what other
+// plan.json: VROOM's output, with a reason for each stop that is left out. docs/day-files.md gives what other
 // inputs add.
 #pragma once
 

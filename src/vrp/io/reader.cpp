@@ -122,7 +122,9 @@ bool is_instance_text(std::string_view text) {
 
 VariantInstance parse_variant_instance(std::string_view text, const std::filesystem::path& file) {
   Cursor cursor(text, file);
-  if (cursor.line().empty()) throw InputError(file, "the file is empty; give VRPLIB or Solomon's text");
+  if (cursor.line().empty())
+    throw InputError(file,
+                     "the file is empty; give a table of stops, VROOM's JSON, VRPLIB or Solomon's text");
   if (is_instance_line(cursor.line()))
     cursor.fail("this file has an instance a line; solve it with `atoll batch`");
   VariantInstance read =

@@ -42,11 +42,10 @@ std::string lower(std::string text) {
 
 // With cubes as M3 and FT3.
 std::vector<std::string> unit_words_of(std::string_view text) {
-  std::vector<std::string> words = words_of(text);
-  const bool has_three = text.find('3') != std::string_view::npos;
+  const std::string plain = plain_forms(text);
+  std::vector<std::string> words = words_of(plain);
   for (std::string& word : words) {
-    if (word.ends_with("³")) word.replace(word.size() - std::string_view("³").size(), std::string::npos, "3");
-    if (has_three && (word == "M" || word == "FT")) word += '3';
+    if (plain.find('3') != std::string::npos && (word == "M" || word == "FT")) word += '3';
   }
   return words;
 }
@@ -56,8 +55,12 @@ const Unit* find_unit(const std::vector<std::string>& words) {
   return found == std::end(kUnits) ? nullptr : found;
 }
 
-// The number of a cell such as "12 kg", and what follows it.
+// The number of a cell such as "12 kg" or "£12", and any unit but a currency.
 std::pair<std::string_view, std::string_view> split_unit(std::string_view cell) {
+  for (const std::string_view currency : {"$", "£", "€"}) {
+    if (cell.starts_with(currency)) cell = trim(cell.substr(currency.size()));
+    if (cell.ends_with(currency)) cell = trim(cell.substr(0, cell.size() - currency.size()));
+  }
   if (is_number(cell)) return {cell, ""};
   const std::size_t end = std::min(cell.find_first_not_of("0123456789.,+- "), cell.size());
   return {trim(cell.substr(0, end)), cell.substr(end)};
@@ -65,7 +68,7 @@ std::pair<std::string_view, std::string_view> split_unit(std::string_view cell) 
 
 }  // namespace
 
-Heading::Heading(std::string_view text) : words_(words_of(text)) {}
+Heading::Heading(std::string_view text) : words_(words_of(plain_forms(text))) {}
 
 bool Heading::has(Keywords keywords) const {
   return std::ranges::find_first_of(words_, keywords) != words_.end();
@@ -88,7 +91,8 @@ std::optional<Quantity> quantity_of(std::string_view heading) {
       parts.has(kUnnamedLoads) || parts.has({"CAPACITY", "CAP", "PAYLOAD", "PICKUP", "PICKUPS", "COLLECT",
                                              "COLLECTION", "COLLECTIONS", "RETURN", "RETURNS", "DELIVERY"});
   const std::string stated(unit != nullptr ? unit->unit : "");
-  if (parts.has({"WEIGHT", "MASS", "WT"})) return Quantity{"weight", stated};
+  if (parts.has({"WEIGHT", "MASS", "WT"}) || (parts.has({"PAYLOAD"}) && unit == nullptr))
+    return Quantity{"weight", stated};
   if (parts.has({"VOLUME", "VOL", "CUBE"})) return Quantity{"volume", stated};
   // A lone letter may mean anything.
   if (unit != nullptr && (unit->word.size() > 1 || is_load))
@@ -103,9 +107,14 @@ std::optional<Quantity> quantity_of(std::string_view heading) {
   return Quantity{unnamed == words.end() ? "" : lower(*unnamed), ""};
 }
 
+std::string key_of(std::string_view cell) {
+  // Data frames write a column of whole numbers with gaps as reals.
+  return normalised(cell.ends_with(".0") && is_number(cell) ? cell.substr(0, cell.size() - 2) : cell);
+}
+
 std::optional<bool> parse_flag(std::string_view cell) {
   const std::string word = to_upper(cell);
-  if (std::ranges::count(Keywords{"YES", "Y", "TRUE", "X", "1", "1.0"}, word) > 0) return true;
+  if (std::ranges::count(Keywords{"YES", "Y", "TRUE", "X", "✓", "✔", "1", "1.0"}, word) > 0) return true;
   if (std::ranges::count(Keywords{"NO", "N", "FALSE", "0", "0.0"}, word) > 0) return false;
   return std::nullopt;
 }
@@ -132,6 +141,16 @@ Sheet::Sheet(std::string_view text, const std::filesystem::path& file, const Hea
   }
 }
 
+// A lookup that has failed, or a question mark, is a value that nobody knows.
+bool Sheet::is_empty(std::string_view cell) {
+  return (is_missing(cell) && !cell.starts_with('#') && cell != "?") || cell == "-" ||
+         to_upper(cell) == "NAN";
+}
+
+bool Sheet::is_column_of(std::size_t column, const std::function<bool(std::string_view)>& holds) const {
+  return any_cell(column, holds) && !any_cell(column, std::not_fn(holds));
+}
+
 bool Sheet::any_cell(std::size_t column, const std::function<bool(std::string_view)>& holds) const {
   return std::ranges::any_of(rows(),
                              [&](const Row& row) { return !is_empty(row[column]) && holds(row[column]); });
@@ -146,6 +165,9 @@ std::optional<double> Sheet::number(const Row& row, std::optional<std::size_t> c
       if (!earlier.empty() && earlier != unit->unit)
         throw InputError(
             fmt::format("{} is not in {}, as the column is; use one unit", quote(cell), earlier));
+      if (earlier.empty() &&
+          any_cell(column.value(), [](std::string_view other) { return parse_number(other) > 0; }))
+        throw InputError(quote(cell) + " has a unit, and other cells have none; put the unit in the heading");
       units_[column.value()] = unit->unit;
     }
     return number;
@@ -200,16 +222,13 @@ bool Sheet::flag(const Row& row, std::optional<std::size_t> column) const {
 }
 
 std::vector<std::string> Sheet::tags(const Row& row, std::optional<std::size_t> column) const {
-  std::string cell =
-      read(row, column, [](std::string_view text) { return to_upper(normalised(text)); }).value_or("");
+  std::string cell = read(row, column, [](std::string_view text) { return folded(text); }).value_or("");
   std::ranges::replace_if(
       cell, [](char letter) { return std::string_view(";|+\n").find(letter) != std::string_view::npos; },
       ',');
   std::vector<std::string> found;
   for (const std::string_view piece : split(cell, ',')) {
-    // Data frames write a column of whole numbers with gaps as reals.
-    const std::optional<double> number = parse_real(trim(piece));
-    if (!trim(piece).empty()) found.push_back(number ? fmt::format("{}", *number) : std::string(trim(piece)));
+    if (!trim(piece).empty()) found.push_back(key_of(trim(piece)));
   }
   return found;
 }

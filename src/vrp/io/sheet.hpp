@@ -18,6 +18,7 @@ class Heading {
  public:
   explicit Heading(std::string_view text);
 
+  const std::vector<std::string>& words() const { return words_; }
   bool has(Keywords keywords) const;
   // Whether it has words, and none but these and those that any heading about time may have.
   bool is_only(Keywords keywords) const;
@@ -47,9 +48,9 @@ class Sheet {
   std::span<const Row> rows() const { return table_.body(); }
   std::size_t width() const { return table_.header().width(); }
   std::string_view heading(std::size_t column) const { return table_.header()[column]; }
-  static bool is_empty(std::string_view cell) {
-    return is_missing(cell) || cell == "-" || to_upper(cell) == "NAN";
-  }
+  static bool is_empty(std::string_view cell);
+  // Of those that are not empty: whether one passes the test, and whether one does and none fails.
+  bool is_column_of(std::size_t column, const std::function<bool(std::string_view)>& holds) const;
   bool any_cell(std::size_t column, const std::function<bool(std::string_view)>& holds) const;
 
   // Returns what parse(cell) does, or nothing for an empty cell or no column.
@@ -87,8 +88,13 @@ class Sheet {
   std::map<std::size_t, std::string> units_;  // by column
 };
 
+// An id or a name, as it is compared.
+std::string key_of(std::string_view cell);
+
 // Nothing unless it is yes, no, or a word like them.
 std::optional<bool> parse_flag(std::string_view cell);
+
+inline bool is_flag(std::string_view cell) { return parse_flag(cell).has_value(); }
 
 // Whether a cell is a number, perhaps with a unit.
 bool is_amount(std::string_view cell);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "geo/io/coordinate_columns.hpp"
 #include "geo/io/points.hpp"
@@ -12,9 +13,9 @@ namespace Atoll::vrp {
 namespace {
 
 const Keywords kOpening{"FROM",   "EARLIEST", "OPENS",  "OPEN",  "OPENING", "START",
-                        "STARTS", "BEGIN",    "BEGINS", "READY", "AFTER"};
-const Keywords kClosing{"TO",  "LATEST", "CLOSES", "CLOSE", "CLOSING", "END",     "ENDS",
-                        "DUE", "UNTIL",  "BEFORE", "BY",    "FINISH",  "DEADLINE"};
+                        "STARTS", "BEGIN",    "BEGINS", "READY", "AFTER",   "EARLY"};
+const Keywords kClosing{"TO",  "LATEST", "CLOSES", "CLOSE", "CLOSING", "END",      "ENDS",
+                        "DUE", "UNTIL",  "BEFORE", "BY",    "FINISH",  "DEADLINE", "LATE"};
 const Keywords kSpan{"WINDOW", "WINDOWS", "SLOT", "TIMESLOT", "TIMEWINDOW", "TW", "HOURS"};
 const Keywords kService{"SERVICE", "DURATION", "UNLOAD", "UNLOADING", "DWELL", "HANDLING", "SERVICETIME"};
 const Keywords kTimeWords{"TIME", "DURATION", "MIN", "MINS", "MINUTES", "SEC", "SECONDS"};
@@ -29,16 +30,10 @@ class Classifier {
     if (!sheet_.any_cell(column, [](std::string_view /*cell*/) { return true; }))
       return note_empty_end(column);
     const Heading heading(sheet_.heading(column));
-    if (takes_as_load(column, heading) || takes_as_time(column, heading) || takes_as_other(column, heading))
+    if (takes_as_type(column, heading) || takes_as_load(column, heading) || takes_as_time(column, heading) ||
+        takes_as_other(column, heading))
       return;
-    const auto is_clock = [](std::string_view cell) { return shows_clock(cell); };
-    if (2 * std::ranges::count_if(sheet_.rows(), [&](const Row& row) { return is_clock(row[column]); }) >
-        std::ranges::count_if(sheet_.rows(), [&](const Row& row) { return !Sheet::is_empty(row[column]); })) {
-      checks_.refuse(
-          "times", sheet_.table().origin_of(sheet_.table().header()),
-          fmt::format("column {} holds times, which the plan would not keep; head it from, to or window",
-                      quote(sheet_.heading(column))));
-    }
+    check_unread(column, heading);
     others_.push_back(column);
   }
 
@@ -70,6 +65,40 @@ class Classifier {
     const Heading heading(sheet_.heading(column));
     if (heading.is_only(kOpening) || heading.is_only(kClosing))
       (names_opening(heading) ? found_.opens : found_.closes).push_back(column);
+  }
+
+  void check_unread(std::size_t column, const Heading& heading) const {
+    std::set<std::string_view> values;
+    int times_less_others = 0;
+    for (const Row& row : sheet_.rows()) {
+      if (Sheet::is_empty(row[column])) continue;
+      values.insert(row[column]);
+      times_less_others += is_time_of_day(row[column]) || is_span(row[column]) ? 1 : -1;
+    }
+    const std::string origin = sheet_.table().origin_of(sheet_.table().header());
+    const std::string name = quote(sheet_.heading(column));
+    if (times_less_others > 0)
+      checks_.refuse(
+          "times", origin,
+          fmt::format("column {} holds times, which the plan would not keep; head it from, to or window",
+                      name));
+    if (heading.has({"DATE", "DAY"}) && heading.is_only({"DATE", "DAY", "DUE", "PLANNED"}) &&
+        values.size() > 1)
+      checks_.refuse(
+          "dates", origin,
+          fmt::format("column {} has several days, which would be planned as one; keep the rows of one",
+                      name));
+  }
+
+  bool takes_as_type(std::size_t column, const Heading& heading) {
+    const auto is_typed = [](std::string_view cell) { return parse_row_type(cell).has_value(); };
+    const auto collects = [](std::string_view cell) { return parse_row_type(cell) == RowType::kPickup; };
+    if (heading.has({"TYPE", "KIND", "ACTION", "TASK"})
+            ? !sheet_.any_cell(column, is_typed)
+            : !sheet_.is_column_of(column, is_typed) || !sheet_.any_cell(column, collects))
+      return false;
+    sheet_.assign(found_.type, column, "the type of stop");
+    return true;
   }
 
   bool takes_as_load(std::size_t column, const Heading& heading) {
@@ -107,17 +136,20 @@ class Classifier {
       return heading.is_only(words) || (heading.has(words) && heading.has(kTimeWords));
     };
     const auto is_moment = [&](Keywords words) {
-      return heading.is_only(words) || (heading.has(words) && sheet_.any_cell(column, shows_clock));
+      return heading.is_only(words) || (heading.has(words) && (sheet_.any_cell(column, shows_clock) ||
+                                                               sheet_.any_cell(column, is_span)));
     };
-    const bool names_span = heading.has({"OPENING"}) && heading.has({"HOURS", "TIMES"});
+    if (heading.has({"CLOSED", "AVOID", "EXCEPT", "LUNCH"})) return false;
+    const bool names_span =
+        heading.has({"HOURS", "TIMES"}) && (heading.has({"OPENING"}) || sheet_.any_cell(column, is_span));
     if (is_moment({"RELEASE", "RELEASED"})) {
       sheet_.assign(found_.release, column, "the release time");
     } else if (!names_span && (is_moment(kOpening) || is_moment(kClosing))) {
       (names_opening(heading) ? found_.opens : found_.closes).push_back(column);
     } else if (is_length({"SETUP", "PARKING"})) {
       sheet_.assign(found_.setup, column, "the setup time");
-    } else if (!heading.has(kSpan) || heading.has({"HOURS"}) ? is_length(kService) || names_stay(heading)
-                                                             : false) {
+    } else if (!names_span && (heading.has({"HOURS"}) || !heading.has(kSpan)) &&
+               (is_length(kService) || names_stay(heading))) {
       // "Service" also heads words such as Express.
       if (!heading.has(kTimeWords) && !sheet_.any_cell(column, starts_with_digit)) return false;
       sheet_.assign(found_.service, column, "the service time");
@@ -136,8 +168,8 @@ class Classifier {
   static bool starts_with_digit(std::string_view cell) { return cell[0] >= '0' && cell[0] <= '9'; }
 
   bool takes_as_other(std::size_t column, const Heading& heading) {
-    const auto is_typed = [](std::string_view cell) { return parse_row_type(cell).has_value(); };
-    if (heading.has({"LOCKED", "PINNED"}) || heading.is_only({"LOCK"})) {
+    if (heading.has({"LOCKED", "PINNED", "LOCK"}) &&
+        heading.is_only({"LOCKED", "PINNED", "LOCK", "IS", "STOP", "ORDER"})) {
       sheet_.assign(found_.locked, column, "the locks");
     } else if (heading.has({"PRIORITY"})) {
       sheet_.assign(found_.priority, column, "the priority");
@@ -145,9 +177,8 @@ class Classifier {
       sheet_.assign(found_.prize, column, "the prize");
     } else if (heading.has({"SKILL", "SKILLS"}) || heading.is_only(kSkillHeadings)) {
       sheet_.assign(found_.skills, column, "the skills");
-    } else if (heading.has({"TYPE", "KIND", "ACTION"}) && sheet_.any_cell(column, is_typed)) {
-      sheet_.assign(found_.type, column, "the type of stop");
-    } else if (heading.has({"SHIPMENT", "PAIR"}) && heading.is_only({"SHIPMENT", "PAIR", "ID", "NUMBER"})) {
+    } else if (heading.has({"SHIPMENT", "PAIR"}) &&
+               heading.is_only({"SHIPMENT", "PAIR", "ID", "NUMBER", "REF", "REFERENCE"})) {
       sheet_.assign(found_.shipment, column, "the shipment");
     } else {
       return false;
@@ -183,8 +214,8 @@ bool names_closing(const Heading& heading) {
 std::optional<RowType> parse_row_type(std::string_view cell) {
   const std::string word = heading_key(cell);
   const auto is_one_of = [&](Keywords words) { return std::ranges::count(words, word) > 0; };
-  if (is_one_of({"DELIVERY", "DELIVER", "DROP", "DROPOFF"})) return RowType::kDelivery;
-  if (is_one_of({"PICKUP", "COLLECTION", "COLLECT", "RETURN"})) return RowType::kPickup;
+  if (is_one_of({"DELIVERY", "DELIVER", "DROP", "DROPOFF", "D"})) return RowType::kDelivery;
+  if (is_one_of({"PICKUP", "COLLECTION", "COLLECT", "RETURN", "P"})) return RowType::kPickup;
   if (is_one_of({"DEPOT", "WAREHOUSE"})) return RowType::kBase;
   return std::nullopt;
 }
@@ -198,6 +229,20 @@ int count_stop_headings(const Row& row) {
            heading.is_only(kService) || heading.is_only(kOpening) || heading.is_only(kClosing) ||
            heading.is_only(kSpan);
   }));
+}
+
+Columns flag_columns(const Sheet& sheet) {
+  Columns found;
+  for (std::size_t column = 0; column < sheet.width(); ++column) {
+    const bool is_worded =
+        sheet.any_cell(column, [](std::string_view cell) { return is_flag(cell) && !is_number(cell); });
+    const bool may_count = quantity_of(sheet.heading(column)) ||
+                           Heading(sheet.heading(column)).has({"ID", "NAME", "TYPE", "START", "END"});
+    if (is_worded ? !Heading(sheet.heading(column)).has({"NAME"})
+                  : !may_count && sheet.is_column_of(column, is_flag))
+      found.push_back(column);
+  }
+  return found;
 }
 
 StopColumns find_stop_columns(const Sheet& sheet, const Columns& coordinates, const DataChecks& checks) {
@@ -232,6 +277,7 @@ std::string describe(const Sheet& sheet, const StopColumns& columns) {
   add("work", {columns.setup, columns.service});
   add("rules", {columns.type, columns.shipment, columns.release, columns.skills, columns.priority,
                 columns.prize, columns.locked});
+  add("needs", {columns.needs.begin(), columns.needs.end()});
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 

@@ -1,4 +1,4 @@
-// What the columns of a table of stops mean. docs/days.md lists the headings.
+// What the columns of a table of stops mean. docs/day-files.md lists the headings.
 #pragma once
 
 #include "vrp/io/sheet.hpp"
@@ -38,6 +38,7 @@ struct StopColumns {
   Columns opens;  // in pairs with those below, unless one of the two is empty
   Columns closes;
   Columns windows;
+  Columns needs;  // of yes and no, each for a skill that the vehicles name
   std::vector<LoadColumns> loads;
 
   bool has_times() const {
@@ -47,6 +48,9 @@ struct StopColumns {
 
 // How many of a row's cells are headings that a table of stops usually has.
 int count_stop_headings(const Row& row);
+
+// Those that seem to hold yes and no.
+Columns flag_columns(const Sheet& sheet);
 
 // Passes over the coordinates. Throws InputError where the meaning is in doubt.
 StopColumns find_stop_columns(const Sheet& sheet, const Columns& coordinates, const DataChecks& checks);

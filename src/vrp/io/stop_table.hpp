@@ -1,6 +1,7 @@
 // The rows of a table of stops, as a day's stops.
 #pragma once
 
+#include "io/spelling.hpp"
 #include "vrp/io/capacities.hpp"
 #include "vrp/io/labelled_day.hpp"
 
@@ -13,7 +14,7 @@ class Skills {
     std::vector<int> numbers;
     numbers.reserve(names.size());
     for (const std::string& name : names)
-      numbers.push_back(numbers_.emplace(heading_key(name), numbers_.size()).first->second);
+      numbers.push_back(numbers_.emplace(heading_key(folded(name)), numbers_.size()).first->second);
     return numbers;
   }
 
@@ -27,10 +28,8 @@ struct StopRow {
   std::optional<RowType> type;
 };
 
-// `flags` are as a VehicleTable has them.
 std::vector<StopRow> read_stop_rows(Sheet& sheet, const StopColumns& columns,
-                                    const std::vector<Dimension>& dimensions,
-                                    const std::vector<std::string>& flags, Skills& skills);
+                                    const std::vector<Dimension>& dimensions, Skills& skills);
 
 // Makes shipments of the pickups and deliveries that share one. Returns the rows' indices with each pair side
 // by side.

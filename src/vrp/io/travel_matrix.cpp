@@ -1,18 +1,22 @@
 #include "vrp/io/travel_matrix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 
 #include "geo/checks.hpp"
 #include "geo/completion.hpp"
+#include "geo/io/formats.hpp"
 #include "geo/io/json_grids.hpp"
 #include "geo/io/tsplib_places.hpp"
 #include "io/headings.hpp"
 #include "io/npy.hpp"
+#include "io/numbers.hpp"
 #include "io/spelling.hpp"
 #include "support/errors.hpp"
 #include "vrp/io/clock.hpp"
@@ -28,11 +32,10 @@ constexpr double kMinDetour = 0.9;
 constexpr double kMaxDetour = 5;
 
 // The names of a routing service's grids of times and of distances.
-std::pair<std::string, std::string> service_grids(std::string_view bytes) {
+std::pair<std::string, std::string> service_grids(std::string_view text) {
   std::pair<std::string, std::string> names;
-  if (!looks_like_json(bytes)) return names;
   // The reader of places reports any fault.
-  read_json(bytes, [&](const Json& json) {
+  read_json(text, [&](const Json& json) {
     for (const geo::JsonGrid& grid : geo::find_grids(json)) {
       if (names.first.empty() && mentions(grid.name(), {"DURATION", "TIME", "TIMES"}))
         names.first = grid.name();
@@ -40,6 +43,26 @@ std::pair<std::string, std::string> service_grids(std::string_view bytes) {
     }
   });
   return names;
+}
+
+// The headings of a list of pairs, or the corner of a matrix.
+std::string caption_of(std::string_view text, const std::filesystem::path& file) {
+  if (trim(text).empty() || geo::looks_like_tsplib(text)) return "";
+  const Table table(text, file, [](const Row& row) { return int{geo::names_ends(row)}; });
+  const Row& header = table.header();
+  if (geo::names_ends(header)) return fmt::format("{}", fmt::join(header.cells, " "));
+  return !table.body().empty() && header.width() == table.body().front().width() &&
+                 !is_number(table.body().front()[0])
+             ? std::string(header[0])
+             : "";
+}
+
+std::optional<MatrixUnit> unit_in(std::string_view caption) {
+  if (const std::optional<double> time = time_unit_of(caption))
+    return time == kHour ? MatrixUnit::kHours : time == kMinute ? MatrixUnit::kMinutes : MatrixUnit::kSeconds;
+  if (mentions(caption, {"KM", "KILOMETRES", "KILOMETERS"})) return MatrixUnit::kKilometres;
+  if (mentions(caption, {"MILES", "MI"})) return MatrixUnit::kMiles;
+  return mentions(caption, {"M", "METRES", "METERS"}) ? std::optional(MatrixUnit::kMetres) : std::nullopt;
 }
 
 geo::Places parse_matrix(const std::string& bytes, const std::filesystem::path& file,
@@ -61,26 +84,24 @@ geo::Places parse_matrix(const std::string& bytes, const std::filesystem::path& 
 std::vector<int> places_of_rows(const geo::Places& matrix, const MatrixRows& rows) {
   std::map<std::string, int> by_name;
   for (int place = 0; place < std::ssize(matrix.names); ++place)
-    by_name.emplace(normalised(matrix.names[place]), place);
-  std::optional<std::string> unknown;
+    by_name.emplace(folded(matrix.names[place]), place);
+  Row labels;
+  labels.cells.assign(matrix.names.begin(), matrix.names.end());
+  const bool is_in_order = std::ranges::count(rows.names, matrix.names) > 0;
+  std::optional<std::string> fault;
   for (const std::vector<std::string>& names : rows.names) {
-    if (names == matrix.names) by_name.clear();
     std::vector<int> places;
+    std::string lack = "it has a name twice";
     for (const std::string& name : names) {
-      if (const auto found = by_name.find(normalised(name)); found != by_name.end())
-        places.push_back(found->second);
+      const auto found = by_name.find(folded(name));
+      found == by_name.end() ? void(lack = "it lacks " + quote(name)) : places.push_back(found->second);
     }
-    if (places.size() == names.size() && by_name.size() == matrix.names.size()) return places;
-    if (2 * places.size() > names.size() && !std::ranges::all_of(names, [](const std::string& name) {
-          return parse_integer(name).has_value();
-        })) {
-      const auto lacking = std::ranges::find_if(
-          names, [&](const std::string& name) { return !by_name.contains(normalised(name)); });
-      unknown = lacking == names.end() ? "it has a name twice" : "it lacks " + quote(*lacking);
-    }
+    if (!is_in_order && places.size() == names.size() && by_name.size() == matrix.names.size()) return places;
+    if (2 * places.size() > names.size()) fault = lack;
   }
-  if (unknown && !by_name.empty())
-    throw InputError(fmt::format("it names its places as the table does, but {}", *unknown));
+  // Labels that only count the places are no names.
+  if (fault && !is_in_order && !counts_up(labels, 0, 0) && !counts_up(labels, 0, 1))
+    throw InputError(fmt::format("it names its places as the table does, but {}", *fault));
   if (matrix.size != rows.count) {
     throw InputError(fmt::format(
         "it has {} places, and the table {} rows; give it one for each row in order, the depot's too",
@@ -141,13 +162,19 @@ MatrixUnit infer_unit(const geo::Places& legs, const MatrixRows& rows, bool has_
 
 }  // namespace
 
-TravelMatrix parse_travel_matrix(std::string bytes, const std::filesystem::path& file, int places,
+TravelMatrix parse_travel_matrix(const std::string& bytes, const std::filesystem::path& file, int places,
                                  geo::ReadOptions options) {
   // Two rows of two numbers could be points.
   options.format = places <= 2 ? geo::TableFormat::kMatrix : geo::TableFormat::kAuto;
-  const auto [times, distances] = service_grids(bytes);
+  const std::string text =
+      is_npy(bytes) ? "" : Decoder(options.encoding, file).decode(bytes, /*is_last=*/true);
+  const bool is_json = looks_like_json(text);
+  const auto [times, distances] = is_json ? service_grids(text) : std::pair<std::string, std::string>();
   options.columns = times;
-  TravelMatrix matrix{parse_matrix(bytes, file, options), {}, !times.empty()};
+  TravelMatrix matrix{parse_matrix(bytes, file, options)};
+  const std::string caption = !is_json ? caption_of(text, file) : times.empty() ? distances : times;
+  matrix.unit = unit_in(caption);
+  matrix.is_of_distances = mentions(caption, {"DISTANCE"});
   options.columns = distances;
   if (!times.empty() && !distances.empty()) matrix.distances = parse_matrix(bytes, file, options);
   return matrix;
@@ -160,8 +187,10 @@ Day::Profile travel_by(TravelMatrix matrix, const MatrixRows& rows, std::optiona
   constexpr std::array kNames{"seconds", "minutes", "hours", "metres", "kilometres", "miles"};
   const std::vector<int> places = places_of_rows(matrix.legs, rows);
   const auto legs = std::make_shared<const geo::Places>(for_rows(std::move(matrix.legs), places, checks));
-  if (!unit)
-    unit = matrix.is_in_seconds ? MatrixUnit::kSeconds : infer_unit(*legs, rows, speed.has_value(), checks);
+  if (!unit) unit = matrix.unit;
+  if (!unit && matrix.is_of_distances && !speed)
+    unit = MatrixUnit::kMetres;  // any of theirs, to be refused below
+  if (!unit) unit = infer_unit(*legs, rows, speed.has_value(), checks);
   const double factor = kFactors.at(static_cast<std::size_t>(*unit));
   labelled.reading += fmt::format("; a matrix in {}", kNames.at(static_cast<std::size_t>(*unit)));
   labelled.has_seconds = labelled.has_metres = true;

@@ -10,11 +10,12 @@ enum class MatrixUnit { kSeconds, kMinutes, kHours, kMetres, kKilometres, kMiles
 struct TravelMatrix {
   geo::Places legs;
   std::optional<geo::Places> distances = {};  // that a routing service gives beside its times
-  bool is_in_seconds = false;                 // as such a service's are
+  std::optional<MatrixUnit> unit = {};        // that it names
+  bool is_of_distances = false;               // if it says so
 };
 
 // From a file's bytes. `places` is how many it is for. Throws InputError.
-TravelMatrix parse_travel_matrix(std::string bytes, const std::filesystem::path& file, int places,
+TravelMatrix parse_travel_matrix(const std::string& bytes, const std::filesystem::path& file, int places,
                                  geo::ReadOptions options);
 
 // The rows of a table of stops, as a matrix may know them.

@@ -1,4 +1,4 @@
-// A table of vehicles as people keep it. docs/days.md lists the headings.
+// A table of vehicles as people keep it. docs/day-files.md lists the headings.
 #pragma once
 
 #include "vrp/io/stop_columns.hpp"
@@ -29,13 +29,14 @@ struct VehicleTable {
 
   std::vector<VehicleRow> rows;
   std::vector<Capacity> capacities;
-  // The keys of the headings of other columns of yes and no. Those that the stops have too are skills.
-  std::vector<std::string> flags;
-  bool has_costs = false;
+  // Every skill that it names, also by a column of yes and no.
+  std::vector<std::string> skills;
+  std::string unread;  // the headings of the columns that mean nothing
 };
 
-// Throws InputError.
+// `needs` are the headings of the stops' columns of yes and no. One of the same here is a skill. Throws
+// InputError.
 VehicleTable parse_vehicle_table(std::string_view text, const std::filesystem::path& file,
-                                 const geo::ReadOptions& options);
+                                 const std::vector<std::string>& needs, const geo::ReadOptions& options);
 
 }  // namespace Atoll::vrp

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "engine/checks.hpp"
 #include "support/text.hpp"
@@ -23,7 +24,10 @@ const Keywords kVehicleKeys{
     "end_index", "capacity",     "costs",       "skills",          "type",         "time_window",
     "breaks",    "speed_factor", "max_tasks",   "max_travel_time", "max_distance", "steps"};
 
-// A null is a missing road, as OSRM writes it.
+// Clients write numbers such as 999999999 where there is no road. No real leg has so many seconds or metres.
+constexpr double kLeastFiller = 1e8;
+
+// A null is a missing road too, as OSRM writes it.
 Day::Legs legs_in(const JsonFields& parent, const char* key) {
   const Json& rows = parent.list(key);
   if (rows.empty() || rows.size() > geo::kMaxMatrixPlaces)
@@ -34,7 +38,11 @@ Day::Legs legs_in(const JsonFields& parent, const char* key) {
   std::vector<double> legs;
   legs.reserve(rows.size() * rows.size());
   for (const Json& row : rows) {
-    for (const Json& leg : row) legs.push_back(leg.is_null() ? geo::kNoRoad : parent.number_in(leg, key));
+    for (const Json& leg : row) {
+      const bool is_filler =
+          leg.is_number() && leg.get<double>() >= kLeastFiller && std::string_view(key) != "costs";
+      legs.push_back(leg.is_null() || is_filler ? geo::kNoRoad : parent.number_in(leg, key));
+    }
   }
   return {std::make_shared<const geo::Places>(
       geo::places_from_matrix(static_cast<int>(rows.size()), std::move(legs)))};
@@ -242,6 +250,7 @@ class VroomReader {
       if (type == "start" || type == "end" || type == "break") continue;
       const auto found = type == "vehicle" ? indices_.end() : indices_.find({type, step.id("id")});
       if (found == indices_.end()) step.fail("id", "is that of no " + quote(type));
+      if (!in_steps_.insert(found->second).second) step.fail("id", "is in an earlier step too");
       route.push_back(found->second);
     }
   }
@@ -252,6 +261,7 @@ class VroomReader {
   LabelledDay labelled_;
   std::map<std::pair<std::string, std::uint64_t>, int> indices_;  // by type and id
   std::map<std::string, int> profiles_;
+  std::set<int> in_steps_;
   std::map<std::string, int> crews_;
   std::map<std::uint64_t, int> skills_;
   std::map<std::pair<double, double>, int> places_;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cluster/blocks.hpp"
+#include "engine/checks.hpp"
 #include "vrp/itinerary.hpp"
 #include "vrp/rich/audit.hpp"
 #include "vrp/rich/identity.hpp"
@@ -46,9 +47,15 @@ Kind kind_of(const Day::Stop& stop) {
 
 Prepared::Prepared(const Timetabler& timetabler, Objective objective, const DataChecks& checks, int threads)
     : day_(timetabler.day()),
+      checks_(checks),
       objective_(objective),
       places_(places_in(day_)),
       units_(units_for(day_, places_)) {
+  refuse_if(
+      objective != Objective::kCost &&
+          std::ranges::any_of(day_.stops, [](const Day::Stop& stop) { return stop.prize.has_value(); }),
+      "vrp.objective",
+      "it comes before the cost, and so would serve no stop for its prize; give priorities, or use cost");
   if (objective == Objective::kVehicles)
     surcharge_ = std::llround(kDearestStopsPerVehicle * units_.dearest_stop * units_.cost);
   describe_model();
@@ -122,6 +129,12 @@ Windows Prepared::windows_of(const std::vector<Day::Window>& windows) {
   for (const Day::Window& window : windows) {
     const Gap span{units_.opening(window.opens), units_.closing(window.closes)};
     if (span.after <= span.until) spans.push_back(span);
+    if (span.after > span.until && 0 <= span.until && span.after < kNever) {
+      checks_.refuse("wide-range", "",
+                     fmt::format("the window at {:.15g} lies between the search's steps of {:g}; widen it, "
+                                 "or give the vehicles shifts",
+                                 window.opens, 1 / units_.time));
+    }
   }
   if (spans.empty()) return {0, -1, {}, 0};
   Windows held{spans.front().after, spans.back().until, {}, 0};

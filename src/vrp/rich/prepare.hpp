@@ -52,6 +52,7 @@ class Prepared {
   void add_orders(const Timetabler& timetabler, const std::vector<int>& firsts, int threads);
 
   const Day& day_;
+  DataChecks checks_;
   Objective objective_;
   std::vector<int> places_;  // the day's, in order
   Units units_;

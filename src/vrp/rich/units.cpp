@@ -80,21 +80,22 @@ struct Extremes {
   double longest_rest = 0;
   double slowest = 1;
   double fastest = 1;
-  bool limits_duration = false;
+  double longest_duration = -kUnlimited;  // of those that are limited
   Day::Costs costs{.per_travel_time = 0};
 
   explicit Extremes(const std::vector<Day::Vehicle>& vehicles) {
     for (const Day::Vehicle& vehicle : vehicles) {
       first_start = std::min(first_start, vehicle.shift.opens);
       last_end = std::max(last_end, vehicle.shift.closes);
-      longest_shift =
-          std::max(longest_shift, std::min(vehicle.shift.closes - vehicle.shift.opens, vehicle.max_duration));
+      longest_shift = std::max(longest_shift, std::min({vehicle.shift.closes - vehicle.shift.opens,
+                                                        vehicle.max_duration, vehicle.max_travel_time}));
       double rest = 0;
       for (const Day::Break& each : vehicle.breaks) rest += each.duration;
       longest_rest = std::max(longest_rest, rest);
       slowest = std::min(slowest, vehicle.speed);
       fastest = std::max(fastest, vehicle.speed);
-      limits_duration |= vehicle.max_duration < kUnlimited;
+      if (vehicle.max_duration < kUnlimited)
+        longest_duration = std::max(longest_duration, vehicle.max_duration);
       for (const auto rate : {&Day::Costs::fixed, &Day::Costs::per_travel_time, &Day::Costs::per_distance,
                               &Day::Costs::per_work_time, &Day::Costs::per_toll})
         costs.*rate = std::max(costs.*rate, vehicle.costs.*rate);
@@ -102,28 +103,33 @@ struct Extremes {
   }
 };
 
-// No route is busy for longer than `busy`. So it needs no more than that before the first time that matters,
-// or after the last opening. Timestamps thus cost no precision, even beside shifts that start at 0.
+// No route is busy for longer than `busy`. So a longer lull, in which no window opens or closes, can be
+// shortened, and nothing matters so long after the last opening. Timestamps thus cost no precision, even
+// beside shifts that start at 0.
 void set_time(const Day& day, const Extremes& fleet, double busy, double longest_visit, Units& units) {
-  double first_bound = kUnlimited;
+  std::vector<double> bounds;
   double last_opening = fleet.first_start;
-  units.is_timed = fleet.limits_duration;
+  units.origin = fleet.first_start;
+  units.is_timed = fleet.longest_duration > -kUnlimited;
   for (const Day::Window& window : all_windows(day)) {
     units.is_timed |= window.closes < kUnlimited;
-    if (window.closes >= fleet.first_start)
-      first_bound = std::min(first_bound, window.opens > fleet.first_start ? window.opens : window.closes);
+    bounds.insert(bounds.end(), {window.opens, window.closes});
     last_opening = std::max(last_opening, window.opens);
   }
-  units.origin = fleet.first_start;
   if (!units.is_timed) {
     units.time = scale_for(longest_visit, kMaxUnitsOfALeg);
     return;
   }
-  if (first_bound < kUnlimited)
-    units.origin += std::max(std::floor(first_bound - busy - fleet.first_start), 0.0);
-  const double span =
-      std::max(std::min(fleet.last_end, std::max(last_opening, units.origin) + busy) - units.origin, 0.0);
-  units.time = scale_for(span * fleet.fastest, kNever / 2.0);
+  const double horizon = std::max(std::min(fleet.last_end, last_opening + busy), units.origin);
+  std::erase_if(bounds, [&](double bound) { return bound < units.origin || bound > horizon; });
+  std::ranges::sort(bounds);
+  const double longest_lull = std::ceil(busy + std::max(fleet.longest_duration, 0.0)) + 1;
+  double skipped = 0;
+  for (std::size_t index = 1; index < bounds.size(); ++index) {
+    const double spare = std::floor(bounds[index] - bounds[index - 1] - longest_lull);
+    if (spare > 0) units.skipped[bounds[index]] = skipped += spare;
+  }
+  units.time = scale_for(units.since_origin(horizon) * fleet.fastest, kNever / 2.0);
 }
 
 void set_loads(const Day& day, Units& units) {
@@ -140,10 +146,15 @@ void set_loads(const Day& day, Units& units) {
 
 }  // namespace
 
-int Units::opening(double moment) const { return duration(std::max(moment - origin, 0.0)); }
+double Units::since_origin(double moment) const {
+  const auto later = skipped.upper_bound(moment);
+  return moment - origin - (later == skipped.begin() ? 0 : std::prev(later)->second);
+}
+
+int Units::opening(double moment) const { return duration(std::max(since_origin(moment), 0.0)); }
 
 int Units::closing(double moment) const {
-  return std::min(units_allowed(std::max((moment - origin) * time, -1.0)), kNever - 1);
+  return std::min(units_allowed(std::max(since_origin(moment) * time, -1.0)), kNever - 1);
 }
 
 int Units::duration(double length) const { return std::min(units_used(length * time), kNever); }

@@ -1,6 +1,8 @@
 // The search's units for a day: as fine as its integers allow, and powers of ten, so that decimals are exact.
 #pragma once
 
+#include <map>
+
 #include "kernels/vrp/rich/model.hpp"
 #include "vrp/day.hpp"
 
@@ -10,6 +12,8 @@ namespace Atoll::vrp::rich {
 struct Units {
   bool is_timed = false;  // whether a route can be late, or waiting can make it too long
   double origin = 0;      // the user's time at the search's 0
+  // By the end of each lull that is shortened, all the user's time that has been left out up to there.
+  std::map<double, double> skipped = {};
   double time = 1;
   double distance = 1;
   double toll = 1;
@@ -22,6 +26,8 @@ struct Units {
   double dearest_stop = 0;
   Measure dearest_measure = Measure::kTravel;
 
+  // These take the bounds of windows. The first is in the user's unit.
+  double since_origin(double moment) const;
   // A time before which nothing may happen, and one after which it may not. A duration, and a limit on one.
   int opening(double moment) const;
   int closing(double moment) const;
