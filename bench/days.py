@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The costs of days in VROOM's JSON, for Atoll with a budget and for VROOM with all the time that it takes."""
+"""The costs of days in VROOM's JSON, for Atoll with a budget and for VROOM without one."""
 
 import argparse
 import json

@@ -13,7 +13,8 @@ NOTES = ["", "", "", "", "Ring twice", "Back door", "Gate code 4711"]
 DEPOT = (52.205, 0.125)
 
 VANS = """\
-Name,Count,Capacity (kg),Capacity (crates),Shift,Break,Break length,Chilled,Fixed cost,Cost per km,Cost per hour
+Name,Count,Capacity (kg),Capacity (crates),Shift,Break,Break length,Chilled,\
+Fixed cost,Cost per km,Cost per hour
 Van,4,900,110,8:00-17:00,11:30-14:00,30 min,no,60,0.30,22
 Chilled van,2,700,90,7:30-16:00,11:30-14:00,30 min,yes,75,0.35,22
 """

@@ -13,8 +13,8 @@ atoll_layer(vrp_io
     io/vrplib_variants.cpp)
 atoll_layer(vrp_day_io
   SOURCES io/capacities.cpp io/clock.cpp io/day_files.cpp io/day_table.cpp io/json_fields.cpp io/labelled_day.cpp
-    io/plan_json.cpp io/sheet.cpp io/stop_columns.cpp io/stop_table.cpp io/travel_matrix.cpp io/vehicle_table.cpp
-    io/vroom_input.cpp)
+    io/plan_json.cpp io/plan_reader.cpp io/sheet.cpp io/stop_columns.cpp io/stop_table.cpp io/travel_matrix.cpp
+    io/vehicle_table.cpp io/vroom_input.cpp)
 atoll_layer(vrp_app
   SOURCES app/batch_input.cpp app/batch_results.cpp app/cost_command.cpp app/day_cards.cpp app/day_run.cpp
     app/driver_sheets.cpp app/input.cpp app/keys.cpp app/plan_view.cpp app/problem.cpp app/route_map.cpp app/routes_view.cpp

@@ -30,17 +30,6 @@ void check_stop(const Stop& stop, int place) {
   check(stop.closes >= stop.opens, "closing time", stop.closes, "one from its opening on, or infinity");
 }
 
-// So that no leg is as long as a missing road.
-void check_extent(const geo::Places& places) {
-  for (std::size_t place = 0; place < places.points.size(); ++place) {
-    const auto [x, y] = places.points[place];
-    if (is_number(x) && is_number(y) && (places.heights.empty() || is_number(places.heights[place])))
-      continue;
-    throw InputError(
-        fmt::format("place {} lies too far out; give coordinates up to {:g}", place, kLargestNumber));
-  }
-}
-
 void check_needs(const Instance& instance) {
   require(std::ssize(instance.stops) == instance.places.size,
           fmt::format("there are {} places and {} stops; give a stop for each place, with the depot first",
@@ -86,6 +75,16 @@ void check_batch_options(const Options& options) {
             "the instances of a batch have no common target; remove it");
   refuse_if(options.vrp.initial.has_value(), "vrp.initial",
             "the instances of a batch have no common solution; remove it");
+}
+
+void check_extent(const geo::Places& places) {
+  for (std::size_t place = 0; place < places.points.size(); ++place) {
+    const auto [x, y] = places.points[place];
+    if (is_number(x) && is_number(y) && (places.heights.empty() || is_number(places.heights[place])))
+      continue;
+    throw InputError(
+        fmt::format("place {} lies too far out; give coordinates up to {:g}", place, kLargestNumber));
+  }
 }
 
 Instance checked_instance(Instance instance, const VrpOptions& options, const DataChecks& checks) {

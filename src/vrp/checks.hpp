@@ -15,6 +15,9 @@ inline constexpr Bounds kSpeedBounds{1e-9, 1e9};
 void check_options(const Options& options);
 void check_batch_options(const Options& options);
 
+// Throws InputError if a leg between the points could be as long as a missing road.
+void check_extent(const geo::Places& places);
+
 // Returns the instance with its matrix completed. Throws InputError.
 Instance checked_instance(Instance instance, const VrpOptions& options, const DataChecks& checks);
 

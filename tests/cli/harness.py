@@ -173,6 +173,13 @@ def ranks_of(process):
     return ranks
 
 
+def kill_once_saved(atoll, job, output):
+    wait_until(lambda: saved_generation(atoll.folder / output), job, pause=0.001)
+    signal_all(members_of(job), signal.SIGKILL)
+    atoll.wait(job, status=None)
+    wait_until(lambda: not members_of(job))
+
+
 def lacking(reason):
     """Skips the test, except in the project's CI, which provides what is lacking and must not skip."""
     (pytest.fail if os.environ.get("ATOLL_CI") else pytest.skip)(reason)

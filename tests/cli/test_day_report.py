@@ -36,8 +36,9 @@ def observed(browser, run, script, width=1200):
     </script>"""
     page = run.folder / "probe.html"
     page.write_text(
-        "<meta charset=utf-8><script>onmessage = event => document.querySelector('pre').textContent = event.data</script>"
-        f'<pre></pre><iframe width={width} height=800 srcdoc="{html.escape(run.text("report.html") + probe)}"></iframe>',
+        "<meta charset=utf-8><pre></pre>"
+        "<script>onmessage = event => document.querySelector('pre').textContent = event.data</script>"
+        f'<iframe width={width} height=800 srcdoc="{html.escape(run.text("report.html") + probe)}"></iframe>',
         encoding="utf-8",
     )
     shown = browser("--virtual-time-budget=5000", "--dump-dom", page.as_uri())
@@ -52,9 +53,11 @@ def test_the_answer_comes_first_and_every_stop_is_on_the_map_and_a_sheet(atoll, 
         """const map = document.querySelector('.map'), width = map.viewBox.baseVal.width;
         map.dispatchEvent(new WheelEvent('wheel', {deltaY: -1, clientX: 300, clientY: 400}));
         return {
-          figures: all('dt').slice(0, 4).map(each => each.textContent), parts: all('h2').map(each => each.textContent),
+          figures: all('dt').slice(0, 4).map(each => each.textContent),
+          parts: all('h2').map(each => each.textContent),
           colours: all('.route path').map(each => getComputedStyle(each).stroke),
-          numbers: all('.route text').length, arrows: all('.route:has(.arrow)').length, bars: all('.bar .work').length,
+          numbers: all('.route text').length, arrows: all('.route:has(.arrow)').length,
+          bars: all('.bar .work').length,
           links: all('.sheet a').map(each => each.href), zoom: map.viewBox.baseVal.width / width};""",
     )
     assert seen["figures"] == ["Vehicles", "Kilometres, estimated", "Hours, estimated", "Left out"]
@@ -99,8 +102,10 @@ def test_users_text_stays_text_on_the_sheets_and_in_the_links(atoll, browser):
     write(atoll, "vans.csv", f"name,capacity\n{quoted},5\n")
     write(atoll, "times.json", {"durations": [[0, 60, 60], [60, 0, 60], [60, 60, 0]]})
     run = atoll.solve("vrp", "stops.csv", "vrp.vehicles=vans.csv", "vrp.matrix=times.json", *BRIEF)
-    script = """return {images: all('img').length, title: document.title, link: all('.sheet a')[0].href,
-      texts: ['.left-out b', '.timeline a', '.sheet li:nth-child(2) div b', '.sheet span:nth-of-type(3) small']
+    script = """return {images: all('img').length, title: document.title,
+      link: all('.sheet a')[0].href,
+      texts: ['.left-out b', '.timeline a', '.sheet li:nth-child(2) div b',
+        '.sheet span:nth-of-type(3) small']
         .map(selector => document.querySelector(selector).textContent)};"""
     seen = observed(browser, run, script)
     assert (seen["images"], seen["title"], seen["texts"]) == (0, "stops.csv", [TRICK] * 4)

@@ -215,7 +215,8 @@ def grid(rows):
             [],
         ),
         (
-            "TYPE: TSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n600 1200 600\n",
+            "TYPE: TSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\n"
+            "EDGE_WEIGHT_SECTION\n600 1200 600\n",
             [],
         ),
     ],
@@ -244,7 +245,14 @@ def test_a_matrix_that_does_not_fit_is_refused(atoll, matrix, words):
     assert words in refuse(atoll, stops, "vrp.matrix=" + write(atoll, "matrix.csv", matrix))
 
 
-PLACES = "name,x,y,kg,type,frozen\nNorth,0,0,,depot,\nSouth,100,0,,depot,\nA,10,0,6,,no\nB,20,0,6,,yes\nC,90,0,6,,no\n"
+PLACES = """\
+name,x,y,kg,type,frozen
+North,0,0,,depot,
+South,100,0,,depot,
+A,10,0,6,,no
+B,20,0,6,,yes
+C,90,0,6,,no
+"""
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,11 @@
 
 import json
 import shutil
-import signal
 
 import pytest
 from days import BRIEF, checked_plan_cost, plan_of, stops_of, vroom_day, write
 from fleets import random_day, vrplib
-from harness import ROOT, members_of, saved_generation, signal_all, wait_until
+from harness import ROOT, kill_once_saved
 
 DAY = vroom_day(60)
 LINE = {
@@ -182,10 +181,7 @@ def test_a_schedule_gives_one_plan_on_any_layout_and_after_a_kill(atoll):
     whole = atoll.solve(*command, "threads=1")
     assert atoll.solve(*command, ranks=3).essence() == whole.essence()
     job = atoll.start(*command, "checkpoint.seconds=0", "output=killed", ranks=2)
-    wait_until(lambda: saved_generation(atoll.folder / "killed"), job, pause=0.001)
-    signal_all(members_of(job), signal.SIGKILL)
-    atoll.wait(job, status=None)
-    wait_until(lambda: not members_of(job))
+    kill_once_saved(atoll, job, "killed")
     resumed = atoll.solve(*command, "--resume", output="killed")
     assert resumed["resumed_from"] > 0 and resumed.essence() == whole.essence()
 

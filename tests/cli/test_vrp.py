@@ -7,7 +7,7 @@ import signal
 
 import pytest
 from fleets import checked_cost, random_day, routes_of, solomon, vrplib
-from harness import CONFIGS, ROOT, Run, members_of, saved_generation, signal_all, wait_until
+from harness import CONFIGS, ROOT, Run, kill_once_saved, saved_generation, wait_until
 
 DAY = random_day(300)
 SMALL = random_day(12)
@@ -203,10 +203,7 @@ def test_any_layout_and_a_killed_run_give_the_same_routes(atoll):
         "stop.generations=120",
         ranks=2,
     )
-    wait_until(lambda: saved_generation(atoll.folder / "killed"), job, pause=0.001)
-    signal_all(members_of(job), signal.SIGKILL)
-    atoll.wait(job, status=None)
-    wait_until(lambda: not members_of(job))
+    kill_once_saved(atoll, job, "killed")
     resumed = atoll.solve(*command, "--resume", output="killed")
     assert resumed["resumed_from"] > 0 and resumed.essence() == whole.essence()
 

@@ -5,11 +5,12 @@ import io
 import pickle
 from xml.etree import ElementTree
 
-import atoll
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+
+import atoll
 
 STOPS = pd.DataFrame(
     {

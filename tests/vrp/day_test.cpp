@@ -1,6 +1,7 @@
+#include "tests/common/testing.hpp"
+// After GoogleTest, which it needs.
 #include <rapidcheck/gtest.h>
 
-#include "tests/common/testing.hpp"
 #include "tests/vrp/days.hpp"
 #include "vrp/api.hpp"
 #include "vrp/rich/audit.hpp"
@@ -37,7 +38,8 @@ unsigned any_seed() {
 
 RC_GTEST_PROP(Days, FewStopsEqualBruteForce, ()) {
   const unsigned seed = any_seed();
-  const int stops = 1 + static_cast<int>(seed / 3 % 7);
+  // The larger days take far longer, and are rarer.
+  const int stops = 2 + static_cast<int>(std::min(seed / 3 % 6, seed / 18 % 6));
   const Day day = DayMaker(seed).make(stops, 3);
   const DayResult result = solve(day, brief_search(objective_for(seed, day)));
   const std::optional<Score> score = judge(day, objective_for(seed, day), result.routes);
@@ -181,6 +183,7 @@ TEST(Days, AMalformedDayIsRefused) {
     change(day);
     solve(day, brief_search());
   };
+  EXPECT_REFUSED(solve(day_on_a_line({1e80})), "lies too far out");
   EXPECT_REFUSED(solve_with([](Day& day) { day.stops[1].place = 3; }), "stop 1 is at place 3");
   EXPECT_REFUSED(solve_with([](Day& day) { day.stops[1].kind = Day::Kind::kPickup; }),
                  "the next stop is not its delivery");

@@ -6,52 +6,10 @@
 #include <utility>
 
 #include "kernels/vrp/draws.hpp"
-#include "kernels/vrp/rich/state.hpp"
+#include "kernels/vrp/rich/choice.hpp"
+#include "kernels/vrp/rich/estimator.hpp"
 
 namespace Atoll::vrp::rich {
-
-inline constexpr float kBarred = std::numeric_limits<float>::infinity();
-// Any price but that.
-inline constexpr float kAnyPrice = std::numeric_limits<float>::max();
-
-enum class Form : unsigned { kJob, kReloadFirst, kReloadSecond, kShipment };
-
-// Choices order by their price, and then by their code.
-struct Choice {
-  static constexpr unsigned kNone = ~0U;
-
-  float price;
-  unsigned code;
-
-  // `other` is the reload, or the position after which a shipment is delivered. That is its pickup's, if it
-  // goes there at once.
-  ATOLL_HD static unsigned code_of(Form form, int position, int other) {
-    return (static_cast<unsigned>(form) << kNodeBits | other) << kNodeBits | position;
-  }
-  ATOLL_HD Form form() const { return static_cast<Form>(code >> 2 * kNodeBits); }
-  ATOLL_HD int other() const { return static_cast<int>(code >> kNodeBits & kNoNode); }
-  ATOLL_HD int position() const { return static_cast<int>(code & kNoNode); }
-
-  ATOLL_HD bool operator<(const Choice& choice) const {
-    return price != choice.price ? price < choice.price : code < choice.code;
-  }
-};
-
-// What a route asks for a detour by the guide.
-struct Offer {
-  float rate;
-  float surcharge;
-  float pace;  // the least time for a unit of the guide
-  int rest;    // the duration of its break, if it has just one
-};
-
-struct Request {
-  int order;       // its first node
-  int only_route;  // or kOut for any
-  float limit;
-  Choice floor;         // only dearer choices count
-  std::uint32_t blink;  // the seed by which a few are passed over
-};
 
 template <class Team, int kBreaks>
 class InsertionSearch : RouteView<kBreaks> {
@@ -85,8 +43,6 @@ class InsertionSearch : RouteView<kBreaks> {
  private:
   static constexpr unsigned kChoicesPerBlink = 128;
   static constexpr int kPositionsOfALane = 8;
-  // Leaves room for the rounding of floats.
-  static constexpr float kAlmostAll = 0.99999F;
 
   struct Priced {
     static constexpr int kSize = 64;
@@ -132,47 +88,7 @@ class InsertionSearch : RouteView<kBreaks> {
     return kNoNode;
   }
 
-  // Judges a detour from any position by the guide, without branches.
-  struct Estimator {
-    const int* legs_in;
-    const int* legs_out;
-    int between;  // the two nodes, if there are two
-    int opens;
-    int closes;
-    int service;
-    bool may_leave_sooner;  // from a start that now waits for goods
-
-    ATOLL_HD float price(const View& view, const Offer& offer, int position) const {
-      const Link<kBreaks>& from = view.link(position);
-      const int detour =
-          legs_in[view.node(position).place] + between + legs_out[view.node(from.next).place] - from.guide;
-      return offer.rate * static_cast<float>(detour) + offer.surcharge;
-    }
-
-    // 1 if it plainly takes too long, or else 0.
-    ATOLL_HD unsigned is_late(const View& view, const Offer& offer, int position) const {
-      const Link<kBreaks>& from = view.link(position);
-      const Link<kBreaks>& to = view.link(from.next);
-      const int out = legs_out[view.node(from.next).place];
-      const int last_due = to.due.after[kBreaks];
-      int span = last_due - from.departure.after[0] - offer.rest;
-      ATOLL_UNROLL
-      for (int taken = 0; taken <= kBreaks; ++taken)
-        span = std::max(span, to.due.after[taken] - from.departure.after[taken]);
-      // At the same place, the next node may be spared its setup.
-      const auto work = static_cast<float>(service + (out > 0 ? to.work : 0));
-      const float time_in = offer.pace * static_cast<float>(legs_in[view.node(position).place]);
-      const float time_after = offer.pace * static_cast<float>(out) + kAlmostAll * work;
-      const unsigned leaves_too_late =
-          unsigned{time_in > static_cast<float>(closes - from.departure.after[0])} |
-          unsigned{time_in + offer.pace * static_cast<float>(between) + time_after >
-                   static_cast<float>(span)};
-      return (leaves_too_late & unsigned{!may_leave_sooner || !view.is_start(position)}) |
-             unsigned{time_after > static_cast<float>(last_due - opens)};
-    }
-  };
-
-  ATOLL_HD Estimator estimator_for(const Profile& profile, Form form, int reload) const {
+  ATOLL_HD Estimator<kBreaks> estimator_for(const Profile& profile, Form form, int reload) const {
     const Node& order = node(request_.order);
     const int first = form == Form::kReloadFirst ? reload : request_.order;
     const int last = form == Form::kReloadSecond ? reload : request_.order;
@@ -186,7 +102,7 @@ class InsertionSearch : RouteView<kBreaks> {
   }
 
   ATOLL_HD void scan(const Profile& profile, Form form, int reload) {
-    const Estimator estimator = estimator_for(profile, form, reload);
+    const Estimator<kBreaks> estimator = estimator_for(profile, form, reload);
     if constexpr (Team::size() == 1) {
       scan_alone(estimator, form, reload);
     } else {
@@ -196,7 +112,7 @@ class InsertionSearch : RouteView<kBreaks> {
 
   // A lane first prices several positions, so that its loads from the tables overlap. It then examines the
   // cheapest first, which spares it most of the others.
-  ATOLL_HD void scan_together(const Estimator& estimator, Form form, int reload) {
+  ATOLL_HD void scan_together(const Estimator<kBreaks>& estimator, Form form, int reload) {
     for (int base = Team::lane(); base - Team::lane() < this->positions();
          base += kPositionsOfALane * Team::size()) {
       float prices[kPositionsOfALane];
@@ -229,7 +145,7 @@ class InsertionSearch : RouteView<kBreaks> {
   }
 
   // A thread walks only the open routes. It too prices many positions before it examines the cheapest.
-  void scan_alone(const Estimator& estimator, Form form, int reload) {
+  void scan_alone(const Estimator<kBreaks>& estimator, Form form, int reload) {
     Priced priced;
     std::uint64_t promising = 0;
     int count = 0;
@@ -249,8 +165,8 @@ class InsertionSearch : RouteView<kBreaks> {
   }
 
   // `promising` has a bit for each that counts.
-  void examine_in_order(const Priced& priced, std::uint64_t promising, const Estimator& estimator, Form form,
-                        int reload) {
+  void examine_in_order(const Priced& priced, std::uint64_t promising, const Estimator<kBreaks>& estimator,
+                        Form form, int reload) {
     const auto sift = [&](const auto& fails) {
       for (std::uint64_t left = promising; left != 0; left &= left - 1) {
         const int index = __builtin_ctzll(left);

@@ -37,7 +37,7 @@ std::string destination_of(const PlanView& plan, const Step& step) {
 }
 
 std::string title_of(const Step& step) {
-  const std::string name = html::escape(step.name);
+  std::string name = html::escape(step.name);
   if (step.type == "job" || step.type == "break") return name;
   const char* const verb = step.type == "start"    ? "Start"
                            : step.type == "end"    ? "End"

@@ -123,8 +123,8 @@ std::string format_left_out(const LabelledDay& labelled, const rich::Audit& audi
   for (const LeftOut& order : audit.plan.left_out) {
     for (const int stop : rich::stops_of(order.stop, labelled.day)) {
       Cells cells;
-      add_place(type_of({rich::Step::Kind::kStop, stop}, labelled.day), labelled.stops[stop], true,
-                has_position, labelled.is_on_globe, cells);
+      add_place(type_of(labelled.day.stops[stop]), labelled.stops[stop], true, has_position,
+                labelled.is_on_globe, cells);
       cells.insert(cells.end(), {std::string(rich::code_of(order.reason)),
                                  csv_text(std::string(rich::words_of(order.reason)))});
       add_input_cells(labelled, stop, cells);

@@ -15,6 +15,7 @@ Json plan_document(const LabelledDay& labelled, const rich::Audit& audit);
 Routes parse_plan(std::string_view text, const LabelledDay& labelled, std::vector<std::string>& unknown);
 
 // What results call a step: VROOM's types, and "reload".
+std::string_view type_of(const Day::Stop& stop);
 std::string_view type_of(const rich::Step& step, const Day& day);
 
 // That of an open end is empty.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "geo/checks.hpp"
 #include "kernels/vrp/rich/model.hpp"
 #include "support/errors.hpp"
 #include "vrp/checks.hpp"
@@ -76,8 +77,8 @@ void refuse_over(std::size_t count, int most, const char* what) {
     throw InputError(fmt::format("there are {} {}, and a day may have {}", count, what, most));
 }
 
-// That all profiles have.
-int count_places(const Day& day) {
+// Returns the number of places that all have.
+int check_profiles(const Day& day) {
   int places = geo::kMaxPlaces;
   for (const Day::Profile& profile : day.profiles) {
     for (const std::optional<Day::Legs>& legs :
@@ -85,6 +86,8 @@ int count_places(const Day& day) {
       if (!legs) continue;
       if (!legs->places || !(legs->factor > 0 && legs->factor <= kLargestNumber))
         throw InputError("a profile's legs lack their places, or a factor above 0");
+      geo::check_form(*legs->places, {"place", "places"});
+      check_extent(*legs->places);
       places = std::min(places, legs->places->size);
     }
   }
@@ -185,7 +188,7 @@ Day checked_day(Day day) {
   if (std::ssize(day.stops) == depots)
     throw InputError("there is nothing to deliver or collect; give at least one stop");
   if (day.vehicles.empty()) throw InputError("there are no vehicles; give at least 1");
-  const int places = count_places(day);
+  const int places = check_profiles(day);
   for (std::size_t index = 0; index < day.stops.size(); ++index) check_stop(day, index, places);
   for (std::size_t index = 0; index < day.vehicles.size(); ++index) check_vehicle(day, index, places);
   return day;

@@ -72,8 +72,8 @@ void resolve_schedule(const Prepared& prepared, const Solution& first, const Con
   const int width = resolve(options.width, hardware.width);
   const double deep_members =
       is_gpu ? 1 : std::clamp<double>(moves / stops / kAmpleDepth, 1, kMaxMembersForDepth);
-  const double wanted =
-      std::max<double>(options.trials.value_or(hardware.trials) / sizes.parts, deep_members);
+  const int filling_members = options.trials.value_or(hardware.trials) / sizes.parts;
+  const double wanted = std::max<double>(filling_members, deep_members);
   const std::int64_t members = resolve(options.members, std::min(wanted, kMembersBounds.max));
   const std::int64_t regions = members * sizes.parts;
   const std::int64_t filling = is_gpu ? hardware.trials : round_up<std::int64_t>(regions, hardware.trials);
