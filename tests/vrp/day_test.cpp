@@ -177,6 +177,23 @@ TEST(Days, BalanceShortensTheLongestRoute) {
   EXPECT_REFUSED(solve(instance, brief_search(Objective::kBalance)), "balance needs the number of vehicles");
 }
 
+TEST(Days, ALongRouteIsUncrossed) {
+  constexpr int kSide = 60;
+  std::vector<geo::Point> points{{0, 0}};
+  for (int step = 1; step < 2 * kSide; ++step)
+    points.push_back({step < kSide ? step : 2.0 * kSide - 1 - step, step < kSide ? 0.0 : 1.0});
+  Day day = day_on_a_line(std::vector<double>(points.size() - 1));
+  day.profiles = {{{std::make_shared<const geo::Places>(geo::places_from_points(points))}}};
+  Route crossed(day.stops.size());
+  std::iota(crossed.begin(), crossed.end(), 0);
+  std::reverse(crossed.begin() + kSide / 2, crossed.end() - kSide / 2 - 1);
+  Options options = brief_search();
+  options.vrp.initial = {crossed};
+  options.vrp.temperature = 0;
+  options.vrp.rounds = 200;
+  EXPECT_EQ(solve(day, options).cost, 2 * kSide);
+}
+
 TEST(Days, AMalformedDayIsRefused) {
   const auto solve_with = [](const std::function<void(Day&)>& change) {
     Day day = day_on_a_line({1, 2});

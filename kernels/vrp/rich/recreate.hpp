@@ -135,6 +135,7 @@ class Recreate : RouteEditor<kBreaks> {
       const Choice choice = InsertionSearch<Team, kBreaks>(*this, offers_, request).cheapest();
       if (choice.code == Choice::kNone) break;
       Attempt attempt{};
+      Team::sync();
       if (Team::is_leader()) attempt.is_in = make(request.order, choice, attempt.price) ? 1 : 0;
       attempt = Team::broadcast(attempt);
       budget -= attempt.price;

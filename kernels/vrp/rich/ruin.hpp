@@ -1,6 +1,6 @@
 // The first half of a move. It takes strings of stops out of a few neighbouring routes, and lists them with
-// some nearby orders that were left out. It may then swap two of those routes' tails, or give one another
-// vehicle. The lanes share the scans, and the leader makes the edits.
+// some nearby orders that were left out. It may then swap two of those routes' tails, turn a part of one
+// round, or give one another vehicle. The lanes share the scans, and the leader makes the edits.
 #pragma once
 
 #include "kernels/vrp/draws.hpp"
@@ -49,11 +49,14 @@ class Ruin : RouteEditor<kBreaks> {
     if (variant < kPercentOfSwaps) strings = std::max(strings, 2);
 
     RouteSet ruined = 0;
+    RouteSet spent = 0;
     int gaps[2] = {kNoNode, kNoNode};
     for (int string = 0; string < strings && ruins_.orders + longest <= kMaxListed; ++string) {
-      const int nearest = find_nearest(centre, ruined);
+      const int nearest = find_nearest(centre, spent);
       if (nearest == kNoNode) break;
-      ruined |= only(link(nearest).route);
+      const int route = link(nearest).route;
+      ruined |= only(route);
+      if (totals(route).usage.stops < kLongRoute) spent |= only(route);
       const int gap = remove_string(nearest, longest, sizes, draws);
       if (string == 0) gaps[0] = gap;
       if (string == 1) gaps[1] = gap;
@@ -67,6 +70,8 @@ class Ruin : RouteEditor<kBreaks> {
  private:
   static constexpr int kMeanRemoved = 11;
   static constexpr int kLongestString = 10;
+  // One with so many stops is its own neighbour, and may give several strings.
+  static constexpr int kLongRoute = 40;
   static constexpr int kMaxNewcomers = 16;
   static constexpr int kPercentWithNewcomers = 70;
   // Most of these attempts end at the loads or the times, and cost little.
@@ -91,15 +96,14 @@ class Ruin : RouteEditor<kBreaks> {
     return model().row(vehicle(0).profile.guide, node(stop).place);
   }
 
-  // On any other route. The centre comes before stops at its own place.
-  ATOLL_HD int find_nearest(int centre, RouteSet ruined) const {
-    if (ruined == 0 && !this->is_out(centre) && !node(centre).is_locked) return centre;
+  // On a route that is not spent. The centre comes before stops at its own place.
+  ATOLL_HD int find_nearest(int centre, RouteSet spent) const {
+    if (spent == 0 && !this->is_out(centre) && !node(centre).is_locked) return centre;
     const int* const legs = legs_from(centre);
     return least_stop([&](int stop) {
       const int route = link(stop).route;
       const auto distance = static_cast<float>(legs[node(stop).place]);
-      return route == kOut || (ruined & only(route % kMaxRoutes)) != 0 || node(stop).is_locked ? -1
-                                                                                               : distance;
+      return route == kOut || (spent & only(route % kMaxRoutes)) != 0 || node(stop).is_locked ? -1 : distance;
     });
   }
 
@@ -201,10 +205,15 @@ class Ruin : RouteEditor<kBreaks> {
           if (vehicle(link(one).route).index == vehicle(link(other).route).index) return true;
         }
       }
-      if (other == kNoNode || this->is_out(other) || !may_take_tail(one, other) || !may_take_tail(other, one))
-        return true;
-      routes = only(link(one).route) | only(link(other).route);
-      if (!swap_tails(one, other)) return false;
+      if (other == kNoNode || this->is_out(other)) return true;
+      const int first_route = link(one).route;
+      const int second_route = link(other).route;
+      if (!(first_route == second_route ? turn_between(one, other) : swap_tails(one, other))) return true;
+      routes = only(first_route) | only(second_route);
+      ATOLL_NO_UNROLL
+      for (int side = first_route == second_route ? 1 : 0; side < 2; ++side) {
+        if (!this->adopt(side == 0 ? first_route : second_route)) return false;
+      }
     }
   }
 
@@ -233,20 +242,45 @@ class Ruin : RouteEditor<kBreaks> {
     return load;
   }
 
-  // Returns false if a stop may not change its vehicle so.
+  // These two change only the successors. They return false, and change nothing, where that looks hopeless.
   ATOLL_HD bool swap_tails(int one, int other) const {
-    const int first_route = link(one).route;
-    const int second_route = link(other).route;
+    ATOLL_NO_UNROLL
+    for (int side = 0; side < 2; ++side) {
+      if (!may_take_tail(side == 0 ? one : other, side == 0 ? other : one)) return false;
+    }
     for (int side = 0; side < 2; ++side) {
       for (int at = next(side == 0 ? one : other); !is_end(at); at = next(at)) {
         if (node(at).is_locked) return false;
       }
     }
     exchange(link(one).next, link(other).next);
-    bool is_allowed = true;
-    ATOLL_NO_UNROLL
-    for (int side = 0; side < 2; ++side) is_allowed &= this->adopt(side == 0 ? first_route : second_route);
-    return is_allowed;
+    return true;
+  }
+
+  // Turns round the jobs between two gaps of a route, unless one of them has a window.
+  ATOLL_HD bool turn_between(int one, int other) const {
+    if (!leads_to(one, other)) exchange(one, other);
+    if (one == other || !leads_to(one, other)) return false;
+    int behind = next(other);
+    for (int at = next(one); behind != other;) {
+      const int ahead = next(at);
+      link(at).next = behind;
+      behind = at;
+      at = ahead;
+    }
+    link(one).next = other;
+    return true;
+  }
+
+  // Through jobs that may go in any order.
+  ATOLL_HD bool leads_to(int from, int to) const {
+    while (from != to) {
+      const Node& stop = node(from = next(from));
+      if (stop.kind != Kind::kJob || stop.is_locked || stop.windows.opens > 0 ||
+          stop.windows.closes < vehicle(link(from).route).arrives)
+        return false;
+    }
+    return true;
   }
 
   std::uint16_t* listed_;
