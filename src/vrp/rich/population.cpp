@@ -68,8 +68,7 @@ Plan Population::plan(std::int64_t generation, double progress) {
                                          : (progress - kBalancingShare) / (1 - kBalancingShare);
   const double first = options_.temperature.value();
   const double temperature =
-      cooled(is_balance && !is_balancing ? std::min(first, kTemperatureAfterBalancing) : first, annealed) *
-      power(1, annealed);
+      cooled(is_balance && !is_balancing ? std::min(first, kTemperatureAfterBalancing) : first, annealed);
   Plan plan{.random_key = {seed_, 0, generation},
             .progress = progress,
             .annealing = {.rounds = options_.rounds.value(),
