@@ -4,6 +4,7 @@
 // threads may call at once.
 #pragma once
 
+#include "custom/black_box.hpp"
 #include "custom/solve.hpp"
 #include "rank/api.hpp"
 #include "tsp/api.hpp"

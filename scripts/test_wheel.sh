@@ -12,5 +12,5 @@ cd "$scratch"
 "${PYTHON:-python3}" -m venv venv
 export PATH=$scratch/venv/bin:$PATH PIP_DISABLE_PIP_VERSION_CHECK=1
 pip install --quiet --no-index --no-deps --find-links "$root/dist" atoll-solver
-pip install --quiet mpi4py numpy pandas pyarrow pytest scikit-learn
+pip install --quiet mpi4py numpy pandas pyarrow pytest scikit-learn scipy
 pytest "$root/tests/python"

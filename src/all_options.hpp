@@ -1,6 +1,7 @@
 // The options that every solver takes: the common ones, and each problem's own. Installed, and so C++17.
 #pragma once
 
+#include "custom/options.hpp"
 #include "engine/options.hpp"
 #include "engine/summary.hpp"
 #include "rank/options.hpp"
@@ -15,6 +16,7 @@ struct Options : CommonOptions {
   RankOptions rank;  // fusion reads its fitness, empty_queries and folds
   FusionOptions fuse;
   VrpOptions vrp;
+  CustomOptions custom;
 };
 
 struct RunSummary : CommonSummary {

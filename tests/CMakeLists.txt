@@ -18,13 +18,15 @@ function(atoll_test folder)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(folder api app engine geo io rank tsp vrp)
+foreach(folder api app custom engine geo io rank tsp vrp)
   atoll_test(${folder})
 endforeach()
 
 # Programs that the tests in cli/ run.
 atoll_add_program(assignment ${PROJECT_SOURCE_DIR}/examples/assignment/assignment.cpp)
 atoll_add_program(rastrigin library/rastrigin.cpp)
+add_executable(pressure_vessel ${PROJECT_SOURCE_DIR}/examples/pressure_vessel/pressure_vessel.cpp)
+target_link_libraries(pressure_vessel PRIVATE Atoll::atoll)
 add_executable(in_memory ${PROJECT_SOURCE_DIR}/examples/in_memory/in_memory.cpp)
 target_link_libraries(in_memory PRIVATE Atoll::atoll)
 add_executable(toy toy/main.cpp toy/partition/problem.cpp toy/partition/search.cpp)

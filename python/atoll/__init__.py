@@ -1,4 +1,4 @@
-"""Shortest tours, routes for fleets and learning to rank, by genetic algorithms on CPUs and GPUs.
+"""Shortest tours, routes for fleets, rankings and your own objectives, by evolution on CPUs and GPUs.
 
 >>> import atoll
 >>> atoll.solve_tsp([(0, 0), (4, 3), (4, 0), (0, 3)]).length
@@ -17,8 +17,10 @@ from ._instances import Instance, read_tsplib
 from ._judgments import Judgments, metrics, read_letor
 from ._learner import Comparison
 from ._learner import not_fitted_error as _not_fitted_error
+from ._minimize import Minimum, minimize
 from ._monitor import AtollWarning, Progress, Run
 from ._ranker import Ranker
+from ._spaces import Choice, Integer, Permutation, Real
 from ._tours import Batch, Tour, lower_bound, solve_tsp, solve_tsp_batch
 
 if TYPE_CHECKING:
@@ -28,20 +30,26 @@ __version__ = _core.version
 __all__ = [
     "AtollWarning",
     "Batch",
+    "Choice",
     "Comparison",
     "DayPlan",
     "Fusion",
     "Instance",
+    "Integer",
     "Judgments",
+    "Minimum",
     "NotFittedError",
+    "Permutation",
     "Plan",
     "PlanBatch",
     "Progress",
     "Ranker",
+    "Real",
     "Run",
     "Tour",
     "lower_bound",
     "metrics",
+    "minimize",
     "read_letor",
     "read_qrels",
     "read_run",

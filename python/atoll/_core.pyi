@@ -169,3 +169,15 @@ def measure_scores(
 def measure_run(
     qrels: TrecTable, run: TrecTable, metrics: Sequence[str], options: _Options, /
 ) -> dict[str, float]: ...
+def minimise(
+    objective: object,
+    errors: list[BaseException],
+    vectorised: bool,
+    options: _Options,
+    folder: _Path | None,
+    resumes: bool,
+    overwrites: bool,
+    ranks: object,
+    monitor: Monitor,
+) -> dict[str, Any]: ...
+def die_with_parent() -> None: ...

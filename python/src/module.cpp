@@ -30,4 +30,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   Atoll::python::bind_tours(module);
   Atoll::python::bind_fleets(module);
   Atoll::python::bind_ranking(module);
+  Atoll::python::bind_objectives(module);
 }

@@ -10,5 +10,6 @@ namespace nb = nanobind;
 void bind_tours(nb::module_& module);
 void bind_fleets(nb::module_& module);
 void bind_ranking(nb::module_& module);
+void bind_objectives(nb::module_& module);
 
 }  // namespace Atoll::python

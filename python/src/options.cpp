@@ -17,6 +17,12 @@ namespace {
 
 std::string text_of(nb::handle value) { return nb::cast<std::string>(nb::str(value)); }
 
+std::vector<std::string> texts_of(nb::handle list) {
+  std::vector<std::string> texts;
+  for (const nb::handle item : list) texts.push_back(text_of(item));
+  return texts;
+}
+
 bool is_number(nb::handle value) {
   return !nb::isinstance<nb::bool_>(value) &&
          (nb::isinstance<nb::int_>(value) || nb::isinstance<nb::float_>(value));
@@ -75,6 +81,7 @@ std::vector<Parameter> parameters_from(const nb::dict& table) {
     for (const auto [member, value] : nb::borrow<nb::dict>(members)) {
       const Value typed = is_number(value)                   ? Value(real_of(value))
                           : nb::isinstance<nb::bool_>(value) ? Value(nb::cast<bool>(value))
+                          : nb::isinstance<nb::list>(value)  ? Value(texts_of(value))
                                                              : Value(text_of(value));
       set_member(parameter_named(parameters, text_of(name)), text_of(member), typed,
                  fmt::format("parameters.{}.{}", text_of(name), text_of(member)));
@@ -123,7 +130,9 @@ Value value_from(nb::handle value, const Key& key) {
 [[noreturn]] void refuse_keyword(const std::string& keyword, const std::vector<Key>& keys) {
   // What other packages call them.
   const std::map<std::string, std::string> synonyms{
-      {"n_jobs", "threads"}, {"random_state", "seed"}, {"time_limit", "seconds"}, {"verbose", "progress"}};
+      {"max_nfev", "evaluations"}, {"maxfev", "evaluations"}, {"maxiter", "generations"},
+      {"n_jobs", "threads"},       {"popsize", "population"}, {"rng", "seed"},
+      {"random_state", "seed"},    {"time_limit", "seconds"}, {"verbose", "progress"}};
   std::vector<std::string> known(keys.size());
   std::ranges::transform(keys, known.begin(), [](const Key& key) { return keyword_of(key.name); });
   const std::string suggestion = synonyms.contains(keyword) ? synonyms.at(keyword) : nearest(keyword, known);

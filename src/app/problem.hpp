@@ -25,6 +25,7 @@ struct Output {
   // The report's cards, if the answer in memory gives them more cheaply than Mode::cards() would.
   std::optional<std::string> cards = {};
   bool is_incomplete = false;  // although the search has ended, so that a resume has more to write
+  std::string failure = {};    // why the run has no answer, although it has results
 };
 
 // How a report words a run.
@@ -35,7 +36,9 @@ struct Captions {
   // Of the answer, before `best` and after it.
   html::Figures first_figures = {};
   html::Figures more_figures = {};
-  // The command that repeats the run, and what it asks of the hardware besides the kind of device.
+  bool shows_generations = true;  // false if the cards show the progress themselves
+  // The command that repeats the run, if there is one, and what it asks of the hardware besides the kind of
+  // device.
   std::string program = "atoll";
   std::vector<std::string> repeat_settings = {};
   std::string repeat_condition = {};

@@ -75,6 +75,7 @@ Placement place(Communicator& communicator, const PlacementRequest& request, con
 
   GpuChoice choice = choose_gpus(communicator, request, runtime);
   Placement placement;
+  placement.cores = cores;
   placement.gpus = std::move(choice.gpus);
   placement.reason = std::move(choice.reason);
   placement.warnings = std::move(choice.warnings);

@@ -27,6 +27,7 @@ struct GpuRuntime {
 };
 
 struct Placement {
+  int cores = 1;  // this rank's share
   int threads = 1;
   std::vector<int> gpus;        // one worker each; empty on every rank or on none
   int total_threads = 1;        // over all ranks

@@ -30,12 +30,14 @@ void check_common_options(const CommonOptions& options) {
   check_bounds("islands.interval", islands.interval, bounds::kPositiveGenerations);
   check_bounds("islands.migrants", islands.migrants, bounds::kIndividuals);
   check_bounds("stop.generations", stop.generations, bounds::kGenerations);
+  check_bounds("stop.evaluations", stop.evaluations, bounds::kEvaluations);
   check_bounds("stop.seconds", stop.seconds, bounds::kNonNegative);
   check_bounds("stop.target", stop.target, bounds::kAny);
   check_bounds("stop.stall", stop.stall, bounds::kPositiveGenerations);
   check_bounds("stop.walltime", stop.walltime, bounds::kNonNegative);
 
-  const bool has_other_stop = stop.generations || stop.seconds || stop.target || stop.stall || stop.walltime;
+  const bool has_other_stop =
+      stop.generations || stop.evaluations || stop.seconds || stop.target || stop.stall || stop.walltime;
   refuse_if(!stop.converged.value_or(true) && !has_other_stop, "stop.converged",
             "nothing else would end the run; add stop.seconds, stop.generations, stop.target, stop.stall or "
             "stop.walltime");

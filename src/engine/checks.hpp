@@ -36,6 +36,8 @@ inline constexpr Bounds kIndividuals{0, kMaxIndividuals};
 inline constexpr Bounds kGenerations{0, kMaxGenerations};
 inline constexpr Bounds kPositiveGenerations{1, kMaxGenerations};
 
+inline constexpr Bounds kEvaluations{1, 1e18};
+
 inline constexpr Bounds kGpuIndex{0, 1023};
 inline constexpr Bounds kGpusPerNode{1, 1024};
 inline constexpr Bounds kThreads{1, 1024};

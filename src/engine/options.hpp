@@ -30,10 +30,21 @@ struct StopConditions {
   std::optional<std::int64_t> stall;   // generations without a new best
   std::optional<double> walltime;      // a hard allowance, ahead of which the run stops
   std::optional<bool> converged = {};  // false goes on searching until another of these is met
+  std::optional<std::int64_t> evaluations = {};
 };
 
 // Ordered by precedence: of several reasons, the last is reported.
-enum class StopReason { kNone, kWalltime, kCancelled, kSeconds, kStall, kConverged, kGenerations, kTarget };
+enum class StopReason {
+  kNone,
+  kWalltime,
+  kCancelled,
+  kSeconds,
+  kStall,
+  kConverged,
+  kGenerations,
+  kEvaluations,
+  kTarget
+};
 
 struct GaOptions {
   std::optional<int> population;
@@ -63,7 +74,9 @@ struct CommonOptions {
   StopConditions stop;
   std::vector<std::string> accept;
   std::optional<bool> checks;
-  Door door = Door::kLibrary;  // set by the command line and by Python, and no key
+  // These two are no keys.
+  Door door = Door::kLibrary;  // set by the command line and by Python
+  bool lends_gpus = false;     // set by a problem whose GPUs are for other programs
 
   DataChecks data_checks() const { return {accept, checks.value_or(true), door}; }
 };

@@ -19,6 +19,13 @@ std::string describe_placement(const Placement& placement, int ranks) {
                      placement.total_threads);
 }
 
+// A context of this process would take memory from the programs that use a card, or lock them out.
+GpuRuntime gpu_runtime_for(const CommonOptions& options) {
+  GpuRuntime runtime;
+  if (options.lends_gpus) runtime.open = [](int /*device*/) { return std::string(); };
+  return runtime;
+}
+
 }  // namespace
 
 Session::Session(const CommonOptions& options, Observer& observer, Communicator& communicator,
@@ -29,8 +36,8 @@ Session::Session(const CommonOptions& options, Observer& observer, Communicator&
       store_(store),
       since_launch_(since_launch),
       earlier_bytes_(communicator.bytes_received()),
-      placement_(
-          place(communicator, {options.device, options.gpus, options.threads, options.gpus_per_node})) {
+      placement_(place(communicator, {options.device, options.gpus, options.threads, options.gpus_per_node},
+                       gpu_runtime_for(options))) {
   observer.note(describe_placement(placement_, communicator.size()));
   for (const std::string& warning : placement_.warnings) observer.warn(warning);
   restart_clock();

@@ -18,8 +18,8 @@ constexpr double kMaxLaunchSeconds = 60;
 }  // namespace
 
 std::string_view name_of(StopReason reason) {
-  constexpr std::array kNames{"none",  "walltime",  "cancelled",   "seconds",
-                              "stall", "converged", "generations", "target"};
+  constexpr std::array kNames{"none",      "walltime",    "cancelled",   "seconds", "stall",
+                              "converged", "generations", "evaluations", "target"};
   static_assert(kNames.size() == static_cast<std::size_t>(StopReason::kTarget) + 1);
   return kNames.at(static_cast<std::size_t>(reason));
 }
@@ -34,6 +34,7 @@ StopReason stop_by_progress(const StopConditions& stop, const Progress& progress
                             bool converged) {
   const std::int64_t generation = progress.latest.generation;
   if (meets_target(stop, progress.latest.best, maximising)) return StopReason::kTarget;
+  if (stop.evaluations && progress.evaluations >= *stop.evaluations) return StopReason::kEvaluations;
   if (stop.generations && generation >= *stop.generations) return StopReason::kGenerations;
   if (converged) return StopReason::kConverged;
   if (stop.stall && generation - progress.best_generation >= *stop.stall) return StopReason::kStall;
@@ -41,7 +42,7 @@ StopReason stop_by_progress(const StopConditions& stop, const Progress& progress
 }
 
 std::int64_t generations_to_stop(const StopConditions& stop, const Progress& progress) {
-  if (stop.target) return 1;
+  if (stop.target || stop.evaluations) return 1;
   std::int64_t last = stop.generations.value_or(std::numeric_limits<std::int64_t>::max());
   if (stop.stall) last = std::min(last, progress.best_generation + *stop.stall);
   return std::max<std::int64_t>(last - progress.latest.generation, 1);

@@ -50,7 +50,7 @@ bool meets_target(const StopConditions& stop, double value, bool maximising);
 
 // Whether a run has no budget, and may end when it stops making progress.
 inline bool needs_default_stop(const StopConditions& stop) {
-  return !stop.generations && !stop.seconds && stop.converged.value_or(true);
+  return !stop.generations && !stop.evaluations && !stop.seconds && stop.converged.value_or(true);
 }
 
 // The stops that follow from the search alone, so that every rank finds the same.

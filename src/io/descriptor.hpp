@@ -11,8 +11,11 @@ class FileDescriptor {
   explicit FileDescriptor(int descriptor) : descriptor_(descriptor) {}
   FileDescriptor(const FileDescriptor&) = delete;
   FileDescriptor& operator=(const FileDescriptor&) = delete;
-  ~FileDescriptor() {
+  ~FileDescriptor() { close(); }
+
+  void close() {
     if (is_open()) ::close(descriptor_);
+    descriptor_ = -1;
   }
 
   bool is_open() const { return descriptor_ >= 0; }

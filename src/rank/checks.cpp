@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/evolution/cma_es.hpp"
+#include "engine/evolution/parameter_checks.hpp"
 #include "rank/formula/names.hpp"
 #include "rank/formula/parser.hpp"
 #include "rank/metrics.hpp"
@@ -17,17 +18,11 @@ constexpr std::size_t kMaxRuns = 200;
 
 // What is wrong with the parameter, if anything.
 std::optional<std::string> fault_of(const Parameter& parameter) {
-  const auto& [name, min, max, start, is_logarithmic] = parameter;
-  if (!is_identifier(name)) return "a name is of letters, digits and underscores, and starts with no digit";
-  if (std::isnan(min) || std::isnan(max))
-    return fmt::format("it needs both bounds, as in {} = {{ min = 0, max = 10 }}", name);
-  if (std::abs(min) > kMaxParameter || std::abs(max) > kMaxParameter)
-    return fmt::format("a bound cannot pass ±{:g}", kMaxParameter);
-  if (min > max) return fmt::format("min is {}, which is above max, {}", min, max);
-  if (is_logarithmic && min <= 0) return fmt::format("min is {}, and log = true needs it above 0", min);
-  if (start && !(min <= *start && *start <= max))
-    return fmt::format("start is {}, which is not from min to max, {} to {}", *start, min, max);
-  return std::nullopt;
+  if (!is_identifier(parameter.name))
+    return "a name is of letters, digits and underscores, and starts with no digit";
+  if (!parameter.is_real())
+    return "a formula's parameters are real numbers; give only min, max, start and log";
+  return fault_of_number(parameter, kMaxParameter);
 }
 
 // Its names are checked with the data.

@@ -98,7 +98,8 @@ class TspSolver {
     if (options_.tsp.method) return *options_.tsp.method;
     if (options_.ga.population || has_set_islands_ || trivial_) return TspMethod::kWhole;
     // These stops count generations, and passes are far fewer.
-    const bool counts_generations = options_.stop.generations || options_.stop.stall;
+    const bool counts_generations =
+        options_.stop.generations || options_.stop.evaluations || options_.stop.stall;
     const bool is_whole = !options_.tsp.passes &&
                           (counts_generations || Planner(costs, pass_settings().goal).is_whole_tour_quick());
     return is_whole ? TspMethod::kWhole : resolve(options_.tsp.method, TspMethod::kRegions);

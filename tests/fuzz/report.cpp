@@ -17,7 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::filesystem::create_directory(folder);
   // The files are separated by form feeds.
   std::vector<std::string_view> texts = split(as_text(data, size), '\f');
-  const std::array names{"result.json", "history.csv", "config.toml", "route.csv", "model.json"};
+  const std::array names{"result.json", "history.csv",     "config.toml", "route.csv",
+                         "model.json",  "evaluations.csv", "front.csv"};
   for (std::size_t at = 0; at < std::min(texts.size(), names.size()); ++at) {
     if (!texts[at].empty()) std::ofstream(folder / names[at]) << texts[at];
   }

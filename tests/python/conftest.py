@@ -1,5 +1,6 @@
 """Fixtures for tests of the installed Python package; scripts/test_wheel.sh runs them."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -33,3 +34,16 @@ def command():
 def python():
     """Runs code in another interpreter."""
     return lambda code: output_of(sys.executable, "-c", code)
+
+
+@pytest.fixture
+def mpirun(monkeypatch):
+    """Runs Python on several ranks, and returns what they print."""
+    if not shutil.which("mpirun"):
+        pytest.skip("needs mpirun")
+    for name in ("ALLOW_RUN_AS_ROOT", "ALLOW_RUN_AS_ROOT_CONFIRM", "MCA_rmaps_base_oversubscribe"):
+        monkeypatch.setenv(f"OMPI_{name}", "1")
+    monkeypatch.setenv("OMPI_MCA_btl", "self,vader")
+    monkeypatch.setenv("OMPI_MCA_oob_tcp_if_include", "lo")
+    launcher = ["mpirun", "--bind-to", "none", "-np"]
+    return lambda ranks, *arguments: output_of(*launcher, ranks, sys.executable, *arguments).stdout

@@ -2,10 +2,7 @@
 
 import doctest
 import importlib.metadata
-import os
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -41,28 +38,8 @@ def test_the_manuals_examples_run(python, project, page):
     assert blocks and python("\n".join(blocks)).stdout
 
 
-def test_ranks_share_a_batch(project):
-    if not shutil.which("mpirun"):
-        pytest.skip("needs mpirun")
-    allowed = (
-        "OMPI_ALLOW_RUN_AS_ROOT",
-        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM",
-        "OMPI_MCA_rmaps_base_oversubscribe",
-    )
-    environment = (
-        os.environ
-        | dict.fromkeys(allowed, "1")
-        | {"OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_tcp_if_include": "lo"}
-    )
-    command = [
-        "mpirun",
-        "--bind-to",
-        "none",
-        "-np",
-        "3",
-        sys.executable,
-        project / "examples/python/shared_batch.py",
-    ]
-    printed = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+def test_ranks_share_a_batch(project, mpirun):
     whole = atoll.solve_tsp_batch(np.random.default_rng(1).random((200, 50, 2)))
-    assert printed.stdout == f"mean length {whole.lengths.mean():.6f}\n", printed.stderr
+    assert (
+        mpirun(3, project / "examples/python/shared_batch.py") == f"mean length {whole.lengths.mean():.6f}\n"
+    )

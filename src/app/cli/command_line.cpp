@@ -57,6 +57,7 @@ void check_or_run(Config config, const Arguments& arguments, CommandLine& line) 
   Console console(line.communicator.is_root());
   const JobEnd end = run_job(line.problems, std::move(config), arguments.reuse(), line.communicator, console,
                              line.since_launch);
+  if (!end.failure.empty()) throw RunError(end.failure);
   fmt::print("{}", end.text);
   line.exit_status = end.interrupted ? EX_TEMPFAIL : 0;
 }

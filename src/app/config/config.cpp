@@ -61,7 +61,7 @@ std::string stored_path(const std::string& path) { return encode_path(absolute_p
 
 // For messages.
 std::string shown(const Value& value) {
-  return format_toml_value(with_each_text(value, replace_invalid_utf8));
+  return replace_control_characters(format_toml_value(with_each_text(value, replace_invalid_utf8)), ' ');
 }
 
 Value read_value(const Key& key, std::string_view text, const std::string& origin,
@@ -135,21 +135,25 @@ void Config::override_with(const std::string& name, const std::vector<std::strin
   set_list(name, paths, kCommandLine, {});
 }
 
+void Config::override_with(const Keys& keys) {
+  for (const Key& key : keys) entries_[key.name] = {key.field.get(), ""};
+}
+
 void Config::set(const std::string& name, std::string_view text, const std::string& origin,
                  const std::filesystem::path& base) {
-  if (set_parameter(name, text, origin)) return;
+  if (set_parameter(name, std::string(text), origin)) return;
   const Key& key = known_key(name, origin);
   if (key.field.type() == Type::kPathList) return set_list(name, paths_in(text, base), origin, base);
   entries_[name] = {read_value(key, text, origin, base), origin};
 }
 
-bool Config::set_parameter(const std::string& name, std::string_view text, const std::string& origin) {
+bool Config::set_parameter(const std::string& name, const Value& given, const std::string& origin) {
   const auto table = std::ranges::find_if(keys_, [&](const Key* key) {
     return key->field.type() == Type::kParameters && name.starts_with(key->name + '.');
   });
   if (table == keys_.end()) return false;
   const std::string& table_name = (*table)->name;
-  const std::string own_key = name.substr(0, name.find('.', table_name.size() + 1));
+  const std::string own_key = name.rfind('.') > table_name.size() ? name.substr(0, name.rfind('.')) : name;
   const std::string parameter = own_key.substr(table_name.size() + 1);
   if (name == own_key) {
     throw InputError(origin, fmt::format("the parameter {} needs bounds; write NAME = {{ min = 0, max = 10, "
@@ -159,8 +163,7 @@ bool Config::set_parameter(const std::string& name, std::string_view text, const
   if (!has(table_name)) entries_[table_name] = {std::vector<Parameter>(), origin};
   with_origin(origin, [&] {
     auto& parameters = std::get<std::vector<Parameter>>(entries_[table_name].value);
-    set_member(parameter_named(parameters, parameter), name.substr(own_key.size() + 1), parse_scalar(text),
-               name);
+    set_member(parameter_named(parameters, parameter), name.substr(own_key.size() + 1), given, name);
   });
   entries_[own_key].origin = origin;
   return true;
@@ -168,7 +171,7 @@ bool Config::set_parameter(const std::string& name, std::string_view text, const
 
 void Config::set_list(const std::string& name, const std::vector<std::string>& items,
                       const std::string& origin, const std::filesystem::path& base) {
-  if (set_parameter(name, "a list", origin)) return;
+  if (set_parameter(name, items, origin)) return;
   const Key& key = known_key(name, origin);
   if (key.field.type() != Type::kPathList && key.field.type() != Type::kTextList) {
     throw InputError(
@@ -189,7 +192,7 @@ void Config::set_list(const std::string& name, const std::vector<std::string>& i
                          : "{}: the names in {} take over {} KiB; give ids instead"),
         origin, name, kMaxListBytes >> 10));
   }
-  entries_[name] = {list.empty() ? Value() : Value(list), origin};
+  entries_[name] = {list.empty() ? Value() : Value(list), origin, base};
 }
 
 void Config::keep_only(const Keys& keys, const std::string& complaint) {
@@ -255,7 +258,7 @@ void Config::require(const std::string& name) const {
 std::vector<Config::Input> Config::inputs() const {
   std::vector<Input> found;
   for (const Key* key : keys_) {
-    if (!holds_paths(*key) || key->role == Role::kLocal) continue;
+    if (!holds_paths(*key) || key->role == Role::kLocal || !key->is_input) continue;
     with_each_text(value(key->name), [&](const std::string& path) {
       return found.emplace_back(Input{key->name, path}).path;
     });
@@ -264,7 +267,7 @@ std::vector<Config::Input> Config::inputs() const {
 }
 
 void Config::reject(const std::string& name, const std::string& complaint) const {
-  const std::string& origin = entries_.at(name).origin;
+  const std::string origin = entries_.contains(name) ? entries_.at(name).origin : "";
   const Key* const key = find_key(name);
   const std::string setting =
       key != nullptr && key->shows_value

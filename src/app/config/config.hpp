@@ -24,6 +24,8 @@ class Config {
   // Paths are relative to the working directory.
   void override_with(std::string_view assignment);
   void override_with(const std::string& name, const std::vector<std::string>& paths);
+  // Takes the values of the members to which these keys are bound.
+  void override_with(const Keys& keys);
   // Puts a copy of standard input in its place in a key.
   void replace_standard_input(const std::string& name, const std::filesystem::path& copy);
 
@@ -50,6 +52,8 @@ class Config {
   // The value of a key that holds text, a choice or a path. The user is told if there is none.
   const std::string& text(const std::string& name) const;
   std::vector<std::filesystem::path> paths(const std::string& name) const;
+  // The folder of the config that set a list. Empty for the working directory.
+  const std::filesystem::path& folder_of(const std::string& name) const { return entries_.at(name).folder; }
   double number(const std::string& name) const { return std::get<double>(value(name)); }
   // Of the data's text.
   std::string encoding() const { return has("encoding") ? text("encoding") : kDefaultEncoding; }
@@ -80,14 +84,15 @@ class Config {
  private:
   struct Entry {
     Value value;
-    std::string origin;  // empty unless the user set it
+    std::string origin;                 // empty unless the user set it
+    std::filesystem::path folder = {};  // of the file that set a list
   };
 
   const Value& value(const std::string& name) const { return entries_.at(name).value; }
   void set(const std::string& name, std::string_view text, const std::string& origin,
            const std::filesystem::path& base);
   // Returns false unless the name lies in a table of parameters.
-  bool set_parameter(const std::string& name, std::string_view text, const std::string& origin);
+  bool set_parameter(const std::string& name, const Value& given, const std::string& origin);
   const Key* find_key(const std::string& name) const;
   const Key& known_key(const std::string& name, const std::string& origin) const;
   void set_list(const std::string& name, const std::vector<std::string>& items, const std::string& origin,

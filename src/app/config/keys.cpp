@@ -119,6 +119,13 @@ Keys stop_keys(StopConditions& stop) {
        .bounds = bounds::kGenerations,
        .role = Role::kChangeable,
        .help = "Finish after this generation."},
+      {.name = "stop.evaluations",
+       .field = Field(stop.evaluations),
+       .bounds = bounds::kEvaluations,
+       .automatic = true,
+       .role = Role::kChangeable,
+       .help = "Finish after this many: exactly for your own objective, and otherwise with the generation "
+               "that reaches it. Auto: only for your own objective, if nothing else would end the run."},
       {.name = "stop.seconds",
        .field = Field::duration(stop.seconds),
        .role = Role::kChangeable,

@@ -27,6 +27,7 @@ struct Key {
   // Of a text, in UTF-8. Short enough that, however it is escaped, a stored config can be read again.
   std::size_t max_bytes = 1024;
   bool shows_value = true;  // in messages
+  bool is_input = true;     // of a path: whether the run reads it
   std::string help;
 
   // Empty for a key of none.

@@ -1,9 +1,10 @@
 #include "app/config/toml.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <sstream>
 
@@ -54,6 +55,12 @@ std::string spell(const toml::node& node) {
   return spelling.str();
 }
 
+// Choices and a program's arguments may mix texts and numbers.
+bool holds_words(const std::string& name, const toml::array& list) {
+  return (name.ends_with(".choices") || name.ends_with(".command")) &&
+         std::all_of(list.begin(), list.end(), [](const toml::node& item) { return item.is_value(); });
+}
+
 void flatten(const toml::table& table, const std::string& prefix, const std::filesystem::path& file,
              std::vector<TomlEntry>& entries) {
   for (const auto& [key, node] : table) {
@@ -63,7 +70,8 @@ void flatten(const toml::table& table, const std::string& prefix, const std::fil
     const toml::array* const list = node.as_array();
     if (const toml::table* const inner = node.as_table()) {
       flatten(*inner, name + ".", file, entries);
-    } else if (list != nullptr && list->is_homogeneous<std::string>()) {
+    } else if (list != nullptr && !list->empty() && !list->is_homogeneous<std::int64_t>() &&
+               (list->is_homogeneous<std::string>() || holds_words(name, *list))) {
       TomlEntry& entry = entries.emplace_back(TomlEntry{name, "", node.source().begin.line});
       for (const toml::node& item : *list) entry.items.push_back(spell(item));
     } else if (list != nullptr && !list->empty() && !list->is_homogeneous<std::int64_t>()) {
@@ -84,6 +92,11 @@ std::string format_node(const toml::node& node) {
   return text.str();
 }
 
+std::string format_key(const std::string& name) {
+  const auto is_bare = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  return Atoll::is_ascii(name) && std::ranges::all_of(name, is_bare) ? name : format_node(toml::value(name));
+}
+
 struct ValueFormatter {
   std::string operator()(std::monostate /*unset*/) const { return "unset"; }
   std::string operator()(bool truth) const { return format_node(toml::value(truth)); }
@@ -97,12 +110,21 @@ struct ValueFormatter {
 
   // A line for each.
   std::string operator()(const std::vector<Parameter>& parameters) const {
-    std::string text;
-    for (const auto& [name, min, max, start, is_logarithmic] : parameters) {
-      text += fmt::format("{}{} = {{ min = {}, max = {}{}{} }}", text.empty() ? "" : "\n", name, (*this)(min),
-                          (*this)(max), start ? ", start = " + (*this)(*start) : "",
-                          is_logarithmic ? ", log = true" : "");
-    }
+    std::vector<std::string> lines;
+    for (const Parameter& parameter : parameters)
+      lines.push_back(fmt::format("{} = {{ {} }}", format_key(parameter.name), members_of(parameter)));
+    return fmt::format("{}", fmt::join(lines, "\n"));
+  }
+
+  std::string members_of(const Parameter& parameter) const {
+    std::string text = !parameter.choices.empty()  ? "choices = " + (*this)(parameter.choices)
+                       : parameter.permutation > 0 ? fmt::format("permutation = {}", parameter.permutation)
+                                                   : fmt::format("min = {}, max = {}", (*this)(parameter.min),
+                                                                 (*this)(parameter.max));
+    if (parameter.start) text += ", start = " + (*this)(*parameter.start);
+    if (!parameter.start_text.empty()) text += ", start = " + (*this)(parameter.start_text);
+    if (parameter.log) text += ", log = true";
+    if (parameter.integer) text += ", integer = true";
     return text;
   }
 

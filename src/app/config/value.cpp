@@ -7,7 +7,7 @@
 
 #include "app/config/file_uri.hpp"
 #include "app/config/toml.hpp"
-#include "engine/evolution/cma_es.hpp"
+#include "engine/evolution/parameter_checks.hpp"
 #include "io/json.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -62,6 +62,10 @@ std::optional<Value> parse_names(std::string_view text) {
     names.emplace_back(name);
   }
   return names;
+}
+
+bool is_storable(const std::string& text) {
+  return text.find('\0') == std::string::npos && replace_invalid_utf8(text) == text;
 }
 
 }  // namespace
@@ -138,23 +142,45 @@ std::optional<Value> parse_value(const Key& key, std::string_view text) {
 Parameter& parameter_named(std::vector<Parameter>& parameters, const std::string& name) {
   const auto found = std::ranges::find(parameters, name, &Parameter::name);
   if (found != parameters.end()) return *found;
-  if (parameters.size() == kMaxCmaDimension)
-    throw InputError(fmt::format("there may be {} parameters at most", kMaxCmaDimension));
+  if (parameters.size() == kMaxParameters)
+    throw InputError(fmt::format("there may be {} parameters at most", kMaxParameters));
   return parameters.emplace_back(Parameter{name});
 }
 
 void set_member(Parameter& parameter, const std::string& member, const Value& value, const std::string& key) {
-  if (member != "min" && member != "max" && member != "start" && member != "log")
-    throw InputError(fmt::format("unknown key {}; a parameter has min, max, start and log", quote(key)));
-  const auto* const truth = std::get_if<bool>(&value);
-  const auto* const number = std::get_if<double>(&value);
-  if (member == "log" && truth != nullptr) {
-    parameter.log = *truth;
-  } else if (member != "log" && number != nullptr && std::isfinite(*number)) {
-    (member == "min" ? parameter.min : member == "max" ? parameter.max : parameter.start.emplace()) = *number;
+  const auto* const text = std::get_if<std::string>(&value);
+  const Value scalar = text != nullptr ? parse_scalar(*text) : value;
+  const auto* const truth = std::get_if<bool>(&scalar);
+  const auto* const number = std::get_if<double>(&scalar);
+  const bool is_number = number != nullptr && std::isfinite(*number);
+  const auto require = [&](bool is_met, const std::string& accepted) {
+    if (is_met) return;
+    throw InputError(fmt::format("{} cannot be {}; give {}", quote(key), quote_value(value), accepted));
+  };
+  if (member == "min" || member == "max") {
+    require(is_number, "a number");
+    (member == "min" ? parameter.min : parameter.max) = *number;
+  } else if (member == "log" || member == "integer") {
+    require(truth != nullptr, "true or false");
+    (member == "log" ? parameter.log : parameter.integer) = *truth;
+  } else if (member == "start") {
+    require(is_number || (text != nullptr && is_storable(*text) && !text->empty()),
+            "a value of the parameter");
+    parameter.start = is_number ? std::optional(*number) : std::nullopt;
+    parameter.start_text = is_number ? "" : *text;
+  } else if (member == "choices") {
+    const Value list = text != nullptr ? parse_names(*text).value_or(Value()) : value;
+    const auto* const choices = std::get_if<std::vector<std::string>>(&list);
+    require(choices != nullptr && std::ranges::all_of(*choices, is_storable), "a list of texts or numbers");
+    parameter.choices = *choices;
+  } else if (member == "permutation") {
+    constexpr Bounds kItems{1, std::numeric_limits<int>::max()};
+    require(is_number && kItems.contain(*number) && std::trunc(*number) == *number, "a number of items");
+    parameter.permutation = static_cast<int>(*number);
   } else {
-    throw InputError(fmt::format("{} cannot be {}; give {}", quote(key), quote_value(value),
-                                 member == "log" ? "true or false" : "a number"));
+    throw InputError(fmt::format(
+        "unknown key {}; a parameter has min, max, start and log, and may be integer, choices or permutation",
+        quote(key)));
   }
 }
 

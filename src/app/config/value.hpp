@@ -30,12 +30,12 @@ std::string_view without_quotes(std::string_view text);
 // They are separated by commas, and may be written as a TOML list.
 std::vector<std::string_view> list_items(std::string_view text);
 
-// For the keys of a table of parameters, which are the user's own: TABLE.NAME.min, .max, .start and .log. The
+// For the keys of a table of parameters, which are the user's own: TABLE.NAME.min, .max and so on. The
 // parameter is appended if it is new. Throws InputError if there would be too many.
 Parameter& parameter_named(std::vector<Parameter>& parameters, const std::string& name);
 
-// The value is true, false, a number, or else the text that was given. `key` is for messages. Throws
-// InputError.
+// The value is typed, or is text as on the command line, or a list of such texts. `key` is for messages.
+// Throws InputError.
 void set_member(Parameter& parameter, const std::string& member, const Value& value, const std::string& key);
 
 }  // namespace Atoll

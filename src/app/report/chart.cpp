@@ -26,16 +26,21 @@ std::string label(double x, double y, const char* anchor, const std::string& tex
 // A range of values, and where they fall along a side of the chart.
 class Axis {
  public:
-  Axis(const std::vector<Series>& series, double Point::*coordinate, Scale scale) {
+  Axis(const std::vector<Series>& series, double Point::*coordinate, const AxisStyle& style)
+      : categories_(style.categories) {
     for (const Series& one : series) {
       for (const Point& point : one.points) {
         low_ = std::min(low_, point.*coordinate);
         high_ = std::max(high_, point.*coordinate);
       }
     }
+    if (!categories_.empty()) {
+      low_ = -0.5;
+      high_ = static_cast<double>(categories_.size()) - 0.5;
+    }
     if (low_ > high_) low_ = high_ = 0;
     if (low_ == high_) high_ += std::max(1.0, std::abs(low_) / 100);
-    logarithmic_ = scale == Scale::kLogarithmicIfWide && low_ > 0 && high_ > kWideRatio * low_;
+    logarithmic_ = style.scale == Scale::kLogarithmicIfWide && low_ > 0 && high_ > kWideRatio * low_;
   }
 
   // From 0 to 1.
@@ -46,6 +51,11 @@ class Axis {
   // At most `most` round values.
   std::vector<double> ticks(int most) const {
     std::vector<double> values;
+    if (!categories_.empty()) {
+      for (std::size_t value = 0; value < categories_.size(); value += 1 + (categories_.size() - 1) / most)
+        values.push_back(static_cast<double>(value));
+      return values;
+    }
     if (logarithmic_) {
       for (double decade = std::floor(std::log10(low_)); decade <= std::log10(high_); ++decade) {
         for (const double factor : {1, 2, 5}) {
@@ -66,7 +76,12 @@ class Axis {
     return values;
   }
 
+  std::string name_of(double tick) const {
+    return categories_.empty() ? html::number(tick) : categories_[static_cast<std::size_t>(tick)];
+  }
+
  private:
+  std::vector<std::string> categories_;
   double low_ = std::numeric_limits<double>::infinity();
   double high_ = -std::numeric_limits<double>::infinity();
   bool logarithmic_ = false;
@@ -95,6 +110,19 @@ struct Plot {
     }
     return points.size() == 1 ? steps + "h0" : steps;
   }
+
+  std::string markup(const Series& series, std::size_t index) const {
+    std::string steps = series.mark == Mark::kLine ? path(series.points) : "";
+    if (series.mark != Mark::kLine) {
+      for (const Point& point : series.points)
+        steps += fmt::format("M{:.1f} {:.1f}h0", place(point).x, place(point).y);
+    }
+    const char* const kind = series.mark == Mark::kDots   ? "class=\"dots\" "
+                             : series.mark == Mark::kSpot ? "class=\"spot\" "
+                                                          : "";
+    return fmt::format("\n<path {}{} d=\"{}\"><title>{}</title></path>", kind, colour(index), steps,
+                       html::escape(series.name));
+  }
 };
 
 std::string legend(const std::vector<Series>& series) {
@@ -108,31 +136,40 @@ std::string legend(const std::vector<Series>& series) {
 
 }  // namespace
 
-std::string line_chart(const std::vector<Series>& series, const std::string& x_label, Scale scale,
-                       ChartSize size) {
+std::string xy_chart(const std::vector<Series>& series, const AxisStyle& across, const AxisStyle& up,
+                     ChartSize size) {
   const bool small = size == ChartSize::kSmall;
   const double width = small ? kWidth / 2 : kWidth;
   const double height = small ? 150 : 200;
   const int ticks = small ? 5 : 6;
-  Plot plot{{series, &Point::x, Scale::kLinear}, {series, &Point::y, scale}, 0, width - 24, 8, height - 36};
+  Plot plot{{series, &Point::x, across},
+            {series, &Point::y, up},
+            0,
+            width - 24,
+            up.label.empty() ? 8.0 : 24.0,
+            height - 36};
   for (const double tick : plot.y.ticks(ticks)) {
     plot.left = std::max(plot.left, kLetterWidth * static_cast<double>(html::number(tick).size() + 1));
   }
 
   std::string svg = fmt::format("<svg viewBox=\"0 0 {} {}\" role=\"img\">\n", width, height);
   for (const double tick : plot.y.ticks(ticks)) {
-    const double y = plot.place({0, tick}).y;
+    const double y = plot.place({1, tick}).y;
     svg += fmt::format(R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/>)", plot.left, plot.right, y);
     svg += label(plot.left - 6, y + 4, "end", html::number(tick));
   }
+  double taken_up_to = -width;
   for (const double tick : plot.x.ticks(ticks)) {
-    svg += label(plot.place({tick, 1}).x, plot.bottom + 16, "middle", html::number(tick));
+    const std::string name = plot.x.name_of(tick);
+    const double x = plot.place({tick, 1}).x;
+    const double half_width = kLetterWidth * static_cast<double>(name.size()) / 2;
+    if (x - half_width < taken_up_to) continue;
+    svg += label(x, plot.bottom + 16, "middle", name);
+    taken_up_to = x + half_width;
   }
-  svg += label((plot.left + plot.right) / 2, height - 4, "middle", x_label);
-  for (std::size_t i = series.size(); i-- > 0;) {  // the first on top
-    svg += fmt::format("\n<path {} d=\"{}\"><title>{}</title></path>", colour(i), plot.path(series[i].points),
-                       html::escape(series[i].name));
-  }
+  svg += label((plot.left + plot.right) / 2, height - 4, "middle", across.label);
+  if (!up.label.empty()) svg += label(0, 12, "start", up.label);
+  for (std::size_t i = series.size(); i-- > 0;) svg += plot.markup(series[i], i);  // the first on top
   return legend(series) + svg + "</svg>\n";
 }
 

@@ -30,6 +30,10 @@ class CsvRows {
     fail(1, "there is no column " + quote(name));
   }
 
+  void require_columns(std::size_t count) const {
+    if (header_.cells.size() != count) fail(1, "these are not the run's columns");
+  }
+
   bool next() {
     const bool found = reader_.next(row_);
     if (reader_.unclosed_quote() != 0) fail(row_.line, "a quote is never closed");

@@ -86,6 +86,7 @@ std::string time_card(const RunRecord& run) {
 std::string repeat_card(const RunRecord& run, const Captions& captions) {
   std::string command = captions.program + " run " + shell_word(run.folder / kConfigFile);
   const std::string config = html::folded(kConfigFile, html::code(run.config_text));
+  if (captions.program.empty()) return html::card("Settings", config);
   // A batch's solutions do not depend on when it stops.
   if (is_batch(run.config)) return html::card("Repeat this batch", html::code(command) + config);
 
@@ -167,7 +168,7 @@ std::string run_report(const RunRecord& run, std::optional<std::string> cards) {
     std::string body = answer_figures(run, captions);
     body += cards ? std::move(*cards) : run.mode->cards(run.result, run.folder);
     body += html::part("The search", search_setting(run)) + search_figures(run);
-    if (!is_batch(run.config)) body += progress_cards(run);
+    if (!is_batch(run.config) && captions.shows_generations) body += progress_cards(run);
     body += time_card(run) + repeat_card(run, captions);
     return html::page(subject_of(run), "", body);
   });

@@ -61,7 +61,7 @@ class Job : public RunStore {
         output.is_incomplete ||
         (is_batch(config_) ? stopped_by != StopReason::kConverged : is_interruption(stopped_by));
     if (communicator_.is_root()) publish(output, session.summary(), is_unfinished);
-    return {is_unfinished, std::move(output.text)};
+    return {is_unfinished, std::move(output.text), std::move(output.failure)};
   }
 
   bool is_resuming() const override { return checkpoint_.has_value(); }

@@ -11,6 +11,7 @@ namespace Atoll {
 struct JobEnd {
   bool interrupted = false;  // if so, a resume carries on
   std::string text;          // for standard output, on the root rank
+  std::string failure;       // as in Output
 };
 
 // Collective. `since_launch` has run since the process began.

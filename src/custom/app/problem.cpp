@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command_line.hpp"
+#include "custom/app/black_box_mode.hpp"
 #include "custom/solver.hpp"
 #include "include/atoll.hpp"
 #include "io/output_file.hpp"
@@ -16,14 +17,9 @@ class CustomMode : public Mode {
   CustomMode(Define define, bool has_kernel) : define_(std::move(define)), has_kernel_(has_kernel) {}
 
   CommonOptions& options() override { return options_; }
-  Keys keys() override {
-    return {data_key("custom.file", file_, "The data of a program built on the library.")};
-  }
+  Keys keys() override { return {file_key(file_)}; }
 
-  void check(const Config& config) override {
-    if (!define_) config.reject("problem", "run this with the program that defines the problem");
-    check_options(options_, has_kernel_);
-  }
+  void check(const Config& /*config*/) override { check_options(options_, has_kernel_); }
 
   std::vector<std::string> result_files() const override { return {"best.json"}; }
 
@@ -50,18 +46,29 @@ class CustomMode : public Mode {
   std::optional<std::filesystem::path> file_;
 };
 
+Problem solved_by_command(MakeMode make_mode) {
+  Problem problem{"custom", std::move(make_mode)};
+  problem.command = {
+      "solve", "Solve the problem, without a config file", "FILE", "custom.file", "", /*is_optional=*/true};
+  return problem;
+}
+
 }  // namespace
 
-Problem problem(const Define& define, bool has_kernel) {
-  Problem problem{"custom", [=] { return std::make_unique<CustomMode>(define, has_kernel); }};
-  if (define)
-    problem.command = {
-        "solve", "Solve the problem, without a config file", "FILE", "custom.file", "", /*is_optional=*/true};
-  return problem;
+Problem problem() {
+  return {"custom", [] { return make_black_box_mode({}, Caller::kAtoll); }};
 }
 
 }  // namespace Atoll::custom
 
 int Atoll::solve(int argc, char** argv, const Define& define, bool has_kernel) {
-  return run_program(argc, argv, {custom::problem(define, has_kernel)});
+  return run_program(
+      argc, argv,
+      {custom::solved_by_command([&] { return std::make_unique<custom::CustomMode>(define, has_kernel); })});
+}
+
+int Atoll::solve(int argc, char** argv, const BlackBox& box) {
+  return run_program(
+      argc, argv,
+      {custom::solved_by_command([&] { return make_black_box_mode(box, custom::Caller::kProgram); })});
 }

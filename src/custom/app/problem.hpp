@@ -2,11 +2,11 @@
 #pragma once
 
 #include "app/problem.hpp"
-#include "custom/definition.hpp"
 
 namespace Atoll::custom {
 
-// Without a definition it has keys and reports, but cannot run. `has_kernel` says whether nvcc compiled it.
-Problem problem(const Define& define = {}, bool has_kernel = false);
+// For `atoll` itself: it runs custom.command, and reports on the runs of programs that are built on the
+// library.
+Problem problem();
 
 }  // namespace Atoll::custom

@@ -88,6 +88,10 @@ VectorXd CmaDistribution::sample(const Eigen::Ref<const VectorXd>& normal) const
   return mean_ + step_size_ * scales_.cwiseProduct(root_ * normal);
 }
 
+VectorXd CmaDistribution::normal_of(const VectorXd& coordinates) const {
+  return inverse_root_ * (coordinates - mean_).cwiseQuotient(deviations());
+}
+
 VectorXd CmaDistribution::whitened(const EvolutionPath& path) const {
   return inverse_root_ * path.sum.cwiseQuotient(scales_);
 }

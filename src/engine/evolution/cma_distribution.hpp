@@ -27,6 +27,14 @@ class CmaDistribution {
   // From a vector of independent standard normal numbers.
   Eigen::VectorXd sample(const Eigen::Ref<const Eigen::VectorXd>& normal) const;
 
+  // What sample() multiplies its argument by.
+  Eigen::MatrixXd transform() const { return deviations().asDiagonal() * root_; }
+  // The inverse of sample().
+  Eigen::VectorXd normal_of(const Eigen::VectorXd& coordinates) const;
+
+  // Raises the deviations that are below these.
+  void widen_to(const Eigen::VectorXd& least) { scales_ = scales_.cwiseMax(least / step_size_); }
+
   // Each column of `normals` gave a sample, and `ranking` lists them from the best. There are at least two.
   void update(const Eigen::Ref<const Eigen::MatrixXd>& normals, std::span<const int> ranking);
 

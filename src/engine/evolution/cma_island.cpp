@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "engine/evolution/normal.hpp"
 #include "engine/evolution/selection.hpp"
 
 namespace Atoll {
@@ -23,12 +23,6 @@ constexpr int kMinStalledUpdates = 12;
 constexpr int kStalledSamplesPerDimension = 30;
 // Differences between a checkpoint's numbers below this cannot overflow.
 constexpr std::int64_t kMaxStoredNumber = std::numeric_limits<Cost>::max() / 2;
-
-// The Box-Muller transform.
-double standard_normal(Random& random) {
-  const double radius = std::sqrt(-2 * std::log(1 - random.precise_unit()));
-  return radius * std::cos(2 * std::numbers::pi * random.unit());
-}
 
 }  // namespace
 

@@ -15,6 +15,11 @@ struct Interval {
   // The value must be within the bounds.
   double coordinate_of(double value) const;
 
+  // Of all the coordinates that give the value, the nearest to `near`.
+  double coordinate_of(double value, double near) const;
+
+  // The inverse of at_fraction().
+  double fraction_of(double value) const;
   // The value that lies this fraction of the way from `min` to `max`, on the interval's scale.
   double at_fraction(double fraction) const;
   bool contains(double value) const { return min <= value && value <= max; }

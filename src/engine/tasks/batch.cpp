@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cluster/in_order.hpp"
+#include "engine/checks.hpp"
 #include "support/hash.hpp"
 
 namespace Atoll {
@@ -40,6 +41,8 @@ class BatchLoop {
         store_(store) {}
 
   void run() {
+    refuse_if(session_.stop_for_search().evaluations.has_value(), "stop.evaluations",
+              "a batch does not count them; use stop.generations");
     session_.check_data(check_instances());
     plan_ = session_.begin();
     open_store();

@@ -17,7 +17,9 @@ constexpr std::uint32_t kJournalFormat = 1;
 }  // namespace
 
 void Journal::open(std::int64_t instances, bool resuming, const std::function<void(const Solution&)>& found) {
-  offsets_.assign(instances, kUnsolved);
+  instances_ = instances;
+  offsets_.clear();
+  size_ = 0;
   if (resuming) recover(found);
   output_.reset(std::fopen(path_.c_str(), "abe"));
   if (!output_ || ::ftruncate(::fileno(output_.get()), size_) != 0) fail_to_write(path_);
@@ -33,11 +35,9 @@ void Journal::recover(const std::function<void(const Solution&)>& found) {
     while (true) {
       size_ = stream.tellg();
       const Solution solution = Solution::decode(read_record(stream));
-      const bool is_new = 0 <= solution.index && solution.index < std::ssize(offsets_) &&
-                          offsets_[solution.index] == kUnsolved;
-      if (!is_new) return;
+      if (solution.index < 0 || solution.index >= instances_ || has(solution.index)) return;
       found(solution);
-      offsets_[solution.index] = size_;
+      note_at_end(solution.index);
     }
   } catch (const RunError&) {
     // The end of what can be trusted. The other instances are solved again.
@@ -50,7 +50,7 @@ void Journal::recover(const std::function<void(const Solution&)>& found) {
 void Journal::add(const std::vector<Solution>& solutions) {
   for (const Solution& solution : solutions) {
     const Bytes content = solution.encode();
-    offsets_.at(solution.index) = size_;
+    note_at_end(solution.index);
     append(record_prefix(content));
     append(content);
   }
@@ -62,10 +62,15 @@ void Journal::sync() {
 }
 
 std::optional<Solution> Journal::read(std::int64_t index) {
-  if (index >= std::ssize(offsets_) || offsets_[index] == kUnsolved) return std::nullopt;
+  if (!has(index)) return std::nullopt;
   if (!input_.is_open()) input_.open(path_, std::ios::binary);
   input_.seekg(offsets_[index]);
   return Solution::decode(read_record(input_));
+}
+
+void Journal::note_at_end(std::int64_t index) {
+  if (index >= std::ssize(offsets_)) offsets_.resize(index + 1, kUnsolved);
+  offsets_[index] = size_;
 }
 
 void Journal::append(ByteView bytes) {

@@ -1,5 +1,5 @@
-// The file `journal` in a batch's folder, to which each solution is appended as it is found. It is what a
-// resume starts from, and what the result files are made of. docs/checkpoints.md gives the format.
+// The file `journal` in a run's folder, to which each task's solution is appended as it is found. It is what
+// a resume starts from, and what the result files are made of. docs/checkpoints.md gives the format.
 #pragma once
 
 #include <cstdio>
@@ -26,19 +26,22 @@ class Journal : public SolutionStore {
   void add(const std::vector<Solution>& solutions) override;
   void sync() override;
 
-  std::int64_t instances() const { return std::ssize(offsets_); }
+  std::int64_t instances() const { return instances_; }
 
-  // Nothing for an instance that is not solved. No solution may be added afterwards.
+  // Nothing for an instance that is not solved.
   std::optional<Solution> read(std::int64_t index);
 
  private:
   void recover(const std::function<void(const Solution&)>& found);
   void append(ByteView bytes);
+  bool has(std::int64_t index) const { return index < std::ssize(offsets_) && offsets_[index] != kUnsolved; }
+  void note_at_end(std::int64_t index);
 
   static constexpr std::int64_t kUnsolved = 0;
 
   std::filesystem::path path_;
-  std::vector<std::int64_t> offsets_;  // of each instance's record
+  std::int64_t instances_ = 0;
+  std::vector<std::int64_t> offsets_;  // of each instance's record, up to the last that has one
   std::int64_t size_ = 0;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> output_{nullptr, std::fclose};
   std::ifstream input_;
