@@ -67,7 +67,7 @@ struct SynchronisedGa : Generational {
 struct Islands {
   explicit Islands(int threads = 1, std::size_t memory = 1 << 20,
                    MigrationSettings migration = {Topology::kRing, 2, 2})
-      : placement{threads, {}, threads, 1, memory, 0, "", {}},
+      : placement{1, threads, {}, threads, 1, memory, 0, "", {}},
         context{{communicator, placement, 1, timing}, {kIslands, kPopulation, 1, 0}, migration} {}
 
   Outcome evolve_to(std::int64_t generation, const std::filesystem::path& folder = {}) {
