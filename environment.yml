@@ -1,5 +1,5 @@
 # What Atoll needs besides a compiler, MPI and CUDA, for clusters where you are not root. Those three are left
-# out on purpose: the site's own are the ones that know its network and its drivers. See docs/install.md.
+# out on purpose: the site's own are the ones that know its network and its drivers. See docs/reference/install.md.
 name: atoll
 channels:
   - conda-forge

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how passes over regions scale on one host, and models a job of many GPUs; see docs/cluster.md."""
+"""How passes over regions scale on one host, and a model of many GPUs; see docs/performance/scaling.md."""
 
 import argparse
 import itertools

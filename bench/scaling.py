@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what docs/cluster.md reports: weak scaling, traffic, and the cost of checkpoints.
+"""Measures what docs/performance/scaling.md reports: weak scaling, traffic, and the cost of checkpoints.
 
 Usage: bench/scaling.py FOLDER_OF_TSPLIB_FILES [--atoll PROGRAM] [--ranks 16]
 """

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what docs/performance.md reports for tours, and prints its tables."""
+"""Measures what docs/performance/tours.md reports for tours, and prints its tables."""
 
 import argparse
 import math

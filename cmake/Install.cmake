@@ -40,7 +40,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/atoll RENAME copy
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME atoll)
 set(CPACK_PACKAGE_CONTACT "The Atoll authors")
-set(CPACK_PACKAGE_DESCRIPTION "Finds shortest tours and learns ranking models, on a laptop or over MPI and GPUs.")
+set(CPACK_PACKAGE_DESCRIPTION "Finds tours, routes fleets, tunes rankings and minimises your own objectives, on a laptop or a cluster.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)

@@ -1,5 +1,5 @@
 // One fitness function becomes a whole program, with islands, MPI, GPUs, configs and checkpoints.
-// docs/library.md is the manual. Installed headers are C++17, so that nvcc can compile them.
+// docs/reference/library.md is the manual. Installed headers are C++17, so that nvcc can compile them.
 #pragma once
 
 #include "custom/black_box.hpp"

@@ -1,4 +1,5 @@
-// Atoll's solvers in memory: solve(data, options, observer) returns a result. docs/api.md is the manual.
+// Atoll's solvers in memory: solve(data, options, observer) returns a result. docs/reference/api.md is the
+// manual.
 //
 // A call writes no file, prints nothing, installs no signal handler and leaves no state behind. Any number of
 // threads may call at once.

@@ -1,4 +1,4 @@
-"""Checks that the code keeps to the layers of docs/architecture.md.
+"""Checks that the code keeps to the layers of docs/internals/architecture.md.
 
 Usage: check_includes.py [ROOT]. Prints each line that does not, and then exits with 1.
 """

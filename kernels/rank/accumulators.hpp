@@ -94,6 +94,13 @@ struct DiscountedSum {
   }
 };
 
+// In fixed point, from the sum down the query's ranked list.
+template <class Real>
+ATOLL_HD Real query_value(const Real& sum, const RowChunk& chunk, const MetricSpec& metric) {
+  const Real value = sum * chunk.normaliser;
+  return value + metric.risk * lane_min(value, Real{} + chunk.reference);
+}
+
 // One accumulator's strided view of scratch memory. Only a full sort uses it.
 template <class Key>
 struct Scratch {
@@ -138,7 +145,7 @@ class TopKAccumulator {
       for (int rank = 0; rank < K; ++rank) total.add(top_[rank], metric.top_discounts[rank], chunk, metric);
     }
     clear();
-    return total.sum * chunk.normaliser;
+    return query_value(total.sum, chunk, metric);
   }
 
  private:
@@ -176,7 +183,7 @@ class FullSortAccumulator {
       total.add(keys_[rank], metric.discounts[rank], chunk, metric);
     }
     size_ = 0;
-    return total.sum * chunk.normaliser;
+    return query_value(total.sum, chunk, metric);
   }
 
  private:

@@ -37,7 +37,7 @@ struct alignas(16) RowChunk {
   float gain_scale = 0;          // gain = quantised gain * gain_scale
   float normaliser = 0;          // normalises the query's sum (by the ideal DCG, say) into fixed point
   std::uint32_t ends_query = 0;  // 1 in a query's last chunk
-  std::uint32_t unused = 0;      // with implicit padding instead, nvcc copies the struct byte by byte
+  float reference = 0;           // what the baseline gets for the query, in fixed point
 };
 
 // Selects the accumulator; see accumulators.hpp.
@@ -66,6 +66,7 @@ struct MetricSpec {
   float min_label = 0;   // the range of predictions, for accuracy
   float max_label = 0;
   std::uint32_t gain_mask = kMaxQuantisedGain;  // the low bits that hold any quantised gain of the data
+  float risk = 0;                               // up to its reference, a query's value counts this much more
 };
 
 }  // namespace Atoll::rank

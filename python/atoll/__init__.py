@@ -15,11 +15,11 @@ from ._fleets import Plan, PlanBatch, solve_vrp, solve_vrp_batch
 from ._fusion import Fusion, read_qrels, read_run, trec_metrics
 from ._instances import Instance, read_tsplib
 from ._judgments import Judgments, metrics, read_letor
-from ._learner import Comparison
+from ._learner import Comparison, Losses
 from ._learner import not_fitted_error as _not_fitted_error
 from ._minimize import Minimum, minimize
 from ._monitor import AtollWarning, Progress, Run
-from ._ranker import Ranker
+from ._ranker import FrontPoint, Ranker
 from ._spaces import Choice, Integer, Permutation, Real
 from ._tours import Batch, Tour, lower_bound, solve_tsp, solve_tsp_batch
 
@@ -33,10 +33,12 @@ __all__ = [
     "Choice",
     "Comparison",
     "DayPlan",
+    "FrontPoint",
     "Fusion",
     "Instance",
     "Integer",
     "Judgments",
+    "Losses",
     "Minimum",
     "NotFittedError",
     "Permutation",

@@ -73,6 +73,7 @@ def metrics(
     qid: ArrayLike | None = None,
     *,
     group: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
     metrics: Sequence[str] = (),
     empty_queries: str = "zero",
     gain: str | None = None,
@@ -90,7 +91,9 @@ def metrics(
     values = reals(scores, "scores", 1)
     if not np.isfinite(values).all():
         raise ValueError("scores must be finite")
-    data = make_dataset(np.zeros((len(values), 1)), y, qid, group, "scores", accept=accept)
+    data = make_dataset(
+        np.zeros((len(values), 1)), y, qid, group, "scores", accept=accept, weights=sample_weight
+    )
     options = plain_options({"empty_queries": empty_queries, "gain": gain, "ties": ties, "accept": accept})
     return _core.measure_scores(data, values, name_list(metrics), options)
 
@@ -113,7 +116,11 @@ def make_dataset(
     argument: str,
     names: Sequence[str] = (),
     accept: Names = None,
+    weights: object = None,
+    position: object = None,
+    impressions: object = None,
 ) -> _core.Dataset:
+    """With a position, y counts clicks."""
     features = features_of(table, names, argument)
     labels = reals(y, "y", 1, np.float32)
     queries = _query_ids(qid, group, len(features), accept)
@@ -122,7 +129,21 @@ def make_dataset(
             raise ValueError(f"{name} has {len(values)} values, and {argument} has {len(features)} rows")
     if not np.all(labels >= 0):
         raise ValueError("y must hold relevance labels from 0")
-    return _core.Dataset.from_arrays(features, labels, queries, list(names), argument)
+    if position is None and impressions is not None:
+        raise TypeError("impressions need a position")
+    grades = labels if position is None else np.zeros_like(labels)
+    data = _core.Dataset.from_arrays(features, grades, queries, list(names), argument)
+    if weights is not None:
+        given = reals(weights, "sample_weight", 1)
+        is_by_group = group is not None and len(given) == len(np.asarray(group))
+        data.set_weights(given[queries] if is_by_group else given)
+    if position is not None:
+        shown = np.ones(len(labels)) if impressions is None else reals(impressions, "impressions", 1)
+        columns = reals(position, "position", 1), shown, labels
+        if any(len(column) != len(labels) for column in columns):
+            raise ValueError(f"position and impressions must have a value for each of the {len(labels)} rows")
+        data.set_exposures(np.column_stack(columns))
+    return data
 
 
 def _query_ids(qid: object, group: object, rows: int, accept: Names) -> NDArray[np.int64]:

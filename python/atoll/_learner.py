@@ -36,6 +36,13 @@ class Comparison(NamedTuple):
     p_value: float
 
 
+class Losses(NamedTuple):
+    """How many queries got worse than under the baseline, and the mean loss over all of them."""
+
+    queries: int
+    mean: float
+
+
 class Learner:
     """After `fit`, these describe the training. A part is "train", "valid", "test" or "folds".
 
@@ -43,6 +50,7 @@ class Learner:
         metrics_: Each part's metrics.
         baselines_: The same for each simple model, and for the baseline.
         comparison_: Each part's `Comparison`. Only those on "test" and "folds" are unbiased.
+        losses_: Each part's `Losses`.
         run_: How the search went.
     """
 
@@ -51,6 +59,7 @@ class Learner:
     metrics_: dict[str, dict[str, float]]
     baselines_: dict[str, dict[str, dict[str, float]]]
     comparison_: dict[str, Comparison]
+    losses_: dict[str, Losses]
     run_: Run
     _further_options: tuple[str, ...] = ()
     _model: _core.Model | None = None
@@ -103,6 +112,10 @@ class Learner:
             str(format), str(name), names, bool(non_negative), str(store), name_list(accept), Monitor()
         )
 
+    def fill_template(self, template: str, *, accept: Names = None) -> str:
+        """As `atoll export --template`: the text of your own query, with each {{parameter}} filled in."""
+        return self._fitted_model().fill_template(template, name_list(accept), Monitor())
+
     def __sklearn_is_fitted__(self) -> bool:
         return self._model is not None
 
@@ -140,6 +153,7 @@ class Learner:
         self._model = result["model"]
         self.metrics_, self.baselines_ = result["metrics"], result["baselines"]
         self.comparison_ = {part: Comparison(*values) for part, values in result["comparisons"].items()}
+        self.losses_ = {part: Losses(*values) for part, values in result["losses"].items()}
         self.run_ = Run(**result["run"])
 
     @classmethod

@@ -14,8 +14,13 @@ from ._monitor import Callback, Monitor, Run
 from ._objective import Function, Objective
 from ._ranks import Ranks
 from ._spaces import Space, Values
+from ._workers import in_processes
 
-_PYTHON_WORDS = {"--resume": "resume=True", "--overwrite": "overwrite=True"}
+_PYTHON_WORDS = {
+    "--resume": "resume=True",
+    "--overwrite": "overwrite=True",
+    "the data in the fitness function": "the order of the parameters",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +55,7 @@ def minimize(
     fun: Function | Sequence[str],
     bounds: Any,
     *,
-    args: tuple[Any, ...] = (),
+    args: Any = (),
     x0: Any = None,
     integrality: Any = None,
     constraints: Any = None,
@@ -107,27 +112,25 @@ def minimize(
         raise ValueError("give resume or overwrite, not both")
     folder = None if output is None else path_of(output, "output")
     is_program = not callable(fun)
-    options |= {"objectives": objectives, "parameters": space.parameters(x0)}
+    options |= {
+        "objectives": objectives,
+        "parameters": space.parameters(x0, are_shown=is_program or folder is not None),
+    }
     if is_program:
-        if vectorized or args:
+        if vectorized or args != ():
             raise TypeError("vectorized and args are for a function, not for a program")
         options |= {"command": _command_of(fun), "constraints": constraints}
     objective = Objective(fun, args, constraints, space, objectives, vectorized) if callable(fun) else None
-    workers = options.pop("threads", None) if workers is None else workers
-    options["threads"] = (
-        len(os.sched_getaffinity(0))
-        if workers == -1
-        else 1
-        if workers is None and not is_program
-        else workers
-    )
+    options["threads"] = _count_workers(options.get("threads") if workers is None else workers, is_program)
+    errors: list[BaseException] = []
 
     with contextlib.ExitStack() as stack:
         ranks = None if comm is None else stack.enter_context(Ranks(comm))
         monitor = stack.enter_context(Monitor(progress and (ranks is None or ranks.rank == 0), callback))
         if objective and options["threads"] > 1:
-            stack.enter_context(objective.in_processes(options["threads"]))
-        errors = objective.errors if objective else []
+            objective.evaluate = stack.enter_context(
+                in_processes(objective.evaluate, options["threads"], errors)
+            )
         try:
             fields = _core.minimise(
                 objective,
@@ -142,10 +145,18 @@ def minimize(
             )
         except ValueError as refusal:
             raise ValueError(_in_python_words(str(refusal))) from None
-        error = errors[0] if errors else None
-        if error := ranks.first_error(error) if ranks else error:
+        own = errors[0] if errors else None
+        if (error := ranks.first_error(own) if ranks else own) is not None:
             raise error
     return _minimum_from(fields, space, objectives)
+
+
+def _count_workers(workers: Any, is_program: bool) -> int | None:
+    if workers is None:
+        return None if is_program else 1
+    if not isinstance(workers, int | np.integer) or (workers < 1 and workers != -1):
+        raise ValueError(f"workers cannot be {workers!r}; give a number from 1, or -1 for one on each core")
+    return len(os.sched_getaffinity(0)) if workers == -1 else int(workers)
 
 
 def _command_of(words: Any) -> list[str]:

@@ -1,73 +1,56 @@
 """A user's function and constraints, as the extension module calls them."""
 
-import contextlib
-import multiprocessing
-import os
-import signal
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import CancelledError, ProcessPoolExecutor, wait
+from collections.abc import Callable, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from . import _core
 from ._spaces import Space, Values
 
-_POLL_SECONDS = 0.05
-
 Function = Callable[..., Any]
+# Brings what a function gives into shape: a point's values, or a row of them for each point.
+Shaper = Callable[[Any], Values]
+Constraint = Callable[[Any, Shaper], Values]
 
 
 class Objective:
-    """`evaluate` takes a point, or if vectorised several, as the bytes of doubles.
-
-    The extension module leaves exceptions in `errors`.
-    """
+    """`evaluate` takes a point, or if vectorised several, as the bytes of doubles."""
 
     def __init__(
-        self,
-        fun: Function,
-        args: tuple[Any, ...],
-        constraints: Any,
-        space: Space,
-        objectives: int,
-        vectorized: bool,
+        self, fun: Function, args: Any, constraints: Any, space: Space, objectives: int, vectorized: bool
     ) -> None:
-        self.errors: list[BaseException] = []
         self.evaluate: Callable[[bytearray], Any] = self._evaluate_all if vectorized else self._evaluate_one
-        self._fun, self._args, self._space, self._objectives = fun, args, space, objectives
-        listed = (
-            constraints
-            if isinstance(constraints, list | tuple)
-            else []
-            if constraints is None
-            else [constraints]
-        )
-        self._constraints = [_at_most_zero(constraint, args) for constraint in listed]
+        self._fun, self._space, self._objectives = fun, space, objectives
+        self._args = args if isinstance(args, tuple) else (args,)
+        if not isinstance(constraints, list | tuple):
+            constraints = [] if constraints is None else [constraints]
+        self._constraints = [_at_most_zero(constraint, self._args) for constraint in constraints]
         self._width: int | None = None
 
     # Each function gets a copy of its own, which it may change.
     def _evaluate_one(self, point: bytearray) -> list[float]:
-        constraints = self._constraints
-        value = self._fun(
-            self._space.point(np.frombuffer(point.copy() if constraints else point)), *self._args
-        )
-        if isinstance(value, float) and self._objectives == 1 and not constraints:
+        def copy() -> Any:
+            return self._space.point(np.frombuffer(point.copy()))
+
+        value = self._fun(copy(), *self._args)
+        if isinstance(value, float) and self._objectives == 1 and not self._constraints:
             return [value]
         parts = [_numbers(value, "fun").ravel()]
         parts += (
-            _numbers(each(self._space.point(np.frombuffer(point.copy()))), "a constraint").ravel()
-            for each in constraints
+            each(copy(), lambda given: _numbers(given, "a constraint").ravel()) for each in self._constraints
         )
-        return self._joined(parts)
+        # A lone NaN or infinity speaks for all of a function's values.
+        failed = [part for part in parts if not np.isfinite(part).all()]
+        return [*failed[0]] if failed else self._joined(parts)
 
     def _evaluate_all(self, points: bytearray) -> list[Any]:
         rows = np.frombuffer(points).reshape(-1, self._space.width)
         parts = [_rows(self._fun(self._space.points(rows.copy()), *self._args), len(rows), "fun")]
-        parts += (
-            _rows(each(self._space.points(rows.copy())), len(rows), "a constraint")
-            for each in self._constraints
-        )
+        for each in self._constraints:
+            parts.append(
+                each(self._space.points(rows.copy()), lambda given: _rows(given, len(rows), "a constraint"))
+            )
         return self._joined(parts)
 
     def _joined(self, parts: list[Values]) -> list[Any]:
@@ -82,51 +65,13 @@ class Objective:
         values: list[Any] = joined.tolist()
         return values
 
-    @contextlib.contextmanager
-    def in_processes(self, workers: int) -> Iterator[None]:
-        """They are forked, so the function need not be picklable, and they die with this thread."""
-        context = multiprocessing.get_context("fork")
-        ids = context.SimpleQueue()
-        pool = ProcessPoolExecutor(workers, context, _adopt, (self.evaluate, ids))
-
-        def evaluate(points: bytearray) -> Any:
-            future = pool.submit(_evaluate_adopted, points)
-            while not wait([future], _POLL_SECONDS).done:
-                if self.errors:
-                    raise CancelledError
-            return future.result()
-
-        pool.submit(int).result()  # forks them all
-        children = [ids.get() for _ in range(workers)]
-        self.evaluate = evaluate
-        try:
-            yield
-        finally:
-            for child in multiprocessing.active_children():
-                if self.errors and child.pid in children:
-                    child.kill()
-            pool.shutdown()
-
-
-_adopted: list[Callable[[bytearray], Any]] = []
-
-
-def _adopt(evaluate: Callable[[bytearray], Any], ids: Any) -> None:
-    _core.die_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent sees Ctrl-C too
-    np.random.seed()  # or every process would draw the same noise
-    _adopted.append(evaluate)
-    ids.put(os.getpid())
-
-
-def _evaluate_adopted(points: bytearray) -> Any:
-    return _adopted[-1](points)
-
 
 def _numbers(value: Any, source: str) -> Values:
     """From anywhere, a GPU too. A truth value is refused, since True would read as a broken constraint."""
     if isinstance(value, list | tuple):
         return np.array([_numbers(item, source) for item in value])
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return np.array(float(value))
     array = np.asarray(
         value.tolist() if hasattr(value, "tolist") and not isinstance(value, np.ndarray) else value
     )
@@ -147,34 +92,37 @@ def _rows(value: Any, count: int, source: str) -> Values:
     return array.reshape(count, -1)
 
 
-def _at_most_zero(constraint: Any, args: tuple[Any, ...]) -> Function:
+def _at_most_zero(constraint: Any, args: tuple[Any, ...]) -> Constraint:
     """Also takes SciPy's constraints, each with its own meaning."""
     if callable(constraint):
-        return lambda x: constraint(x, *args)
+        return lambda x, shaped: shaped(constraint(x, *args))
     if isinstance(constraint, Mapping) and constraint.get("type") in ("ineq", "eq"):
-        lower, upper = np.array([0, np.inf if constraint["type"] == "ineq" else 0])
-        return _within(lambda x: constraint["fun"](x, *constraint.get("args", ())), lower, upper)
+        upper = np.inf if constraint["type"] == "ineq" else 0
+        return _within(lambda x: constraint["fun"](x, *constraint.get("args", ())), 0, upper)
     if hasattr(constraint, "A"):
-        return _within(lambda x: (constraint.A @ x.T).T, constraint.lb, constraint.ub)
+        return _within(lambda x: (constraint.A @ _as_array(x).T).T, constraint.lb, constraint.ub)
     if hasattr(constraint, "fun"):
         return _within(constraint.fun, constraint.lb, constraint.ub)
     raise TypeError(f"a constraint must be a function or one of SciPy's, not {type(constraint).__name__}")
 
 
-def _within(fun: Function, lower: Any, upper: Any) -> Function:
+def _as_array(x: Any) -> Values:
+    if isinstance(x, Mapping):
+        raise TypeError("a LinearConstraint needs a list of bounds; for a space by name, give a function")
+    return np.asarray(x)
+
+
+def _within(fun: Function, lower: Any, upper: Any) -> Constraint:
     lower, upper = (np.atleast_1d(bound).astype(float) for bound in np.broadcast_arrays(lower, upper))
     if np.any(lower == upper):
-        raise ValueError(
-            "no search meets an equality exactly; give it a tolerance, or solve it for one parameter"
-        )
+        raise ValueError("no search meets an equality exactly; give it a tolerance, or eliminate a parameter")
 
-    def excesses(x: Any) -> Values:
-        values = _numbers(fun(x), "a constraint")
-        is_generation = isinstance(x, np.ndarray) and x.ndim == 2
-        values = values.reshape(len(x), -1) if is_generation else values.ravel()
-        has_lower, has_upper = (
+    def excesses(x: Any, shaped: Shaper) -> Values:
+        values, low, high = np.broadcast_arrays(shaped(fun(x)), lower, upper)
+        has_low, has_high = (
             np.broadcast_to(np.isfinite(bound), values.shape[-1]) for bound in (lower, upper)
         )
-        return np.concatenate([(lower - values)[..., has_lower], (values - upper)[..., has_upper]], axis=-1)
+        below, above = low[..., has_low] - values[..., has_low], values[..., has_high] - high[..., has_high]
+        return np.concatenate([below, above], axis=-1)
 
     return excesses

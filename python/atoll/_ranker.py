@@ -1,7 +1,7 @@
 """Learning to rank, as a scikit-learn estimator."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,7 +12,15 @@ from ._judgments import features_of, make_dataset, metrics
 from ._learner import Learner
 from ._monitor import Callback, Monitor
 
-Part = tuple[ArrayLike, ArrayLike, ArrayLike]
+Part = tuple[ArrayLike, ArrayLike, ArrayLike] | tuple[ArrayLike, ArrayLike, ArrayLike, ArrayLike]
+
+
+class FrontPoint(NamedTuple):
+    """A model of the front, with its fitness and its secondary sum on each part."""
+
+    ranker: "Ranker"
+    fitness: dict[str, float]
+    secondary: dict[str, float]
 
 
 class Ranker(Learner):
@@ -32,7 +40,11 @@ class Ranker(Learner):
         seconds: A budget. Without one, the search ends when it converges.
         progress: Whether to draw a bar on standard error.
         callback: Gets a `Progress`. If it returns true, the run ends with the best model so far.
-        **options: Such as `population`, `threads` or `device`; see `atoll keys`.
+        **options: Such as `risk`, `secondary`, `give_up`, `position_bias` or `device`; see `atoll keys`.
+
+    Attributes:
+        front_: With `secondary`, each `FrontPoint`, from the most relevant on.
+        position_bias_: Of a click log, by position.
 
     >>> X = np.random.default_rng(1).random((600, 2))
     >>> y, qid = np.round(3 * X.max(axis=1)), np.arange(600) // 10
@@ -79,6 +91,9 @@ class Ranker(Learner):
         qid: ArrayLike | None = None,
         *,
         group: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        position: ArrayLike | None = None,
+        impressions: ArrayLike | None = None,
         valid: Part | None = None,
         test: Part | None = None,
         baseline: "Ranker | Path | None" = None,
@@ -88,7 +103,11 @@ class Ranker(Learner):
         Args:
             qid: Each row's query, as numbers or text, in any order.
             group: Or, as in LightGBM, the number of rows of each query in turn.
-            valid: X, y and likewise qid or group, which choose the model. By default queries are held out.
+            sample_weight: The weight of each row's query, or with `group` perhaps of each query.
+            position: Makes the rows a click log, in which y counts each one's clicks at this position.
+            impressions: How often it was shown there. By default, once.
+            valid: X, y, qid or group, and perhaps weights, which choose the model. Otherwise queries are
+                held out.
             test: The same, to be reported on.
             baseline: The model in use, to start from and to be tested against.
         """
@@ -97,18 +116,18 @@ class Ranker(Learner):
         def dataset(part: Part | None, argument: str) -> _core.Dataset | None:
             if part is None:
                 return None
-            if not isinstance(part, tuple | list) or len(part) != 3:
+            if not isinstance(part, tuple | list) or len(part) not in (3, 4):
                 raise TypeError(
                     f"{argument} must be a tuple of X, y and {'qid' if group is None else 'group'}"
                 )
             ids, sizes = (part[2], None) if group is None else (None, part[2])
             try:
-                return make_dataset(part[0], part[1], ids, sizes, argument, names, accept)
+                return make_dataset(part[0], part[1], ids, sizes, argument, names, accept, *part[3:])
             except (TypeError, ValueError) as error:
                 error.args = (f"in {argument}, {error}",)
                 raise
 
-        train = make_dataset(X, y, qid, group, "X", names, accept)
+        train = make_dataset(X, y, qid, group, "X", names, accept, sample_weight, position, impressions)
         options = ({} if self.formula is None else {"model": "formula"}) | self._options()
         others = dataset(valid, "valid"), dataset(test, "test"), self._model_of(baseline)
         with Monitor(self.progress, self.callback) as monitor:
@@ -124,7 +143,13 @@ class Ranker(Learner):
         return scores
 
     def score(
-        self, X: ArrayLike, y: ArrayLike, qid: ArrayLike | None = None, *, group: ArrayLike | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        qid: ArrayLike | None = None,
+        *,
+        group: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
     ) -> float:
         """The fitness of the model's scores."""
         if qid is None and group is None:
@@ -134,7 +159,13 @@ class Ranker(Learner):
             )
         conventions = {name: self._option(name) for name in ("empty_queries", "gain", "ties", "accept")}
         [value] = metrics(
-            y, self.predict(X), qid, group=group, metrics=[self.fitness], **conventions
+            y,
+            self.predict(X),
+            qid,
+            group=group,
+            sample_weight=sample_weight,
+            metrics=[self.fitness],
+            **conventions,
         ).values()
         return value
 
@@ -168,15 +199,25 @@ class Ranker(Learner):
         return Tags(estimator_type=None, target_tags=TargetTags(required=True))
 
     def get_metadata_routing(self) -> Any:
-        """Has scikit-learn's searches and pipelines pass `qid` and `group` on to `fit` and `score`."""
+        """Has scikit-learn's searches and pipelines pass queries and weights on to `fit` and `score`."""
         from sklearn.utils.metadata_routing import MetadataRequest
 
         request = MetadataRequest(owner=type(self).__name__)
         for method in request.fit, request.score:
             method.add_request(param="qid", alias=True)
             method.add_request(param="group", alias=True)
-        request.score.add_request(param="sample_weight", alias=None)  # a pipeline always offers it
+            method.add_request(param="sample_weight", alias=True)
         return request
+
+    def _keep(self, result: dict[str, Any]) -> None:
+        super()._keep(result)
+        self.position_bias_: list[float] = result["position_bias"]
+        self.front_: list[FrontPoint] = []
+        for model, parts in result["front"]:
+            ranker = Ranker()
+            ranker._adopt(model)
+            fitness, secondary = ({part: pair[which] for part, pair in parts.items()} for which in (0, 1))
+            self.front_.append(FrontPoint(ranker, fitness, secondary))
 
     def _linear_model(self) -> _core.Model:
         if (model := self._fitted_model()).kind != "linear":

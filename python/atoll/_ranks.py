@@ -1,9 +1,10 @@
 """An mpi4py communicator, as the extension module uses it."""
 
-import pickle
 import sys
 import time
 from typing import Any
+
+from ._errors import portable
 
 _POLL_SECONDS = 0.0002
 # A function runs on a second thread, from which this one must get the GIL several times a round.
@@ -43,16 +44,5 @@ class Ranks:
 
     def first_error(self, own: BaseException | None) -> BaseException | None:
         """This rank's exception, or else a copy of the lowest rank's that has one."""
-        others = [error for error in self.meet(own and _pickled(own)) if error]
-        if own is not None or not others:
-            return own
-        error: BaseException = pickle.loads(others[0])
-        return error
-
-
-def _pickled(error: BaseException) -> bytes:
-    try:
-        pickle.loads(pickled := pickle.dumps(error))
-    except Exception:
-        return pickle.dumps(RuntimeError(f"on another rank: {error!r}"))
-    return pickled
+        errors: list[BaseException | None] = self.meet(None if own is None else portable(own))
+        return own if own is not None else next((error for error in errors if error is not None), None)

@@ -80,10 +80,10 @@ class Space:
             if is_whole and isinstance(kind, Real):
                 self._kinds[name] = Integer(np.ceil(kind.min).item(), np.floor(kind.max).item(), kind.log)
 
-    def parameters(self, x0: Any) -> dict[str, dict[str, Any]]:
-        """As the key custom.parameters has them."""
+    def parameters(self, x0: Any, are_shown: bool) -> dict[str, dict[str, Any]]:
+        """As the key custom.parameters has them. Choices that go to a program or a file need texts."""
         starts = self._starts(x0)
-        return {name: _table_of(name, kind, starts) for name, kind in self._kinds.items()}
+        return {name: _table_of(name, kind, starts, are_shown) for name, kind in self._kinds.items()}
 
     def _starts(self, x0: Any) -> Mapping[str, Any]:
         if x0 is None:
@@ -138,22 +138,39 @@ def _kind_of(name: str, kind: Any) -> Kind:
     )
 
 
-def _labels_of(choice: Choice) -> list[str]:
-    """Different texts, which stay the same from one process to the next."""
-    labels = [re.sub(" at 0x[0-9a-f]+", "", str(getattr(one, "__name__", one))) for one in choice.values]
-    if len(set(labels)) == len(labels):
-        return labels
-    return [f"{index}: {label}" for index, label in enumerate(labels)]
+def _text_of(value: Any) -> str:
+    """It stays the same from one process to the next."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, set | frozenset):
+        return str(sorted(map(_text_of, value)))
+    has_no_text = type(value).__repr__ is object.__repr__ and type(value).__str__ is object.__str__
+    text = (
+        f"{type(value).__name__}{getattr(value, '__dict__', '')}"
+        if has_no_text
+        else getattr(value, "__name__", value)
+    )
+    return re.sub(" at 0x[0-9a-f]+>", ">", str(text))
 
 
-def _table_of(name: str, kind: Kind, starts: Mapping[str, Any]) -> dict[str, Any]:
+def _index_of(name: str, choice: Choice, start: Any) -> int:
+    for index, value in enumerate(choice.values):
+        if value is start or np.all(value == start):
+            return index
+    raise ValueError(f"x0 has {start!r} for {name}, which is none of its choices")
+
+
+def _table_of(name: str, kind: Kind, starts: Mapping[str, Any], are_shown: bool) -> dict[str, Any]:
     table: dict[str, Any]
     if isinstance(kind, Choice):
-        table = {"choices": _labels_of(kind)}
+        texts = [_text_of(value if are_shown else index) for index, value in enumerate(kind.values)]
+        if len(set(texts)) < len(texts):
+            raise ValueError(
+                f"two choices of {name} have the same text; choose among names, and look them up"
+            )
+        table = {"choices": texts}
         if name in starts:
-            if starts[name] not in kind.values:
-                raise ValueError(f"x0 has {starts[name]!r} for {name}, which is none of its choices")
-            table["start"] = table["choices"][kind.values.index(starts[name])]
+            table["start"] = texts[_index_of(name, kind, starts[name])]
     elif isinstance(kind, Permutation):
         table = {"permutation": kind.size}
         if name in starts:

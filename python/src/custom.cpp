@@ -137,13 +137,20 @@ nb::dict minimise(nb::handle objective, const nb::list& errors, bool is_vectoris
   }));
 }
 
+// Makes this process lead a group, all of which is killed when its parent ends.
+void lead_mortal_group() {
+  ::setpgid(0, 0);
+  std::signal(SIGHUP, [](int /*signal*/) { ::kill(0, SIGKILL); });
+  ::prctl(PR_SET_PDEATHSIG, SIGHUP);
+}
+
 }  // namespace
 
 void bind_objectives(nb::module_& module) {
   using nb::arg;
   module.def("minimise", minimise, arg("objective").none(), arg("errors"), arg("vectorised"), arg("options"),
              arg("folder").none(), arg("resumes"), arg("overwrites"), arg("ranks").none(), arg("monitor"));
-  module.def("die_with_parent", [] { ::prctl(PR_SET_PDEATHSIG, SIGKILL); });
+  module.def("lead_mortal_group", lead_mortal_group);
 }
 
 }  // namespace Atoll::python

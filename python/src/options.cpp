@@ -111,7 +111,7 @@ Value value_from(nb::handle value, const Key& key) {
     std::vector<std::string> names;
     for (const nb::handle item : value) {
       // A number could be a column from 0 or an id from 1.
-      if (!nb::isinstance<nb::str>(item))
+      if (!nb::isinstance<nb::str>(item) && !key.field.holds_numbers())
         refuse_type("an item of " + keyword_of(key.name), item, "a name, such as f1 for the first column");
       names.push_back(text_of(item));
     }
@@ -135,9 +135,9 @@ Value value_from(nb::handle value, const Key& key) {
       {"random_state", "seed"},    {"time_limit", "seconds"}, {"verbose", "progress"}};
   std::vector<std::string> known(keys.size());
   std::ranges::transform(keys, known.begin(), [](const Key& key) { return keyword_of(key.name); });
-  const std::string suggestion = synonyms.contains(keyword) ? synonyms.at(keyword) : nearest(keyword, known);
+  const auto suggestion = synonyms.contains(keyword) ? synonyms.at(keyword) : close_match(keyword, known);
   throw nb::type_error(
-      fmt::format("there is no option {} here; did you mean {}?", quote(keyword), quote(suggestion)).c_str());
+      fmt::format("there is no option {} here{}", quote(keyword), did_you_mean(suggestion)).c_str());
 }
 
 }  // namespace

@@ -61,6 +61,15 @@ rank::Dataset make_dataset(const Array<Real, 2>& features, const Array<float, 1>
   return data;
 }
 
+// Each row has a position, impressions and clicks.
+void set_exposure_rows(rank::Dataset& data, const Array<double, 2>& rows) {
+  std::vector<rank::Exposure> exposures(rows.shape(0));
+  for (std::size_t row = 0; row < exposures.size(); ++row)
+    exposures[row] = {static_cast<float>(rows(row, 0)), static_cast<float>(rows(row, 1)),
+                      static_cast<float>(rows(row, 2))};
+  set_exposures(data, std::move(exposures));
+}
+
 template <class Real>
 nb::object predict_rows(const rank::Model& model, const Array<Real, 2>& features) {
   return to_numpy(naming("X", [&] {
@@ -150,15 +159,28 @@ nb::dict result_fields(const RankResult& result) {
   if (result.best_feature) baselines["best_feature"] = parts_as_dict(*result.best_feature);
   if (result.majority_label) baselines["majority_label"] = parts_as_dict(*result.majority_label);
   nb::dict comparisons;
+  nb::dict losses;
   for (const Comparison& each : result.comparisons) {
     comparisons[each.part.c_str()] =
         nb::make_tuple(result.compared_with, each.gain, nb::make_tuple(each.low, each.high), each.p_value);
+    const auto loses = [](const QueryFitness& query) { return query.model < query.reference; };
+    losses[each.part.c_str()] = nb::make_tuple(std::ranges::count_if(each.queries, loses), each.mean_loss);
+  }
+  nb::list front;
+  for (const FrontPoint& point : result.front) {
+    nb::dict parts;
+    for (const auto& [part, fitness, secondary] : point.parts)
+      parts[part.c_str()] = nb::make_tuple(fitness, secondary);
+    front.append(nb::make_tuple(point.model, parts));
   }
   nb::dict fields;
   fields["model"] = result.model;
   fields["metrics"] = parts_as_dict(result);
   fields["baselines"] = baselines;
   fields["comparisons"] = comparisons;
+  fields["losses"] = losses;
+  fields["front"] = front;
+  fields["position_bias"] = result.position_bias ? result.position_bias->by_position : std::vector<double>();
   fields["run"] = run_fields(result.run);
   return fields;
 }
@@ -178,6 +200,14 @@ std::string export_model(const rank::Model& model, const std::string& format, co
     return rank::export_model(
         model, format,
         {name, by_id(columns, model.first_id), non_negative, store, &observer, checks_of(accept)});
+  });
+}
+
+std::string fill_template(const rank::Model& model, const std::string& text, const Names& accept,
+                          nb::handle monitor) {
+  return MonitorObserver(monitor).run([&](Observer& observer) {
+    return rank::fill_template(model, text,
+                               {.feature_names = {}, .observer = &observer, .checks = checks_of(accept)});
   });
 }
 
@@ -220,7 +250,8 @@ void bind_model(nb::module_& module) {
              const WithoutGil released;
              return fuse(model, runs, options);
            })
-      .def("export", export_model);
+      .def("export", export_model)
+      .def("fill_template", fill_template);
 }
 
 }  // namespace
@@ -231,7 +262,10 @@ void bind_ranking(nb::module_& module) {
   using Runs = std::vector<TrecTable>;
   nb::class_<Dataset>(module, "Dataset")
       .def_static("from_arrays", make_dataset<float>)
-      .def_static("from_arrays", make_dataset<double>);
+      .def_static("from_arrays", make_dataset<double>)
+      .def("set_weights",
+           [](Dataset& data, const Array<double, 1>& weights) { set_weights(data, to_vector(weights)); })
+      .def("set_exposures", set_exposure_rows);
   nb::class_<TrecTable>(module, "TrecTable")
       .def_static("from_dict", make_table)
       .def_static("read_run", read_table<rank::read_run>, nb::call_guard<WithoutGil>())

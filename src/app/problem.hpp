@@ -78,10 +78,11 @@ using MakeMode = std::function<std::unique_ptr<Mode>()>;
 struct RunCommand {
   std::string name;
   std::string help;
-  std::string argument;       // what the help calls the file
-  std::string key;            // that takes the file
-  std::string list_key = {};  // that takes any further files, and that one too if there is no `key`
-  bool is_optional = false;   // the file
+  std::string argument;         // what the help calls the file
+  std::string key;              // that takes the file
+  std::string list_key = {};    // that takes any further files, and that one too if there is no `key`
+  bool is_optional = false;     // the file
+  std::string usual_keys = {};  // lines for --help
 };
 
 struct CommandLine;

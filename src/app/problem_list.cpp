@@ -90,7 +90,8 @@ void configure(Mode& mode, const Config& config) {
     mode.check(config);
     if (!gpu::is_built())
       refuse_gpus(mode.options(),
-                  "this build has no CUDA support; load the CUDA Toolkit and build again, or use no GPUs");
+                  "this build has no CUDA support; load the CUDA Toolkit and build again, or use no GPUs "
+                  "(for submit.sh, --gpus 0)");
   });
   const Decoder known_encoding(config.encoding(), {});
 }

@@ -1,4 +1,5 @@
-// The checkpoint format, which docs/checkpoints.md gives. Where the bytes are kept is the caller's business.
+// The checkpoint format, which docs/reference/checkpoints.md gives. Where the bytes are kept is the caller's
+// business.
 #pragma once
 
 #include <cstdint>

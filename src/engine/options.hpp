@@ -1,6 +1,7 @@
 // The options that all problems share, and their defaults. Each has the name and the meaning of a config key:
-// options.ga.population is ga.population, and docs/keys.md describes them all. An empty std::optional leaves
-// the value to the run, or for a stop condition, leaves it out. This header is installed, and so C++17.
+// options.ga.population is ga.population, and docs/reference/keys.md describes them all. An empty
+// std::optional leaves the value to the run, or for a stop condition, leaves it out. This header is
+// installed, and so C++17.
 #pragma once
 
 #include <cstdint>

@@ -67,6 +67,24 @@ void check_model(const Options& options) {
   check_formula(ranking);
 }
 
+void check_aim(const RankOptions& options, const Metric& fitness) {
+  check_bounds("rank.risk", options.risk, kRiskBounds);
+  check_bounds("rank.secondary_rate", options.secondary_rate, kRateBounds);
+  check_bounds("rank.give_up", options.give_up, bounds::kFraction);
+  refuse_if(options.risk > 0 && !fitness.ranks(), "rank.risk", "it needs a ranking metric as rank.fitness");
+  refuse_if(options.secondary && fitness.measure != Measure::kNdcg, "rank.secondary",
+            "it needs rank.fitness=ndcg@K");
+  refuse_if(options.secondary_rate && !options.secondary, "rank.secondary_rate", "it needs rank.secondary");
+  const bool seeks_front = options.secondary && !options.secondary_rate;
+  refuse_if(options.give_up && !seeks_front, "rank.give_up",
+            "it picks from a front; set rank.secondary, and no rate");
+  refuse_if(options.folds && seeks_front, "rank.folds",
+            "a front is not cross-validated; give rank.test, or rank.secondary_rate");
+  refuse_if(!std::ranges::all_of(options.position_bias,
+                                 [](double bias) { return bias > 0 && std::isfinite(bias); }),
+            "rank.position_bias", "give a number above 0 for each position, as in 1,0.6,0.4");
+}
+
 }  // namespace
 
 Metric checked_metric(const std::string& option, const std::string& name) {
@@ -87,7 +105,7 @@ void check_options(const Options& options) {
   check_bounds("rank.pieces", ranking.pieces, kPiecesBounds);
   check_bounds("rank.max_features", ranking.max_features, kFeaturesBounds);
   check_bounds("rank.folds", ranking.folds, kFoldsBounds);
-  checked_metric("rank.fitness", ranking.fitness);
+  check_aim(ranking, checked_metric("rank.fitness", ranking.fitness));
   check_model(options);
   check_common_options(options);
 }
@@ -95,6 +113,8 @@ void check_options(const Options& options) {
 void check_fusion_options(const Options& options) {
   check_bounds("fuse.rank_constant", options.fuse.rank_constant, kRankConstantBounds);
   check_bounds("rank.folds", options.rank.folds, kFoldsBounds);
+  refuse_if(options.rank.risk > 0, "rank.risk", "that is for rankers, and not for fusion");
+  refuse_if(options.rank.secondary.has_value(), "rank.secondary", "that is for rankers, and not for fusion");
   refuse_if(options.fuse.rank_constant && options.fuse.method != FusionMethod::kReciprocalRank,
             "fuse.rank_constant", "it needs fuse.method=rrf");
   refuse_if(!checked_metric("rank.fitness", options.rank.fitness).ranks(), "rank.fitness",

@@ -14,6 +14,8 @@ inline constexpr Bounds kStepLengthsBounds{1, 20};
 inline constexpr Bounds kPiecesBounds{1, 64};
 inline constexpr Bounds kFeaturesBounds{1, kHighestFeatureId};
 inline constexpr Bounds kFoldsBounds{2, 20};
+inline constexpr Bounds kRiskBounds{0, 100};  // beyond it, fixed point would blur the gains
+inline constexpr Bounds kRateBounds{0, 1e30};
 inline constexpr Bounds kRankConstantBounds{1, kMaxRankConstant};
 
 // These include the common checks.

@@ -115,18 +115,27 @@ void check_columns(const Dataset& train, const std::optional<std::vector<int>>& 
   for (int id = train.first_id; id < train.width && checks.enabled; ++id) {
     if (named && std::ranges::count(*named, id) > 0) continue;
     const Column column(train, id);
-    const auto refuse = [&](std::string_view check, std::string_view fault) {
+    const auto refuse = [&](std::string_view check, std::string_view fault, const char* key,
+                            const char* keyword) {
       const std::string subject =
           column.name().empty() ? fmt::format("feature {}", id) : "the column " + quote(column.name());
+      const std::string use =
+          key == nullptr ? ""
+          : checks.door == Door::kKeys
+              ? "set " + checks.setting(key, replace_control_characters(column.name(), ' ')) + ", or "
+              : fmt::format("give it as {}, or ", keyword);
       checks.refuse(check, train.path,
-                    fmt::format("{} {}; {}", subject, fault, how_to_ignore(column.name(), checks)));
+                    fmt::format("{} {}; {}{}", subject, fault, use, how_to_ignore(column.name(), checks)));
     };
-    if (!named && column.is_id()) refuse("id-feature", "looks like an id, which a model can only overfit");
+    if (!named && column.is_id())
+      refuse("id-feature", "looks like an id, which a model can only overfit", nullptr, nullptr);
     if (column.is_weight())
-      refuse("weight-column", "looks like a weight, but every query would count the same");
+      refuse("weight-column", "looks like a weight, but every query would count the same",
+             "rank.weight_column", "sample_weight");
     if (column.is_position())
       refuse("position-column",
-             "looks like the logged position, which biases clicks and is not known before ranking");
+             "looks like the logged position, which biases clicks and is not known before ranking",
+             "rank.position_column", "position");
   }
 }
 

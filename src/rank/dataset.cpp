@@ -59,7 +59,9 @@ Dataset without_queries(Dataset data) {
 }
 
 void append_query(const Query& query, std::span<const Document> documents, Dataset& data) {
-  data.queries.push_back({query.name, data.size(), data.size() + query.size(), query.unretrieved});
+  Query& copy = data.queries.emplace_back(query);
+  copy.begin = data.size();
+  copy.end = data.size() + query.size();
   data.documents.insert(data.documents.end(), documents.begin(), documents.end());
 }
 
@@ -107,6 +109,8 @@ std::uint64_t fingerprint(const Dataset& data, int threads) {
     DocumentHasher hasher(data, 0);
     for (const Document& document : documents_of(data, data.queries[query])) hasher.add(document, hash);
     for (const float label : data.queries[query].unretrieved) hash.add(std::bit_cast<std::uint32_t>(label));
+    if (const double weight = data.queries[query].weight; weight != 1)
+      hash.add(std::bit_cast<std::uint64_t>(weight));
     by_query[query] = hash.value();
   });
   return Hash().add(bytes_of(by_query)).value();

@@ -28,6 +28,10 @@ struct Query {
   std::vector<float> unretrieved =
       {};  // the labels of judged documents that it lacks; the ideal ranking has them
 
+  double weight = 1;      // in every mean over the queries
+  std::string text = {};  // what was searched for, if the name is only an id
+  double reference = 0;   // the baseline's fitness, where the aim has a risk
+
   int size() const { return end - begin; }
 };
 
@@ -35,6 +39,25 @@ struct SparseMatrix;
 
 // What a label is worth in NDCG: 2^label - 1, or as in trec_eval the label itself.
 enum class Gain { kExponential, kLinear };
+
+// A row of a click log.
+struct Exposure {
+  float position = 0;  // from 1
+  float impressions = 1;
+  float clicks = 0;
+};
+
+// A search maximises the mean over the queries of
+//
+//     fitness - risk * max(reference - fitness, 0) + rate * secondary
+//
+// where the last is the discounted sum of a feature over the results that the fitness counts.
+struct Aim {
+  double risk = 0;
+  int secondary = -1;    // the feature's id, if there is one
+  double direction = 1;  // -1 if less of it is better
+  double rate = 0;
+};
 
 // Copies and subsets share the feature values. These lie in `storage` or, for wide data that is nearly all
 // zeros, in `sparse_features`.
@@ -58,6 +81,12 @@ struct Dataset {
   // timestamps. Indexed [id][Document::row], and empty or null where there are none.
   std::shared_ptr<const std::vector<std::vector<double>>> offsets = {};
 
+  // By row, for a click log. Training makes its labels from these.
+  std::shared_ptr<const std::vector<Exposure>> exposures = {};
+  Aim aim = {};
+  bool has_weights = false;
+  bool names_are_ids = true;  // rather than titles, which two documents may share
+
   int size() const { return static_cast<int>(documents.size()); }
   bool is_sparse() const { return sparse_features != nullptr; }
 };
@@ -76,6 +105,11 @@ double feature_value(const Dataset& data, const Document& document, int id);
 inline bool has_offsets(const Dataset& data, int id) {
   return data.offsets && id < static_cast<int>(data.offsets->size()) && !(*data.offsets)[id].empty();
 }
+
+// These two take a value for each row, and throw InputError. A query's rows must agree on its weight.
+void set_weights(Dataset& data, const std::vector<double>& weights);
+// Positions may count from 0 or from 1, and are rounded.
+void set_exposures(Dataset& data, std::vector<Exposure> exposures);
 
 LabelRange label_range(const Dataset& data);
 

@@ -6,10 +6,47 @@
 #include <cmath>
 #include <tuple>
 
+#include "rank/documents.hpp"
 #include "rank/paired_test.hpp"
 #include "support/text.hpp"
 
 namespace Atoll::rank {
+namespace {
+
+constexpr std::size_t kListedQueries = 10;
+constexpr std::size_t kListedResults = 5;
+
+std::vector<MovedQuery::Result> first_results(const Dataset& data, const Query& query,
+                                              std::span<const double> scores) {
+  const std::vector<Document> order = ranked(documents_of(data, query), scores);
+  const std::vector<std::string>& names = *data.document_names;
+  std::vector<MovedQuery::Result> results;
+  for (const Document& document : std::span(order).first(std::min(order.size(), kListedResults))) {
+    const bool is_named = document.row < std::ssize(names) && !names[document.row].empty();
+    results.push_back(
+        {is_named ? names[document.row] : fmt::format("row {}", document.row + 1), document.label});
+  }
+  return results;
+}
+
+// Those that gained most, or for a sign of -1, lost most.
+std::vector<MovedQuery> most_moved(std::vector<QueryFitness> queries, int sign, const Dataset& data,
+                                   std::span<const double> scores, std::span<const double> reference_scores) {
+  const auto change = [&](const QueryFitness& query) {
+    return sign * query.weight * (query.model - query.reference);
+  };
+  std::erase_if(queries, [&](const QueryFitness& query) { return !(change(query) > 0); });
+  std::ranges::stable_sort(queries, std::greater(), change);
+  std::vector<MovedQuery> moved;
+  for (const QueryFitness& figures : std::span(queries).first(std::min(queries.size(), kListedQueries))) {
+    const Query& query = *std::ranges::find(data.queries, figures.query, &Query::name);
+    moved.push_back({figures, query.text, first_results(data, query, reference_scores),
+                     first_results(data, query, scores)});
+  }
+  return moved;
+}
+
+}  // namespace
 
 std::vector<NamedPart> parts_of(const RankingData& data) {
   std::vector<NamedPart> parts{{"train", data.train}};
@@ -19,6 +56,7 @@ std::vector<NamedPart> parts_of(const RankingData& data) {
 }
 
 std::vector<Metric> usual_metrics(const Dataset& data) {
+  if (data.exposures) return {{Measure::kNdcg, kUsualDepth}};  // the others need grades
   return data.is_pool ? trec_metrics(kUsualDepth, kUsualRecallDepth) : ranking_metrics(kUsualDepth);
 }
 
@@ -49,15 +87,21 @@ Comparison compare(std::span<const double> scores, std::span<const double> refer
   const PairedTest test = paired_test(values, references, variance_factor);
   Comparison comparison{part.name,    test.gain, test.gain - test.margin, test.gain + test.margin,
                         test.p_value, {}};
-  for (std::size_t query = 0; query < values.size(); ++query) {
-    if (values[query].weight > 0)
-      comparison.queries.push_back(
-          {part.data.queries[query].name, values[query].mean(), references[query].mean()});
+  QueryValue loss;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (values[index].weight == 0) continue;
+    const Query& query = part.data.queries[index];
+    comparison.queries.push_back({query.name, values[index].mean(), references[index].mean(), query.weight});
+    loss = {loss.sum + std::max(references[index].sum - values[index].sum, 0.0),
+            loss.weight + values[index].weight};
   }
+  comparison.mean_loss = loss.weight > 0 ? loss.mean() : 0;
   std::ranges::sort(comparison.queries, {}, [](const QueryFitness& each) {
     const std::optional<std::int64_t> number = parse_integer(each.query);
     return std::tuple(!number, number.value_or(0), std::string_view(each.query));
   });
+  comparison.most_gained = most_moved(comparison.queries, 1, part.data, scores, reference_scores);
+  comparison.most_lost = most_moved(comparison.queries, -1, part.data, scores, reference_scores);
   return comparison;
 }
 

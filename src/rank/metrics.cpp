@@ -73,7 +73,7 @@ double mean_of(std::vector<QueryValue> values) {
   std::ranges::sort(values, {}, &QueryValue::sum);
   QueryValue total;
   for (const QueryValue& value : values) total = {total.sum + value.sum, total.weight + value.weight};
-  return total.sum / std::max(total.weight, 1.0);
+  return total.weight > 0 ? total.mean() : 0;
 }
 
 double count_relevant(std::span<const float> labels) {
@@ -113,13 +113,14 @@ std::vector<std::vector<QueryValue>> query_values(const Dataset& data, std::span
     for (std::size_t index = 0; index < metrics.size(); ++index) {
       if (metrics[index].ranks()) {
         const std::optional<double> value = query_metric(metrics[index], labels, sorted, grading, top_scores);
-        values[index].push_back(value ? QueryValue{*value, 1} : QueryValue{});
+        values[index].push_back(value ? QueryValue{*value * query.weight, query.weight} : QueryValue{});
       } else {
         const auto is_right = [&](const ScoredDocument& document) {
           return predicted_label(document.score, predictable) == document.label;
         };
-        values[index].push_back({static_cast<double>(std::ranges::count_if(retrieved, is_right)),
-                                 static_cast<double>(query.size())});
+        values[index].push_back(
+            {query.weight * static_cast<double>(std::ranges::count_if(retrieved, is_right)),
+             query.weight * query.size()});
       }
     }
   }
@@ -176,6 +177,9 @@ std::string describe(const Convention& convention, const Dataset& data) {
                        data.gain == Gain::kLinear ? "as in trec_eval: " : "", gain_rule, relevance,
                        empty_rule, tie_rule);
   }
+  if (data.exposures)
+    return fmt::format("a document's gain is its click rate, corrected for its positions; tied scores {}",
+                       tie_rule);
   return fmt::format("{}; ERR stops with {} / {:g}; {} {}; tied scores {}", gain_rule,
                      data.gain == Gain::kLinear ? "(2^label - 1)" : "gain",
                      err_divisor(label_range(data).highest), relevance, empty_rule, tie_rule);

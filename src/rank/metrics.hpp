@@ -80,7 +80,7 @@ std::vector<Document> ranked(std::span<const Document> documents, std::span<cons
 // One query's part in a metric, which is the sum of the sums over that of the weights.
 struct QueryValue {
   double sum = 0;
-  double weight = 0;  // 1; 0 if the query is skipped; for accuracy, its rows
+  double weight = 0;  // the query's; 0 if it is skipped; for accuracy, times its rows
 
   double mean() const { return sum / weight; }
 };

@@ -39,8 +39,15 @@ struct ColumnNames {
   std::string label;
   std::string query;
   std::vector<std::string> ignored;
+  // These have no usual names, and a model records them as ignored.
+  std::string weight = {};
+  std::string position = {};
+  std::string impressions = {};
 
-  bool empty() const { return label.empty() && query.empty() && ignored.empty(); }
+  bool empty() const {
+    return label.empty() && query.empty() && ignored.empty() && weight.empty() && position.empty() &&
+           impressions.empty();
+  }
 };
 
 struct Model {

@@ -44,6 +44,11 @@ struct RankOptions {
   std::optional<int> folds = {};
   std::optional<rank::Gain> gain = {};
   std::optional<rank::Ties> ties = {};
+  std::optional<double> risk = {};
+  std::optional<std::string> secondary = {};  // a feature, by name or id
+  std::optional<double> secondary_rate = {};
+  std::optional<double> give_up = {};
+  std::vector<double> position_bias = {};
 };
 
 enum class FusionMethod { kMinMax, kReciprocalRank };

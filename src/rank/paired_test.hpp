@@ -9,7 +9,7 @@ namespace Atoll::rank {
 
 inline constexpr double kConfidence = 0.95;
 
-// All but the gain are NaN for fewer than two queries.
+// All but the gain are NaN for one query, or where one has nearly all the weight.
 struct PairedTest {
   double gain = 0;  // of the first ranker's mean over the second's
   double standard_error = 0;

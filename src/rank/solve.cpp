@@ -6,11 +6,13 @@
 #include <new>
 #include <utility>
 
+#include "rank/aim.hpp"
 #include "rank/checks.hpp"
 #include "rank/evaluation.hpp"
 #include "rank/feature_blocks.hpp"
 #include "rank/solver.hpp"
 #include "rank/training/folds.hpp"
+#include "rank/training/front.hpp"
 #include "rank/training/prepare.hpp"
 #include "rank/training/trainer.hpp"
 #include "support/hash.hpp"
@@ -26,11 +28,11 @@ constexpr int kPassesPerFold = 4;
 // A stop waits for work that takes less than this.
 constexpr double kBriefSeconds = 0.3;
 
-// The main search, and one for each fold.
+// The main search, and one for each fold or for each further blend of a front.
 class RankSolver {
  public:
   RankSolver(const RankingData& data, Options& options, Session& session, MakeTrainer make_trainer)
-      : prepared_(prepare(data, options, session.placement().threads)),
+      : prepared_(prepare(data, options, session.placement().threads, session.observer())),
         data_(prepared_.data),
         options_(options),
         session_(session) {
@@ -40,6 +42,10 @@ class RankSolver {
     for (int fold = 0; fold < options_.rank.folds.value_or(0); ++fold)
       splits_.push_back(split_fold(data_, fold, options_));
     for (Split& split : splits_) split.fine_features = prepared_.fine_features;
+    if (options_.rank.risk > 0) {
+      for (Split& split : splits_) set_risk(split, make_trainer);
+    }
+    if (seeks_front()) add_front_splits();
     make_trainers(make_trainer);
   }
 
@@ -48,15 +54,22 @@ class RankSolver {
 
     RankResult result;
     result.model = model_from(best);
+    const bool is_hurried = session_.summary().stopped_by == StopReason::kCancelled && are_folds_slow_;
+    const bool has_further_searches = trainers_.size() > 1 && !is_hurried;
+    if (options_.rank.secondary)
+      add_front(result, seeks_front() && has_further_searches ? champions_ : std::vector{best});
     measure_and_compare(result);
     trainer().explain(best, result);
-    const bool is_hurried = session_.summary().stopped_by == StopReason::kCancelled && are_folds_slow_;
-    if (trainers_.size() > 1 && !is_hurried) {
-      if (is_root()) cross_validate(result);
-    } else if (splits_.size() > 1) {
-      session_.observer().warn("the stop left no time for rank.folds, so there are no figures on them");
+    if (result.chosen_point > 0) result.blend.reset();
+    if (splits_.size() > 1 && !has_further_searches) {
+      session_.observer().warn(
+          seeks_front() ? "the stop left no time for the front, so it has only the most relevant model"
+                        : "the stop left no time for rank.folds, so there are no figures on them");
+    } else if (options_.rank.folds && is_root()) {
+      cross_validate(result);
     }
 
+    result.position_bias = prepared_.position_bias;
     result.held_out = split().held_out;
     result.convention = describe(split().convention(), split().data.train);
 
@@ -69,7 +82,40 @@ class RankSolver {
   int threads() const { return session_.placement().threads; }
   bool is_root() const { return session_.communicator().is_root(); }
 
-  // Collective. The folds are dropped if the run must stop before they are all set up.
+  bool seeks_front() const { return options_.rank.secondary && !options_.rank.secondary_rate; }
+
+  // Collective. Without the user's baseline, it takes a trainer that has no risk to say what the reference
+  // is.
+  void set_risk(Split& split, MakeTrainer make_trainer) {
+    const Model reference =
+        data_.baseline ? *data_.baseline : make_trainer(split, options_, session_)->reference().model;
+    split.for_each_searched_part([&](Dataset& part) {
+      set_references(part, predict(reference, part, threads()), split.fitness, split.empty);
+      part.aim.risk = options_.rank.risk.value_or(0);
+    });
+  }
+
+  void add_front_splits() {
+    const Split& main = split();
+    const double even = even_rate(main.data.train, main.fitness, main.empty);
+    refuse_if(!(even > 0), "rank.secondary",
+              "this feature varies in no query, so no ranking changes its sum");
+    for (const double multiple : kFrontRates) {
+      splits_.push_back({main.data, main.fitness, main.empty, main.ties, main.labels, main.validates,
+                         main.held_out, Observer::none(), main.fine_features});
+      splits_.back().for_each_searched_part([&](Dataset& part) { part.aim.rate = multiple * even; });
+    }
+  }
+
+  void add_front(RankResult& result, const std::vector<Individual>& champions) const {
+    result.front = trace_front(split(), std::span(trainers_).first(champions.size()), champions, threads());
+    for (FrontPoint& point : result.front) point.model = with_precision_marked(std::move(point.model));
+    if (result.front.empty() || !options_.rank.give_up) return;
+    result.chosen_point = choose_point(result.front, split(), *options_.rank.give_up);
+    result.model = result.front[result.chosen_point].model;
+  }
+
+  // Collective. The further searches are dropped if the run must stop before they are all set up.
   void make_trainers(MakeTrainer make_trainer) {
     const Stopwatch setting_up;
     trainers_.push_back(make_trainer(split(), options_, session_));
@@ -77,9 +123,10 @@ class RankSolver {
     if (folds == 0 && !options_.stop.seconds) return;
     const double set_up_seconds = setting_up.seconds();
     const double pass_seconds = seconds_for_a_pass();
+    const int passes_per_search = kPassesPerFold * (seeks_front() ? kStepsBetweenSearches : 1);
     session_.reserve(
-        std::max(pass_seconds * (kPassesForResults + folds * kPassesPerFold) - kBriefSeconds, 0.0));
-    are_folds_slow_ = folds * (set_up_seconds + kPassesPerFold * pass_seconds) > kBriefSeconds;
+        std::max(pass_seconds * (kPassesForResults + folds * passes_per_search) - kBriefSeconds, 0.0));
+    are_folds_slow_ = folds * (set_up_seconds + passes_per_search * pass_seconds) > kBriefSeconds;
 
     const auto must_drop_folds = [&] {
       return !session_.is_resuming() &&
@@ -100,8 +147,9 @@ class RankSolver {
     return passing.seconds() * (1 + (data_.test ? data_.test->size() / (data_.train.size() + 1.0) : 0));
   }
 
-  Model model_from(const Individual& best) const {
-    Model model = trainer().model_from(best);
+  Model model_from(const Individual& best) const { return with_precision_marked(trainer().model_from(best)); }
+
+  Model with_precision_marked(Model model) const {
     model.needs_double = std::ranges::any_of(model.terms, [&](const Term& term) {
       return std::ranges::binary_search(prepared_.fine_features, term.feature);
     });
@@ -115,7 +163,7 @@ class RankSolver {
     if (data.baseline) hash.add(bytes_of(format_model(*data.baseline)));
     // These options refer to features by name.
     if (const RankOptions& rank = options_.rank;
-        rank.formula || !rank.increasing.empty() || !rank.decreasing.empty()) {
+        rank.formula || rank.secondary || !rank.increasing.empty() || !rank.decreasing.empty()) {
       for (const std::string& name : data.train.feature_names) hash.add(bytes_of(name));
     }
     return hash.value();
@@ -131,13 +179,14 @@ class RankSolver {
     if (patience_of(split(), options_) == 0 && needs_default_stop(options_.stop))
       resolve(options_.stop.stall, kRankStall);
     const IslandContext context = on_islands(session_.context(), options_);
-    if (trainers_.size() == 1) return session_.run(*trainer().make_search(context), publish);
+    if (trainers_.size() == 1)
+      return session_.run(*trainer().make_search(context), publish, trainer().offset());
 
     std::vector<std::unique_ptr<IslandSearch>> searches;
     searches.reserve(trainers_.size());
     for (const auto& each : trainers_) searches.push_back(each->make_search(context));
     Folds folds(context, std::move(searches));
-    session_.run(folds, publish);
+    session_.run(folds, publish, trainer().offset());
     champions_ = folds.champions();
     return champions_.front();
   }
@@ -214,7 +263,7 @@ class RankSolver {
 
   std::deque<Split> splits_;
   std::vector<std::unique_ptr<Trainer>> trainers_;  // by split
-  std::vector<Individual> champions_;               // by split, if there are folds
+  std::vector<Individual> champions_;               // by split, if there are several
   bool are_folds_slow_ = false;
 };
 

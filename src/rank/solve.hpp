@@ -86,6 +86,19 @@ struct QueryFitness {
   std::string query;
   double model = 0;
   double reference = 0;
+  double weight = 1;
+};
+
+// A query whose fitness has moved much, with its first results under the two models.
+struct MovedQuery : QueryFitness {
+  struct Result {
+    std::string document;  // its name, or else its row
+    float label = 0;
+  };
+
+  std::string text = {};  // if the data has it beside the query's id
+  std::vector<Result> before = {};
+  std::vector<Result> after = {};
 };
 
 // The model against another on one part of the data, by Student's paired t-test. The interval and the p-value
@@ -97,6 +110,28 @@ struct Comparison {
   double high = 0;
   double p_value = 1;                 // two-sided
   std::vector<QueryFitness> queries;  // all but those that are skipped, by name
+  double mean_loss = 0;               // over all of them, a gain counting as no loss
+  // Those that gained or lost most, by their weighted change.
+  std::vector<MovedQuery> most_gained = {};
+  std::vector<MovedQuery> most_lost = {};
+};
+
+// A model that no other beats in both the fitness and the secondary sum, on the part that chooses.
+struct FrontPoint {
+  struct Figures {
+    std::string part;
+    double fitness = 0;
+    double secondary = 0;  // in the feature's own units and sign
+  };
+
+  rank::Model model;
+  std::vector<Figures> parts;
+};
+
+// How likely a result is to be looked at, beside the first.
+struct PositionBias {
+  std::string source;  // "given"; "moves", of documents between positions; or "grades", of the click rates
+  std::vector<double> by_position;
 };
 
 // One of a formula's parameters, with the others at their tuned values. Fitness is that of the search, on the
@@ -131,6 +166,11 @@ struct RankResult : EvaluatedModel {
   std::vector<Comparison> comparisons = {};   // for each part
   std::vector<double> fold_fitness = {};      // with rank.folds
   std::vector<ParameterEffect> effects = {};  // of a formula
+
+  // With rank.secondary: from the most relevant model on, and which of them is the result's.
+  std::vector<FrontPoint> front = {};
+  std::size_t chosen_point = 0;
+  std::optional<PositionBias> position_bias = {};  // of a click log
 };
 
 // Throws InputError for bad data or options. With a communicator, all of its ranks call this with the same

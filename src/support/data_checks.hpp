@@ -1,5 +1,6 @@
 // Data that is most likely misread is refused, by a check that has a name. A user whose data really is so
-// puts that name in `accept`. docs/data-checks.md lists them. This header is installed, and so C++17.
+// puts that name in `accept`. docs/reference/data-checks.md lists them. This header is installed, and so
+// C++17.
 #pragma once
 
 #include <string>

@@ -97,11 +97,27 @@ std::string quote(std::string_view text) {
   return "'" + shown + (text.size() > end ? "...'" : "'");
 }
 
-std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
+std::optional<std::string> close_match(std::string_view word, const std::vector<std::string>& candidates) {
   constexpr std::size_t kMaxComparedBytes = 100;  // the time is in proportion to them
-  word = word.substr(0, kMaxComparedBytes);
-  return *std::ranges::min_element(candidates, {},
-                                   [&](const std::string& other) { return edit_distance(word, other); });
+  constexpr std::size_t kShortestStem = 3;
+  const std::string typed = to_upper(word.substr(0, kMaxComparedBytes));
+  std::optional<std::string> match;
+  std::size_t fewest = kMaxComparedBytes;
+  for (const std::string& candidate : candidates) {
+    const std::string known = to_upper(candidate);
+    const std::size_t edits = edit_distance(typed, known);
+    const bool is_slip = 3 * edits <= std::max(typed.size(), known.size()) + 1;
+    const bool shares_stem = std::min(typed.size(), known.size()) >= kShortestStem &&
+                             (typed.starts_with(known) || known.starts_with(typed));
+    if (edits >= fewest || !(is_slip || shares_stem)) continue;
+    match = candidate;
+    fewest = edits;
+  }
+  return match;
+}
+
+std::string did_you_mean(const std::optional<std::string>& match) {
+  return match ? "; did you mean " + quote(*match) + "?" : "";
 }
 
 unsigned char bits_in_any_byte(std::string_view text) {

@@ -32,8 +32,11 @@ inline bool is_ascii(std::string_view text) { return (bits_in_any_byte(text) & 0
 // A user's text in quotes, shortened and stripped of control characters, for an error message.
 std::string quote(std::string_view text);
 
-// The candidate that is fewest edits away.
-std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+// The candidate that is fewest edits away, if the word could be a slip for it or a short form of it.
+std::optional<std::string> close_match(std::string_view word, const std::vector<std::string>& candidates);
+
+// As in "; did you mean 'seed'?", or nothing.
+std::string did_you_mean(const std::optional<std::string>& match);
 
 // Hands out a text's lines with their numbers.
 class Lines {

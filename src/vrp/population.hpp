@@ -42,7 +42,7 @@ class Population {
   bool ends_stage(const Plan& plan) const;
   void select(const Plan& plan);
 
-  // docs/checkpoints.md gives the format.
+  // docs/reference/checkpoints.md gives the format.
   void save(ByteWriter& writer) const;
   void load(ByteReader& reader);
 

@@ -153,7 +153,7 @@ class Atoll:
 
 
 def saved_generation(folder):
-    """The generation of the newest checkpoint, read as docs/checkpoints.md says; None without one."""
+    """The generation of the newest checkpoint, read by its documented format; None without one."""
     for name in ("checkpoint", "checkpoint.previous"):
         with contextlib.suppress(FileNotFoundError), open(folder / name, "rb") as file:
             magic, version, settings = struct.unpack("<8s12xI12xQ", file.read(44))

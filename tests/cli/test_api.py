@@ -19,7 +19,7 @@ def test_the_example_builds_against_the_installed_package_and_leaves_no_file(ato
 
 def test_the_manual_shows_the_example_as_it_is():
     example = (ROOT / "examples/in_memory/in_memory.cpp").read_text()
-    assert example[example.index("#include") :] in (ROOT / "docs/api.md").read_text()
+    assert example[example.index("#include") :] in (ROOT / "docs/reference/api.md").read_text()
 
 
 def test_a_program_that_owns_mpi_lends_some_of_its_ranks(tmp_path):

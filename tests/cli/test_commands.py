@@ -18,12 +18,41 @@ def test_help_has_examples_and_is_printed_once(atoll):
 
 
 def test_help_of_a_run_lists_the_keys(atoll):
-    assert "islands.topology" in atoll("run", "--help").stdout
+    assert (
+        "islands.topology" in atoll("keys", "islands").stdout
+        and "seed" not in atoll("keys", "islands").stdout
+    )
+
+
+@pytest.mark.parametrize("command", ["run", "tsp", "vrp", "batch", "rank", "fuse"])
+def test_a_commands_help_fits_a_screen_and_names_only_real_keys(atoll, command):
+    lines = atoll(command, "--help").stdout.strip().splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 100
+    known = re.findall(r"(?m)^  (\S+)", atoll("keys").stdout)
+    assert set(re.findall(r"(?m)^  ([a-z_.]+)=", "\n".join(lines))) <= set(known)
+
+
+@pytest.mark.parametrize(
+    "key, meant",
+    [
+        ("stop_seconds", "stop.seconds"),
+        ("secs", None),
+        ("tsp.strat", "tsp.start"),
+        ("pop", "ga.population"),
+        ("tsp.banana", None),
+        ("verbose", None),
+    ],
+)
+def test_only_a_close_key_is_offered(atoll, key, meant):
+    message = atoll.refuse("tsp", "a.tsp", f"{key}=1")
+    assert message.endswith(f"did you mean '{meant}'?" if meant else "the command `keys` lists them")
 
 
 def test_the_page_of_keys_is_current(atoll):
-    page = (ROOT / "docs/keys.md").read_text(encoding="utf-8")
-    assert page == atoll("keys", "--markdown").stdout, "run: build/atoll keys --markdown > docs/keys.md"
+    page = (ROOT / "docs/reference/keys.md").read_text(encoding="utf-8")
+    assert page == atoll("keys", "--markdown").stdout, (
+        "run: build/atoll keys --markdown > docs/reference/keys.md"
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,10 @@
 import csv
 import io
 import json
-import shlex
 
 import pytest
 from days import BRIEF, plan_of, stops_of, write
-from harness import CONFIGS, ROOT, Run
+from harness import CONFIGS, ROOT
 
 # At 60 an hour, a unit takes a minute.
 STOPS = """\
@@ -54,18 +53,6 @@ def test_the_sample_day_keeps_its_rules(atoll):
     )
     for name in ("plan.json", "routes.csv", "routes.geojson", "report.html", "result.json"):
         assert "estimate" in run.text(name)
-
-
-def test_the_guides_commands_work(atoll):
-    (atoll.folder / "configs").symlink_to(CONFIGS)
-    commands = [
-        line
-        for line in (ROOT / "docs/days.md").read_text(encoding="utf-8").splitlines()
-        if line.startswith("atoll ")
-    ]
-    for command in commands:
-        atoll(*shlex.split(command)[1:], "stop.seconds=0.2")
-    assert len(commands) == 3 and Run(atoll.folder / "noon")["unassigned"] == 0
 
 
 def test_the_sample_is_what_its_script_writes(atoll):

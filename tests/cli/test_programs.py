@@ -257,3 +257,9 @@ def test_a_program_on_the_library_has_the_same_abilities(tmp_path):
     run = vessel.solve("solve", "stop.evaluations=20000", "--resume", output="run")
     assert essence(run) == essence(vessel.solve("solve", "stop.evaluations=20000", "threads=1"))
     assert run["best"] == pytest.approx(6059.714, abs=0.01)
+
+
+def test_a_lone_infinity_does_not_settle_the_number_of_constraints(atoll):
+    script = """awk -v x="$1" -v y="$2" 'BEGIN { if (x < 1) print "inf"; else print (x - 1.5) ^ 2, y }'"""
+    run = atoll.solve("run", job(atoll, script, evaluations=200))
+    assert run["constraints"] == 1 and run["best"] < 0.01

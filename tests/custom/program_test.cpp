@@ -31,9 +31,9 @@ TEST(Command, RefusesAMisspeltNameAndAnUnusedParameter) {
 
 TEST(ProgramOutput, IsItsLastLineOfNumbers) {
   for (const char* const output : {"step 1\n1.5 -20\n\n", "50%\r1.5\t-2e1\r\n", "[1.5, -20]", "(+1.5, -20.0)",
-                                   " 1.5D+00 -2.0D+01", "1.5,-20"})
+                                   " 1.5D+00 -2.0D+01", "1.5,-20", "0.15+001 -2d1"})
     EXPECT_EQ(parse_values(last_line(output)), (std::vector{1.5, -20.0})) << output;
-  for (const char* const output : {"", "loss: 3", "3 ms", "1,,2", "1.5\ndone", "0x10", "1e"})
+  for (const char* const output : {"", "loss: 3", "3 ms", "1,,2", "1.5\ndone", "0x10", "1e", "1-100"})
     EXPECT_EQ(parse_values(last_line(output)), std::nullopt) << output;
 }
 

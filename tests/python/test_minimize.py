@@ -1,10 +1,13 @@
 """atoll.minimize."""
 
+import contextlib
 import csv
 import json
 import os
 import signal
+import subprocess
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
@@ -132,7 +135,8 @@ def test_a_front_has_a_row_for_each_point():
 
 
 class Diverged(Exception):
-    pass
+    def __init__(self, where, step):
+        super().__init__(f"{where} {step}")
 
 
 @pytest.mark.parametrize(
@@ -172,16 +176,23 @@ def test_a_folder_is_not_replaced_or_resumed_with_another_space():
     assert atoll.minimize(banana, [(-3, 3)] * 2, evaluations=9, output="run", overwrite=True).nfev == 9
 
 
-def test_ctrl_c_ends_busy_workers():
+def is_running(pid_file):
+    with contextlib.suppress(OSError):
+        return Path("/proc", pid_file.stem, "cmdline").read_bytes().startswith(b"sleep")
+
+
+def test_ctrl_c_ends_busy_workers_and_their_children():
     def stuck(_):
-        Path(f"{os.getpid()}.pid").touch()
+        Path(f"{subprocess.Popen(['sleep', '100']).pid}.pid").touch()
         if len(list(Path().glob("*.pid"))) == 2:
             os.kill(os.getppid(), signal.SIGINT)
         signal.pause()
 
     with pytest.raises(KeyboardInterrupt):
         atoll.minimize(stuck, SQUARE, workers=2)
-    assert not any(Path("/proc", file.stem).exists() for file in Path().glob("*.pid"))
+    deadline = time.monotonic() + 30
+    while any(map(is_running, Path().glob("*.pid"))):
+        assert time.monotonic() < deadline
 
 
 def test_a_callback_ends_the_run():
@@ -239,3 +250,61 @@ except KeyError:
 
 def test_the_ranks_of_a_communicator_share_the_work_the_result_and_an_exception(mpirun):
     assert mpirun(3, "-c", ON_RANKS) == "raised;" * 3
+
+
+def test_a_vectorised_scipy_constraint_may_give_columns():
+    constraint = NonlinearConstraint(lambda x: (x[:, 0], x[:, 1]), -np.inf, [0, -1])
+    result = atoll.minimize(
+        lambda x: ((x - 1) ** 2).sum(axis=1), SQUARE, constraints=constraint, vectorized=True
+    )
+    assert result.x == pytest.approx([0, -1], abs=1e-4)
+
+
+def test_args_that_are_no_tuple_are_one_argument():
+    result = atoll.minimize(lambda x, centre, _=0: ((x - centre) ** 2).sum(), SQUARE, args=np.array([1, -1]))
+    assert result.x == pytest.approx([1, -1])
+
+
+def test_a_lone_nan_fails_a_point_of_several_values():
+    result = atoll.minimize(
+        lambda x: np.nan if x[0] > 1 else (x[0], 10**30 - x[0] * 1e30), SQUARE, objectives=2
+    )
+    assert result.failures > 0 and result.front[:, 0].max() == pytest.approx(1, abs=0.01)
+
+
+def test_a_small_valid_region_does_not_end_the_run():
+    for seed in range(10):
+        assert atoll.minimize(
+            lambda x: x[1] if x[0] > 0.8 else np.nan, SQUARE, evaluations=50, seed=seed
+        ).success
+
+
+def test_a_good_start_is_refined():
+    result = atoll.minimize(lambda x: ((x - 1) ** 2).sum(), [(-100, 100)] * 8, x0=[1.01] * 8, evaluations=300)
+    assert result.fun < 1e-6
+
+
+def test_a_short_permutation_does_not_slow_the_numbers():
+    turn = np.linalg.qr(np.random.default_rng(1).random((6, 6)))[0] * np.logspace(0, 2, 6)
+    space = {f"x{index}": (-5, 5) for index in range(6)} | {"order": atoll.Permutation(3)}
+    result = atoll.minimize(
+        lambda p: (((np.array([*p.values()][:6]) - 1) @ turn) ** 2).sum() + p["order"] @ [0, 1, 2], space
+    )
+    assert result.fun == pytest.approx(1, abs=1e-6)
+
+
+class Metal:
+    def __init__(self, stiffness):
+        self.stiffness = stiffness
+
+
+def test_a_resume_tells_choices_apart():
+    def call(*values):
+        return atoll.minimize(lambda p: 0, {"c": atoll.Choice(values)}, output="run", resume=True)
+
+    call(Metal(210), Metal(70))
+    call(Metal(210), Metal(70))
+    with pytest.raises(ValueError, match="restore that"):
+        call(Metal(70), Metal(210))
+    with pytest.raises(ValueError, match="same text"):
+        call(lambda: 1, lambda: 2)

@@ -31,7 +31,7 @@ def test_the_docstrings_examples_hold(module):
     assert failed == 0 < tried
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/reference/python.md"])
 def test_the_manuals_examples_run(python, project, page):
     (Path("configs")).symlink_to(project / "configs")
     blocks = re.findall(r"```python\n(.*?)```", (project / page).read_text(), re.DOTALL)

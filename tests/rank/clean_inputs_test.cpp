@@ -51,7 +51,7 @@ TEST_F(CleanJudgments, TrainingAndTestFiles) {
         options.feature_names = data.train.feature_names;
         options.needed_features = needed_features(data.train, settings.rank);
         data.test = read(test);
-        prepare(data, settings, 1);
+        prepare(data, settings, 1, Observer::none());
       };
       ASSERT_NO_THROW(pass_door()) << train << '\n' << test;
     }

@@ -105,7 +105,9 @@ TEST_F(DataFiles, UsesTheColumnsThatItIsToldOf) {
 TEST_F(DataFiles, RefusesToIgnoreAColumnThatTheTrainingFileLacks) {
   options.columns.ignored = {"relevence"};
   const char* const text = "label,relevance,qid\n1,1,1\n";
-  EXPECT_REFUSED(read(text), "data:1: the header has no column 'relevence'; the nearest is 'relevance'");
+  EXPECT_REFUSED(
+      read(text),
+      "data:1: the header has no column 'relevence' for rank.ignore_columns; did you mean 'relevance'?");
   EXPECT_REFUSED(read("1 qid:1 1:1\n"), "this file has no header");
   options.width = 2;
   EXPECT_EQ(spelled(read(text)), "[1: 1;]");

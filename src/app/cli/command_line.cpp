@@ -13,11 +13,15 @@
 #include "cluster/launcher.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
+#include "support/text.hpp"
 
 namespace Atoll {
 namespace {
 
 constexpr std::size_t kMaxConfigBytes = 1 << 20;
+constexpr const char* kUsualKeys =
+    "  stop.seconds=10             a budget of time\n"
+    "  output=FOLDER               for the results; by default a new one under runs/\n";
 
 struct Arguments {
   std::string file;
@@ -64,7 +68,7 @@ void check_or_run(Config config, const Arguments& arguments, CommandLine& line) 
 
 // Returns the first argument's option.
 CLI::Option* add_run_options(CLI::App& command, const std::string& first_argument, const ConfigOpener& open,
-                             CommandLine& line) {
+                             CommandLine& line, const std::string& usual_keys = {}) {
   const auto arguments = std::make_shared<Arguments>();
   CLI::Option* const file = command.add_option(first_argument, arguments->file);
   command.add_option("SETTINGS", arguments->settings, "KEY=VALUE words that override the config");
@@ -72,7 +76,9 @@ CLI::Option* add_run_options(CLI::App& command, const std::string& first_argumen
       command.add_flag("--resume", arguments->resume, "Continue from the folder's checkpoint, if it has one");
   command.add_flag("--overwrite", arguments->overwrite, "Replace the run in the folder")->excludes(resume);
   command.add_flag("--check", arguments->check, "Only check the keys, and that the files can be opened");
-  command.footer([&line] { return "Keys:\n" + keys_as_text(line.problems.keys()); });
+  command.footer(fmt::format(
+      "{}`{} keys` describes every key, and `{} keys WORD` those whose names hold the word.",
+      usual_keys.empty() ? "" : "Usual keys:\n" + usual_keys, line.app.get_name(), line.app.get_name()));
   command.callback([arguments, open, &line] {
     catch_stop_signals();
     Config config(line.problems.keys());
@@ -114,7 +120,8 @@ void add_run_command(CommandLine& line, const std::string& problem, const RunCom
     }
     if (!command.list_key.empty()) config.override_with(command.list_key, take_paths(arguments.settings));
   };
-  add_run_options(*line.app.add_subcommand(command.name, command.help), command.argument, open, line)
+  add_run_options(*line.app.add_subcommand(command.name, command.help), command.argument, open, line,
+                  command.usual_keys + kUsualKeys)
       ->required(!command.is_optional);
 }
 
@@ -145,9 +152,13 @@ void add_common_commands(CommandLine& line) {
 
   CLI::App* const keys = line.app.add_subcommand("keys", "List the config keys");
   const CLI::Option* const markdown = keys->add_flag("--markdown")->description("As a Markdown page");
-  keys->callback([&line, markdown] {
-    if (line.communicator.is_root())
-      fmt::print("{}", (*markdown ? keys_as_markdown : keys_as_text)(line.problems.keys()));
+  const auto word = std::make_shared<std::string>();
+  keys->add_option("WORD", *word, "Only the keys whose names hold it, as in tsp or stop");
+  keys->callback([&line, markdown, word] {
+    Keys listed = line.problems.keys();
+    std::erase_if(listed, [&](const Key& key) { return key.name.find(*word) == std::string::npos; });
+    if (listed.empty()) throw InputError("no key's name holds " + quote(*word));
+    if (line.communicator.is_root()) fmt::print("{}", (*markdown ? keys_as_markdown : keys_as_text)(listed));
   });
 }
 

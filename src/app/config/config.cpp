@@ -18,15 +18,21 @@ namespace {
 constexpr const char* kCommandLine = "command line";
 constexpr std::size_t kMaxListBytes = 512 << 10;  // half of what a config may hold
 
-// A key in the wrong section, or in none, is likelier than a misspelling.
-std::string suggestion_for(const std::string& name, const std::vector<const Key*>& keys) {
+// Only the last parts are compared, since a key is often in the wrong section or in none, and a shared
+// section would make any two keys look alike.
+std::optional<std::string> suggestion_for(const std::string& name, const std::vector<const Key*>& keys) {
   const auto last_part = [](const std::string& key) { return key.substr(key.rfind('.') + 1); };
+  std::vector<std::string> parts(keys.size());
+  std::ranges::transform(keys, parts.begin(), last_part, &Key::name);
+  std::string dotted = name;
+  if (const std::size_t at = name.find_first_of("._"); at != std::string::npos) dotted[at] = '.';
+  if (std::ranges::count(keys, dotted, &Key::name) > 0) return dotted;
+  const std::optional<std::string> part = close_match(last_part(name), parts);
   std::vector<std::string> names;
   for (const Key* key : keys) {
-    if (to_upper(last_part(key->name)) == to_upper(last_part(name))) return key->name;
-    names.push_back(key->name);
+    if (last_part(key->name) == part) names.push_back(key->name);
   }
-  return nearest(name, names);
+  return names.empty() ? std::nullopt : std::optional(close_match(name, names).value_or(names.front()));
 }
 
 // Pipes, as from `<(zcat ...)`, have no canonical path.
@@ -99,8 +105,9 @@ const Key* Config::find_key(const std::string& name) const {
 
 const Key& Config::known_key(const std::string& name, const std::string& origin) const {
   if (const Key* const key = find_key(name)) return *key;
-  throw InputError(fmt::format("{}: unknown key {}; did you mean '{}'?", origin, quote(name),
-                               suggestion_for(name, keys_)));
+  const std::optional<std::string> suggestion = suggestion_for(name, keys_);
+  throw InputError(origin, "unknown key " + quote(name) +
+                               (suggestion ? did_you_mean(suggestion) : "; the command `keys` lists them"));
 }
 
 void Config::read_toml(std::string_view text, const std::filesystem::path& file) {

@@ -104,6 +104,9 @@ class Field {
         get_([&list] { return list.empty() ? Value() : Value(list); }),
         set_([&list](const Value& value) { list = std::get<std::vector<Item>>(value); }) {}
 
+  // They are held as texts. One that is no number becomes NaN, for the owner to refuse.
+  explicit Field(std::vector<double>& list);
+
   explicit Field(std::vector<std::filesystem::path>& list)
       : type_(Type::kPathList),
         member_(&list),
@@ -124,6 +127,8 @@ class Field {
   }
 
   Type type() const { return type_; }
+  // Of a list of texts.
+  bool holds_numbers() const { return holds_numbers_; }
   // Empty where any text will do.
   const std::vector<std::string>& choices() const { return choices_; }
 
@@ -162,6 +167,7 @@ class Field {
   std::vector<std::string> choices_;
   std::function<Value()> get_;
   std::function<void(const Value&)> set_;
+  bool holds_numbers_ = false;
 };
 
 }  // namespace Atoll

@@ -37,7 +37,7 @@ std::string accepted_values(const Key& key) {
     case Type::kIntegerList:
       return "a list of integers" + describe(key.bounds);
     case Type::kTextList:
-      return "a list of names";
+      return key.field.holds_numbers() ? "a list of numbers" : "a list of texts";
     case Type::kParameters:
       return "a table of NAME = { min = 0, max = 10 }";
     case Type::kText:

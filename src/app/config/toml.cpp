@@ -55,9 +55,9 @@ std::string spell(const toml::node& node) {
   return spelling.str();
 }
 
-// Choices and a program's arguments may mix texts and numbers.
-bool holds_words(const std::string& name, const toml::array& list) {
-  return (name.ends_with(".choices") || name.ends_with(".command")) &&
+// Integers alone are spelt as one value.
+bool has_items(const toml::array& list) {
+  return !list.empty() && !list.is_homogeneous<std::int64_t>() &&
          std::all_of(list.begin(), list.end(), [](const toml::node& item) { return item.is_value(); });
 }
 
@@ -70,15 +70,12 @@ void flatten(const toml::table& table, const std::string& prefix, const std::fil
     const toml::array* const list = node.as_array();
     if (const toml::table* const inner = node.as_table()) {
       flatten(*inner, name + ".", file, entries);
-    } else if (list != nullptr && !list->empty() && !list->is_homogeneous<std::int64_t>() &&
-               (list->is_homogeneous<std::string>() || holds_words(name, *list))) {
+    } else if (list != nullptr && has_items(*list)) {
       TomlEntry& entry = entries.emplace_back(TomlEntry{name, "", node.source().begin.line});
       for (const toml::node& item : *list) entry.items.push_back(spell(item));
     } else if (list != nullptr && !list->empty() && !list->is_homogeneous<std::int64_t>()) {
       throw InputError(file, node.source().begin.line,
-                       quote(name) +
-                           " cannot be this list; only lists of integers or of texts are used, and a range "
-                           "is { min = 0, max = 10 }");
+                       quote(name) + " cannot be this list, which holds lists or tables");
     } else {
       entries.push_back({name, spell(node), node.source().begin.line});
     }

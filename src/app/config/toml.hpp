@@ -16,7 +16,7 @@ struct TomlEntry {
   std::string name;
   std::string value;  // spelt as on the command line
   std::int64_t line = 0;
-  std::vector<std::string> items = {};  // in place of the value, for a list of strings
+  std::vector<std::string> items = {};  // in place of the value, for a list of anything but integers
 };
 
 // In the order of their lines. Throws InputError for bad syntax.

@@ -70,6 +70,21 @@ bool is_storable(const std::string& text) {
 
 }  // namespace
 
+Field::Field(std::vector<double>& list)
+    : type_(Type::kTextList),
+      member_(&list),
+      get_([&list] {
+        std::vector<std::string> texts(list.size());
+        std::ranges::transform(list, texts.begin(), [](double number) { return fmt::format("{}", number); });
+        return list.empty() ? Value() : Value(texts);
+      }),
+      set_([&list](const Value& value) {
+        list.clear();
+        for (const std::string& text : std::get<std::vector<std::string>>(value))
+          list.push_back(parse_real(text).value_or(NAN));
+      }),
+      holds_numbers_(true) {}
+
 std::optional<Value> number_value(const Key& key, double number) {
   if (!std::isfinite(number) || !key.bounds.contain(number)) return std::nullopt;
   if (key.field.type() == Type::kReal || key.field.type() == Type::kDuration) return number;

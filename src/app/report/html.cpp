@@ -48,8 +48,9 @@ std::string paragraph(std::string_view text) { return "<p>" + escape(text) + "</
 
 std::string code(std::string_view text) { return "<pre>" + escape(text) + "</pre>\n"; }
 
-std::string folded(std::string_view title, std::string_view html) {
-  return fmt::format("<details><summary>{}</summary>\n{}</details>\n", escape(title), html);
+std::string folded(std::string_view title, std::string_view html, bool is_open) {
+  return fmt::format("<details{}><summary>{}</summary>\n{}</details>\n", is_open ? " open" : "",
+                     escape(title), html);
 }
 
 std::string table(const std::vector<std::vector<std::string>>& rows) {

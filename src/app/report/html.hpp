@@ -15,7 +15,7 @@ std::string number(double value, int digits = 6);
 
 std::string paragraph(std::string_view text);
 std::string code(std::string_view text);
-std::string folded(std::string_view title, std::string_view html);
+std::string folded(std::string_view title, std::string_view html, bool is_open = false);
 
 // The first row is the header.
 std::string table(const std::vector<std::vector<std::string>>& rows);

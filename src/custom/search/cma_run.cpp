@@ -2,12 +2,16 @@
 
 #include <cmath>
 
+#include "custom/search/variation.hpp"
 #include "engine/evolution/normal.hpp"
 
 namespace Atoll::custom {
 namespace {
 
 constexpr Interval kFractions{0, 1};
+
+// Of the samples, where the space has permutations.
+constexpr double kReorderedShare = 0.25;
 
 // A run has converged once its best merits differ by this share, and is hopeless once the record is this many
 // times as far below them as they differ.
@@ -22,6 +26,7 @@ CmaRun::CmaRun(const Space& space, const Point& centre, double step_size, int sa
       normals_(std::ssize(space.numbers()), samples),
       distribution_(coordinates_of(centre, Eigen::VectorXd::Constant(dimension(), 0.5)), step_size),
       odds_(space, centre, std::max(0.0, 1 - step_size / kWideStep)),
+      leader_(centre),
       surrogate_(space) {
   keep_integers_moving();
 }
@@ -47,7 +52,9 @@ Point CmaRun::sample(Random& random) {
   }
   for (double& value : normal) value = standard_normal(random);
   const Eigen::VectorXd coordinates = distribution_.sample(normal);
-  Point& point = proposed_.emplace_back(space_.start());
+  const bool reorders = !space_.orders().empty() && random.chance(kReorderedShare);
+  Point& point = proposed_.emplace_back(
+      reorders ? vary(space_, Operator::kShift, {leader_, leader_, leader_}, random) : leader_);
   for (Eigen::Index index = 0; index < dimension(); ++index) {
     const NumberAxis& axis = space_.numbers()[index];
     point[axis.at] = axis.value_at(kFractions.value_at(coordinates[index]));
@@ -74,6 +81,7 @@ void CmaRun::update(const Standing& record) {
   is_over_ = is_over_ || distribution_.is_degenerate();
   if (is_over_) return;
   keep_integers_moving();
+  leader_ = returned_[ranking.front()].point;
   odds_.update(returned_, ranking);
   lagrangian_.adapt(returned_, ranking);
   consult_surrogate(ranking, record);

@@ -1,5 +1,5 @@
-// One run of CMA-ES, from a start until it has converged or is hopeless. It takes integers, choices and
-// constraints, and gives one sample of an update to the minimum of a quadratic model.
+// One run of CMA-ES, from a start until it has converged or is hopeless. It takes integers, choices, short
+// permutations and constraints, and gives one sample of an update to the minimum of a quadratic model.
 #pragma once
 
 #include <deque>
@@ -41,6 +41,7 @@ class CmaRun {
   Eigen::MatrixXd normals_;  // a column for each sample of this update
   CmaDistribution distribution_;
   ChoiceOdds odds_;
+  Point leader_;  // the best sample of the last update, whose permutations the next ones take
   Lagrangian lagrangian_;
   std::vector<Point> proposed_;
   std::vector<Candidate> returned_;

@@ -7,8 +7,16 @@
 namespace Atoll::custom {
 
 std::unique_ptr<Method> choose_method(const Space& space, const Sizes& sizes) {
-  const bool suits_cma_es = sizes.objectives == 1 && space.orders().empty() && !space.numbers().empty() &&
-                            space.numbers().size() <= kMaxCmaDimension;
+  // CMA-ES needs some evaluations for each of many numbers before it gains on single changes.
+  constexpr std::int64_t kManyNumbers = 100;
+  constexpr std::int64_t kEvaluationsToAdapt = 30;
+  // Orders of so few items are as good as choices.
+  constexpr std::int64_t kFewItems = 6;
+  const std::int64_t numbers = std::ssize(space.numbers());
+  const std::int64_t items = space.dimension() - numbers - std::ssize(space.choices());
+  const bool suits_cma_es = sizes.objectives == 1 && numbers > 0 && numbers <= kMaxCmaDimension &&
+                            items <= std::max(numbers, kFewItems) &&
+                            (numbers <= kManyNumbers || sizes.horizon >= kEvaluationsToAdapt * numbers);
   if (suits_cma_es) return std::make_unique<Portfolio>(space, sizes);
   return std::make_unique<Population>(space, sizes);
 }

@@ -3,10 +3,12 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 
+#include <algorithm>
+
 namespace Atoll::custom {
 namespace {
 
-constexpr int kLinearisations = 6;
+constexpr int kLinearisations = 8;
 constexpr int kBisections = 50;
 // Of a slope over the radius. It keeps a linear problem's steps finite.
 constexpr double kLeastCurvature = 1e-4;
@@ -89,7 +91,8 @@ ModelMinimum minimum_of(const Quadratic& objective, std::span<const Quadratic> c
     point += stretch * (free_step - normals * minimum.multipliers);
     minimum.is_within_reach = point.norm() < radius;
     if (!minimum.is_within_reach) point *= radius / point.norm();
-    if (minimum.multipliers.isZero(0)) break;
+    const auto holds = [&](const Quadratic& constraint) { return constraint.value_at(point) <= 0; };
+    if (minimum.multipliers.isZero(0) && std::ranges::all_of(constraints, holds)) break;
   }
   return minimum;
 }

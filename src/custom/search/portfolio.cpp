@@ -12,6 +12,8 @@ constexpr int kMaxSamples = 4096;
 constexpr double kUpdatesOfBroadRun = 150;
 // A narrow run's step is smaller than a wide one by up to this factor.
 constexpr double kMaxNarrowing = 100;
+// The first one takes the user's start to be nearly right, while the broad run does not.
+constexpr double kStepFromStart = 0.003;
 // The chance that it starts at the best point rather than anywhere.
 constexpr double kNearBest = 0.25;
 constexpr double kNearBestWithChoices = 0.75;
@@ -70,8 +72,11 @@ CmaRun* Portfolio::narrow_run(Random& random) {
   narrow_.remove_if(std::mem_fn(&CmaRun::is_over));
   const auto ready = std::ranges::find_if(narrow_, [](const CmaRun& run) { return run.samples_left() > 0; });
   if (ready != narrow_.end()) return &*ready;
-  if (best_.point.empty())
-    return &narrow_.emplace_back(space_, space_.draw(random), CmaRun::kWideStep, least_samples_);
+  if (best_.point.empty()) {
+    const bool refines_start = space_.has_start() && narrow_.empty();
+    return &narrow_.emplace_back(space_, refines_start ? space_.start() : space_.draw(random),
+                                 refines_start ? kStepFromStart : CmaRun::kWideStep, least_samples_);
+  }
   const double step_size = CmaRun::kWideStep / std::pow(kMaxNarrowing, random.unit());
   const bool is_polish = !std::exchange(is_best_polished_, true);
   const bool has_choices = !space_.choices().empty();

@@ -1,4 +1,4 @@
-// The method for one objective of numbers and choices. Three lanes share the evaluations:
+// The method for one objective, mostly of numbers. Three lanes share the evaluations:
 //
 // - broad runs of CMA-ES, one at a time, each with twice the samples of the last, see through ripples;
 // - narrow runs try other basins, and polish the best point;

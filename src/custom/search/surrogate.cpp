@@ -9,6 +9,11 @@ namespace {
 constexpr double kModelReach = 6;
 constexpr int kMaxModelPause = 16;
 
+bool differs_in_numbers_only(const Space& space, Point one, const Point& other) {
+  for (const NumberAxis& axis : space.numbers()) one[axis.at] = other[axis.at];
+  return one == other;
+}
+
 // That each fraction lies from 0 to 1, for steps from `origin` in the distribution's normal coordinates.
 void add_bounds(std::vector<Quadratic>& constraints, const CmaDistribution& distribution,
                 const Eigen::VectorXd& origin) {
@@ -44,11 +49,8 @@ std::optional<Point> Surrogate::guess(const CmaDistribution& distribution, Lagra
   if (recent_.empty() || updates_to_guess_-- > 0) return std::nullopt;
   std::vector<int> ranking = ranking_by(lagrangian.merits(recent_));
   Point point = recent_[ranking.front()].point;
-  std::erase_if(ranking, [&](int sample) {
-    return std::ranges::any_of(space_.choices(), [&](const ChoiceAxis& axis) {
-      return recent_[sample].point[axis.at] != point[axis.at];
-    });
-  });
+  std::erase_if(ranking,
+                [&](int sample) { return !differs_in_numbers_only(space_, recent_[sample].point, point); });
 
   const Eigen::VectorXd origin = fractions_of(space_, point);
   const Eigen::VectorXd origin_normal = distribution.normal_of(origin);

@@ -21,7 +21,14 @@ bool looks_like_name(std::string_view text) {
 
 std::optional<double> parse_value(std::string word) {
   if (word.starts_with('+')) word.erase(0, 1);
-  std::ranges::replace(word, 'D', 'E');  // Fortran's exponent
+  // Fortran writes a D for the E, and leaves it out of an exponent of three digits.
+  std::ranges::replace_if(
+      word, [](char letter) { return letter == 'D' || letter == 'd'; }, 'E');
+  constexpr std::size_t kLongExponent = 4;
+  if (const std::size_t sign = word.find_last_of("+-");
+      word.find('.') < sign && sign + kLongExponent == word.size() &&
+      std::isdigit(static_cast<unsigned char>(word[sign - 1])) != 0)
+    word.insert(sign, "E");
   double value = 0;
   const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), value);
   return error == std::errc() && end == word.data() + word.size() ? std::optional(value) : std::nullopt;

@@ -7,8 +7,9 @@ namespace {
 
 // A method that proposes this many known points for each new one is given points that it has not thought of.
 constexpr std::size_t kProposalsPerTrial = 16;
-// Fewer trials could all fail by chance.
-constexpr std::int64_t kTrialsToDoubt = 8;
+// Fewer trials could all fail by chance. Without a start they are spread evenly, so that they speak for the
+// whole space.
+constexpr std::int64_t kTrialsToDoubt = 16;
 
 }  // namespace
 
@@ -42,6 +43,7 @@ void Study::open_generation() {
   while (generation.trials.size() < size && may_add_trial()) {
     Point point = method_->propose(random);
     if (next_index_ == 0 && space_.has_start()) point = space_.start();
+    if (next_index_ < kTrialsToDoubt && !space_.has_start()) point = space_.draw(random);
     KnownPoints::Values values = known_.find(point);
     if (values && generation.proposals.size() >= kProposalsPerTrial * size) {
       point = unknown_point(random);

@@ -8,11 +8,11 @@
 
 namespace Atoll::custom {
 
-// docs/checkpoints.md gives the format. Decoding throws RunError for bytes that are cut short.
+// docs/reference/checkpoints.md gives the format. Decoding throws RunError for bytes that are cut short.
 Solution encode(const Trial& trial);
 Trial decode(const Solution& solution);
 
-// The commonest number of values beyond the objectives, if any trial has enough.
+// The commonest number of values beyond the objectives, among the trials that have enough finite ones.
 std::optional<int> count_constraints(std::span<const Trial> trials, int objectives);
 
 // Turns the trial into a failure unless it has these many values, all finite.

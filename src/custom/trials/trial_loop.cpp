@@ -234,8 +234,10 @@ class TrialLoop {
       // They would count against the objective once it has been mended.
       if (journal_ != nullptr) open_journal(/*is_resuming=*/false);
       save_checkpoint();
-      throw RunError(fmt::format("the first {} evaluations have all failed; of the first, {}",
-                                 study().progress().evaluations, study().leaders().answer().first_failure));
+      throw RunError(
+          fmt::format("the first {} evaluations have all failed (if few points can be evaluated, start from "
+                      "one, or give inf for the others); of the first, {}",
+                      study().progress().evaluations, study().leaders().answer().first_failure));
     }
     save_checkpoint();
     if (study().stop() == StopReason::kNone) study().cut_short();

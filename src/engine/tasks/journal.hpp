@@ -1,5 +1,6 @@
 // The file `journal` in a run's folder, to which each task's solution is appended as it is found. It is what
-// a resume starts from, and what the result files are made of. docs/checkpoints.md gives the format.
+// a resume starts from, and what the result files are made of. docs/reference/checkpoints.md gives the
+// format.
 #pragma once
 
 #include <cstdio>

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "app/cli/console.hpp"
+#include "io/input_file.hpp"
 #include "rank/alignment.hpp"
 #include "rank/evaluation.hpp"
 #include "rank/fusion/pool.hpp"
@@ -76,13 +77,18 @@ struct Predict {
 struct Export {
   std::string model_path;
   std::string format;
+  std::string template_path;
   std::string names_path;
   DataFlags flags;
   ExportOptions options;
 
   void declare(CLI::App& command) {
     command.add_option("MODEL", model_path, "A run's model.json")->required();
-    command.add_option("--format", format)->required()->check(CLI::IsMember(export_formats()));
+    CLI::Option* const formats =
+        command.add_option("--format", format)->check(CLI::IsMember(export_formats()));
+    command
+        .add_option("--template", template_path, "Your own query, in which each {{parameter}} is filled in")
+        ->excludes(formats);
     command.add_option("--names", names_path,
                        "A file of feature names: one a line, lines of `id name`, or XGBoost's feature map");
     command.add_option("--name", options.name, "The model's name in the search engine")
@@ -94,13 +100,15 @@ struct Export {
   }
 
   void run(const Placement& /*placement*/) const {
+    if (format.empty() && template_path.empty()) throw InputError("give --format or --template");
     const Model model = read_model(model_path);
     Console console(true);
     ExportOptions complete = options;
     complete.observer = &console;
     complete.checks = flags.checks();
     if (!names_path.empty()) complete.feature_names = read_feature_names(names_path, model, flags.encoding);
-    print_output(export_model(model, format, complete));
+    print_output(format.empty() ? fill_template(model, read_text(template_path, flags.encoding), complete)
+                                : export_model(model, format, complete));
   }
 };
 
@@ -134,7 +142,7 @@ struct Generate {
 void add_commands(CommandLine& line) {
   add_rank_command<Predict>(line, "predict", "Print a ranking model's score for each row, or a fusion's run");
   add_rank_command<Export>(line, "export",
-                           "Print a ranking model for RankLib, Elasticsearch, OpenSearch or Solr");
+                           "Print a ranking model for a search engine, or fill in your own query");
   add_rank_command<Generate>(line, "generate", "Print synthetic ranking data, for benchmarks");
   add_metrics_command(line);
 }

@@ -12,8 +12,6 @@
 namespace Atoll::rank {
 namespace {
 
-constexpr std::size_t kListedQueries = 10;
-
 double gain_of(const QueryFitness& query) { return query.model - query.reference; }
 
 std::ptrdiff_t count_moved(const Comparison& comparison, int sign) {
@@ -21,15 +19,22 @@ std::ptrdiff_t count_moved(const Comparison& comparison, int sign) {
                                [&](const QueryFitness& query) { return sign * gain_of(query) > 0; });
 }
 
-// Those that gained most, or for a sign of -1, lost most.
-Json most_moved(const Comparison& comparison, int sign) {
-  std::vector<QueryFitness> queries = comparison.queries;
-  std::ranges::stable_sort(queries, std::greater(),
-                           [&](const QueryFitness& query) { return sign * gain_of(query); });
-  queries.resize(std::min<std::size_t>(kListedQueries, count_moved(comparison, sign)));
+Json results_list(const std::vector<MovedQuery::Result>& results) {
   Json list = Json::array();
-  for (const QueryFitness& query : queries)
-    list.push_back({{"query", query.query}, {"model", query.model}, {"baseline", query.reference}});
+  for (const auto& [document, label] : results) list.push_back({{"document", document}, {"label", label}});
+  return list;
+}
+
+Json moved_list(const std::vector<MovedQuery>& queries) {
+  Json list = Json::array();
+  for (const MovedQuery& query : queries) {
+    list.push_back({{"query", query.query},
+                    {"model", query.model},
+                    {"baseline", query.reference},
+                    {"before", results_list(query.before)},
+                    {"after", results_list(query.after)}});
+    if (!query.text.empty()) list.back()["text"] = query.text;
+  }
   return list;
 }
 
@@ -53,8 +58,8 @@ std::string line_for(const Comparison& comparison, std::string reference) {
         fmt::format(", 95% interval {:+.4f} to {:+.4f}, p {} {:.2g}", comparison.low, comparison.high,
                     comparison.p_value < kLeastShown ? '<' : '=', std::max(comparison.p_value, kLeastShown));
   }
-  line += fmt::format("; of {} queries {} gain and {} lose", comparison.queries.size(),
-                      count_moved(comparison, 1), count_moved(comparison, -1));
+  line += fmt::format("; of {} queries {} gain and {} lose; mean loss {:.4f}", comparison.queries.size(),
+                      count_moved(comparison, 1), count_moved(comparison, -1), comparison.mean_loss);
   return line + (is_unseen(comparison) ? "\n" : " (optimistic: they chose the model; rank.folds is not)\n");
 }
 
@@ -70,10 +75,11 @@ Json comparison_fields(const RankResult& result) {
         {"p_value", finite_or_null(comparison.p_value)},
         {"queries", comparison.queries.size()},
         {"wins", count_moved(comparison, 1)},
-        {"losses", count_moved(comparison, -1)}};
+        {"losses", count_moved(comparison, -1)},
+        {"mean_loss", comparison.mean_loss}};
   }
-  fields["most_gained"] = most_moved(headline, 1);
-  fields["most_lost"] = most_moved(headline, -1);
+  fields["most_gained"] = moved_list(headline.most_gained);
+  fields["most_lost"] = moved_list(headline.most_lost);
   return fields;
 }
 

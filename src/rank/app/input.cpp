@@ -15,7 +15,12 @@
 namespace Atoll::rank {
 
 ColumnNames column_names(const Settings& input) {
-  ColumnNames columns{input.label_column.value_or(""), input.query_column.value_or(""), {}};
+  ColumnNames columns{input.label_column.value_or(""),
+                      input.query_column.value_or(""),
+                      {},
+                      input.weight_column.value_or(""),
+                      input.position_column.value_or(""),
+                      input.impressions_column.value_or("")};
   const std::string ignored = input.ignore_columns.value_or("");
   for (const std::string_view name : split(ignored, ',')) {
     if (!trim(name).empty()) columns.ignored.emplace_back(trim(name));
@@ -23,10 +28,20 @@ ColumnNames column_names(const Settings& input) {
   return columns;
 }
 
+ColumnNames columns_to_record(const Settings& input) {
+  const ColumnNames all = column_names(input);
+  ColumnNames recorded{all.label, all.query, all.ignored};
+  for (const std::string& name : {all.weight, all.position, all.impressions}) {
+    if (!name.empty()) recorded.ignored.push_back(name);
+  }
+  return recorded;
+}
+
 RankingData read_ranking_data(const Settings& settings, const std::string& encoding, const Session& session) {
   ReadOptions options;
   options.columns = column_names(settings);
   options.encoding = encoding;
+  options.keep_document_names = true;
   options.checks = settings.options.data_checks();
   options.threads = session.placement().threads;
   options.memory = session.placement().host_memory;
@@ -35,6 +50,9 @@ RankingData read_ranking_data(const Settings& settings, const std::string& encod
     session.observer().note(
         fmt::format("{} has {} rows in {} queries{}", key, part.size(), part.queries.size(),
                     part.label_name.empty() ? "" : ", labelled by " + quote(part.label_name)));
+    if (settings.weight_column && !part.has_weights)
+      session.observer().warn(fmt::format("{} has no column {}, so its queries count equally", key,
+                                          quote(*settings.weight_column)));
     options.memory -= std::min(options.memory, feature_bytes(part));
     return part;
   };

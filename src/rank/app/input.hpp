@@ -12,6 +12,8 @@
 namespace Atoll::rank {
 
 ColumnNames column_names(const Settings& input);
+// A model records these, so that `atoll predict` reads other files the same way.
+ColumnNames columns_to_record(const Settings& input);
 
 // The test data is read on the root rank only.
 RankingData read_ranking_data(const Settings& settings, const std::string& encoding, const Session& session);

@@ -128,6 +128,40 @@ Keys ranker_keys(Settings& settings) {
       {.name = "rank.ignore_columns",
        .field = Field(settings.ignore_columns),
        .help = "Names or numbers of columns that are not features, separated by commas."},
+      {.name = "rank.weight_column",
+       .field = Field(settings.weight_column),
+       .help = "The column of each query's weight, such as its traffic."},
+      {.name = "rank.position_column",
+       .field = Field(settings.position_column),
+       .help = "Makes the data a click log: the column of the position at which a row got its clicks, which "
+               "are its label."},
+      {.name = "rank.impressions_column",
+       .field = Field(settings.impressions_column),
+       .help = "The column of how often it was shown there. Without it, once."},
+      {.name = "rank.position_bias",
+       .field = Field(options.position_bias),
+       .help = "How likely each position is to be looked at, as in `1,0.5,0.33`. Without it, that is "
+               "estimated from the log."},
+      {.name = "rank.risk",
+       .field = Field(options.risk),
+       .bounds = kRiskBounds,
+       .help = "A query's loss against the baseline counts 1 + this times as much as a gain."},
+      {.name = "rank.secondary",
+       .field = Field(options.secondary),
+       .help = "A feature, such as margin, whose discounted sum in the top K is a second objective; with a "
+               "minus before it, "
+               "less is better. The run finds the front between the two."},
+      {.name = "rank.give_up",
+       .field = Field(options.give_up),
+       .bounds = bounds::kFraction,
+       .role = Role::kChangeable,
+       .help = "Picks the model from that front: the best in `rank.secondary` that loses at most this much "
+               "fitness. Without "
+               "it, the most relevant."},
+      {.name = "rank.secondary_rate",
+       .field = Field(options.secondary_rate),
+       .bounds = kRateBounds,
+       .help = "In place of a front, one model, for which each unit of that sum is worth this much fitness."},
       // Last, since in a config file it is a section of its own.
       {.name = "rank.parameters",
        .field = Field(options.parameters),

@@ -16,6 +16,9 @@ struct Settings {
   std::optional<std::string> label_column;
   std::optional<std::string> query_column;
   std::optional<std::string> ignore_columns;
+  std::optional<std::string> weight_column;
+  std::optional<std::string> position_column;
+  std::optional<std::string> impressions_column;
 
   // Of a fusion.
   std::optional<std::filesystem::path> qrels;

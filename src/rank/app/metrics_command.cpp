@@ -62,6 +62,8 @@ struct Metrics {
     command.add_flag("--per-query", per_query, "Print each query's metrics, as CSV");
     command.add_option("--label-column", columns.label, "The name or number of the labels' column");
     command.add_option("--query-column", columns.query, "The name or number of the queries' column");
+    command.add_option("--weight-column", columns.weight,
+                       "The name or number of the column of the queries' weights");
     flags.declare(command);
   }
 
@@ -76,6 +78,7 @@ struct Metrics {
   Convention convention() const { return {flags.options.rank.empty_queries, flags.options.rank.ties}; }
 
   void measure_run(const TrecTable& run) const {
+    if (!columns.weight.empty()) throw InputError("qrels have no weights; drop --weight-column");
     const TrecTable qrels = read_qrels(data_path, flags.encoding, flags.checks());
     const auto [pool, scores] = scored_data(qrels, run, flags.options);
     if (pool.queries.size() < qrels.queries.size()) {
@@ -93,6 +96,8 @@ struct Metrics {
     options.width = 1;  // no feature is needed
     options.feature_names = {""};
     const Dataset judged = read_data(data_path, options, placement);
+    if (!columns.weight.empty() && !judged.has_weights)
+      throw InputError(data_path, "there is no column " + quote(columns.weight));
     const auto [data, scores] =
         scored_data(judged, parse_scores(text, scores_path, judged.rows), flags.options);
     std::vector<Metric> metrics = ranking_metrics(depth);

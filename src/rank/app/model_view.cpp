@@ -78,7 +78,11 @@ std::string metrics_card(const Json& result) {
   const Json baselines = result.value("baselines", Json::object());
   std::vector<std::vector<std::string>> rows{{"Scorer", "Data"}};
   std::vector<std::string> metrics;
-  for (const auto& metric : result.at("metrics").at("train").items()) metrics.push_back(metric.key());
+  for (const Json& of_part : result.at("metrics")) {
+    for (const auto& metric : of_part.items()) {
+      if (std::ranges::count(metrics, metric.key()) == 0) metrics.push_back(metric.key());
+    }
+  }
   rows[0].insert(rows[0].end(), metrics.begin(), metrics.end());
 
   const auto add_row = [&](std::string scorer, const std::string& split, const Json& values) {
@@ -105,6 +109,19 @@ std::string runs_card(const std::vector<Feature>& runs) {
   return html::card("Weights of the runs", bar_chart(bars));
 }
 
+std::string bias_card(const Json& result) {
+  if (!result.contains("position_bias")) return "";
+  Series bias{"bias", {}};
+  for (const Json& value : result.at("position_bias").at("by_position"))
+    bias.points.push_back({static_cast<double>(bias.points.size() + 1), value.get<double>()});
+  const bool is_given = result.at("position_bias").at("source") == "given";
+  return html::card("Position bias",
+                    line_chart({bias}, "position") +
+                        html::paragraph(fmt::format(
+                            "How likely a result is to be looked at, {}. Clicks are corrected for it.",
+                            is_given ? "as you gave it" : "as the log shows it")));
+}
+
 std::string model_card(const Json& result, const Model& model) {
   if (model.kind == ModelKind::kFormula) return formula_card(result, model.formula);
   const std::vector<Feature> features = features_of(model);
@@ -115,7 +132,8 @@ std::string model_card(const Json& result, const Model& model) {
 }  // namespace
 
 std::string model_cards(const Json& result, const Model& model) {
-  return metrics_card(result) + comparison_cards(result) + model_card(result, model);
+  return comparison_cards(result) + front_cards(result) + model_card(result, model) + bias_card(result) +
+         metrics_card(result);
 }
 
 }  // namespace Atoll::rank

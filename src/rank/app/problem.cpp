@@ -28,6 +28,7 @@ class ModelMode : public Mode {
                       .repeat_condition = ", and if that is a GPU on this model of it"};
     if (result.at("metrics").contains("test"))
       captions.unbiased = {"Test " + fitness, result.at("metrics").at("test").at(fitness).get<double>()};
+    captions.first_figures = gain_figures(result);
     return captions;
   }
 
@@ -44,7 +45,17 @@ class ModelMode : public Mode {
 class RankerMode : public ModelMode {
  public:
   Keys keys() override { return ranker_keys(settings_); }
-  void check(const Config& /*config*/) override { check_options(settings_.options); }
+  void check(const Config& /*config*/) override {
+    refuse_if(settings_.impressions_column && !settings_.position_column, "rank.impressions_column",
+              "it needs rank.position_column");
+    check_options(settings_.options);
+  }
+
+  std::vector<std::string> result_files() const override {
+    std::vector<std::string> names = ModelMode::result_files();
+    std::ranges::move(front_file_names(), std::back_inserter(names));
+    return names;
+  }
 
   // Curves had the fewest pieces until their number became a key.
   void migrate() override {
@@ -53,9 +64,8 @@ class RankerMode : public ModelMode {
   }
 
   Output run(const Config& config, Session& session, const std::filesystem::path& folder) override {
-    // The model records the columns' names, so that `atoll predict` reads other files the same way.
     const auto write_model = [&](Model model) {
-      model.columns = column_names(settings_);
+      model.columns = columns_to_record(settings_);
       write_file(folder / "model.json", format_model(model));
     };
     config.require("rank.train");
@@ -63,8 +73,14 @@ class RankerMode : public ModelMode {
     const RankResult result = train(data, settings_.options, session, write_model);
     if (!session.communicator().is_root()) return {};
     write_model(result.model);
-
-    return ranking_output(result, folder);
+    Output output = ranking_output(result, folder);
+    if (const auto& secondary = settings_.options.rank.secondary) {
+      write_front(result, columns_to_record(settings_), folder);
+      output.fields["front"] = front_fields(result, *secondary);
+      output.text += front_text(result, *secondary);
+      output.cards.reset();
+    }
+    return output;
   }
 };
 
@@ -125,7 +141,18 @@ class FusionMode : public ModelMode {
 Problem problem() {
   return {.name = "rank",
           .single = [] { return std::make_unique<RankerMode>(); },
-          .command = RunCommand{"rank", "Learn a ranking model", "TRAIN", "rank.train"},
+          .command =
+              RunCommand{
+                  .name = "rank",
+                  .help = "Learn a ranking model",
+                  .argument = "TRAIN",
+                  .key = "rank.train",
+                  .usual_keys =
+                      "  rank.test=FILE              queries that are only reported on\n"
+                      "  rank.model=additive         a curve for each feature, in place of a weight\n"
+                      "  rank.baseline=model.json    the model in use, to be tested against\n"
+                      "  rank.risk=5                 guards the queries that would get worse\n"
+                      "  rank.secondary=COLUMN       finds the front between relevance and, say, margin\n"},
           .add_other_commands = add_commands,
           .examples = "  atoll rank train.txt rank.test=test.txt       a ranking model\n"};
 }

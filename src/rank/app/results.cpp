@@ -103,6 +103,8 @@ Json ranking_fields(const RankResult& result) {
     fields["blend"] = {{"baseline", result.blend->baseline}, {"weight", result.blend->weight}};
   if (!result.fold_fitness.empty()) fields["folds"] = result.fold_fitness;
   fields["comparison"] = comparison_fields(result);
+  if (const auto& bias = result.position_bias)
+    fields["position_bias"] = {{"source", bias->source}, {"by_position", bias->by_position}};
   for (const auto& [name, value] : tuned_values(result.model))
     fields[result.model.kind == ModelKind::kFusion ? "weights" : "parameters"][name] = value;
   for (const ParameterEffect& effect : result.effects) fields["effects"].push_back(effect_fields(effect));
@@ -125,10 +127,7 @@ std::string ranking_table(const RankResult& result) {
 Output ranking_output(const RankResult& result, const std::filesystem::path& folder) {
   write_file(folder / "per-query.csv", per_query_table(result));
   std::string text = ranking_table(result);
-  // The gain over a seed, which the user never had, is left to result.json and the report.
-  const bool is_users_gain =
-      std::ranges::count(result.baselines, result.compared_with, &NamedBaseline::name) > 0;
-  if (is_users_gain || !result.fold_fitness.empty()) text += comparison_text(result);
+  text += comparison_text(result);
   for (const auto& [name, value] : tuned_values(result.model))
     text += fmt::format("{} = {:.6g}\n", replace_control_characters(name, '?'), value);
   const Json fields = ranking_fields(result);

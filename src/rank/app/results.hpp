@@ -24,4 +24,11 @@ std::string comparison_text(const RankResult& result);
 // per-query.csv
 std::string per_query_table(const RankResult& result);
 
+// Its parts for rank.secondary: front.csv and a model's file for each point, the `front` of result.json, and
+// a table.
+std::vector<std::string> front_file_names();
+void write_front(const RankResult& result, const ColumnNames& columns, const std::filesystem::path& folder);
+Json front_fields(const RankResult& result, const std::string& secondary);
+std::string front_text(const RankResult& result, const std::string& secondary);
+
 }  // namespace Atoll::rank

@@ -44,8 +44,10 @@ std::string suggestion_for_function(std::string_view name) {
   for (const Spelling& spelling : kSpellings) {
     if (spelling.precedence == Precedence::kFunction) names.emplace_back(spelling.lucene);
   }
-  return fmt::format("did you mean {}? There are {}. A column such as bm25(title) is written bm25_title_",
-                     quote(nearest(name, names)), fmt::join(names, ", "));
+  const std::optional<std::string> match = close_match(name, names);
+  return fmt::format("{} {}. A column such as bm25(title) is written bm25_title_",
+                     match ? "did you mean " + quote(*match) + "? There are" : "there are",
+                     fmt::join(names, ", "));
 }
 
 }  // namespace

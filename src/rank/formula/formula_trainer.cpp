@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "rank/aim.hpp"
 #include "rank/evaluation.hpp"
 #include "rank/formula/formula_scorer.hpp"
 #include "rank/formula/names.hpp"
@@ -124,6 +125,19 @@ class FormulaTrainer : public Trainer {
     return model;
   }
 
+  Model model_between(const Individual& from, const Individual& to, double share) const override {
+    std::vector<double> values = from_bytes<double>(from.genome);
+    const std::vector<double> others = from_bytes<double>(to.genome);
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      const Interval range = interval_of(options_.rank.parameters[index]);
+      values[index] = range.at_fraction(
+          std::lerp(range.fraction_of(values[index]), range.fraction_of(others[index]), share));
+    }
+    return model_from({from.cost, to_bytes(values)});
+  }
+
+  double offset() const override { return training_->offset(); }
+
   NamedModel reference() const override { return {"start", start_}; }
 
   double fold_dependence() const override { return 0.75; }
@@ -197,10 +211,10 @@ class FormulaTrainer : public Trainer {
     const std::vector<double> point = model.parameter_values();
     const double searched = fitness_with(point, {{0, point.front()}}).front();
     const Dataset& data = split_.selection_data();
-    const double exact = evaluate(data, predict(model, data, placement_.threads), {&split_.fitness, 1},
-                                  {split_.empty, Ties::kWorstFirst}, split_.labels)
-                             .front();
-    if (std::abs(searched - exact) <= kMaxPrecisionLoss) return;
+    const double exact = aim_value(data, predict(model, data, placement_.threads), split_.fitness,
+                                   {split_.empty, Ties::kWorstFirst}, split_.labels);
+    // A blend of two sums is rounded too coarsely to tell.
+    if (data.aim.rate > 0 || std::abs(searched - exact) <= kMaxPrecisionLoss * (1 + data.aim.risk)) return;
     split_.observer.warn(fmt::format(
         "the search works in single precision, where this model's {} is {:.4f} and not {:.4f}, so it may be "
         "poorly tuned; a term that is 10,000 times another hides it, so scale large constants down",
@@ -222,7 +236,7 @@ class FormulaTrainer : public Trainer {
         .make_scorer()(points.data(), static_cast<int>(costs.size()), costs.data());
     std::vector<double> fitness(costs.size());
     std::ranges::transform(costs, fitness.begin(), [&](Cost cost) {
-      return cost < kInvalidCost ? static_cast<double>(cost) * data.unit() : std::nan("");
+      return cost < kInvalidCost ? static_cast<double>(cost) * data.unit() + data.offset() : std::nan("");
     });
     return fitness;
   }

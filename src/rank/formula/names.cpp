@@ -66,7 +66,7 @@ Node Names::resolve(std::string_view name) const {
   std::vector<std::string> known;
   for (const auto& entry : nodes_) known.push_back(entry.first);
   throw InputError(fmt::format("{} is neither a feature nor a parameter{}", quote(name),
-                               known.empty() ? "" : "; did you mean " + quote(nearest(name, known)) + "?"));
+                               did_you_mean(close_match(name, known))));
 }
 
 }  // namespace Atoll::rank

@@ -1,4 +1,4 @@
-// Reads a formula in the syntax of Lucene's expressions; docs/formulas.md describes it.
+// Reads a formula in the syntax of Lucene's expressions; docs/reference/formulas.md describes it.
 #pragma once
 
 #include <cstddef>

@@ -26,6 +26,9 @@ std::vector<std::string> export_formats();
 
 // These throw InputError for a model that the format cannot hold.
 std::string export_model(const Model& model, const std::string& format, const ExportOptions& options);
+// The user's own query, with each {{NAME}} filled in: a formula's parameter, a linear model's weight of a
+// feature, or a fusion's of a run. Other names stay, since they may be the engine's own.
+std::string fill_template(const Model& model, std::string_view text, const ExportOptions& options);
 std::string to_ranklib(const Model& model, const ExportOptions& options);
 std::string to_elasticsearch(const Model& model, const ExportOptions& options);
 std::string to_opensearch(const Model& model, const ExportOptions& options);

@@ -1,4 +1,4 @@
-// model.json, as docs/ranking-files.md describes it.
+// model.json, as docs/reference/ranking-files.md describes it.
 #include "rank/io/model_file.hpp"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-// A model as model.json. docs/ranking-files.md gives the format. Reading throws InputError.
+// A model as model.json. docs/reference/ranking-files.md gives the format. Reading throws InputError.
 #pragma once
 
 #include <filesystem>

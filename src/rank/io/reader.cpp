@@ -34,6 +34,8 @@ struct Block {
   std::vector<float> labels;
   std::vector<Query> runs;  // of rows that name one query
   std::vector<std::string> names;
+  std::vector<double> weights;  // these two are empty without their columns
+  std::vector<Exposure> exposures;
   bool uses_id_zero = false;
 
   std::int64_t lines = 0;
@@ -57,7 +59,7 @@ class Reader {
     } else if (options.is_training() && !options.columns.empty()) {
       throw InputError(path_,
                        "columns are named in the config, but this file has no header and no columns; remove "
-                       "rank.label_column, rank.query_column and rank.ignore_columns");
+                       "rank.ignore_columns and the keys that end in _column");
     }
   }
 
@@ -148,17 +150,22 @@ class Reader {
   void parse(std::string_view chunk, RowParser& parser, Draft& draft, Block& block) const {
     draft.entries.clear();
     draft.ends.clear();
+    const bool has_weights = has(TableLayout::kWeight);
+    const bool is_log = has(TableLayout::kPosition);
     Lines lines(chunk);
     ParsedRow row;
     while (const std::optional<std::string_view> line = lines.next()) {
       block.lines = lines.number();
       if (!parser.parse(*line, row, draft.entries)) continue;
       if (block.runs.empty() || block.runs.back().name != row.query) {
-        block.runs.push_back({std::string(row.query), block.rows()});
+        block.runs.push_back(
+            {.name = std::string(row.query), .begin = block.rows(), .text = std::string(row.query_text)});
       }
       if (row.query.empty() && block.first_without_query == 0) block.first_without_query = block.lines;
       if (row.ragged && block.first_ragged == 0) block.first_ragged = block.lines;
       if (options_.keep_document_names) block.names.emplace_back(row.name);
+      if (has_weights) block.weights.push_back(row.weight);
+      if (is_log) block.exposures.push_back(row.exposure);
       block.last_row_line = block.lines;
       block.labels.push_back(row.label);
       block.runs.back().end = block.rows();
@@ -194,6 +201,7 @@ class Reader {
                     rows_, width() - 1, bytes >> 20, options_.memory >> 20));
   }
 
+  bool has(int role) const { return table_ && table_->has(role); }
   bool has_header() const { return table_ && !table_->header.empty(); }
   int width() const { return options_.is_training() ? highest_id_ + 1 : options_.width; }
 
@@ -270,8 +278,10 @@ class Reader {
     for (Block& block : blocks_) {
       if (block.uses_id_zero) data.first_id = 0;
       for (Query& run : block.runs) {
-        runs.push_back({options_.checks.enabled ? normalised(run.name) : std::move(run.name),
-                        data.size() + run.begin, data.size() + run.end});
+        runs.push_back({.name = options_.checks.enabled ? normalised(run.name) : std::move(run.name),
+                        .begin = data.size() + run.begin,
+                        .end = data.size() + run.end,
+                        .text = std::move(run.text)});
       }
       for (const float label : block.labels) data.documents.push_back({.label = label, .row = data.size()});
       std::ranges::move(block.names, std::back_inserter(*data.document_names));
@@ -279,12 +289,32 @@ class Reader {
     }
     store_features(std::move(features), data);
     group(data, runs);
+    annotate(data, runs);
     if (options_.need_queries) {
       std::vector<std::string_view> names(data.queries.size());
       std::ranges::transform(data.queries, names.begin(), &Query::name);
       check_query_names(names, path_, options_.checks);
     }
     return data;
+  }
+
+  void annotate(Dataset& data, const std::vector<Query>& runs) const {
+    const auto joined = [&]<class Item>(std::vector<Item> Block::*items) {
+      std::vector<Item> all;
+      for (const Block& block : blocks_) std::ranges::copy(block.*items, std::back_inserter(all));
+      return all;
+    };
+    if (has(TableLayout::kWeight)) set_weights(data, joined(&Block::weights));
+    if (has(TableLayout::kPosition)) {
+      if (!options_.columns.impressions.empty() && !has(TableLayout::kImpressions))
+        throw InputError(path_, "it has positions, but no column " + quote(options_.columns.impressions));
+      set_exposures(data, joined(&Block::exposures));
+    }
+    data.names_are_ids = !has(TableLayout::kTitle);
+    if (!has(TableLayout::kQueryText)) return;
+    for (Query& query : data.queries)
+      query.text =
+          std::prev(std::ranges::upper_bound(runs, data.documents[query.begin].row, {}, &Query::begin))->text;
   }
 
   void group(Dataset& data, const std::vector<Query>& runs) const {

@@ -27,6 +27,9 @@ struct ParsedRow {
   std::string_view query;  // empty if the line names none
   std::string_view name;
   bool ragged = false;  // has another number of cells than the first
+  std::string_view query_text = {};
+  double weight = 1;
+  Exposure exposure = {};
 };
 
 class RowParser {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -17,8 +18,25 @@ namespace {
 // As keys, the likeliest first.
 constexpr std::string_view kLabelNames =
     "LABEL RELEVANCE RELEVANCELABEL GRADE REL JUDGMENT JUDGEMENT TARGET RATING Y";
+constexpr std::string_view kClickNames = "CLICKS CLICK CLICKED";
 constexpr std::string_view kQueryNames = "QID QUERYID QUERY GROUPID GROUP SEARCHID TOPIC";
 constexpr std::string_view kDocumentNames = "DOCID DOCUMENTID DOCNO DOC DOCUMENT ID";
+
+constexpr std::string_view kQueryTextNames = "QUERYTEXT QUERYSTRING QUERY";
+// In a report, an ignored column of these names stands in for the document's id.
+constexpr std::string_view kTitleNames = "TITLE NAME PRODUCTNAME PRODUCTTITLE DOCTITLE URL";
+
+struct NamedRole {
+  const std::string& name;
+  int role;
+  const char* key;
+};
+
+std::array<NamedRole, 3> further_roles(const ColumnNames& columns) {
+  return {{{columns.weight, TableLayout::kWeight, "rank.weight_column"},
+           {columns.position, TableLayout::kPosition, "rank.position_column"},
+           {columns.impressions, TableLayout::kImpressions, "rank.impressions_column"}}};
+}
 
 constexpr int kFeature = 0;  // the role of a feature that has no id yet
 
@@ -41,7 +59,8 @@ class Header {
     const auto is_feature = [&](const std::string& key) {
       return !key.empty() && training_keys_.contains(key);
     };
-    return named(options_.columns.label, kLabelNames).has_value() +
+    return (named(options_.columns.label, kLabelNames) ||
+            (!options_.columns.position.empty() && named(options_.columns.position, ""))) +
            named(options_.columns.query, kQueryNames).has_value() + std::ranges::any_of(keys_, is_feature);
   }
 
@@ -50,8 +69,19 @@ class Header {
     const ColumnNames& chosen = options_.columns;
     layout.roles.assign(names_.size(), kFeature);
     ignore_columns(layout.roles);
-    if (const auto name = named("", kDocumentNames)) layout.roles[*name] = TableLayout::kName;
-    if (const auto label = find(chosen.label, kLabelNames, options_.need_labels, "rank.label_column")) {
+    if (const auto name = named("", kDocumentNames)) {
+      layout.roles[*name] = TableLayout::kName;
+    } else if (const auto title = named("", kTitleNames);
+               title && layout.roles[*title] == TableLayout::kIgnored) {
+      layout.roles[*title] = TableLayout::kTitle;
+    }
+    if (const auto text = named("", kQueryTextNames)) layout.roles[*text] = TableLayout::kQueryText;
+    // Files that go with the training data may lack these.
+    for (const auto& [name, role, key] : further_roles(chosen)) {
+      if (name.empty()) continue;
+      if (const auto column = find(name, "", options_.is_training(), key)) layout.roles[*column] = role;
+    }
+    if (const auto label = find_label(layout.has(TableLayout::kPosition))) {
       layout.roles[*label] = TableLayout::kLabel;
       layout.label_name = names_[*label];
     }
@@ -62,6 +92,16 @@ class Header {
   }
 
  private:
+  // A click log may go with judgments, whose labels have a usual name.
+  std::optional<std::size_t> find_label(bool is_log) const {
+    const std::string& chosen = options_.columns.label;
+    if (is_log && chosen.empty()) {
+      if (const auto clicks = named("", kClickNames)) return clicks;
+    }
+    const bool goes_with_log = !is_log && !options_.columns.position.empty() && !named(chosen, kLabelNames);
+    return find(goes_with_log ? "" : chosen, kLabelNames, options_.need_labels, "rank.label_column");
+  }
+
   // A training feature called "rating" is not the label just because this file has none.
   bool is_training_feature(std::size_t column) const {
     return static_cast<std::size_t>(std::ranges::count(keys_, keys_[column])) <=
@@ -107,9 +147,8 @@ class Header {
       if (std::ranges::count(keys_, heading_key(name)) > 0) continue;
       const std::optional<std::size_t> column = column_numbered(name, keys_.size());
       if (!column) {  // a misspelt name would let a column that gives the labels away into the model
-        throw BadLine(
-            fmt::format("the header has no column {}; the nearest is {}. Correct rank.ignore_columns",
-                        quote(name), quote(nearest(name, names_))));
+        throw BadLine("the header has no column " + quote(name) + " for rank.ignore_columns" +
+                      did_you_mean(close_match(name, names_)));
       }
       roles[*column] = TableLayout::kIgnored;
     }
@@ -163,6 +202,7 @@ std::vector<int> roles_by_position(std::size_t width, bool grouped, const ReadOp
   };
   assign(options.columns.label, TableLayout::kLabel);
   assign(options.columns.query, TableLayout::kQuery);
+  for (const NamedRole& further : further_roles(options.columns)) assign(further.name, further.role);
   // Beside a header, numbers meant the training file's columns, whose features are matched in order here.
   if (options.feature_names.size() <= 1) {
     for (const std::string& number : options.columns.ignored) assign(number, TableLayout::kIgnored);
@@ -214,7 +254,7 @@ TableLayout find_layout(const Table& table, bool grouped, const ReadOptions& opt
                fmt::format("there are more than the limit of {} features; remove some", kHighestFeatureId));
   for (const Row& row : table.body()) {
     for (std::size_t column = 0; column < layout.roles.size(); ++column) {
-      if (layout.roles[column] > 0) layout.numbers.observe(row[column], column);
+      if (TableLayout::holds_number(layout.roles[column])) layout.numbers.observe(row[column], column);
     }
   }
   return layout;

@@ -2,6 +2,7 @@
 // `label qid f1 ... fN`.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,11 @@ struct TableLayout {
   static constexpr int kQuery = -2;
   static constexpr int kName = -3;
   static constexpr int kIgnored = -4;
+  static constexpr int kQueryText = -5;
+  static constexpr int kTitle = -6;
+  static constexpr int kWeight = -7;
+  static constexpr int kPosition = -8;
+  static constexpr int kImpressions = -9;
 
   char separator = ' ';
   NumberFormat numbers;  // with a group for each column
@@ -24,6 +30,9 @@ struct TableLayout {
   std::vector<std::string> header;         // as the file spells it; empty if there is none
   std::vector<std::string> feature_names;  // by id; empty for a training feature that is not here
   std::string label_name;
+
+  bool has(int role) const { return std::ranges::count(roles, role) > 0; }
+  static bool holds_number(int role) { return role > 0 || role <= kWeight; }
 };
 
 // How many of these a row names: a label, a query, and any of the training features.

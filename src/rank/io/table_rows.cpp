@@ -13,6 +13,7 @@ TableParser::TableParser(const TableLayout& layout, const ReadOptions& options)
       options_(options),
       points_are_decimal_(layout.numbers.points_are_decimal()),
       last_id_(std::max(std::ranges::max(layout.roles), 0)),
+      is_log_(layout.has(TableLayout::kPosition)),
       has_blanks_(layout.roles.size()) {}
 
 bool TableParser::parse(std::string_view line, ParsedRow& row, std::vector<FeatureValue>& entries) {
@@ -48,13 +49,23 @@ void TableParser::read_cells(ParsedRow& row, std::vector<FeatureValue>& entries)
     const int role = column < columns ? layout_.roles[column] : role_of_extra_cell(column);
     if (role >= 0) {
       entries.push_back({role, read_feature(column, role)});
+    } else if (role == TableLayout::kLabel && is_log_) {
+      row.exposure.clicks = static_cast<float>(read_amount(column, "the number of clicks"));
     } else if (role == TableLayout::kLabel && options_.need_labels) {
       row.label = to_label(cell, read_number(column));
     } else if (role == TableLayout::kQuery) {
       row.query = cell.starts_with("qid:") ? cell.substr(4) : cell;
       if (row.query.empty()) throw BadLine("the query's cell is empty; give every row its query");
-    } else if (role == TableLayout::kName) {
+    } else if (role == TableLayout::kName || role == TableLayout::kTitle) {
       row.name = cell;
+    } else if (role == TableLayout::kQueryText) {
+      row.query_text = cell;
+    } else if (role == TableLayout::kWeight) {
+      row.weight = read_amount(column, "the weight");
+    } else if (role == TableLayout::kPosition) {
+      row.exposure.position = static_cast<float>(read_amount(column, "the position"));
+    } else if (role == TableLayout::kImpressions) {
+      row.exposure.impressions = static_cast<float>(read_amount(column, "the number of impressions"));
     }
   }
 }
@@ -80,6 +91,13 @@ double TableParser::read_feature(std::size_t column, int id) {
   if (layout_.header.empty()) return to_value(cell, number, fmt::format("feature {}", id));
   return to_value(cell, number, "column " + quote(layout_.feature_names[id]),
                   ", or list the column in rank.ignore_columns");
+}
+
+// Unlike a feature's, its blank is no 0.
+double TableParser::read_amount(std::size_t column, const char* what) const {
+  const std::optional<double> number = read_number(column);
+  if (number && *number >= 0 && fits_float(*number)) return *number;
+  throw BadLine(fmt::format("{} is {}; give a number from 0", what, quote(row_[column])));
 }
 
 // A feature that is read at one scale throughout ranks alike, so a likely decimal mark will do. But rows yet

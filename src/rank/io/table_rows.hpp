@@ -23,12 +23,14 @@ class TableParser : public RowParser {
   void read_cells(ParsedRow& row, std::vector<FeatureValue>& entries);
   int role_of_extra_cell(std::size_t column) const;
   double read_feature(std::size_t column, int id);
+  double read_amount(std::size_t column, const char* what) const;
   std::optional<double> read_number(std::size_t column) const;
 
   const TableLayout& layout_;
   const ReadOptions& options_;
   bool points_are_decimal_;
   int last_id_;
+  bool is_log_;
   std::optional<RowReader> reader_;  // of the current line
   Row row_;
   std::vector<bool> has_blanks_;

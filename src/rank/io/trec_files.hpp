@@ -1,4 +1,4 @@
-// TREC runs and qrels as text. docs/fusion.md gives the formats.
+// TREC runs and qrels as text. docs/reference/fusion.md gives the formats.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// The rows of a run or of qrels, whatever their layout. docs/fusion.md gives those.
+// The rows of a run or of qrels, whatever their layout. docs/reference/fusion.md gives those.
 #pragma once
 
 #include <cstdint>

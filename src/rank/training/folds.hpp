@@ -1,5 +1,5 @@
-// The main search and those of a cross-validation's folds as one search, so that they share a run's stops,
-// migrations and checkpoints.
+// The main search and those of a cross-validation's folds, or of a front, as one search, so that they share a
+// run's stops, migrations and checkpoints.
 #pragma once
 
 #include <memory>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rank/aim.hpp"
 #include "rank/training/best_feature.hpp"
 
 namespace Atoll::rank {
@@ -108,26 +109,31 @@ SelectedModel ModelSelector::select(std::span<const float> genome) const {
   const bool ranks = fitness_.ranks();
   const Baseline& best = *std::ranges::max_element(baselines_, {}, &Baseline::value);
   Model model = finish(basis.to_model(genome), ranks);
-  if (const double value = value_of(model); value >= best.value) {
-    return {std::move(model), value};
-  }
+  if (const double value = value_of(model); value >= best.value)
+    return {.model = std::move(model), .value = value, .genome = {genome.begin(), genome.end()}};
 
-  const Eigen::VectorXf from = to_vector(genome, ranks);
-  const Eigen::VectorXf to = to_vector(best.genome, ranks);
   for (int step = 1; step < kBlendSteps; ++step) {
     const float weight = static_cast<float>(step) / kBlendSteps;
-    Eigen::VectorXf blend = from + weight * (to - from);
-    constraints_.project(std::span(blend.data(), blend.size()));
-    model = finish(basis.to_model(std::span(blend.data(), blend.size())), ranks);
-    if (ranks && model.terms.empty()) continue;  // opposite weights have cancelled
-    if (const double value = value_of(model); value >= best.value)
-      return {std::move(model), value, best.kind, weight};
+    SelectedModel blend = between(genome, best.genome, weight);
+    if (ranks && blend.model.terms.empty()) continue;  // opposite weights have cancelled
+    if (const double value = value_of(blend.model); value >= best.value)
+      return {std::move(blend.model), value, best.kind, weight, std::move(blend.genome)};
   }
 
   model = finish(best.model, ranks);
   // Calibration adds a bias, which can round scores of very different magnitudes into ties.
   if (value_of(model) != best.value) model = finish(best.model, false);
-  return {std::move(model), best.value, best.kind, 1};
+  return {std::move(model), best.value, best.kind, 1, best.genome};
+}
+
+SelectedModel ModelSelector::between(std::span<const float> from, std::span<const float> to,
+                                     float share) const {
+  const bool ranks = fitness_.ranks();
+  const Eigen::VectorXf start = to_vector(from, ranks);
+  const Eigen::VectorXf blend = start + share * (to_vector(to, ranks) - start);
+  std::vector<float> genome(blend.begin(), blend.end());
+  constraints_.project(genome);
+  return {.model = finish(training_.basis().to_model(genome), ranks), .genome = genome};
 }
 
 Model ModelSelector::finish(Model model, bool calibrate) const {
@@ -141,7 +147,7 @@ Model ModelSelector::finish(Model model, bool calibrate) const {
 
 double ModelSelector::value_of(const Model& model) const {
   const std::vector<double> scores = predict(model, selection_data_, threads_);
-  return evaluate(selection_data_, scores, {&fitness_, 1}, {empty_}, labels_).front();
+  return aim_value(selection_data_, scores, fitness_, {empty_}, labels_);
 }
 
 void describe_training(const Dataset& data, const Metric& fitness, Model& model) {

@@ -14,7 +14,7 @@ namespace Atoll::rank {
 
 enum class BaselineKind { kRidgeSeed, kBestFeature, kMajorityLabel, kUsersModel, kLambdaRankSeed };
 
-// Values are the fitness on the selection data, in double precision and as the mean over the orders of ties.
+// Values are the aim's on the selection data, in double precision and as the mean over the orders of ties.
 struct Baseline {
   BaselineKind kind{};
   Model model;
@@ -29,6 +29,7 @@ struct SelectedModel {
   // weight 1 the model is the baseline, which for a feature is linear even in an additive run.
   std::optional<BaselineKind> baseline = {};
   double baseline_weight = 0;
+  std::vector<float> genome = {};
 };
 
 class ModelSelector {
@@ -48,6 +49,9 @@ class ModelSelector {
   // The genome's model if it reaches every baseline; else its nearest blend with the best baseline that
   // does. The model records its training data, and scores on the scale of the labels.
   SelectedModel select(std::span<const float> genome) const;
+
+  // A blend within the constraints, without its value.
+  SelectedModel between(std::span<const float> from, std::span<const float> to, float share) const;
 
  private:
   void add_baseline(BaselineKind kind, Model model, std::vector<float> genome);

@@ -4,8 +4,11 @@
 
 #include <numeric>
 
+#include "engine/checks.hpp"
 #include "rank/alignment.hpp"
+#include "rank/clicks/click_labels.hpp"
 #include "rank/data_checks.hpp"
+#include "rank/feature_finder.hpp"
 #include "rank/fine_features.hpp"
 #include "rank/formula/parser.hpp"
 #include "rank/metrics.hpp"
@@ -21,6 +24,16 @@ void check_shape(const char* name, const Dataset& part, const Dataset& train) {
 }
 
 bool ranks(const RankOptions& options) { return parse_metric(options.fitness).value_or(Metric()).ranks(); }
+
+// Without its risk, which needs references.
+Aim aim_of(const Dataset& train, const RankOptions& options) {
+  if (!options.secondary) return {};
+  const bool is_lowered = options.secondary->starts_with('-');
+  return {.secondary =
+              FeatureFinder(train).id_of("rank.secondary", options.secondary->substr(is_lowered ? 1 : 0)),
+          .direction = is_lowered ? -1.0 : 1.0,
+          .rate = options.secondary_rate.value_or(0)};
+}
 
 }  // namespace
 
@@ -40,10 +53,15 @@ std::vector<int> needed_features(const Dataset& train, const RankOptions& option
   model.width = train.width;
   model.feature_names = train.feature_names;
   for (const Parameter& parameter : options.parameters) model.parameters.push_back({parameter.name});
-  return blaming("rank.formula", [&] { return parse_formula(model).used(Node::Kind::kFeature); });
+  std::vector<int> ids =
+      blaming("rank.formula", [&] { return parse_formula(model).used(Node::Kind::kFeature); });
+  const int secondary = aim_of(train, options).secondary;
+  if (secondary >= 0 && !std::ranges::binary_search(ids, secondary))
+    ids.insert(std::ranges::lower_bound(ids, secondary), secondary);
+  return ids;
 }
 
-Prepared prepare(RankingData data, Options& options, int threads) {
+Prepared prepare(RankingData data, Options& options, int threads, Observer& observer) {
   const DataChecks checks = options.data_checks();
   std::vector<Dataset*> parts{&data.train};
   check_shape("training", data.train, data.train);
@@ -63,15 +81,20 @@ Prepared prepare(RankingData data, Options& options, int threads) {
     if (!checks.enabled) part->offsets = nullptr;
   }
   const Gain gain = resolve(options.rank.gain, data.train.gain);
+  refuse_if(!ranks(options.rank) && data.train.has_weights, "rank.fitness",
+            "accuracy counts rows, and takes no weights of queries");
+  std::optional<PositionBias> bias = label_by_clicks(parts, options.rank, observer);
+  const Aim aim = aim_of(data.train, options.rank);
 
   std::vector<int> fine_features = find_fine_features(data.train);
   const bool needs_bases = !fine_features.empty() && has_query_bases(data.train, options.rank);
   for (Dataset* const part : parts) {
     part->gain = gain;
+    part->aim = aim;
     if (checks.enabled) *part = in_canonical_order(*part, threads);
     if (needs_bases && !part->is_sparse()) *part = with_query_bases(*part, fine_features);
   }
-  return {std::move(data), std::move(fine_features)};
+  return {std::move(data), std::move(fine_features), std::move(bias)};
 }
 
 }  // namespace Atoll::rank

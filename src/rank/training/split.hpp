@@ -18,6 +18,12 @@ struct Split {
   Observer& observer;
   std::vector<int> fine_features = {};  // as Prepared has them
 
+  template <class Visit>
+  void for_each_searched_part(const Visit& visit) {
+    visit(data.train);
+    if (data.valid) visit(*data.valid);
+  }
+
   Convention convention() const { return {empty, ties}; }
   const Dataset& selection_data() const { return validates ? *data.valid : data.train; }
 };

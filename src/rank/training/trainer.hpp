@@ -30,6 +30,15 @@ class Trainer {
   virtual bool is_usable(const Individual& /*best*/) const { return true; }
   virtual Model model_from(const Individual& best) const = 0;
 
+  // A model this share of the way from one's to the other's. Both are of trainers on the same queries.
+  virtual Model model_between(const Individual& from, const Individual& /*to*/, double /*share*/) const {
+    return model_from(from);
+  }
+  // The genome of model_from(), which may not be the search's own.
+  virtual Individual as_chosen(const Individual& best) const { return best; }
+  // What the aim's value has beyond the search's cost.
+  virtual double offset() const { return 0; }
+
   // What the model is tested against if the user has given no baseline.
   virtual NamedModel reference() const = 0;
   // Each fold's queries train the other folds' models, so the folds' gains go together. This is the share by

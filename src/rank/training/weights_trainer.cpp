@@ -4,10 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <map>
 
 #include "rank/evaluation.hpp"
-#include "rank/formula/names.hpp"
+#include "rank/feature_finder.hpp"
 #include "rank/scoring/gpu_scorer.hpp"
 #include "rank/training/lambda_rank.hpp"
 #include "rank/training/model_selection.hpp"
@@ -48,25 +47,14 @@ int resolve_pieces(const Dataset& train, RankOptions& options) {
   return resolve(options.pieces, std::clamp(supported, kFewestPieces, kMaxAutomaticPieces));
 }
 
-// By feature id, as Constraints takes them. A feature may be given by its heading, its name in a formula or
-// its id.
+// By feature id, as Constraints takes them.
 std::vector<int> directions_of(const Dataset& train, const RankOptions& options) {
   std::vector<int> directions(train.width);
   if (options.increasing.empty() && options.decreasing.empty()) return directions;
-  std::vector<std::string> names;
-  std::map<std::string, int> ids;
-  for (int id = train.first_id; id < train.width; ++id) {
-    const std::string variable = variable_of(id, train.feature_names);
-    names.push_back(train.feature_names.empty() ? variable : train.feature_names[id]);
-    ids.insert({{std::to_string(id), id}, {variable, id}});
-    ids[names.back()] = id;
-  }
+  const FeatureFinder features(train);
   const auto mark = [&](const char* option, const std::vector<std::string>& listed, int direction) {
     for (const std::string& name : listed) {
-      if (!ids.contains(name))
-        throw OptionError(option, fmt::format("there is no feature {}; did you mean {}?", quote(name),
-                                              quote(nearest(name, names))));
-      if (std::exchange(directions[ids[name]], direction) == -direction)
+      if (std::exchange(directions[features.id_of(option, name)], direction) == -direction)
         throw OptionError(option, quote(name) + " is in rank.increasing too; remove it from one of them");
     }
   };
@@ -127,6 +115,19 @@ class WeightsTrainer : public Trainer {
   }
 
   Model model_from(const Individual& best) const override { return select(best).model; }
+
+  Individual as_chosen(const Individual& best) const override {
+    return {best.cost, to_bytes(select(best).genome)};
+  }
+
+  Model model_between(const Individual& from, const Individual& to, double share) const override {
+    return with_held_out_rows(
+        selector_
+            .between(from_bytes<float>(from.genome), from_bytes<float>(to.genome), static_cast<float>(share))
+            .model);
+  }
+
+  double offset() const override { return training_.offset(); }
 
   NamedModel reference() const override {
     const Baseline& first = selector_.baselines().front();
@@ -231,12 +232,16 @@ class WeightsTrainer : public Trainer {
     if (selected_genome_ == best.genome) return selected_;
     selected_genome_ = best.genome;
     selected_ = selector_.select(from_bytes<float>(best.genome));
-    if (split_.held_out) {  // those rows came as training data too
-      Model& model = selected_.model;
-      const Dataset& valid = *split_.data.valid;
-      model.lowest_score = std::min(model.lowest_score, min_score(predict(model, valid, threads()), valid));
-    }
+    selected_.model = with_held_out_rows(std::move(selected_.model));
     return selected_;
+  }
+
+  // Those rows came as training data too.
+  Model with_held_out_rows(Model model) const {
+    if (!split_.held_out) return model;
+    const Dataset& valid = *split_.data.valid;
+    model.lowest_score = std::min(model.lowest_score, min_score(predict(model, valid, threads()), valid));
+    return model;
   }
 
   void add_blend(const BaselineField& baseline, double weight, RankResult& result) const {

@@ -30,7 +30,8 @@ std::optional<int> city_named_by(const char* key, const std::optional<std::strin
   const std::int64_t number = parse_integer(wanted).value_or(0);
   if (1 <= number && number <= instance.size) return static_cast<int>(number - 1);
   std::string complaint = fmt::format("there is no such city; give a number from 1 to {}", instance.size);
-  if (!names.empty()) complaint += ", or a name such as " + quote(nearest(wanted, names));
+  if (!names.empty())
+    complaint += ", or a name such as " + quote(close_match(wanted, names).value_or(names.front()));
   throw OptionError(key, complaint);
 }
 

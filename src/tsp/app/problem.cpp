@@ -163,7 +163,15 @@ Problem problem() {
       .single = [] { return std::make_unique<TourMode>(); },
       .batch = [] { return std::make_unique<TourBatchMode>(); },
       .command =
-          RunCommand{"tsp", "Find the shortest tour of a TSPLIB, CSV or matrix file", "FILE", "tsp.file"},
+          RunCommand{.name = "tsp",
+                     .help = "Find the shortest tour of a TSPLIB, CSV or matrix file",
+                     .argument = "FILE",
+                     .key = "tsp.file",
+                     .usual_keys =
+                         "  tsp.route=open              does not return to its start\n"
+                         "  tsp.start=NAME              the first stop; tsp.end is the last\n"
+                         "  tsp.format=latlon           the coordinates are degrees\n"
+                         "  tsp.bound=true              also says how far above the optimum it can be\n"},
       .add_other_commands = add_commands,
       .examples = R"(  atoll tsp cities.csv                          the shortest tour through a file's points
   atoll tsp usa13509.tsp stop.seconds=10        the best that ten seconds allow

@@ -36,7 +36,7 @@ Task make_task(Instance instance, Options options, const Placement& placement);
 struct TourSolution : BatchTour {
   std::int64_t evaluations = 0;
 
-  // As a Solution's content, whose format docs/checkpoints.md gives.
+  // As a Solution's content, whose format docs/reference/checkpoints.md gives.
   Bytes encode() const;
   static TourSolution decode(ByteView content);
 };

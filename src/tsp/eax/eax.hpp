@@ -1,5 +1,5 @@
-// Edge assembly crossover (EAX) on islands; docs/eax.md is a guide to the code. Each worker of an island
-// holds a replica of the population and breeds some of the pairs. Only edits pass between them.
+// Edge assembly crossover (EAX) on islands; docs/internals/eax.md is a guide to the code. Each worker of an
+// island holds a replica of the population and breeds some of the pairs. Only edits pass between them.
 #pragma once
 
 #include <deque>

@@ -1,4 +1,4 @@
-// A pass over the tour, and its text in tsp.passes, which docs/regions.md gives.
+// A pass over the tour, and its text in tsp.passes, which docs/reference/regions.md gives.
 #pragma once
 
 #include <string>

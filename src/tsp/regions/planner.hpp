@@ -1,5 +1,5 @@
 // Chooses each pass from the time that is left and the speed that earlier passes have shown. Without a budget
-// its choices depend on the tour alone. docs/regions.md gives the rules and their reasons.
+// its choices depend on the tour alone. docs/reference/regions.md gives the rules and their reasons.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,5 @@
-// Improves one tour in passes, as a search; docs/regions.md is a guide. Generation 0 is the first tour, and
-// each pass is a generation. Every rank holds the whole state.
+// Improves one tour in passes, as a search; docs/internals/regions.md is a guide. Generation 0 is the first
+// tour, and each pass is a generation. Every rank holds the whole state.
 #pragma once
 
 #include <functional>

@@ -133,8 +133,16 @@ Problem problem() {
       .single = [] { return std::make_unique<RoutingMode>(); },
       .batch = [] { return std::make_unique<RoutingBatchMode>(); },
       .recognises_batch = holds_fleets,
-      .command = RunCommand{"vrp", "Plan a fleet's routes from a table of stops, VROOM's JSON or VRPLIB",
-                            "FILE", "vrp.file"},
+      .command =
+          RunCommand{.name = "vrp",
+                     .help = "Plan a fleet's routes from a table of stops, VROOM's JSON or VRPLIB",
+                     .argument = "FILE",
+                     .key = "vrp.file",
+                     .usual_keys =
+                         "  vrp.vehicles=vans.csv       a table of them, or their number\n"
+                         "  vrp.capacity=800            what each carries\n"
+                         "  vrp.matrix=FILE             the travel times; or vrp.speed, for estimates\n"
+                         "  vrp.objective=balance       shares the work evenly\n"},
       .add_other_commands =
           [](CommandLine& line) {
             add_cost_command(line);

@@ -20,7 +20,7 @@ struct BatchSolution {
   bool is_feasible = true;
   std::int64_t moves = 0;
 
-  // As a Solution's content, whose format docs/checkpoints.md gives.
+  // As a Solution's content, whose format docs/reference/checkpoints.md gives.
   Bytes encode() const;
   static BatchSolution decode(ByteView content);
 };

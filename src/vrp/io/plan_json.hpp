@@ -1,5 +1,5 @@
-// plan.json: VROOM's output, with a reason for each stop that is left out. docs/day-files.md gives what other
-// inputs add.
+// plan.json: VROOM's output, with a reason for each stop that is left out. docs/reference/day-files.md gives
+// what other inputs add.
 #pragma once
 
 #include "io/json.hpp"

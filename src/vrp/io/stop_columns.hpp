@@ -1,4 +1,4 @@
-// What the columns of a table of stops mean. docs/day-files.md lists the headings.
+// What the columns of a table of stops mean. docs/reference/day-files.md lists the headings.
 #pragma once
 
 #include "vrp/io/sheet.hpp"

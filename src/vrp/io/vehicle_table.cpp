@@ -196,7 +196,8 @@ class VehicleReader {
     } else if (heading.has(kLimits) || heading.has({"SHIFT", "HOURS"}) ||
                sheet_.any_cell(column, shows_clock)) {
       sheet_.fail_heading(
-          column, "seems to be a limit, but is none that Atoll knows; see docs/day-files.md, or remove it");
+          column,
+          "seems to be a limit, but is none that Atoll knows; see docs/reference/day-files.md, or remove it");
     } else if (heading.has(kNames) &&
                (heading.has({"NAME"}) || !sheet_.is_column_of(column, is_worded_flag)) &&
                (!name_ || (heading.has({"NAME"}) && !Heading(sheet_.heading(*name_)).has({"NAME"})))) {
@@ -213,7 +214,7 @@ class VehicleReader {
         !heading.has({"PHONE", "MOBILE", "YEAR", "PLATE"})) {
       checks_.refuse("vehicle-column", sheet_.table().origin_of(sheet_.table().header()),
                      fmt::format("column {} holds numbers, which the plan would not use; give it a heading "
-                                 "from docs/day-files.md",
+                                 "from docs/reference/day-files.md",
                                  quote(sheet_.heading(column))));
     }
     unread_.push_back(column);

@@ -1,4 +1,4 @@
-// A table of vehicles as people keep it. docs/day-files.md lists the headings.
+// A table of vehicles as people keep it. docs/reference/day-files.md lists the headings.
 #pragma once
 
 #include "vrp/io/stop_columns.hpp"

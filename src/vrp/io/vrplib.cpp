@@ -99,7 +99,7 @@ class VrplibParser {
   }
 
   [[noreturn]] void refuse_unknown(const std::string& key) const {
-    cursor_.fail(quote(key) + " is not supported; docs/vrp.md lists what Atoll reads of VRPLIB");
+    cursor_.fail(quote(key) + " is not supported; docs/reference/vrp.md lists what Atoll reads of VRPLIB");
   }
 
   void read_section(const std::string& key) {

@@ -22,7 +22,7 @@ class Population {
   // After each generation.
   void select(const Plan& plan);
 
-  // docs/checkpoints.md gives the format.
+  // docs/reference/checkpoints.md gives the format.
   void save(ByteWriter& writer) const;
   void load(ByteReader& reader);
 
