@@ -8,8 +8,8 @@ import argparse
 import csv
 import gzip
 import json
+import os
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ class Bench:
         self.files = {part: arguments.config.parent / self.keys[part] for part in ("train", "test")}
 
     def solve(self, *keys: str) -> tuple[dict[str, Any], float]:
-        started = time.monotonic()
+        started = os.times().children_user
         run = [
             "run",
             self.arguments.config,
@@ -47,7 +47,7 @@ class Bench:
             "--overwrite",
         ]
         output_of(self.arguments.atoll, *run)
-        return json.loads((self.scratch / "run/result.json").read_text()), time.monotonic() - started
+        return json.loads((self.scratch / "run/result.json").read_text()), os.times().children_user - started
 
     def fitness(self, result: dict[str, Any]) -> str:
         """Of the latest model on the test queries."""
@@ -156,8 +156,8 @@ class Bench:
 
 
 COLUMNS = {
-    "risk": "Risk | Seed | Test NDCG@10 | Mean loss | Queries that lose | Seconds",
-    "front": "Rate | Secondary sum | Test NDCG@10 | The front's, at that sum | Seconds",
+    "risk": "Risk | Seed | Test NDCG@10 | Mean loss | Queries that lose | Core-seconds",
+    "front": "Rate | Secondary sum | Test NDCG@10 | The front's, at that sum | Core-seconds",
     "clicks": "Bias | Swaps | Test NDCG@10 | Uncorrected | Bias from | Its mean error",
 }
 

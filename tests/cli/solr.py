@@ -21,6 +21,10 @@ SCHEMA = """<schema name="test" version="1.6">
   <fieldType name="float" class="solr.FloatPointField" docValues="true"/>
     <fieldType name="double" class="solr.DoublePointField" docValues="true"/>
   <fieldType name="int" class="solr.IntPointField" docValues="true"/>
+  <fieldType name="text" class="solr.TextField">
+    <analyzer><tokenizer class="solr.WhitespaceTokenizerFactory"/></analyzer>
+  </fieldType>
+  <dynamicField name="*_text" type="text"/>
   <dynamicField name="*_double" type="double"/>
   <dynamicField name="*_int" type="int"/>
   <field name="id" type="string"/>

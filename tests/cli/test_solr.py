@@ -114,3 +114,32 @@ def test_random_formulas_order_documents_as_they_predict(atoll, solr, hundred):
         scores = solr.scores(len(rows), q=f"{{!func}}{query}", fq=f"set:{hundred + 1}")
         assert_same_order(atoll, "model.json", "rows.csv", scores)
         compared += 1
+
+
+def test_the_filled_template_ranks_as_the_model_predicts(atoll, solr):
+    """Each product repeats a word as often as its sample's field scores; Solr's scores are then logged."""
+    texts = FEATURES[:3]
+    with gzip.open(ROWS, "rt") as file:
+        rows = list(csv.DictReader(file))
+    documents = [
+        {"id": str(10 * COUNT + number), "set": 9, "sales": row["sales"], "age_days": row["age_days"]}
+        | {f"{name}_text": "boots " * round(float(row[name])) + "other " * 9 for name in texts}
+        for number, row in enumerate(rows)
+    ]
+    solr.send("update?commit=true", json.dumps(documents))
+    for name in texts:
+        for row, score in zip(
+            rows, solr.scores(COUNT, q=f"{name}_text:boots OR (*:*)^=0", fq="set:9"), strict=True
+        ):
+            row[name] = score
+    matching = [row for row in rows if any(row[name] for name in texts)]
+    with open(atoll.folder / "logged.csv", "w") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(matching)
+
+    model = atoll.solve(*FORMULAS["sample"]).folder / "model.json"
+    query = json.loads(atoll("export", model, "--template", CONFIGS / "templates/solr.json").stdout)["params"]
+    aliases = {f"f.{name}.qf": f"{name}_text" for name in texts}
+    expected = [float(score) for score in atoll("predict", model, "logged.csv").stdout.split()]
+    assert solr.scores(COUNT, q="boots", fq="set:9", **query, **aliases) == pytest.approx(expected, rel=1e-5)

@@ -208,3 +208,45 @@ def test_metrics_are_those_of_the_command_line(command, shop, shop_file):
     assert atoll.metrics(y, X["title"], qid) == pytest.approx(printed, abs=1e-6)
     with pytest.raises(ValueError, match="metrics: write ndcg@K"):
         atoll.metrics(y, X["title"], qid, metrics=["auc"])
+
+
+def two_camps():
+    """In three queries of four, relevance follows a + b; in the others, a - b."""
+    X, qid = np.random.default_rng(1).random((2400, 2)), np.arange(2400) // 12
+    is_minority = qid % 4 == 0
+    return (
+        X,
+        np.round(np.maximum(3 * (X[:, 0] + np.where(is_minority, -1, 1) * (X[:, 1] - 0.5)) - 1, 0)),
+        qid,
+        is_minority,
+    )
+
+
+def test_sample_weights_shape_the_fit_and_the_score():
+    X, y, qid, is_minority = two_camps()
+    weights = np.where(is_minority, 30, 1)
+    ranker = atoll.Ranker(generations=10).fit(X, y, qid, sample_weight=weights, test=(X, y, qid, weights))
+    assert ranker.coef_[1] < 0 < atoll.Ranker(generations=10).fit(X, y, qid).coef_[1]
+    assert ranker.score(X, y, qid, sample_weight=weights) == pytest.approx(ranker.metrics_["test"]["ndcg@10"])
+    by_group = atoll.Ranker(generations=10).fit(X, y, group=[12] * 200, sample_weight=weights[::12])
+    assert by_group.coef_.tolist() == ranker.coef_.tolist()
+
+
+def test_a_front_has_rankers_and_a_template_takes_their_weights():
+    X, y, qid, _ = two_camps()
+    ranker = atoll.Ranker(generations=10, secondary="f2", risk=1).fit(X, y, qid, test=(X, y, qid))
+    last = ranker.front_[-1]
+    assert last.secondary["test"] > ranker.front_[0].secondary["test"] and ranker.losses_["test"].mean >= 0
+    assert last.ranker.score(X, y, qid) == pytest.approx(last.fitness["test"])
+    assert [*map(float, last.ranker.fill_template("{{f1}} {{f2}}").split())] == last.ranker.coef_.tolist()
+
+
+def test_clicks_are_corrected_for_their_positions():
+    X, _, qid, _ = two_camps()
+    position = (-X[:, 1].reshape(-1, 12)).argsort().argsort().ravel() + 1
+    clicks = np.random.default_rng(2).binomial(5000, X[:, 0] / position)
+    log = {"position": position, "impressions": np.full(len(X), 5000)}
+    weights = (
+        atoll.Ranker(generations=10, position_bias=1 / np.arange(1, 13)).fit(X, clicks, qid, **log).coef_
+    )
+    assert abs(weights[1]) < 0.05 * weights[0]

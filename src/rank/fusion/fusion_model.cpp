@@ -12,6 +12,9 @@
 namespace Atoll::rank {
 namespace {
 
+// A fit whose gain has so low a p-value is kept whole: the way back to equal weights would only dilute the
+// good runs.
+constexpr double kConvincingLevel = 0.004;
 // In standard errors of the metric's mean. On TREC runs whose equal weights are as good as any, fitting gains
 // about 0.3 by chance; where some runs spoil the sum, it gains over 1.
 constexpr double kMinGain = 0.6;
@@ -82,8 +85,10 @@ Model shrink_towards(const Model& prior, const Model& fitted, const Dataset& poo
   };
   const std::vector<QueryValue> best = values_of(fitted);
   const std::vector<QueryValue> at_prior = values_of(prior);
+  const PairedTest test = paired_test(best, at_prior);
+  if (test.gain > 0 && test.p_value <= kConvincingLevel) return fitted;
   // A single query has no standard error, and shows nothing.
-  if (!(paired_test(best, at_prior).gain > kMinGain * standard_error(at_prior))) return prior;
+  if (!(test.gain > kMinGain * standard_error(at_prior))) return prior;
   for (int step = 1; step < kShrinkageSteps; ++step) {
     std::vector<double> weights(fitted.terms.size());
     for (std::size_t run = 0; run < weights.size(); ++run)

@@ -22,8 +22,8 @@ double fused_score(const Model& model, const Document& document);
 Model fusion_as_formula(int runs, std::optional<int> rank_constant);
 
 // The weights to keep, given those that fit the pool best. Few queries overfit even a few weights, so `prior`
-// stays unless `fitted` gains more than chance would. Otherwise the result is as near to `prior`, on the way
-// from one to the other, as it can be without a significant loss.
+// stays unless `fitted` gains more than chance would. A gain beyond doubt is kept whole. Otherwise the result
+// is as near to `prior`, on the way from one to the other, as it can be without a significant loss.
 Model shrink_towards(const Model& prior, const Model& fitted, const Dataset& pool, const Metric& metric,
                      EmptyQueries empty, int threads);
 

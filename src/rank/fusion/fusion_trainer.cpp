@@ -1,4 +1,4 @@
-// Learns a weight for each run by CMA-ES, and then shrinks the weights towards equal ones.
+// Learns a weight for each run by CMA-ES, and keeps as much of the fit as the queries bear out.
 #include <algorithm>
 
 #include "rank/evaluation.hpp"
