@@ -1,7 +1,8 @@
 atoll_layer(tsp
   SOURCES batch/run_pools.cpp batch/search.cpp batch/solve.cpp batch/task.cpp batch/tour_batch.cpp checks.cpp
     classic/classic_problem.cpp classic/tour_lengths.cpp eax/cpu_replica.cpp eax/eax.cpp eax/island.cpp eax/sizing.cpp
-    graph/candidate_graph.cpp graph/candidates.cpp hamiltonian.cpp instance.cpp itinerary.cpp local/chained_search.cpp
+    graph/candidate_graph.cpp
+    graph/candidates.cpp hamiltonian.cpp instance.cpp itinerary.cpp local/chained_search.cpp
     local/double_bridge.cpp local/greedy.cpp local/lin_kernighan.cpp local/search_graph.cpp lower_bound.cpp
     passable.cpp prepare.cpp repeats.cpp search.cpp solve.cpp tour_spec.cpp trivial.cpp
   PUBLIC_HEADERS api.hpp batch/solve.hpp instance.hpp options.hpp solve.hpp)
@@ -13,10 +14,11 @@ atoll_layer(tsp_passes
     regions/region_solvers.cpp regions/regions.cpp regions/restarts.cpp regions/whole_graphs.cpp
     regions/whole_pass.cpp)
 atoll_layer(tsp_io
-  SOURCES io/batch_line.cpp io/batch_reader.cpp io/reader.cpp io/route_files.cpp io/tour_file.cpp)
+  SOURCES io/batch_archive.cpp io/batch_line.cpp io/batch_reader.cpp io/reader.cpp io/route_files.cpp
+    io/tour_file.cpp io/tour_numbers.cpp io/tour_stream.cpp)
 atoll_layer(tsp_app
-  SOURCES app/batch_input.cpp app/batch_results.cpp app/batch_view.cpp app/bound_text.cpp app/commands.cpp
-    app/input.cpp app/keys.cpp app/problem.cpp app/results.cpp app/route_view.cpp)
+  SOURCES app/batch_input.cpp app/batch_length.cpp app/batch_results.cpp app/batch_view.cpp app/bound_text.cpp
+    app/commands.cpp app/input.cpp app/keys.cpp app/problem.cpp app/results.cpp app/route_view.cpp)
 target_compile_options(atoll_tsp_app PRIVATE ${ATOLL_QUICK_TO_COMPILE})
 add_subdirectory(${PROJECT_SOURCE_DIR}/kernels/tsp kernels)
 

@@ -9,7 +9,7 @@ import time
 
 import pytest
 from harness import CONFIGS, ROOT, Run, members_of, signal_all, wait_until
-from workloads import write_cities, write_npy
+from workloads import write_archive, write_cities, write_npy
 
 SQUARE = "0 0 1 1 0 1 1 0"
 
@@ -22,6 +22,14 @@ def random_instances(sizes, seed=1):
 def write_lines(path, instances):
     path.write_text("".join(" ".join(f"{x} {y}" for x, y in points) + "\n" for points in instances))
     return path
+
+
+def write_one_way(path, count, cities):
+    draw = random.Random(1).randrange
+    values = [
+        0 if a == b else draw(1, 1000) for _ in range(count) for a in range(cities) for b in range(cities)
+    ]
+    return write_npy(path, (count, cities, cities), values)
 
 
 def tours_of(run):
@@ -123,9 +131,48 @@ def test_arrays_give_the_tours_of_lines(atoll):
         file = write_npy(atoll.folder / "in.npy", shape, values, fortran)
         assert atoll.solve("batch", file).text("tours.txt") == expected
     run = atoll.solve("batch", write_npy(atoll.folder / "in.npy", (5, 12, 12), matrices))
-    assert run.text("tours.txt") == expected and not (run.folder / "labelled.txt").exists()
+    assert run.text("tours.txt") == expected
     assert "cut short" in atoll.refuse("batch", write_npy(atoll.folder / "in.npy", (6, 12, 2), by_row))
     assert "(5, 8, 3)" in atoll.refuse("batch", write_npy(atoll.folder / "in.npy", (5, 8, 3), by_row))
+
+
+def test_an_archive_has_instances_and_perhaps_references(atoll):
+    square = [float(number) for number in SQUARE.split()]
+    arrays = {"locs": ((2, 4, 2), square * 2)}
+    file = atoll.folder / "in.npz"
+    assert atoll.solve("batch", write_archive(file, arrays)).text("tours.txt") == "1 3 2 4\n" * 2
+    arrays |= {"tours": ((2, 4), [0, 1, 2, 3, 0, 2, 1, 3]), "cost": ((2,), [5, 4]), "seed": ((), [1])}
+    run = atoll.solve("batch", write_archive(file, arrays))
+    assert [row["reference"] for row in run.rows("lengths.csv")] == ["4.828427125", "4"]
+    for change, words in [
+        ({"tours": ((2, 4), [0, 1, 2, 3, 0, 2, 2, 3])}, "in.npz[1]: the tour does not visit"),
+        ({"tours": ((1, 4), [0, 1, 2, 3])}, "2 instances and 1 tours"),
+        ({"more": arrays["locs"]}, "the array 'more' has no clear use"),
+        ({"locs": ((2,), [1, 2])}, "no array of instances"),
+    ]:
+        assert words in atoll.refuse("batch", write_archive(file, arrays | change))
+
+
+@pytest.mark.parametrize("route", ["closed", "open"])
+def test_labelled_matrices_are_read_back(atoll, route):
+    inputs = [
+        write_one_way(atoll.folder / "one-way.npy", 3, 12),
+        write_npy(atoll.folder / "one.npy", (1, 1, 1), [0]),
+        write_npy(atoll.folder / "zeros.npy", (1, 4, 4), [0] * 16),
+        write_npy(atoll.folder / "gaps.npy", (1, 3, 3), [0, 0.1, math.inf, math.nan, 0, 0.2, 0.3, 9, 0]),
+        write_lines(atoll.folder / "points.txt", random_instances([8, 2])),
+    ]
+    run = atoll.solve("batch", *inputs, f"tsp.route={route}")
+    again = atoll.solve("batch", run.folder / "labelled.txt", f"tsp.route={route}")
+    assert (again.text("labelled.txt"), again.stdout) == (run.text("labelled.txt"), run.stdout)
+    assert route == "open" or (again["references"], again["gap"]) == (8, 0)
+
+
+def test_a_matrix_that_would_be_read_as_two_points_is_not_labelled(atoll):
+    run = atoll.solve(
+        "batch", write_npy(atoll.folder / "in.npy", (1, 2, 2), [0, 3, 4, 0]), "tsp.format=matrix"
+    )
+    assert run["best"] == 7 and not (run.folder / "labelled.txt").exists()
 
 
 def test_folders_and_files_of_every_kind_give_what_each_gives_alone(atoll):

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from fleets import checked_cost, neural_line, random_day, routes_in, solomon, vrplib, without_windows
 from harness import ROOT, Run, members_of, signal_all, wait_until
-from workloads import write_cities, write_npy
+from workloads import write_archive, write_cities
 
 DAYS = [random_day(20, seed) for seed in range(6)]
 BRIEF = ["vrp.cooling=3"]
@@ -21,10 +21,7 @@ def write(atoll, name, lines):
 
 
 def write_npz(atoll, arrays, compression=zipfile.ZIP_STORED):
-    with zipfile.ZipFile(atoll.folder / "days.npz", "w", compression) as archive:
-        for name, (shape, values) in arrays.items():
-            archive.write(write_npy(atoll.folder / "array.npy", shape, values), f"{name}.npy")
-    return "days.npz"
+    return write_archive(atoll.folder / "days.npz", arrays, compression).name
 
 
 def arrays_of(days):

@@ -2,6 +2,7 @@
 
 import random
 import struct
+import zipfile
 
 ENDLESS = "stop.generations=4000000000"
 STRATEGIES = ["order", "eax", "rank", "formula"]
@@ -31,6 +32,14 @@ def write_npy(path, shape, values, fortran=False):
     header = f"{{'descr': '<f8', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
     data = struct.pack(f"<{len(values)}d", *values)
     path.write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + data)
+    return path
+
+
+def write_archive(path, arrays, compression=zipfile.ZIP_STORED):
+    """A .npz of arrays by name, each a shape and its values."""
+    with zipfile.ZipFile(path, "w", compression) as archive:
+        for name, (shape, values) in arrays.items():
+            archive.write(write_npy(path.with_name("array.npy"), shape, values), f"{name}.npy")
     return path
 
 

@@ -1,10 +1,12 @@
-// Any file is either refused as a batch or gives instances whose tours fit them, and any journal can be
-// resumed.
+// Any file is either refused as a batch or gives instances whose tours fit them. Likewise as a batch's tours.
+// Any journal can be resumed.
+#include "engine/evolution/permutation.hpp"
 #include "engine/tasks/journal.hpp"
 #include "tests/fuzz/fuzz_input.hpp"
 #include "tests/fuzz/true_checksums.hpp"
 #include "tsp/batch/task.hpp"
 #include "tsp/io/batch_reader.hpp"
+#include "tsp/io/tour_stream.hpp"
 
 namespace Atoll {
 namespace {
@@ -15,6 +17,17 @@ void read_batch(std::string_view content) {
     const tsp::BatchEntry entry = load();
     if (!entry.reference.empty() && std::ssize(entry.reference) != entry.instance.size) std::abort();
   }
+}
+
+void read_tours(std::string_view content) {
+  constexpr int kTours = 2;
+  constexpr int kCities = 4;
+  tsp::TourStream stream(as_file(content), kAlwaysUtf8);
+  for (int index = 0; index < kTours; ++index) {
+    const tsp::Tour tour = stream.next(kCities).tour;
+    if (std::ssize(tour) != kCities || !is_permutation(tour.data(), kCities)) std::abort();
+  }
+  stream.finish();
 }
 
 void resume_journal(std::string_view content) {
@@ -34,9 +47,12 @@ void resume_journal(std::string_view content) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view content = Atoll::as_text(data, size);
-  try {
-    content.starts_with("ATOLLJNL") ? Atoll::resume_journal(content) : Atoll::read_batch(content);
-  } catch (const Atoll::InputError&) {
+  for (const auto read :
+       {content.starts_with("ATOLLJNL") ? Atoll::resume_journal : Atoll::read_batch, Atoll::read_tours}) {
+    try {
+      read(content);
+    } catch (const Atoll::InputError&) {
+    }
   }
   return 0;
 }

@@ -5,11 +5,12 @@
 #include "io/batch_files.hpp"
 #include "tsp/app/input.hpp"
 #include "tsp/io/batch_line.hpp"
+#include "tsp/io/tour_numbers.hpp"
 
 namespace Atoll::tsp {
 
-BatchInput::BatchInput(const Settings& settings, const Config& config, const Session& session)
-    : TourBatch(session.placement()),
+BatchInput::BatchInput(const Settings& settings, const Config& config, const Placement& placement)
+    : TourBatch(placement),
       settings_(settings),
       read_options_(read_options(settings, config.encoding())),
       files_(list_batch_files(config.paths("batch.input"), {".TSP", ".ATSP"})) {}
@@ -54,8 +55,7 @@ BatchInput::Loaded BatchInput::load(const EntryLoader& load_entry,
   }
   if (loaded.options.tsp.route == RouteKind::kOpen) entry.reference.clear();  // it is a closed tour
   if (!entry.reference.empty()) has_references_ = true;
-  if (instance.norm == Norm::kMatrix || (instance.norm != Norm::kSphere && !instance.heights.empty()))
-    all_have_points_ = false;
+  if (!fits_batch_line(instance)) all_fit_lines_ = false;
 
   return loaded;
 }

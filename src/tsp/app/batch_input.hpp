@@ -12,8 +12,8 @@ namespace Atoll::tsp {
 
 class BatchInput : public TourBatch {
  public:
-  // The settings and the session must outlive it.
-  BatchInput(const Settings& settings, const Config& config, const Session& session);
+  // The settings and the placement must outlive it.
+  BatchInput(const Settings& settings, const Config& config, const Placement& placement);
 
   void rewind() override;
   Loader next() override;
@@ -27,7 +27,7 @@ class BatchInput : public TourBatch {
 
   // These hold once every instance has been loaded.
   bool has_references() const { return has_references_; }
-  bool all_have_points() const { return all_have_points_; }
+  bool all_fit_lines() const { return all_fit_lines_; }
 
   bool has_longitude_first() const { return read_options_.longitude_first; }
 
@@ -42,7 +42,7 @@ class BatchInput : public TourBatch {
   std::optional<CompanionLines> initial_tours_;
 
   std::atomic<bool> has_references_ = false;
-  std::atomic<bool> all_have_points_ = true;
+  std::atomic<bool> all_fit_lines_ = true;
 };
 
 }  // namespace Atoll::tsp

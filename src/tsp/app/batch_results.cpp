@@ -37,6 +37,15 @@ struct OptionalColumns {
   bool longitude_first;  // in the labelled lines, as in the input
 };
 
+// A matrix is written as it was solved, with any gaps filled.
+std::string labelled_line(const TourSpec& spec, const Tour& tour, bool longitude_first) {
+  const Instance& instance = spec.instance();
+  if (instance.norm == Norm::kMatrix) return format_batch_line(instance.matrix, tour, !spec.open());
+  std::vector<Point> points = instance.shown;
+  for (Point& point : points) point = longitude_first ? Point{point.y, point.x} : point;
+  return format_batch_line(points, tour, !spec.open());
+}
+
 InstanceRows rows_of(std::int64_t index, const BatchInput::Loaded& loaded,
                      const std::optional<Solution>& stored, const OptionalColumns& columns) {
   const Instance& instance = loaded.entry.instance;
@@ -55,11 +64,7 @@ InstanceRows rows_of(std::int64_t index, const BatchInput::Loaded& loaded,
   const Itinerary found(spec, solution.order);
   const auto length = static_cast<double>(found.length());
   rows.tour = format_tour_line(solution.order);
-  if (columns.labelled) {
-    std::vector<Point> points = instance.shown;
-    for (Point& point : points) point = columns.longitude_first ? Point{point.y, point.x} : point;
-    rows.labelled = format_batch_line(points, solution.order, !spec.open());
-  }
+  if (columns.labelled) rows.labelled = labelled_line(spec, solution.order, columns.longitude_first);
   rows.lengths += found.length_text();
   rows.length = length;
   rows.figures = {found.is_passable() ? 0 : 1, solution.runs,
@@ -100,7 +105,7 @@ Output write_batch_results(BatchInput& input, Journal& journal, const Options& o
                            const std::filesystem::path& folder, const Session& session) {
   const OptionalColumns columns{.references = input.has_references(),
                                 .spread = options.batch.seeds > 1,
-                                .labelled = input.all_have_points(),
+                                .labelled = input.all_fit_lines(),
                                 .longitude_first = input.has_longitude_first()};
   OutputFile tours(folder / "tours.txt");
   OutputFile lengths(folder / "lengths.csv");

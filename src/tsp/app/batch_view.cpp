@@ -13,8 +13,8 @@ namespace Atoll::tsp {
 namespace {
 
 std::string drawing_of(std::string_view labelled_line) {
-  const BatchLine line = parse_batch_line(labelled_line, TableFormat::kPlane);
-  if (line.tour.empty()) return "";
+  const BatchLine line = parse_batch_line(labelled_line);
+  if (line.tour.empty() || line.points.empty()) return "";
   std::vector<Point> stops;
   for (const int city : line.tour) stops.push_back(line.points[city]);
   if (line.closed) stops.push_back(stops.front());
@@ -23,7 +23,7 @@ std::string drawing_of(std::string_view labelled_line) {
                      view_box(places), path_data(places));
 }
 
-// The first few lines of labelled.txt, as far as they are short enough to draw.
+// The first few lines of labelled.txt, as far as they have points and are short enough to draw.
 std::string tours_card(const std::filesystem::path& file) {
   constexpr int kMaxTours = 6;
   constexpr std::size_t kMaxBytes = 1 << 20;

@@ -139,7 +139,7 @@ class TourBatchMode : public Mode {
   }
 
   Output run(const Config& config, Session& session, const std::filesystem::path& folder) override {
-    BatchInput input(settings_, config, session);
+    BatchInput input(settings_, config, session.placement());
     Journal journal(folder / Journal::kFileName);
     run_batch(input, session, journal);
     if (!session.communicator().is_root()) return {};
@@ -169,6 +169,7 @@ Problem problem() {
   atoll tsp usa13509.tsp stop.seconds=10        the best that ten seconds allow
   atoll bound cities.csv                        a length that no tour falls below
   atoll batch instances.txt                     a tour for each line of points
+  atoll length instances.txt tours.txt          the mean length and gap of any solver's tours
 )"};
 }
 

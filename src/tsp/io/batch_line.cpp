@@ -7,9 +7,9 @@
 #include <functional>
 #include <iterator>
 
-#include "engine/evolution/permutation.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
+#include "tsp/io/tour_numbers.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -19,7 +19,11 @@ constexpr std::string_view kTourMark = "output";
 constexpr std::size_t kMaxPointColumns = 4;
 
 constexpr std::size_t kSampledLines = 32;
-constexpr std::size_t kMinMatrixSide = 3;
+constexpr int kMinMatrixSide = 3;
+// The one size at which a matrix has as many numbers as points have.
+constexpr int kAmbiguousMatrixSide = 2;
+// The line of a larger matrix could exceed kLongestLine, and so not be read again.
+constexpr int kMaxWrittenMatrixSide = 1500;
 
 // Whether the rows are, or begin, a matrix or its lower triangle: one number all along the diagonal.
 bool is_matrix(const std::vector<std::vector<std::string_view>>& rows) {
@@ -33,6 +37,14 @@ bool is_matrix(const std::vector<std::vector<std::string_view>>& rows) {
 
 void append_cities(std::string& text, const Tour& tour) {
   for (const int city : tour) fmt::format_to(std::back_inserter(text), FMT_COMPILE("{} "), city + 1);
+}
+
+// Ends a line whose numbers are written.
+void append_label(std::string& text, const Tour& tour, bool closed) {
+  text.append(kTourMark).push_back(' ');
+  append_cities(text, tour);
+  if (closed) append_cities(text, {tour.front()});
+  text.back() = '\n';
 }
 
 // Removes the numbers, and the mark if a tour follows.
@@ -54,15 +66,30 @@ int side_of(std::size_t count) {
   return side * side == count ? static_cast<int>(side) : 0;
 }
 
+bool is_all_along_diagonal(const std::vector<double>& square, double number) {
+  const std::size_t side = side_of(square.size());
+  for (std::size_t at = 0; at < square.size(); at += side + 1) {
+    if (square[at] != number) return false;
+  }
+  return true;
+}
+
 // The diagonal is all 0, or all a number that forbids it. Four numbers are two points.
 bool is_flat_matrix(const std::vector<double>& numbers) {
-  const std::size_t side = side_of(numbers.size());
-  if (side < kMinMatrixSide) return false;
-  for (std::size_t at = 0; at < numbers.size(); at += side + 1) {
-    if (numbers[at] != numbers.front()) return false;
-  }
+  if (side_of(numbers.size()) < kMinMatrixSide || !is_all_along_diagonal(numbers, numbers.front()))
+    return false;
   const auto [least, most] = std::ranges::minmax(numbers);
   return least >= 0 && least < most && (numbers.front() == 0 || numbers.front() == most);
+}
+
+// The size of a tour tells points from a matrix, even from one of nothing but zeros.
+bool holds_matrix(const std::vector<double>& numbers, std::size_t tour_stops) {
+  const auto tour_fits = [&](std::size_t cities) {
+    return cities > 0 && (tour_stops == cities || tour_stops == cities + 1);
+  };
+  if (numbers.size() % 2 == 0 && tour_fits(numbers.size() / 2)) return false;
+  const std::size_t side = side_of(numbers.size());
+  return is_flat_matrix(numbers) || (tour_fits(side) && is_all_along_diagonal(numbers, 0));
 }
 
 std::string_view first_filled_line(std::string_view text) {
@@ -90,8 +117,10 @@ BatchLine parse_batch_line(std::string_view line, TableFormat format) {
   if (line.find(',') != std::string_view::npos && has_separating_commas(line))
     return parse_batch_line(with_blanks(line), format);
   std::vector<double> numbers = take_numbers(line);
+  const std::vector<double> stops = parse_city_numbers(line);
   BatchLine parsed;
-  if (format == TableFormat::kMatrix || (format == TableFormat::kAuto && is_flat_matrix(numbers))) {
+  if (format == TableFormat::kMatrix ||
+      (format == TableFormat::kAuto && holds_matrix(numbers, stops.size()))) {
     parsed.cities = side_of(numbers.size());
     if (parsed.cities == 0)
       throw InputError(fmt::format("there are {} distances; give n times n for n cities", numbers.size()));
@@ -104,41 +133,31 @@ BatchLine parse_batch_line(std::string_view line, TableFormat format) {
       parsed.points.push_back({numbers[at], numbers[at + 1]});
     parsed.cities = static_cast<int>(parsed.points.size());
   }
-  if (trim(line).empty()) return parsed;
-  parsed.tour = parse_tour_line(line, parsed.cities);
-  for (std::size_t city = 0; city < parsed.tour.size(); ++city) take_word(line);
-  parsed.closed = !trim(line).empty();
+  if (stops.empty()) return parsed;
+  NumberedTour numbered = tour_from_numbers(stops, parsed.cities);
+  parsed.tour = std::move(numbered.tour);
+  parsed.closed = numbered.closed;
   return parsed;
 }
 
-Tour parse_tour_line(std::string_view line, int cities) {
-  std::vector<std::string_view> words;
-  for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) words.push_back(word);
-  const int first = std::ranges::count(words, "0") > 0 ? 0 : 1;
-  Tour tour;
-  for (const std::string_view word : words) {
-    const std::int64_t number = parse_integer(word).value_or(-1);
-    if (number < first || number >= first + cities)
-      throw InputError(fmt::format("the tour has the city {}; give numbers from {} to {}", quote(word), first,
-                                   first + cities - 1));
-    tour.push_back(static_cast<int>(number - first));
-  }
-  if (std::ssize(tour) == cities + 1 && tour.front() == tour.back()) tour.pop_back();
-  if (std::ssize(tour) != cities || !is_permutation(tour.data(), cities)) {
-    throw InputError(
-        fmt::format("the tour does not visit each of the {} cities once; correct or remove it", cities));
-  }
-  return tour;
+bool fits_batch_line(const Instance& instance) {
+  if (instance.norm == Norm::kMatrix)
+    return instance.size != kAmbiguousMatrixSide && instance.size <= kMaxWrittenMatrixSide;
+  return instance.norm == Norm::kSphere || instance.heights.empty();
 }
 
 std::string format_batch_line(const std::vector<Point>& points, const Tour& tour, bool closed) {
   std::string text;
   for (const Point& point : points)
     fmt::format_to(std::back_inserter(text), FMT_COMPILE("{} {} "), point.x, point.y);
-  text.append(kTourMark).push_back(' ');
-  append_cities(text, tour);
-  if (closed) append_cities(text, {tour.front()});
-  text.back() = '\n';
+  append_label(text, tour, closed);
+  return text;
+}
+
+std::string format_batch_line(const std::vector<double>& matrix, const Tour& tour, bool closed) {
+  std::string text;
+  for (const double distance : matrix) fmt::format_to(std::back_inserter(text), FMT_COMPILE("{} "), distance);
+  append_label(text, tour, closed);
   return text;
 }
 

@@ -19,13 +19,16 @@ struct BatchLine {
 };
 
 // These throw InputError, to which the caller adds the file and the line.
-// Unless the format says, a square number of numbers is a matrix if its diagonal has no distances.
+// Unless the format says, a square number of numbers is a matrix if its diagonal has no distances, and no
+// tour shows them to be points.
 BatchLine parse_batch_line(std::string_view line, TableFormat format = TableFormat::kAuto);
-// Cities from 1, or from 0 if one of them is, of which the first may be repeated at the end.
-Tour parse_tour_line(std::string_view line, int cities);
+
+// Whether a line can hold the instance. It has no third coordinates, and four numbers are two points.
+bool fits_batch_line(const Instance& instance);
 
 // These end with a line break.
 std::string format_batch_line(const std::vector<Point>& points, const Tour& tour, bool closed);
+std::string format_batch_line(const std::vector<double>& matrix, const Tour& tour, bool closed);
 std::string format_tour_line(const Tour& tour);
 
 // Whether a file that opens with these lines is in this format, and is not one instance's points or matrix.

@@ -9,9 +9,12 @@
 #include "io/batch_files.hpp"
 #include "io/line_stream.hpp"
 #include "io/npy.hpp"
+#include "io/npz.hpp"
 #include "support/errors.hpp"
+#include "tsp/io/batch_archive.hpp"
 #include "tsp/io/batch_line.hpp"
 #include "tsp/io/tour_file.hpp"
+#include "tsp/io/tour_numbers.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -74,6 +77,19 @@ EntryLoader next_array(NpyStream& arrays, const fs::path& file, const ReadOption
   });
 }
 
+EntryLoader next_of_archive(const BatchArchive& archive, const fs::path& file, const ReadOptions& options) {
+  EntryLoader load = next_array(*archive.instances, file, options);
+  if (!archive.tours) return load;
+  std::vector<double> numbers = archive.tours->next();  // after the last too, which checks the array's end
+  if (!load) return {};
+  return [load = std::move(load), numbers = std::move(numbers)] {
+    BatchEntry entry = load();
+    entry.reference =
+        with_origin(entry.origin, [&] { return tour_from_numbers(numbers, entry.instance.size).tour; });
+    return entry;
+  };
+}
+
 // TSPLIB keeps the optimal tour of NAME.tsp in NAME.opt.tour.
 BatchEntry read_whole_file(const fs::path& file, const ReadOptions& options) {
   ParseResult parsed = read_instance(file, options);
@@ -109,15 +125,27 @@ bool BatchReader::holds_lines(const fs::path& file, std::string_view opening) co
   return false;
 }
 
-BatchReader::FileStream BatchReader::open(const fs::path& file) const {
+BatchReader::FileStream BatchReader::open_list(const fs::path& file) const {
+  if (is_zip(file)) {
+    const auto archive = std::make_shared<BatchArchive>(open_batch_archive(file));
+    if (!archive->instances)
+      throw InputError(
+          file, "the archive has no array of instances; give one of shape (count, n, 2) or (count, n, n)");
+    return [archive, file, options = options_] { return next_of_archive(*archive, file, options); };
+  }
   if (const std::shared_ptr<NpyStream> arrays = NpyStream::open(file)) {
-    if (arrays->shape().size() == 3)
+    if (arrays->shape().size() == kInstanceAxes)
       return [arrays, file, options = options_] { return next_array(*arrays, file, options); };
   } else if (format_ != BatchFormat::kFiles) {
     const auto lines = std::make_shared<LineStream>(file, options_.encoding);
     if (holds_lines(file, lines->opening()))
       return [lines, file, options = options_] { return next_line(*lines, file, options); };
   }
+  return {};
+}
+
+BatchReader::FileStream BatchReader::open(const fs::path& file) const {
+  if (FileStream list = open_list(file)) return list;
   EntryLoader only = [file, options = options_] { return read_whole_file(file, options); };
   return [only = std::move(only)]() mutable { return std::exchange(only, nullptr); };
 }

@@ -1,5 +1,5 @@
 // Streams the instances of a batch from files and folders, in bounded memory. A file holds an instance a
-// line, or a NumPy array of instances, or one instance in any form that read_instance() takes.
+// line, or a NumPy array or archive of instances, or one instance in any form that read_instance() takes.
 #pragma once
 
 #include <filesystem>
@@ -33,10 +33,15 @@ class BatchReader {
   // Returns an empty loader after the last instance.
   EntryLoader next();
 
+  // Whether the file would be read as a list of instances, rather than whole as one.
+  bool holds_list(const std::filesystem::path& file) const { return open_list(file) != nullptr; }
+
  private:
   using FileStream = std::function<EntryLoader()>;
 
   bool holds_lines(const std::filesystem::path& file, std::string_view opening) const;
+  // Empty for a file of one instance.
+  FileStream open_list(const std::filesystem::path& file) const;
   FileStream open(const std::filesystem::path& file) const;
 
   std::vector<std::filesystem::path> files_;

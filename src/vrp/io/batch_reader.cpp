@@ -99,7 +99,10 @@ bool holds_fleets(const std::vector<fs::path>& inputs, const Encoding& encoding)
           return has_extension(file, {".TSP", ".ATSP"});
         }))
       return false;
-    if (is_zip(files.front())) return open_npz(files.front()).size() > 1;
+    if (is_zip(files.front())) {
+      return std::ranges::any_of(open_npz(files.front()),
+                                 [](const auto& array) { return is_part_of_fleets_only(array.first); });
+    }
     const LineStream lines(files.front(), encoding);
     return holds_lines(lines) || looks_like_instance(lines.opening());
   } catch (const InputError&) {

@@ -188,6 +188,11 @@ NamedParts parse_parts(std::string_view line) {
   return parts;
 }
 
+bool is_part_of_fleets_only(std::string_view name) {
+  const std::optional<Part> part = part_named(name);
+  return part && part != kPoints && part != kOutput && part != kCost;
+}
+
 LabelledInstance instance_from_parts(const NamedParts& parts) {
   const PartReader reader(parts);
   return {reader.instance(), reader.reference()};
