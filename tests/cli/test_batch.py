@@ -175,6 +175,21 @@ def test_a_matrix_that_would_be_read_as_two_points_is_not_labelled(atoll):
     assert run["best"] == 7 and not (run.folder / "labelled.txt").exists()
 
 
+def test_one_way_optima_are_proven_unless_runs_are_asked_for(atoll):
+    file = write_one_way(atoll.folder / "in.npy", 6, 30)
+    proven, evolved = atoll.solve("batch", file), atoll.solve("batch", file, "batch.seeds=5")
+    assert (proven["runs"], evolved["runs"]) == (0, 30)
+    assert proven["best"] == evolved["best"]
+    assert atoll.solve("batch", file, ranks=2).text("tours.txt") == proven.text("tours.txt")
+
+
+def test_the_published_one_way_optima_are_found_with_a_proof_or_without(atoll, data):
+    optima = {"ftv33": "1286", "ftv70": "1950", "ft70": "38673", "rbg323": "1326", "p43": "5620"}
+    run = atoll.solve("batch", *(data / f"tsp/{name}.atsp" for name in optima))
+    assert {row["instance"]: row["length"] for row in run.rows("lengths.csv")} == optima
+    assert run["runs"] > 0
+
+
 def test_folders_and_files_of_every_kind_give_what_each_gives_alone(atoll):
     folder = atoll.folder / "set"
     folder.mkdir()

@@ -5,6 +5,7 @@
 
 #include "tsp/checks.hpp"
 #include "tsp/eax/entropy_table.hpp"
+#include "tsp/exact/branch_and_bound.hpp"
 #include "tsp/trivial.hpp"
 
 namespace Atoll::tsp {
@@ -14,8 +15,11 @@ InstanceSearch::InstanceSearch(std::int64_t index, Task task, const Preparation&
       task_(std::move(task)),
       spec_(spec_of(task_.instance, task_.options)),
       prepared_(spec_, task_.options, preparation) {
-  if (const std::optional<Tour> trivial = trivial_tour(prepared_.spec())) {
-    keep(prepared_.restore(*trivial));
+  std::optional<Tour> optimal = trivial_tour(prepared_.spec());
+  if (!optimal && task_.effort.tries_proof && !preparation.interrupted())
+    optimal = proven_tour(prepared_.spec());
+  if (optimal) {
+    keep(prepared_.restore(*optimal));
     return;
   }
   const Reduction& reduction = reduction_.emplace(prepared_.spec(), preparation.placement.threads);

@@ -39,7 +39,7 @@ class InstanceSearch {
   Task task_;
   TourSpec spec_;
   Prepared prepared_;
-  std::optional<Reduction> reduction_;  // unless the instance is trivial
+  std::optional<Reduction> reduction_;  // unless the optimum is known without a run
   std::vector<Cost> entropy_;
   std::vector<int> warm_order_;
 

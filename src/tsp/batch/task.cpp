@@ -45,7 +45,8 @@ Effort effort_for(int graph_cities, const Options& options) {
           .adoption = options.tsp.adoption.value_or(usual.adoption),
           .limits = {options.stop.generations.value_or(kNoLimit), options.stop.stall.value_or(usual_stall)},
           .agreeing_runs = options.batch.seeds.value_or(usual.agreeing_runs),
-          .max_runs = options.batch.seeds.value_or(usual.max_runs)};
+          .max_runs = options.batch.seeds.value_or(usual.max_runs),
+          .tries_proof = !options.batch.seeds && !options.ga.population};
 }
 
 }  // namespace

@@ -20,6 +20,8 @@ struct Effort {
   // The search ends when this many runs have found the best length, or after max_runs.
   int agreeing_runs = 1;
   int max_runs = 1;
+  // Whether a proof of the optimum may take the place of the runs. Not if the user has asked for runs.
+  bool tries_proof = false;
 };
 
 // An instance that has passed its checks.
