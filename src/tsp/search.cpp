@@ -11,6 +11,7 @@
 #include "support/text.hpp"
 #include "tsp/classic/classic_problem.hpp"
 #include "tsp/eax/sizing.hpp"
+#include "tsp/lattice.hpp"
 #include "tsp/lower_bound.hpp"
 #include "tsp/prepare.hpp"
 #include "tsp/regions/restarts.hpp"
@@ -88,9 +89,19 @@ class TspSolver {
     // A population that was made small to fit the budget is followed by larger ones, if time is left.
     const bool is_undersized = !has_set_population && options_.stop.seconds && !options_.stop.converged &&
                                population < sizing.full_population(/*has_budget=*/false);
+    const bool ends_at_convergence =
+        !is_undersized && !options_.tsp.passes && !outlasts_convergence(options_.stop);
+    if (!has_set_population && ends_at_convergence) schedule_lattice_search(costs);
     return std::make_unique<Restarts>(on_islands(session_.context(), options_), spec_,
                                       EaxSettings{children, adoption, prepared_.warm_start()},
                                       pass_settings(), is_undersized);
+  }
+
+  // It is recorded in the options, so that a resumed or repeated run, whose population is set, makes it too.
+  void schedule_lattice_search(const PassCosts& costs) {
+    const std::optional<Pass> pass = Planner(costs, {}).lattice_search();
+    if (pass && lies_on_lattice(spec_.metric(), session_.placement().threads))
+      options_.tsp.passes = to_string({*pass});
   }
 
   // Only `regions` is recorded in the options: a population in them already means the other.

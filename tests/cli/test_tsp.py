@@ -42,6 +42,19 @@ def test_the_defaults_find_the_optimum(atoll, data, name, optimum):
     assert atoll("length", data / "tsp" / name, run.folder / "best.tour").stdout == run.stdout
 
 
+def test_the_defaults_search_a_lattice_after_convergence(atoll):
+    lattice = write_points(atoll, [(x / 10, y / 10) for x in range(8) for y in range(8)])
+    run = atoll.solve("tsp", lattice)
+    assert (run["passes"], run["stopped_by"], run["best"]) == ("hk:all:600", "converged", pytest.approx(6.4))
+    assert atoll.solve("run", run.folder / "config.toml").essence() == run.essence()
+    atoll.solve("tsp", lattice, "stop.generations=1", output="run")
+    resumed = atoll.solve("tsp", lattice, "stop.generations=none", "--resume", output="run")
+    assert resumed.essence() == run.essence()
+
+    assert "passes" not in atoll.solve("tsp", lattice, "ga.population=30").result
+    assert "passes" not in atoll.solve("tsp", write_cities(atoll.folder / "scattered.tsp", 64)).result
+
+
 def test_order_crossover_comes_within_five_percent(atoll, data):
     assert atoll.solve("tsp", data / "tsp/berlin52.tsp", "ga.crossover=order")["best"] <= 1.05 * 7542
 

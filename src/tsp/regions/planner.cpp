@@ -21,6 +21,8 @@ constexpr int kMinKicks = 30;
 
 // Penalties need the whole tour, whose reversals are slow if it is larger.
 constexpr int kMaxPenalisedCities = 12'000;
+// Twice what the lattice of u2319 needs. They take a few hundredths of EAX's time on one core.
+constexpr int kLatticeKicks = 600;
 // On a matrix, this many plain kicks gain about as much.
 constexpr int kKicksPerPenalisedKick = 5;
 
@@ -104,6 +106,11 @@ bool Planner::is_whole_tour_quick() const {
 
 Pass Planner::default_evolution(int population) const {
   return {PassSolver::kEax, is_matrix_ ? Pass::kWholeTour : kRegionCities, population};
+}
+
+std::optional<Pass> Planner::lattice_search() const {
+  if (is_matrix_ || cities_ > kMaxPenalisedCities) return std::nullopt;
+  return Pass{PassSolver::kPenalisedLinKernighan, Pass::kWholeTour, kLatticeKicks};
 }
 
 Pass Planner::default_search(int kicks) const {

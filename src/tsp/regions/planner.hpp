@@ -30,6 +30,8 @@ class Planner {
 
   // Of a run that does not plan by the clock.
   Pass default_evolution(int population) const;
+  // The short pass that takes a converged tour across a lattice's ties. Nothing where it would not be short.
+  std::optional<Pass> lattice_search() const;
 
  private:
   struct Clock {
