@@ -33,7 +33,7 @@ def batch(atoll):
         lines_of(TOURS),
         lines_of(TOURS, lambda city: str(city + 1)),
         lines_of([*tour, tour[0]] for tour in TOURS),
-        lines_of(TOURS, "{:.18e}".format),
+        "# greedy\n" + lines_of(TOURS, "{:.18e}".format),
         "\ufeff" + lines_of(TOURS, separator=",").replace("\n", "\r\n\r\n"),
         "[\n" + ",\n".join(map(json.dumps, TOURS)) + "\n]",
     ],

@@ -15,6 +15,9 @@ namespace {
 // What spreadsheets, Python and JSON put between and round numbers.
 constexpr std::string_view kPunctuation = ",;\"[]()";
 
+// As before the header that numpy.savetxt writes.
+constexpr char kCommentMark = '#';
+
 // Null for a text. A pipe can be opened only once, so it must be one.
 std::unique_ptr<NpyStream> open_tour_array(const std::filesystem::path& file) {
   if (is_standard_input(file) || !std::filesystem::is_regular_file(file)) return nullptr;
@@ -76,6 +79,7 @@ std::optional<TourStream::Row> TourStream::next_row() {
 // Passes over lines without numbers. If one stands for an unsolved instance, the tours will be too few.
 std::optional<TourStream::Row> TourStream::next_line(LineStream& lines) {
   while (const std::optional<StreamedLine> line = lines.next()) {
+    if (line->text.starts_with(kCommentMark)) continue;
     std::string text(line->text);
     std::ranges::replace_if(
         text, [](char letter) { return kPunctuation.find(letter) != std::string_view::npos; }, ' ');
