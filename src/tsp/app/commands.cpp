@@ -7,6 +7,7 @@
 #include "app/cli/command_line.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/signals.hpp"
+#include "io/input_file.hpp"
 #include "tsp/app/batch_length.hpp"
 #include "tsp/app/input.hpp"
 #include "tsp/app/problem.hpp"

@@ -21,7 +21,7 @@ constexpr int kMinKicks = 30;
 
 // Penalties need the whole tour, whose reversals are slow if it is larger.
 constexpr int kMaxPenalisedCities = 12'000;
-// Twice what the lattice of u2319 needs. They take a few hundredths of EAX's time on one core.
+// Twice what a large, regular lattice was seen to need. On one core they add at most a tenth to EAX.
 constexpr int kLatticeKicks = 600;
 // On a matrix, this many plain kicks gain about as much.
 constexpr int kKicksPerPenalisedKick = 5;
