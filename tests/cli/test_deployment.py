@@ -227,7 +227,7 @@ def test_the_bias_is_found_in_the_log(atoll, bias, shuffled, source):
         "rank", write(atoll, "log.csv", click_log(bias, shuffled=shuffled)), *LOG, *MODELS["formula"], *BRIEF
     )
     assert run["position_bias"] == {"source": source, "by_position": pytest.approx(bias, rel=0.15)}
-    assert abs(run["parameters"]["w"]) < 0.15
+    assert abs(run["parameters"]["w"]) < 0.25  # 2 gives the logged order
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -60,6 +60,17 @@ def check_learn_a_ranker(runs, printed):
     assert ndcg_on_test(curves["metrics"]) == pytest.approx(0.95, abs=0.015)
 
 
+def check_deploy_a_ranking(runs, printed):
+    front, clicks = Run(runs / "fresh")["front"], Run(runs / "clicks")
+    first, chosen = front["points"][0], front["points"][front["chosen"]]
+    assert chosen["valid"]["fitness"] >= first["valid"]["fitness"] - 0.01
+    assert chosen["test"]["secondary"] / first["test"]["secondary"] == pytest.approx(5 / 6, abs=0.07)
+    assert clicks["position_bias"]["by_position"][:3] == pytest.approx([1, 1 / 2, 1 / 3], abs=0.02)
+    assert ndcg_on_test(clicks["metrics"]) == pytest.approx(0.93, abs=0.015)
+    tie = json.loads((runs.parent / "query.json").read_text())["params"]["tie"]
+    assert float(tie) == Run(runs / "safe")["parameters"]["tie"]
+
+
 def check_fuse_retrievers(runs, printed):
     weights = Run(runs / "hybrid")["weights"]
     assert weights["vector"] > weights["keyword"] and weights["recency"] < 0.05
@@ -88,6 +99,7 @@ def check_own_objective(runs, printed):
 OUTCOMES = {
     "cluster": check_cluster,
     "delivery-day": check_delivery_day,
+    "deploy-a-ranking": check_deploy_a_ranking,
     "fuse-retrievers": check_fuse_retrievers,
     "learn-a-ranker": check_learn_a_ranker,
     "many-instances": check_many_instances,

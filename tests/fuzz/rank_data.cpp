@@ -44,6 +44,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   options.columns = {"2", "1", {"3"}};
   rank::fingerprint_of(file, options);
+  options.columns = {"", "", {}, "3"};
+  rank::fingerprint_of(file, options);
+  options.columns = {"", "", {}, "", "3", "4"};
+  rank::fingerprint_of(file, options);
   options.columns = {};
 
   // As `predict` reads it.

@@ -13,8 +13,7 @@ namespace {
 constexpr int kMaxProvenCities = 1000;
 // The search gives up after reading each arc this often on average, which takes a fraction of EAX's time.
 constexpr std::int64_t kMaxReadsPerArc = 1000;
-// It gives up at once on more subtours. A random matrix of n cities has about ln n, and roads have about n
-// / 4.
+// It gives up at once on more subtours. A random matrix of n cities has about ln n, and roads about n / 4.
 constexpr std::size_t kMaxSubtours = 20;
 
 class BranchAndBound {
