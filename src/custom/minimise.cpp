@@ -54,7 +54,8 @@ void check_black_box(const BlackBox& box, Options& options) {
     throw OptionError("custom.command", "give one objective: a command, a function or a vectorised function");
   check_bounds("custom.objectives", box.objectives, kObjectives);
   check_bounds("custom.constraints", box.constraints, kConstraints);
-  refuse_if(box.timeout && !(*box.timeout > 0), "custom.timeout", "give a time above 0");
+  check_bounds("custom.timeout", box.timeout, bounds::kNonNegative);
+  refuse_if(box.timeout == 0, "custom.timeout", "give a time above 0");
   refuse_if(box.timeout && box.command.empty(), "custom.timeout", "only a program can be stopped; remove it");
   const Space space(box.parameters);
   if (!box.command.empty()) Program(box, space);

@@ -36,7 +36,7 @@ inline constexpr Bounds kIndividuals{0, kMaxIndividuals};
 inline constexpr Bounds kGenerations{0, kMaxGenerations};
 inline constexpr Bounds kPositiveGenerations{1, kMaxGenerations};
 
-inline constexpr Bounds kEvaluations{1, 1e18};
+inline constexpr Bounds kEvaluations{1, 1e15};
 
 inline constexpr Bounds kGpuIndex{0, 1023};
 inline constexpr Bounds kGpusPerNode{1, 1024};

@@ -15,7 +15,7 @@ inline constexpr Bounds kPiecesBounds{1, 64};
 inline constexpr Bounds kFeaturesBounds{1, kHighestFeatureId};
 inline constexpr Bounds kFoldsBounds{2, 20};
 inline constexpr Bounds kRiskBounds{0, 100};  // beyond it, fixed point would blur the gains
-inline constexpr Bounds kRateBounds{0, 1e30};
+inline constexpr Bounds kRateBounds{0, 1e15};
 inline constexpr Bounds kRankConstantBounds{1, kMaxRankConstant};
 
 // These include the common checks.

@@ -106,7 +106,7 @@ std::optional<std::string> close_match(std::string_view word, const std::vector<
   for (const std::string& candidate : candidates) {
     const std::string known = to_upper(candidate);
     const std::size_t edits = edit_distance(typed, known);
-    const bool is_slip = 3 * edits <= std::max(typed.size(), known.size()) + 1;
+    const bool is_slip = 4 * edits <= std::max(typed.size(), known.size()) + 2;
     const bool shares_stem = std::min(typed.size(), known.size()) >= kShortestStem &&
                              (typed.starts_with(known) || known.starts_with(typed));
     if (edits >= fewest || !(is_slip || shares_stem)) continue;

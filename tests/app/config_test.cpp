@@ -1,5 +1,7 @@
 #include "app/config/config.hpp"
 
+#include "custom/app/black_box_mode.hpp"
+#include "custom/minimise.hpp"
 #include "rank/app/keys.hpp"
 #include "rank/checks.hpp"
 #include "tests/common/problems.hpp"
@@ -115,6 +117,26 @@ TEST(Config, APathThatIsNotUtf8IsStoredAsAFileUri) {
   EXPECT_THAT(from_word("tsp.file=/café %41.tsp").to_toml(), testing::HasSubstr("\"/café %41.tsp\""));
 }
 
+// Sets the key in the options of its problem, and checks them as the API does.
+void check_with(const Key& key, const Value& value) {
+  const auto set = [&](const Keys& keys) { std::ranges::find(keys, key.name, &Key::name)->field.set(value); };
+  if (key.section() == "custom") {
+    custom::BlackBoxSettings settings;
+    settings.box.command = {"true", "{x}"};
+    settings.box.parameters = {{.name = "x", .min = 0, .max = 1}};
+    set(custom::black_box_keys(settings));
+    custom::check_black_box(settings.box, settings.options);
+  } else if (key.section() == "rank" || key.section() == "fuse") {
+    rank::Settings settings;
+    set(rank::ranker_keys(settings) + rank::fusion_keys(settings));
+    (key.section() == "rank" ? rank::check_options : rank::check_fusion_options)(settings.options);
+  } else {
+    tsp::Settings settings;
+    set(option_keys(settings.options) + tsp::batch_keys(settings));
+    (key.section() == "batch" ? tsp::check_batch_options : tsp::check_options)(settings.options);
+  }
+}
+
 TEST(Config, TheApiEnforcesTheBoundsOfEveryNumericOption) {
   int refused = 0;
   for (const Key& key : all_problems().keys()) {
@@ -123,18 +145,8 @@ TEST(Config, TheApiEnforcesTheBoundsOfEveryNumericOption) {
     if ((!is_integer && !is_real) || key.name == "checkpoint.seconds") continue;
     for (const double outside : {key.bounds.min - 1, key.bounds.max + 1}) {
       if (is_integer && std::isinf(outside)) continue;
-      tsp::Settings of_tours;
-      rank::Settings of_models;
-      const bool is_of_models = key.section() == "rank" || key.section() == "fuse";
-      const Keys bound = is_of_models ? rank::ranker_keys(of_models) + rank::fusion_keys(of_models)
-                                      : option_keys(of_tours.options) + tsp::batch_keys(of_tours);
-      std::ranges::find(bound, key.name, &Key::name)
-          ->field.set(is_integer ? Value(static_cast<std::int64_t>(outside)) : Value(outside));
-      const auto check = key.name.starts_with("rank.")    ? rank::check_options
-                         : key.name.starts_with("batch.") ? tsp::check_batch_options
-                         : key.name.starts_with("fuse.")  ? rank::check_fusion_options
-                                                          : tsp::check_options;
-      EXPECT_REFUSED(check(is_of_models ? of_models.options : of_tours.options), key.name + ": it cannot be");
+      EXPECT_REFUSED(check_with(key, is_integer ? Value(static_cast<std::int64_t>(outside)) : Value(outside)),
+                     key.name + ": it cannot be");
       ++refused;
     }
   }

@@ -19,7 +19,7 @@ CONFIG = """<config>
 SCHEMA = """<schema name="test" version="1.6">
   <fieldType name="string" class="solr.StrField"/>
   <fieldType name="float" class="solr.FloatPointField" docValues="true"/>
-    <fieldType name="double" class="solr.DoublePointField" docValues="true"/>
+  <fieldType name="double" class="solr.DoublePointField" docValues="true"/>
   <fieldType name="int" class="solr.IntPointField" docValues="true"/>
   <fieldType name="text" class="solr.TextField">
     <analyzer><tokenizer class="solr.WhitespaceTokenizerFactory"/></analyzer>

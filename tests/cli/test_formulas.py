@@ -119,7 +119,7 @@ def test_stored_files_still_open(atoll):
 def test_the_samples_are_generated(atoll):
     atoll.tool(sys.executable, ROOT / "scripts/search_samples.py", atoll.folder)
     made = list(atoll.folder.glob("*.gz"))
-    assert len(made) == 10
+    assert len(made) == 13
     for file in made:
         same = gzip.decompress(file.read_bytes()) == gzip.decompress(
             (CONFIGS / "samples" / file.name).read_bytes()

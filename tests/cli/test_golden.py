@@ -150,9 +150,12 @@ def without_times_and_paths(run, name):
     text = run.stdout if name == "stdout" else (run.folder / name).read_bytes().decode()
     if name == "config.toml":  # the pinned files are older than these keys
         text = re.sub(r"(?m)^(checks|gain|ties) = .*\n", "", text)
+    if name == "stdout":  # and than the line on the gain
+        text = re.sub(r"(?m)^gain over .*\n", "", text)
     if name == "history.csv":
         return re.sub(r"(?m)^(\d+),[^,]+", r"\1,TIME", text)
     if name == "result.json":
+        text = re.sub(r',\s+"(mean_loss": [^\n]+|(before|after)": \[[^]]+\])', "", text)  # and these fields
         phases = "|".join(["seconds", *run["timing"]])
         return re.sub(
             r'"version": ".*"', '"version": ""', re.sub(rf'("({phases})": )[^,\n]+', r"\g<1>0", text)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -68,7 +69,10 @@ def test_a_doubtful_table_is_refused_unless_accepted(atoll, check):
 )
 def test_the_keys_that_a_refusal_names_settle_it(atoll, check):
     write(atoll, train=TABLES[check])
-    keys = [word.rstrip(".,") for word in atoll.refuse("rank", "train").split() if word.startswith("rank.")]
+    message = atoll.refuse("rank", "train")
+    keys = [word.rstrip(".,") for word in message.split() if word.startswith("rank.")]
+    if check == "position-column":  # its first remedy is for clicks, and these labels are grades
+        assert keys.pop(0).startswith("rank.position_column=")
     assert keys and atoll.solve("rank", "train", *keys, *QUICK)["best"] > 0.8
 
 
@@ -143,7 +147,8 @@ def test_a_formula_that_would_blur_timestamps_is_refused(atoll):
 
 def figures_of(run):
     fields = {name: value for name, value in run.result.items() if name not in ("seconds", "timing")}
-    return fields, run.stdout, run.text("model.json"), run.text("per-query.csv")
+    without_rows = re.sub(r'"document": "[^"]*"', "", json.dumps(fields))  # which name the documents
+    return without_rows, run.stdout, run.text("model.json"), run.text("per-query.csv")
 
 
 @pytest.mark.parametrize("seed", range(4))

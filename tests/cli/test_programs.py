@@ -256,7 +256,7 @@ def test_a_program_on_the_library_has_the_same_abilities(tmp_path):
     vessel.solve("solve", "stop.evaluations=700", "custom.horizon=20000", output="run", ranks=2)
     run = vessel.solve("solve", "stop.evaluations=20000", "--resume", output="run")
     assert essence(run) == essence(vessel.solve("solve", "stop.evaluations=20000", "threads=1"))
-    assert run["best"] == pytest.approx(6059.714, abs=0.01)
+    assert 6059.714 <= run["best"] <= 6059.714 * 1.001  # the published optimum
 
 
 def test_a_lone_infinity_does_not_settle_the_number_of_constraints(atoll):

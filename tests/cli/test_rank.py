@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -52,7 +53,7 @@ def test_accuracy_is_the_share_of_exact_labels(atoll: Atoll) -> None:
     assert run["best"] == sum(a == b for a, b in zip(labels, predicted, strict=True)) / len(labels)
     majority = max(map(labels.count, "01234")) / len(labels)
     assert run["baselines"]["majority_label"]["train"]["accuracy"] == majority < run["best"] - 0.1
-    assert f"{majority:.6f}" in run.stdout.splitlines()[-1]
+    assert re.search(rf"(?m)^majority label.* {majority:.6f} ", run.stdout)
     assert len(json.loads(run.text("model.json"))["features"]) == 700
 
 

@@ -89,6 +89,7 @@ Keys black_box_keys(BlackBoxSettings& settings) {
        .help = "Where the program runs. Auto: the folder of the config."},
       {.name = "custom.timeout",
        .field = Field::duration(box.timeout),
+       .bounds = bounds::kNonNegative,
        .role = Role::kChangeable,
        .help = "A program that runs for longer is killed, and counts as the worst."},
       {.name = "custom.objectives",
