@@ -8,6 +8,7 @@ namespace {
 // A run takes a whole generation of up to this size, which spares it from waiting for two.
 constexpr int kMaxWholeGeneration = 24;
 constexpr int kMaxSamples = 4096;
+constexpr int kBroadGrowth = 4;
 // A broad run is of use only if the horizon leaves it this many updates.
 constexpr double kUpdatesOfBroadRun = 150;
 // A narrow run's step is smaller than a wide one by up to this factor.
@@ -18,7 +19,7 @@ constexpr double kStepFromStart = 0.003;
 constexpr double kNearBest = 0.25;
 constexpr double kNearBestWithChoices = 0.75;
 // Of the proposals, by lane.
-constexpr std::array kShares{0.6, 0.25, 0.15};
+constexpr std::array kShares{0.55, 0.2, 0.25};
 
 int least_samples_for(const Space& space, int generation) {
   const auto usual = static_cast<int>(4 + 3 * std::log(space.dimension()));
@@ -59,10 +60,11 @@ void Portfolio::begin_turn(Random& random) {
 CmaRun* Portfolio::broad_run(Random& random) {
   if (!broad_ || broad_->is_over()) {
     const double left = (static_cast<double>(sizes_.horizon) * kShares[kBroad]) - proposals_[kBroad];
-    const bool may_grow =
-        2 * broad_samples_ <= kMaxSamples && (left < 0 || 2 * broad_samples_ * kUpdatesOfBroadRun <= left);
+    const double affordable =
+        left < 0 ? kMaxSamples : std::min<double>(left / kUpdatesOfBroadRun, kMaxSamples);
+    const auto grown = static_cast<int>(std::min<double>(kBroadGrowth * broad_samples_, affordable));
     const Point centre = broad_ ? space_.draw(random) : space_.start();
-    broad_samples_ = std::max(least_samples_, may_grow ? 2 * broad_samples_ : broad_samples_);
+    broad_samples_ = std::max({least_samples_, broad_samples_, grown});
     broad_.emplace(space_, centre, CmaRun::kWideStep, broad_samples_);
   }
   return broad_->samples_left() > 0 ? &*broad_ : nullptr;

@@ -1,6 +1,6 @@
 // The method for one objective, mostly of numbers. Three lanes share the evaluations:
 //
-// - broad runs of CMA-ES, one at a time, each with twice the samples of the last, see through ripples;
+// - broad runs of CMA-ES, one at a time, each with more samples than the last, see through ripples;
 // - narrow runs try other basins, and polish the best point;
 // - a population changes a few parameters of the best points at a time.
 //
