@@ -106,8 +106,8 @@ class Ranker(Learner):
             sample_weight: The weight of each row's query, or with `group` perhaps of each query.
             position: Makes the rows a click log, in which y counts each one's clicks at this position.
             impressions: How often it was shown there. By default, once.
-            valid: X, y, qid or group, and perhaps weights, which choose the model. Otherwise queries are
-                held out.
+            valid: Judgments that choose the model: X, y, qid or group, and perhaps weights. Otherwise
+                queries are held out.
             test: The same, to be reported on.
             baseline: The model in use, to start from and to be tested against.
         """
@@ -157,7 +157,7 @@ class Ranker(Learner):
                 "score needs qid or group. scikit-learn's searches pass qid to it only after"
                 " sklearn.set_config(enable_metadata_routing=True)"
             )
-        conventions = {name: self._option(name) for name in ("empty_queries", "gain", "ties", "accept")}
+
         [value] = metrics(
             y,
             self.predict(X),
@@ -165,7 +165,7 @@ class Ranker(Learner):
             group=group,
             sample_weight=sample_weight,
             metrics=[self.fitness],
-            **conventions,
+            **self._conventions(),
         ).values()
         return value
 
@@ -214,10 +214,13 @@ class Ranker(Learner):
         self.position_bias_: list[float] = result["position_bias"]
         self.front_: list[FrontPoint] = []
         for model, parts in result["front"]:
-            ranker = Ranker()
+            ranker = Ranker(**self._conventions())
             ranker._adopt(model)
             fitness, secondary = ({part: pair[which] for part, pair in parts.items()} for which in (0, 1))
             self.front_.append(FrontPoint(ranker, fitness, secondary))
+
+    def _conventions(self) -> dict[str, Any]:
+        return {name: self._option(name) for name in ("empty_queries", "gain", "ties", "accept")}
 
     def _linear_model(self) -> _core.Model:
         if (model := self._fitted_model()).kind != "linear":

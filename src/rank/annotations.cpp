@@ -11,7 +11,8 @@
 namespace Atoll::rank {
 namespace {
 
-constexpr double kLargestWeight = 1e100;  // so that sums of squares are finite
+// So that sums of squares neither overflow nor vanish.
+constexpr double kLargestWeight = 1e30;
 constexpr float kDeepestPosition = 10'000;
 
 void check_count(const Dataset& data, std::size_t count, const char* what) {
@@ -40,9 +41,10 @@ void set_weights(Dataset& data, const std::vector<double>& weights) {
     query.weight = weights[data.documents[query.begin].row];
     for (const Document& document : documents_of(data, query)) {
       const double weight = weights[document.row];
-      if (!(0 <= weight && weight <= kLargestWeight))
-        throw InputError(data.path, fmt::format("the query {} has the weight {}; give one from 0",
-                                                quote(query.name), weight));
+      if (weight != 0 && !(1 / kLargestWeight <= weight && weight <= kLargestWeight))
+        throw InputError(data.path,
+                         fmt::format("the query {} has the weight {}; give 0, or one from {:g} to {:g}",
+                                     quote(query.name), weight, 1 / kLargestWeight, kLargestWeight));
       if (weight == query.weight) continue;
       throw InputError(data.path,
                        fmt::format("the query {} has the weights {} and {}; give all of its rows the same",

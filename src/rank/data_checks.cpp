@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <unordered_set>
 
@@ -15,6 +16,7 @@ namespace Atoll::rank {
 namespace {
 
 constexpr float kHighestGrade = 10;
+constexpr double kRoundedShare = 0.02;  // of the highest value
 constexpr int kMinRowsToNumber = 8;
 // Within one query or two, a counter is as likely the rank that another system gave.
 constexpr std::size_t kMinQueriesToNumber = 3;
@@ -44,6 +46,23 @@ class Column {
            has_only({"POSITION", "POS", "RANK", "LOGGED", "LOG", "DISPLAY", "DISPLAYED", "SHOWN", "RESULT",
                      "SERP", "CLICK", "AVG", "AVERAGE"},
                     1);
+  }
+
+  bool is_page() const {
+    return data_.exposures && mentions(name(), {"PAGE"}) && !is_constant() &&
+           has_only({"PAGE", "NUMBER", "NO", "NUM", "RESULT", "SERP"}, 1);
+  }
+
+  // As a fraction or in percent, and perhaps rounded.
+  bool is_click_rate() const {
+    if (!data_.exposures || is_constant()) return false;
+    const double tolerance = kRoundedShare * range().second;
+    return std::ranges::any_of(std::array{1.0, 100.0}, [&](double scale) {
+      return std::ranges::all_of(data_.documents, [&](const Document& document) {
+        const Exposure& row = (*data_.exposures)[document.row];
+        return std::abs(at(document) * row.impressions - scale * row.clicks) <= tolerance * row.impressions;
+      });
+    });
   }
 
  private:
@@ -129,6 +148,11 @@ void check_columns(const Dataset& train, const std::optional<std::vector<int>>& 
     };
     if (!named && column.is_id())
       refuse("id-feature", "looks like an id, which a model can only overfit", nullptr, nullptr);
+    if (!named && column.is_click_rate())
+      refuse("click-rate", "holds the log's own click rates, which give the labels away", nullptr, nullptr);
+    if (column.is_page())
+      refuse("position-column", "looks like the page, so count the positions on from one page to the next",
+             nullptr, nullptr);
     if (column.is_weight())
       refuse("weight-column", "looks like a weight, but every query would count the same",
              "rank.weight_column", "sample_weight");

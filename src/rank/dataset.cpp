@@ -149,6 +149,14 @@ Dataset in_canonical_order(const Dataset& data, int threads) {
   return sorted;
 }
 
+Dataset without_weightless_queries(const Dataset& data) {
+  Dataset rest = without_queries(data);
+  for (const Query& query : data.queries) {
+    if (query.weight > 0) append_query(query, documents_of(data, query), rest);
+  }
+  return rest;
+}
+
 std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64_t seed) {
   return split_at_random(data, {0, count}, seed);
 }

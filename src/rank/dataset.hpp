@@ -124,6 +124,8 @@ std::uint64_t fingerprint(const Dataset& data, int threads);
 // Whatever is trained on it therefore does not depend on the order of the rows.
 Dataset in_canonical_order(const Dataset& data, int threads);
 
+Dataset without_weightless_queries(const Dataset& data);
+
 // Holds out `count` randomly chosen queries. Returns the remaining queries, then the held-out ones.
 std::pair<Dataset, Dataset> hold_out(const Dataset& data, int count, std::uint64_t seed);
 

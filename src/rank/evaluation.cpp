@@ -18,13 +18,17 @@ constexpr std::size_t kListedResults = 5;
 
 std::vector<MovedQuery::Result> first_results(const Dataset& data, const Query& query,
                                               std::span<const double> scores) {
-  const std::vector<Document> order = ranked(documents_of(data, query), scores);
+  std::vector<Document> order = ranked(documents_of(data, query), scores);
+  // Of tied documents the worse comes first, whatever the order of the rows.
+  std::ranges::stable_sort(
+      order, {}, [&](const Document& document) { return std::pair(-scores[document.row], document.label); });
   const std::vector<std::string>& names = *data.document_names;
   std::vector<MovedQuery::Result> results;
   for (const Document& document : std::span(order).first(std::min(order.size(), kListedResults))) {
     const bool is_named = document.row < std::ssize(names) && !names[document.row].empty();
     results.push_back(
-        {is_named ? names[document.row] : fmt::format("row {}", document.row + 1), document.label});
+        {is_named ? names[document.row] : fmt::format("row {}", document.row + 1),
+         data.exposures ? static_cast<float>(gain(document.label, data.gain)) : document.label});
   }
   return results;
 }

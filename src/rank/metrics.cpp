@@ -177,10 +177,11 @@ std::string describe(const Convention& convention, const Dataset& data) {
                        data.gain == Gain::kLinear ? "as in trec_eval: " : "", gain_rule, relevance,
                        empty_rule, tie_rule);
   }
+  const char* const weight_rule = data.has_weights ? "queries count by their weights; " : "";
   if (data.exposures)
-    return fmt::format("a document's gain is its click rate, corrected for its positions; tied scores {}",
-                       tie_rule);
-  return fmt::format("{}; ERR stops with {} / {:g}; {} {}; tied scores {}", gain_rule,
+    return fmt::format("{}a document's gain is its click rate, corrected for its positions; tied scores {}",
+                       weight_rule, tie_rule);
+  return fmt::format("{}{}; ERR stops with {} / {:g}; {} {}; tied scores {}", weight_rule, gain_rule,
                      data.gain == Gain::kLinear ? "(2^label - 1)" : "gain",
                      err_divisor(label_range(data).highest), relevance, empty_rule, tie_rule);
 }

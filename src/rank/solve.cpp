@@ -42,8 +42,8 @@ class RankSolver {
     for (int fold = 0; fold < options_.rank.folds.value_or(0); ++fold)
       splits_.push_back(split_fold(data_, fold, options_));
     for (Split& split : splits_) split.fine_features = prepared_.fine_features;
-    if (options_.rank.risk > 0) {
-      for (Split& split : splits_) set_risk(split, make_trainer);
+    if (options_.rank.risk > 0 || options_.rank.secondary_rate > 0) {
+      for (Split& split : splits_) set_aim(split, make_trainer);
     }
     if (seeks_front()) add_front_splits();
     make_trainers(make_trainer);
@@ -84,15 +84,23 @@ class RankSolver {
 
   bool seeks_front() const { return options_.rank.secondary && !options_.rank.secondary_rate; }
 
-  // Collective. Without the user's baseline, it takes a trainer that has no risk to say what the reference
-  // is.
-  void set_risk(Split& split, MakeTrainer make_trainer) {
-    const Model reference =
-        data_.baseline ? *data_.baseline : make_trainer(split, options_, session_)->reference().model;
+  // Collective. The reference is for relevance alone, so a trainer must name it before the aim is set.
+  void set_aim(Split& split, MakeTrainer make_trainer) {
+    const RankOptions& rank = options_.rank;
+    NamedModel& reference =
+        references_.emplace_back(data_.baseline ? NamedModel{"baseline", *data_.baseline}
+                                                : make_trainer(split, options_, session_)->reference());
+    if (has_plain_seed()) reference.name = "plain_" + reference.name;
     split.for_each_searched_part([&](Dataset& part) {
-      set_references(part, predict(reference, part, threads()), split.fitness, split.empty);
-      part.aim.risk = options_.rank.risk.value_or(0);
+      set_references(part, predict(reference.model, part, threads()), split.fitness, split.empty);
+      part.aim.risk = rank.risk.value_or(0);
+      part.aim.rate = rank.secondary_rate.value_or(0);
     });
+  }
+
+  // Whether the reference is not the search's own seed, which is fitted to the rate too.
+  bool has_plain_seed() const {
+    return options_.rank.secondary_rate > 0 && !data_.baseline && !options_.rank.formula;
   }
 
   void add_front_splits() {
@@ -205,12 +213,13 @@ class RankSolver {
     }
   }
 
-  NamedModel reference_for(const Trainer& of_split) const {
-    return data_.baseline ? NamedModel{"baseline", *data_.baseline} : of_split.reference();
+  NamedModel reference_for(std::size_t split) const {
+    if (split < references_.size()) return references_[split];
+    return data_.baseline ? NamedModel{"baseline", *data_.baseline} : trainers_[split]->reference();
   }
 
   void measure_and_compare(RankResult& result) const {
-    const NamedModel reference = reference_for(trainer());
+    const NamedModel reference = reference_for(0);
     for (const NamedPart& part : parts_of(split().data)) {
       const std::vector<double> scores = predict(result.model, part.data, threads());
       result.parts.push_back(measure(scores, part, split()));
@@ -221,7 +230,7 @@ class RankSolver {
       warn_of_non_finite(reference.name, reference.model, reference_scores, part.data);
     }
     result.compared_with = reference.name;
-    if (data_.baseline && is_root())
+    if ((data_.baseline || has_plain_seed()) && is_root())
       result.baselines.push_back({reference.name, evaluated(reference.model, split(), threads())});
   }
 
@@ -244,7 +253,7 @@ class RankSolver {
         for (const Document& document : unseen.documents) all[document.row] = of_fold[document.row];
       };
       score_into(scores, trainers_[index]->model_from(champions_[index]));
-      score_into(reference_scores, reference_for(*trainers_[index]).model);
+      score_into(reference_scores, reference_for(index).model);
       result.fold_fitness.push_back(measure(scores, {"", unseen}, split()).fitness);
     }
     if (data_.baseline)
@@ -262,6 +271,7 @@ class RankSolver {
   Session& session_;
 
   std::deque<Split> splits_;
+  std::vector<NamedModel> references_;              // by split, if the aim needs them
   std::vector<std::unique_ptr<Trainer>> trainers_;  // by split
   std::vector<Individual> champions_;               // by split, if there are several
   bool are_folds_slow_ = false;

@@ -93,7 +93,7 @@ struct QueryFitness {
 struct MovedQuery : QueryFitness {
   struct Result {
     std::string document;  // its name, or else its row
-    float label = 0;
+    float label = 0;       // in a log, its corrected click rate
   };
 
   std::string text = {};  // if the data has it beside the query's id

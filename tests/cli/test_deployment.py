@@ -264,6 +264,91 @@ def test_a_row_for_each_impression_gives_the_same_model(atoll):
     assert "name the impressions' column" in atoll.refuse("rank", "summed.csv", *keys)
 
 
+def test_a_time_on_each_impression_does_not_split_its_document(atoll):
+    rows = [
+        {name: row[name] for name in ("qid", "position", "a", "b")} | {"clicks": int(view < row["clicks"])}
+        for row in click_log(STEEP, queries=30)
+        for view in range(row["impressions"])
+    ]
+    timed = [row | {"hour": number / 7} for number, row in enumerate(rows)]
+    named = [row | {"docid": f"d{row['position']}"} for row in timed]
+    keys = [*BRIEF, f"rank.position_bias={STEEP}", LOG[0]]
+    plain, *others = (
+        atoll.solve("rank", write(atoll, "log.csv", log), *keys, *MODELS["formula"], "rank.choose=train")[
+            "best"
+        ]
+        for log in (rows, timed, named)
+    )
+    assert others == pytest.approx([plain, plain])
+    assert atoll.solve("rank", "log.csv", *keys)["best"] > 0.9
+    assert atoll.refuse("rank", write(atoll, "log.csv", timed), *keys).endswith("accept=log-rows")
+
+
+def test_a_logs_other_columns_do_not_give_its_clicks_away(atoll):
+    rows = click_log(STEEP, queries=40, shuffled=10)
+    keys = [*LOG, *BRIEF, f"rank.position_bias={STEEP}"]
+
+    def log_with(name, value):
+        return write(atoll, "log.csv", [row | {name: value(row)} for row in rows])
+
+    run = atoll.solve("rank", log_with("label", lambda row: min(row["clicks"], 1)), *keys)
+    assert json.loads(run.text("model.json"))["training"]["columns"] == ["a", "b"]
+    percent = log_with("ctr", lambda row: round(100 * row["clicks"] / row["impressions"], 1))
+    assert atoll.refuse("rank", percent, *keys).endswith("accept=click-rate")
+    assert "looks like the page" in atoll.refuse(
+        "rank", log_with("page", lambda row: row["position"] // 3), *keys
+    )
+    assert "cannot be both" in atoll.refuse("rank", "log.csv", *keys, "rank.weight_column=impressions")
+
+
+def test_the_first_position_may_be_missing(atoll):
+    rows = [row | {"position": row["position"] + 2} for row in click_log(STEEP, shuffled=20)]
+    bias = atoll.solve("rank", write(atoll, "log.csv", rows), *LOG, *BRIEF)["position_bias"]["by_position"]
+    assert [value / bias[1] for value in bias[1:]] == pytest.approx(STEEP, rel=0.15)
+
+
+def test_a_query_without_weight_is_as_if_it_were_not_there(atoll):
+    rows = rows_of(SAMPLES / "traffic.train.csv.gz")
+    kept = rows[: 20 * 30]
+    keys = ["rank.weight_column=traffic", "rank.folds=2", *BRIEF]
+    short, padded = (
+        atoll.solve("rank", write(atoll, "rows.csv", table), *keys)
+        for table in (kept, kept + [row | {"traffic": 0} for row in rows[len(kept) :]])
+    )
+    assert padded["metrics"] == short["metrics"]
+    valid = [
+        (float(row["gain"]), float(row["weight"]))
+        for row in padded.rows("per-query.csv")
+        if row["part"] == "valid"
+    ]
+    gain = sum(gain * weight for gain, weight in valid) / sum(weight for _, weight in valid)
+    assert gain == pytest.approx(padded["comparison"]["valid"]["gain"], abs=1e-8)
+
+
+def test_a_rate_does_not_lower_the_reference(atoll):
+    keys = ["rank", SAMPLES / "shop.train.csv.gz", *BRIEF]
+    plain = atoll.solve(*keys)
+    blended = atoll.solve(*keys, "rank.secondary=-age_days", "rank.secondary_rate=0.001")
+    assert blended["baselines"][blended["comparison"]["baseline"]] == plain["baselines"]["ridge_seed"]
+    assert blended["comparison"]["valid"]["gain"] < -0.02
+
+
+def test_a_template_gets_no_double_minus_and_no_negative_boost(atoll):
+    fixed = [f"rank.parameters.w.{key}=-0.5" for key in ("min", "max", "start")]
+    run = atoll.solve(
+        "rank",
+        write(atoll, "camps.csv", two_camps(3)),
+        "rank.weight_column=volume",
+        *MODELS["formula"][:2],
+        *fixed,
+        *BRIEF,
+    )
+    (atoll.folder / "sum").write_text("f(-{{w}}) a-{{w}} {{w}}")
+    (atoll.folder / "boost").write_text("b^{{w}}")
+    assert atoll("export", run.folder / "model.json", "--template", "sum").stdout == "f(0.5) a+0.5 -0.5"
+    assert "no negative boost" in atoll.refuse("export", run.folder / "model.json", "--template", "boost")
+
+
 def test_the_report_shows_the_queries_that_moved_as_text(atoll):
     rows = rows_of(SAMPLES / "traffic.test.csv.gz")
     for row in rows:

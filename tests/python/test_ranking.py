@@ -234,7 +234,9 @@ def test_sample_weights_shape_the_fit_and_the_score():
 
 def test_a_front_has_rankers_and_a_template_takes_their_weights():
     X, y, qid, _ = two_camps()
-    ranker = atoll.Ranker(generations=10, secondary="f2", risk=1).fit(X, y, qid, test=(X, y, qid))
+    ranker = atoll.Ranker(generations=10, secondary="f2", risk=1, gain="linear").fit(
+        X, y, qid, test=(X, y, qid)
+    )
     last = ranker.front_[-1]
     assert last.secondary["test"] > ranker.front_[0].secondary["test"] and ranker.losses_["test"].mean >= 0
     assert last.ranker.score(X, y, qid) == pytest.approx(last.fitness["test"])

@@ -60,7 +60,9 @@ std::string line_for(const Comparison& comparison, std::string reference) {
   }
   line += fmt::format("; of {} queries {} gain and {} lose; mean loss {:.4f}", comparison.queries.size(),
                       count_moved(comparison, 1), count_moved(comparison, -1), comparison.mean_loss);
-  return line + (is_unseen(comparison) ? "\n" : " (optimistic: they chose the model; rank.folds is not)\n");
+  return line + (is_unseen(comparison)
+                     ? "\n"
+                     : " (optimistic, since these queries chose the model; rank.test gives a fair figure)\n");
 }
 
 }  // namespace
@@ -93,11 +95,17 @@ std::string comparison_text(const RankResult& result) {
 }
 
 std::string per_query_table(const RankResult& result) {
-  std::string csv = "part,query,model,baseline,gain\n";
+  const bool has_weights = std::ranges::any_of(result.comparisons, [](const Comparison& comparison) {
+    return std::ranges::any_of(comparison.queries,
+                               [](const QueryFitness& query) { return query.weight != 1; });
+  });
+  std::string csv =
+      has_weights ? "part,query,model,baseline,gain,weight\n" : "part,query,model,baseline,gain\n";
   for (const Comparison& comparison : result.comparisons) {
     for (const QueryFitness& query : comparison.queries) {
-      fmt::format_to(std::back_inserter(csv), "{},{},{:.9g},{:.9g},{:.9g}\n", comparison.part,
-                     csv_cell(query.query), query.model, query.reference, gain_of(query));
+      fmt::format_to(std::back_inserter(csv), "{},{},{:.9g},{:.9g},{:.9g}{}\n", comparison.part,
+                     csv_cell(query.query), query.model, query.reference, gain_of(query),
+                     has_weights ? fmt::format(",{}", query.weight) : "");
     }
   }
   return csv;

@@ -60,7 +60,8 @@ std::string formula_card(const Json& result, const std::string& formula) {
       html::code(formula) + effects_table(effects) +
           html::paragraph(
               "The effect is the fitness that is lost if that parameter alone goes back to its start. "
-              "A chart shows the fitness across its range. Both are on the data that chose the model.") +
+              "A chart shows the fitness across its range. Both are on the data that chose the model, and "
+              "with a risk they count the losses as the search does.") +
           effect_charts(effects),
       html::Width::kFull);
 }

@@ -48,12 +48,17 @@ Json front_fields(const RankResult& result, const std::string& secondary) {
 
 std::string front_text(const RankResult& result, const std::string& secondary) {
   if (result.front.empty()) return "";
-  std::string text = fmt::format("the front on {}, by {} and {}:\n", result.front[0].parts.back().part,
-                                 result.model.fitness, replace_control_characters(secondary, '?'));
+  std::string text =
+      fmt::format("the front: {}, and the discounted sum of {}\n{:15}", result.model.fitness,
+                  replace_control_characters(secondary.substr(secondary.starts_with('-') ? 1 : 0), '?'), "");
+  for (const FrontPoint::Figures& figures : result.front[0].parts)
+    text += fmt::format("{:>21}", figures.part);
+  text += '\n';
   for (std::size_t point = 0; point < result.front.size(); ++point) {
-    const FrontPoint::Figures& figures = result.front[point].parts.back();
-    text += fmt::format("  {}  {:.4f}  {:.6g}{}\n", file_of_point(point), figures.fitness, figures.secondary,
-                        point == result.chosen_point ? "  (model.json)" : "");
+    text += "  " + file_of_point(point);
+    for (const FrontPoint::Figures& figures : result.front[point].parts)
+      text += fmt::format("{:10.4f} {:10.5g}", figures.fitness, figures.secondary);
+    text += point == result.chosen_point ? "  (model.json)\n" : "\n";
   }
   return text;
 }

@@ -50,9 +50,6 @@ RankingData read_ranking_data(const Settings& settings, const std::string& encod
     session.observer().note(
         fmt::format("{} has {} rows in {} queries{}", key, part.size(), part.queries.size(),
                     part.label_name.empty() ? "" : ", labelled by " + quote(part.label_name)));
-    if (settings.weight_column && !part.has_weights)
-      session.observer().warn(fmt::format("{} has no column {}, so its queries count equally", key,
-                                          quote(*settings.weight_column)));
     options.memory -= std::min(options.memory, feature_bytes(part));
     return part;
   };

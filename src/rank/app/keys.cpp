@@ -157,7 +157,7 @@ Keys ranker_keys(Settings& settings) {
        .role = Role::kChangeable,
        .help = "Picks the model from that front: the best in `rank.secondary` that loses at most this much "
                "fitness. Without "
-               "it, the most relevant."},
+               "it, the one for relevance alone."},
       {.name = "rank.secondary_rate",
        .field = Field(options.secondary_rate),
        .bounds = kRateBounds,

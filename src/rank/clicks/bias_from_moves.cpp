@@ -16,13 +16,13 @@ constexpr double kBend = 0.7;
 // Of the logarithm of the bias, on average over the clicks.
 constexpr double kMaxBiasError = 0.15;
 
-// The precision of the prior. It also holds the first logarithm at 0, and leaves the power itself all but
+// The precision of the prior. It also holds the anchor's logarithm at 0, and leaves the power itself all but
 // free.
-Eigen::MatrixXd prior_precision(const PositionGroups& groups) {
+Eigen::MatrixXd prior_precision(const PositionGroups& groups, Eigen::Index anchor) {
   constexpr double kFirm = 1e8;
   constexpr double kLoose = 1e-6;
   Eigen::MatrixXd precision = kLoose * Eigen::MatrixXd::Identity(groups.size(), groups.size());
-  precision(0, 0) = kFirm;
+  precision(anchor, anchor) = kFirm;
   for (int group = 1; group + 1 < groups.size(); ++group) {
     const double before = 1 / (groups.depth(group) - groups.depth(group - 1));
     const double after = 1 / (groups.depth(group + 1) - groups.depth(group));
@@ -58,7 +58,16 @@ void add_document(const std::vector<Sighting>& sightings, const PositionGroups& 
 std::optional<std::vector<double>> bias_from_moves(std::span<const std::vector<Sighting>> documents,
                                                    int positions) {
   const PositionGroups groups(positions);
-  const Eigen::MatrixXd prior = prior_precision(groups);
+  Eigen::VectorXd clicks = Eigen::VectorXd::Zero(groups.size());
+  for (const std::vector<Sighting>& sightings : documents) {
+    for (const Sighting& one : sightings) clicks[groups.group_of(one.position)] += one.clicks;
+  }
+  // The group with the most clicks is the measure of the others. The first may have had none.
+  Eigen::Index anchor = 0;
+  clicks.maxCoeff(&anchor);
+  clicks[anchor] = 0;
+
+  const Eigen::MatrixXd prior = prior_precision(groups, anchor);
   Eigen::VectorXd logarithms = Eigen::VectorXd::Zero(groups.size());
   Eigen::MatrixXd information;
   for (int step = 0; step < kBiasSteps; ++step) {
@@ -74,14 +83,9 @@ std::optional<std::vector<double>> bias_from_moves(std::span<const std::vector<S
     if (length < 1e-7) break;
   }
 
-  Eigen::VectorXd clicks = Eigen::VectorXd::Zero(groups.size());
-  for (const std::vector<Sighting>& sightings : documents) {
-    for (const Sighting& one : sightings) clicks[groups.group_of(one.position)] += one.clicks;
-  }
-  clicks[0] = 0;  // the first position is the measure of the others
   const Eigen::LDLT<Eigen::MatrixXd> factors(information);
   double error = 0;
-  for (int group = 1; group < groups.size(); ++group)
+  for (int group = 0; group < groups.size(); ++group)
     error += clicks[group] * std::sqrt(factors.solve(Eigen::VectorXd::Unit(groups.size(), group))[group]);
   if (!(error < kMaxBiasError * clicks.sum())) return std::nullopt;
   return groups.bias_by_position(logarithms);

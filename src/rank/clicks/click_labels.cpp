@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <set>
 
 #include "engine/checks.hpp"
 #include "rank/clicks/position_bias.hpp"
@@ -23,29 +24,54 @@ const Exposure& exposure_of(const Dataset& log, const Document& document) {
 }
 int position_of(const Exposure& exposure) { return static_cast<int>(exposure.position) - 1; }
 
-std::uint64_t hash_of_features(const Dataset& log, const Document& document) {
-  Hash hash;
-  for (int id = 0; id < log.width; ++id)
-    hash.add(std::bit_cast<std::uint64_t>(feature_value(log, document, id) + 0.0));
-  return hash.value();
-}
+// A log in which a position has had more documents than this, on average, may have failed to tell them apart.
+constexpr std::size_t kMaxDocumentsPerPosition = 10;
 
-// A query's rows that were shown, by document. That is known by its id or else by its features; with
-// `splits_changes`, a document whose features have changed is another.
+// A query's rows that were shown, by document. That is known by its id, or else by the features in use. Its
+// first row, which stands for it, is the one that was shown most.
 std::vector<std::vector<Document>> rows_by_document(const Dataset& log, const Query& query,
-                                                    bool splits_changes) {
-  std::map<std::pair<std::string_view, std::uint64_t>, std::vector<Document>> found;
+                                                    std::span<const int> features) {
+  using Shown = std::pair<std::uint64_t, Document>;  // with the hash of its features
+  std::map<std::pair<std::string_view, std::uint64_t>, std::vector<Shown>> found;
   for (const Document& row : documents_of(log, query)) {
     if (exposure_of(log, row).impressions == 0) continue;
+    Hash hash;
+    for (const int id : features) hash.add(std::bit_cast<std::uint64_t>(feature_value(log, row, id) + 0.0));
     const std::string_view name =
         row.row < std::ssize(*log.document_names) ? (*log.document_names)[row.row] : std::string_view();
-    const bool is_known_by_name = log.names_are_ids && !name.empty() && !splits_changes;
-    found[{name, is_known_by_name ? 0 : hash_of_features(log, row)}].push_back(row);
+    found[{name, log.names_are_ids && !name.empty() ? 0 : hash.value()}].emplace_back(hash.value(), row);
   }
   std::vector<std::vector<Document>> documents;
   documents.reserve(found.size());
-  for (auto& entry : found) documents.push_back(std::move(entry.second));
+  for (auto& [document, rows] : found) {
+    std::ranges::sort(rows, {}, [&](const Shown& row) {
+      return std::pair(-exposure_of(log, row.second).impressions, row.first);
+    });
+    std::ranges::transform(rows, std::back_inserter(documents.emplace_back()), &Shown::second);
+  }
   return documents;
+}
+
+// Otherwise each impression would be a document of its own, and nothing could be learnt.
+void check_documents_recur(const Dataset& log, std::span<const int> features, const DataChecks& checks) {
+  std::size_t documents = 0;
+  std::size_t shown_once = 0;
+  std::size_t positions = 0;
+  for (const Query& query : log.queries) {
+    std::set<int> of_query;
+    for (const std::vector<Document>& rows : rows_by_document(log, query, features)) {
+      ++documents;
+      shown_once += std::size_t{rows.size() == 1 && exposure_of(log, rows.front()).impressions <= 1};
+      for (const Document& row : rows) of_query.insert(position_of(exposure_of(log, row)));
+    }
+    positions += of_query.size();
+  }
+  if (documents <= kMaxDocumentsPerPosition * positions || 2 * shown_once < documents) return;
+  checks.refuse(
+      "log-rows", log.path,
+      fmt::format("most of the log's {} documents were shown only once, as if a column such as a time or "
+                  "a row's id told one document's rows apart; leave that out, or add a column docid",
+                  documents));
 }
 
 std::vector<Sighting> sightings_of(const Dataset& log, std::span<const Document> rows) {
@@ -69,13 +95,13 @@ int count_positions(const Dataset& log) {
   return positions;
 }
 
-PositionBias estimate_bias(const Dataset& log) {
+PositionBias estimate_bias(const Dataset& log, std::span<const int> features) {
   const int positions = count_positions(log);
   if (positions == 1) return {"moves", {1}};
   std::vector<std::vector<Sighting>> documents;
   std::vector<Sighting> sightings;
   for (const Query& query : log.queries) {
-    for (const std::vector<Document>& rows : rows_by_document(log, query, /*splits_changes=*/false))
+    for (const std::vector<Document>& rows : rows_by_document(log, query, features))
       std::ranges::copy(documents.emplace_back(sightings_of(log, rows)), std::back_inserter(sightings));
   }
   if (auto bias = bias_from_moves(documents, positions)) return {"moves", std::move(*bias)};
@@ -83,29 +109,31 @@ PositionBias estimate_bias(const Dataset& log) {
   throw OptionError(
       "rank.position_bias",
       "the log cannot tell it, since too few documents were shown at several positions, and the first "
-      "results may simply be the best; give it, as in 1,0.5,0.33, or log some traffic with results swapped");
+      "results may simply be the best; give a number for each position, or log some traffic with results "
+      "swapped");
 }
 
-PositionBias find_bias(std::span<Dataset* const> logs, const RankOptions& options) {
+PositionBias find_bias(std::span<Dataset* const> logs, std::span<const int> features,
+                       const RankOptions& options) {
   if (options.position_bias.empty()) {
-    PositionBias bias = estimate_bias(*logs.front());
+    PositionBias bias = estimate_bias(*logs.front(), features);
     // So that hosts whose last bits differ make the same labels.
     for (double& value : bias.by_position) value = parse_real(fmt::format("{:.3g}", value)).value_or(1);
     return bias;
   }
   for (const Dataset* const log : logs) {
-    refuse_if(
-        count_positions(*log) > std::ssize(options.position_bias), "rank.position_bias",
-        fmt::format("{} has {} positions; give a bias for each", log->path.string(), count_positions(*log)));
+    refuse_if(count_positions(*log) > std::ssize(options.position_bias), "rank.position_bias",
+              fmt::format("{} has {} positions, counting from 0 if any row does; give a bias for each",
+                          log->path.string(), count_positions(*log)));
   }
   return {"given", options.position_bias};
 }
 
-void relabel(Dataset& log, std::span<const double> bias, Gain kind) {
+void relabel(Dataset& log, std::span<const int> features, std::span<const double> bias, Gain kind) {
   std::vector<Document> documents;
   std::vector<Query> queries;
   for (Query query : log.queries) {
-    const std::vector<std::vector<Document>> shown = rows_by_document(log, query, /*splits_changes=*/true);
+    const std::vector<std::vector<Document>> shown = rows_by_document(log, query, features);
     query.begin = static_cast<int>(documents.size());
     for (const std::vector<Document>& rows : shown) {
       double clicks = 0;
@@ -129,7 +157,8 @@ void relabel(Dataset& log, std::span<const double> bias, Gain kind) {
 
 }  // namespace
 
-std::optional<PositionBias> label_by_clicks(std::span<Dataset* const> parts, const RankOptions& options,
+std::optional<PositionBias> label_by_clicks(std::span<Dataset* const> parts, std::span<const int> features,
+                                            const RankOptions& options, const DataChecks& checks,
                                             Observer& observer) {
   std::vector<Dataset*> logs;
   std::ranges::copy_if(parts, std::back_inserter(logs),
@@ -143,9 +172,10 @@ std::optional<PositionBias> label_by_clicks(std::span<Dataset* const> parts, con
   for (const Dataset* const log : logs) {
     if (std::ranges::max(*log->exposures, {}, &Exposure::clicks).clicks == 0)
       throw InputError(log->path, "the log has no click");
+    if (checks.enabled) check_documents_recur(*log, features, checks);
   }
-  const PositionBias bias = find_bias(logs, options);
-  for (Dataset* const log : logs) relabel(*log, bias.by_position, options.gain.value());
+  const PositionBias bias = find_bias(logs, features, options);
+  for (Dataset* const log : logs) relabel(*log, features, bias.by_position, options.gain.value());
   if (bias.source != "given") {
     observer.note(fmt::format(
         "by the {}, the position bias is {}",

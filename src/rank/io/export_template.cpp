@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <map>
 #include <set>
@@ -32,6 +33,18 @@ std::string plain_decimal(double value) {
           std::to_chars(digits.begin(), digits.end(), value + 0.0, std::chars_format::fixed).ptr};
 }
 
+// A minus before a negative value cancels with it, since two in a row are no number.
+void append_value(std::string& query, double value) {
+  if (value < 0 && query.ends_with('-')) {
+    query.pop_back();
+    const bool subtracts = !query.empty() && (std::isalnum(static_cast<unsigned char>(query.back())) != 0 ||
+                                              query.back() == ')');
+    query += (subtracts ? "+" : "") + plain_decimal(-value);
+  } else {
+    query += plain_decimal(value);
+  }
+}
+
 }  // namespace
 
 std::string fill_template(const Model& model, std::string_view text, const ExportOptions& options) {
@@ -46,7 +59,14 @@ std::string fill_template(const Model& model, std::string_view text, const Expor
     const std::string name(open == std::string_view::npos ? ""
                                                           : trim(piece.substr(open + 2, close - open - 2)));
     if (const auto found = values.find(name); found != values.end()) {
-      query.append(piece.substr(0, open)).append(plain_decimal(found->second));
+      query += piece.substr(0, open);
+      if (found->second < 0 && query.ends_with('^'))
+        options.checks.refuse(
+            "template", "",
+            fmt::format(
+                "{} is {:g}, and Lucene takes no negative boost; train with a bound or with rank.increasing",
+                quote(name), found->second));
+      append_value(query, found->second);
       filled.insert(name);
     } else {
       query += piece;

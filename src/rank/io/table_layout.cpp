@@ -18,6 +18,8 @@ namespace {
 // As keys, the likeliest first.
 constexpr std::string_view kLabelNames =
     "LABEL RELEVANCE RELEVANCELABEL GRADE REL JUDGMENT JUDGEMENT TARGET RATING Y";
+// The others may be features.
+constexpr std::string_view kSureLabelNames = "LABEL RELEVANCE RELEVANCELABEL JUDGMENT JUDGEMENT TARGET Y";
 constexpr std::string_view kClickNames = "CLICKS CLICK CLICKED";
 constexpr std::string_view kQueryNames = "QID QUERYID QUERY GROUPID GROUP SEARCHID TOPIC";
 constexpr std::string_view kDocumentNames = "DOCID DOCUMENTID DOCNO DOC DOCUMENT ID";
@@ -76,18 +78,29 @@ class Header {
       layout.roles[*title] = TableLayout::kTitle;
     }
     if (const auto text = named("", kQueryTextNames)) layout.roles[*text] = TableLayout::kQueryText;
+    std::unordered_map<std::size_t, const char*> claims;
+    const auto claim = [&](std::size_t column, int role, const char* key) {
+      if (const auto [earlier, is_new] = claims.emplace(column, key); !is_new)
+        throw BadLine(fmt::format("the column {} cannot be both {} and {}; give each its own",
+                                  quote(names_[column]), earlier->second, key));
+      layout.roles[column] = role;
+    };
     // Files that go with the training data may lack these.
     for (const auto& [name, role, key] : further_roles(chosen)) {
       if (name.empty()) continue;
-      if (const auto column = find(name, "", options_.is_training(), key)) layout.roles[*column] = role;
+      if (const auto column = find(name, "", options_.is_training(), key)) claim(*column, role, key);
     }
-    if (const auto label = find_label(layout.has(TableLayout::kPosition))) {
-      layout.roles[*label] = TableLayout::kLabel;
+    const bool is_log = layout.has(TableLayout::kPosition);
+    if (const auto label = find_label(is_log)) {
+      // Beside the clicks, a usual label would give them away.
+      if (const auto other = named("", kSureLabelNames); other && is_log && !claims.contains(*other))
+        layout.roles[*other] = TableLayout::kIgnored;
+      claim(*label, TableLayout::kLabel, "rank.label_column");
       layout.label_name = names_[*label];
     }
     if (const auto query =
             find(chosen.query, kQueryNames, options_.need_queries && !grouped, "rank.query_column"))
-      layout.roles[*query] = TableLayout::kQuery;
+      claim(*query, TableLayout::kQuery, "rank.query_column");
     number_features(layout);
   }
 

@@ -97,7 +97,8 @@ double TableParser::read_feature(std::size_t column, int id) {
 double TableParser::read_amount(std::size_t column, const char* what) const {
   const std::optional<double> number = read_number(column);
   if (number && *number >= 0 && fits_float(*number)) return *number;
-  throw BadLine(fmt::format("{} is {}; give a number from 0", what, quote(row_[column])));
+  throw BadLine(fmt::format("{} is {}; give a {}", what, quote(row_[column]),
+                            number > 0 ? "smaller number" : "number from 0"));
 }
 
 // A feature that is read at one scale throughout ranks alike, so a likely decimal mark will do. But rows yet

@@ -25,14 +25,13 @@ void check_shape(const char* name, const Dataset& part, const Dataset& train) {
 
 bool ranks(const RankOptions& options) { return parse_metric(options.fitness).value_or(Metric()).ranks(); }
 
-// Without its risk, which needs references.
+// Without its risk and its rate, which come after the references.
 Aim aim_of(const Dataset& train, const RankOptions& options) {
   if (!options.secondary) return {};
   const bool is_lowered = options.secondary->starts_with('-');
   return {.secondary =
               FeatureFinder(train).id_of("rank.secondary", options.secondary->substr(is_lowered ? 1 : 0)),
-          .direction = is_lowered ? -1.0 : 1.0,
-          .rate = options.secondary_rate.value_or(0)};
+          .direction = is_lowered ? -1.0 : 1.0};
 }
 
 }  // namespace
@@ -71,11 +70,9 @@ Prepared prepare(RankingData data, Options& options, int threads, Observer& obse
     if (data.baseline) data.baseline = align_to(*data.baseline, data.train, checks);
   });
 
+  const std::vector<int> features = needed_features(data.train, options.rank);
   if (!data.train.is_pool)
-    check_columns(
-        data.train,
-        options.rank.formula ? std::optional(needed_features(data.train, options.rank)) : std::nullopt,
-        checks);
+    check_columns(data.train, options.rank.formula ? std::optional(features) : std::nullopt, checks);
   for (Dataset* const part : parts) {
     if (ranks(options.rank)) check_counts(*part, options.rank.gain, checks);
     if (!checks.enabled) part->offsets = nullptr;
@@ -83,7 +80,14 @@ Prepared prepare(RankingData data, Options& options, int threads, Observer& obse
   const Gain gain = resolve(options.rank.gain, data.train.gain);
   refuse_if(!ranks(options.rank) && data.train.has_weights, "rank.fitness",
             "accuracy counts rows, and takes no weights of queries");
-  std::optional<PositionBias> bias = label_by_clicks(parts, options.rank, observer);
+  for (Dataset* const part : parts) {
+    if (part->has_weights) {
+      *part = without_weightless_queries(*part);
+    } else if (data.train.has_weights) {
+      observer.warn(part->path.string() + " has no weights, so its queries count equally");
+    }
+  }
+  std::optional<PositionBias> bias = label_by_clicks(parts, features, options.rank, checks, observer);
   const Aim aim = aim_of(data.train, options.rank);
 
   std::vector<int> fine_features = find_fine_features(data.train);
