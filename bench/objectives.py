@@ -112,7 +112,8 @@ def coco_rows(arguments: argparse.Namespace) -> Iterator[list[object]]:
             f = Counted(problem, arguments.evaluations)
             with contextlib.suppress(Finished):
                 SOLVERS[name](f, problem.id_instance)
-            reached.setdefault(problem.id_function, []).append(np.sum(f.best - optima[problem.id] <= TARGETS))
+            hits = np.count_nonzero(f.best - optima[problem.id] <= TARGETS)
+            reached.setdefault(problem.id_function, []).append(int(hits))
         counts = np.array(list(reached.values()))
         by_function = " ".join(f"{count:.0f}" for count in counts.mean(axis=1))
         share = f"{counts.mean() / len(TARGETS):.1%}"

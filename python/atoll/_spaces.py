@@ -144,7 +144,7 @@ def _text_of(value: Any) -> str:
         return value
     if isinstance(value, set | frozenset):
         return str(sorted(map(_text_of, value)))
-    has_no_text = type(value).__repr__ is object.__repr__ and type(value).__str__ is object.__str__
+    has_no_text = all(getattr(type(value), name) is getattr(object, name) for name in ("__repr__", "__str__"))
     text = (
         f"{type(value).__name__}{getattr(value, '__dict__', '')}"
         if has_no_text

@@ -108,6 +108,7 @@ struct ValueFormatter {
   // A line for each.
   std::string operator()(const std::vector<Parameter>& parameters) const {
     std::vector<std::string> lines;
+    lines.reserve(parameters.size());
     for (const Parameter& parameter : parameters)
       lines.push_back(fmt::format("{} = {{ {} }}", format_key(parameter.name), members_of(parameter)));
     return fmt::format("{}", fmt::join(lines, "\n"));

@@ -26,7 +26,7 @@ std::optional<double> parse_value(std::string word) {
       word, [](char letter) { return letter == 'D' || letter == 'd'; }, 'E');
   constexpr std::size_t kLongExponent = 4;
   if (const std::size_t sign = word.find_last_of("+-");
-      word.find('.') < sign && sign + kLongExponent == word.size() &&
+      sign != std::string::npos && word.find('.') < sign && sign + kLongExponent == word.size() &&
       std::isdigit(static_cast<unsigned char>(word[sign - 1])) != 0)
     word.insert(sign, "E");
   double value = 0;

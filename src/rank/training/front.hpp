@@ -10,8 +10,8 @@ namespace Atoll::rank {
 
 // Of the searches beside the one for relevance alone, as multiples of even_rate(). They are densest where
 // little relevance is given up.
-inline constexpr std::array kFrontRates{0.12, 0.3, 0.6, 1.1, 2.5};
-inline constexpr int kStepsBetweenSearches = 4;
+inline constexpr std::array kFrontRates{0.06, 0.11, 0.2, 0.38, 0.7, 1.3, 2.4};
+inline constexpr int kStepsBetweenSearches = 3;
 inline constexpr int kMaxFrontPoints = kFrontRates.size() * kStepsBetweenSearches + 1;
 
 // The first trainer and champion are for relevance alone, on the split, and give the first point. The others
