@@ -13,6 +13,7 @@ class Sieve {
     int point;
     bool may_dominate;
     bool may_lose;
+    double value = 0;  // in the objective by which the entries are being sorted
   };
 
   explicit Sieve(const std::vector<std::span<const double>>& points)
@@ -22,22 +23,36 @@ class Sieve {
 
   // The entries' order accounts for the objectives before `objective`.
   void sift(std::span<const Entry> entries, std::size_t objective) {
-    if (entries.size() < 2) return;
     if (objective + 1 == points_[0].size()) return sweep(entries, objective);
+    if (entries.size() <= kFewEntries) return compare_pairs(entries, objective);
     const std::size_t half = entries.size() / 2;
     sift(entries.first(half), objective);
     sift(entries.subspan(half), objective);
     std::vector<Entry> across;
+    across.reserve(entries.size());
     for (std::size_t index = 0; index < entries.size(); ++index) {
       const Entry& entry = entries[index];
       if ((index < half ? entry.may_dominate : entry.may_lose) && !is_dominated_[entry.point])
-        across.push_back({entry.point, index < half, index >= half});
+        across.push_back({entry.point, index < half, index >= half, points_[entry.point][objective]});
     }
-    std::ranges::stable_sort(across, {}, [&](const Entry& entry) { return points_[entry.point][objective]; });
+    std::ranges::stable_sort(across, {}, &Entry::value);
     sift(across, objective + 1);
   }
 
  private:
+  static constexpr std::size_t kFewEntries = 32;
+
+  void compare_pairs(std::span<const Entry> entries, std::size_t objective) {
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+      const std::span<const double> own = points_[entries[index].point].subspan(objective);
+      const auto dominates = [&](const Entry& rival) {
+        return rival.may_dominate &&
+               std::ranges::equal(points_[rival.point].subspan(objective), own, std::less_equal());
+      };
+      if (entries[index].may_lose && std::ranges::any_of(entries.first(index), dominates))
+        is_dominated_[entries[index].point] = true;
+    }
+  }
   void sweep(std::span<const Entry> entries, std::size_t objective) {
     const double* least = nullptr;
     for (const Entry& entry : entries) {

@@ -8,7 +8,8 @@
 namespace Atoll::custom {
 namespace {
 
-// The front is pruned whenever it has doubled, and grown by this much.
+// The front is pruned whenever it has grown by this factor, and by so many points more.
+constexpr std::size_t kGrowthFactor = 4;
 constexpr std::size_t kLeastGrowth = 4096;
 
 // Each objective is scaled by its range on the front.
@@ -39,7 +40,7 @@ void Leaders::offer(const Trial& trial) {
   }
   if (objectives_ == 1 || !standing.is_feasible()) return;
   answer_.front.push_back(trial);
-  if (answer_.front.size() > 2 * pruned_size_ + kLeastGrowth) prune();
+  if (answer_.front.size() > kGrowthFactor * pruned_size_ + kLeastGrowth) prune();
 }
 
 void Leaders::prune() {
