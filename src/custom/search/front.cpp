@@ -23,8 +23,8 @@ class Sieve {
 
   // The entries' order accounts for the objectives before `objective`.
   void sift(std::span<const Entry> entries, std::size_t objective) {
-    if (objective + 1 == points_[0].size()) return sweep(entries, objective);
     if (entries.size() <= kFewEntries) return compare_pairs(entries, objective);
+    if (objective + 1 == points_[0].size()) return sweep(entries, objective);
     const std::size_t half = entries.size() / 2;
     sift(entries.first(half), objective);
     sift(entries.subspan(half), objective);
