@@ -30,15 +30,11 @@ class Arena {
     return fits ? bump<T>(shared_, shared_bytes_, count) : allocate<T>(count);
   }
 
-  // Like allocate_shared, but later allocations in shared memory overlap the array, so they must not hold
-  // anything while it does.
-  template <class T>
-  ATOLL_HD T* borrow_shared(std::size_t count) {
-    const std::size_t before = shared_bytes_;
-    T* const items = allocate_shared<T>(count);
-    borrowed_end_ = std::max(borrowed_end_, shared_bytes_);
-    shared_bytes_ = before;
-    return items;
+  // Grows to hold what a copy of this arena has allocated. The two sets of arrays overlap, so only one may be
+  // in use at a time.
+  ATOLL_HD void cover(const Arena& copy) {
+    global_bytes_ = std::max(global_bytes_, copy.global_bytes_);
+    shared_bytes_ = std::max(shared_bytes_, copy.shared_bytes_);
   }
 
   // The bytes of shared memory that are left.
@@ -48,7 +44,7 @@ class Arena {
 
   // Allocated so far.
   std::size_t global_bytes() const { return global_bytes_; }
-  std::size_t shared_bytes() const { return std::max(shared_bytes_, borrowed_end_); }
+  std::size_t shared_bytes() const { return shared_bytes_; }
 
  private:
   static constexpr std::size_t kAlignment = 16;  // of a GPU's widest load
@@ -65,7 +61,6 @@ class Arena {
   std::size_t shared_capacity_ = 0;
   std::size_t global_bytes_ = 0;
   std::size_t shared_bytes_ = 0;
-  std::size_t borrowed_end_ = 0;
 };
 
 }  // namespace Atoll

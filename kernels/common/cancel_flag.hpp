@@ -20,4 +20,11 @@ struct CancelFlag {
   }
 };
 
+// For a long loop of a team: reads the flag, if there is one, only in every few thousandth step. Collective.
+template <class Team>
+ATOLL_HD bool is_cancelled_at(const Team& team, const CancelFlag* flag, unsigned step) {
+  constexpr unsigned kStepsPerLook = 8192;
+  return step % kStepsPerLook == 0 && flag != nullptr && team.any(team.is_leader() && flag->is_set());
+}
+
 }  // namespace Atoll

@@ -1,6 +1,8 @@
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <thread>
 
 #include "kernels/common/check.cuh"
 #include "kernels/common/gpu.hpp"
@@ -129,6 +131,17 @@ void Stream::zero_bytes(void* device_memory, std::size_t bytes) const {
 void Stream::follow(const Event& event) const { ATOLL_CUDA(cudaStreamWaitEvent(handle(), event.handle())); }
 
 void Stream::wait() const { ATOLL_CUDA(cudaStreamSynchronize(handle())); }
+
+bool Stream::wait_for(double seconds) const {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+  while (cudaStreamQuery(handle()) == cudaErrorNotReady) {
+    cudaGetLastError();  // so that the next launch does not report it
+    if (std::chrono::steady_clock::now() >= deadline) return false;
+    std::this_thread::yield();
+  }
+  wait();  // which reports any error
+  return true;
+}
 
 std::shared_ptr<void> allocate_device(std::size_t bytes) {
   void* memory = nullptr;

@@ -88,6 +88,8 @@ class Stream {
   void follow(const Event& event) const;
   // Blocks the host until the queued work is done.
   void wait() const;
+  // The same for at most about so long. Returns whether it is done.
+  bool wait_for(double seconds) const;
   CUstream_st* handle() const { return handle_.get(); }
 
   template <class T>

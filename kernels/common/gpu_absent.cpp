@@ -25,6 +25,7 @@ void Stream::copy_bytes(void* /*to*/, const void* /*from*/, std::size_t /*bytes*
 void Stream::zero_bytes(void* /*device_memory*/, std::size_t /*bytes*/) const { absent(); }
 void Stream::follow(const Event& /*event*/) const { absent(); }
 void Stream::wait() const { absent(); }
+bool Stream::wait_for(double /*seconds*/) const { absent(); }
 
 std::shared_ptr<void> allocate_device(std::size_t /*bytes*/) { absent(); }
 std::shared_ptr<void> allocate_pinned(std::size_t /*bytes*/) { absent(); }

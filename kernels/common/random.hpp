@@ -62,6 +62,11 @@ ATOLL_HD std::uint32_t bits_for(int item, std::uint32_t word) {
   return (word ^ (word >> 13)) * 0xC2B2AE35;
 }
 
+// Scales 32 random bits to [0, bound). No value is favoured by more than bound / 2^32.
+ATOLL_HD int scale_below(std::uint32_t word, int bound) {
+  return static_cast<int>(std::uint64_t{word} * bound >> 32);
+}
+
 // Identifies one island in one generation of one run.
 struct RandomKey {
   std::uint64_t seed = 0;
@@ -93,8 +98,8 @@ class Random {
     return word;
   }
 
-  // In [0, bound). No value is favoured by more than bound / 2^32.
-  ATOLL_HD int below(int bound) { return static_cast<int>(std::uint64_t{bits()} * bound >> 32); }
+  // In [0, bound).
+  ATOLL_HD int below(int bound) { return scale_below(bits(), bound); }
 
   // In [0, 1), with 24 and 53 random bits.
   ATOLL_HD float unit() { return static_cast<float>(bits() >> 8) * 0x1p-24F; }

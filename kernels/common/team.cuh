@@ -4,23 +4,31 @@
 
 #include <cstring>
 
+#include "kernels/common/packed_key.hpp"
 #include "kernels/common/team.hpp"
 
 namespace Atoll {
 
 inline constexpr unsigned kFullWarpMask = ~0U;
 
-// Has no subteams, and so no for_each_task.
-struct WarpTeam {
-  __device__ static int lane() { return threadIdx.x % kWarpSize; }
-  __device__ static constexpr int size() { return kWarpSize; }
-  __device__ static bool is_leader() { return lane() == 0; }
+struct GpuAtomics {
   __device__ static void atomic_add(int& total, int value) { atomicAdd(&total, value); }
   __device__ static void atomic_add(Cost& total, Cost value) {
     atomicAdd(reinterpret_cast<unsigned long long*>(&total), static_cast<unsigned long long>(value));
   }
+  __device__ static void atomic_min(int& least, int value) { atomicMin(&least, value); }
+  __device__ static void atomic_min(Cost& least, Cost value) {
+    atomicMin(reinterpret_cast<long long*>(&least), static_cast<long long>(value));
+  }
   __device__ static void atomic_or(unsigned& bits, unsigned mask) { atomicOr(&bits, mask); }
   __device__ static void atomic_xor(unsigned& bits, unsigned mask) { atomicXor(&bits, mask); }
+};
+
+// Has no subteams, and so no for_each_task.
+struct WarpTeam : GpuAtomics {
+  __device__ static int lane() { return threadIdx.x % kWarpSize; }
+  __device__ static constexpr int size() { return kWarpSize; }
+  __device__ static bool is_leader() { return lane() == 0; }
   __device__ static void sync() { __syncwarp(); }
 
   template <class T>
@@ -37,18 +45,50 @@ struct WarpTeam {
     return value;
   }
 
-  __device__ static unsigned least(unsigned value) {
 #if __CUDA_ARCH__ >= 800
+  // The instructions take 32 bits, so wider numbers go in parts.
+  __device__ static unsigned reduce(unsigned value, Least /*combine*/) {
     sync();
     return __reduce_min_sync(kFullWarpMask, value);
-#else
-    return reduce(value, [](unsigned one, unsigned other) { return std::min(one, other); });
-#endif
   }
+  __device__ static Cost reduce(Cost value, Least /*combine*/) {
+    sync();
+    const int high = __reduce_min_sync(kFullWarpMask, high_half(value));
+    const unsigned low = high_half(value) == high ? static_cast<unsigned>(value) : ~0U;
+    return pack_key(high, 0) + __reduce_min_sync(kFullWarpMask, low);
+  }
+  __device__ static PricedKey reduce(PricedKey value, Least combine) {
+    const Cost cost = reduce(value.cost, combine);
+    return {cost, reduce(value.cost == cost ? value.key : kMaxKey, combine)};
+  }
+  __device__ static int reduce(int value, Sum /*combine*/) {
+    sync();
+    return __reduce_add_sync(kFullWarpMask, value);
+  }
+  __device__ static Cost reduce(Cost value, Sum /*combine*/) {
+    constexpr int kPartBits = 24;  // which leaves room for the carries
+    constexpr unsigned kPart = (1U << kPartBits) - 1;
+    sync();
+    std::uint64_t sum = 0;
+#pragma unroll
+    for (int shift = 0; shift < 64; shift += kPartBits)
+      sum += std::uint64_t{__reduce_add_sync(kFullWarpMask, static_cast<unsigned>(value >> shift) & kPart)}
+             << shift;
+    return static_cast<Cost>(sum);
+  }
+#endif
+
+  __device__ static unsigned least(unsigned value) { return reduce(value, Least()); }
 
   __device__ static bool any(bool condition) {
     sync();
     return __any_sync(kFullWarpMask, condition);
+  }
+
+  __device__ static Scan exclusive_scan(bool value) {
+    sync();
+    const unsigned lanes = __ballot_sync(kFullWarpMask, value);
+    return {__popc(lanes & ~(kFullWarpMask << lane())), __popc(lanes)};
   }
 
   __device__ static Scan exclusive_scan(int value) {
@@ -78,17 +118,14 @@ struct WarpTeam {
 
 // A BlockTeam<kAnyWarps> takes its size from the launch, up to kMaxWarps.
 inline constexpr int kAnyWarps = 0;
-inline constexpr int kMaxWarps = 8;
 
 // A block of exactly kWarps warps, which are its subteams.
 template <int kWarps>
-struct BlockTeam {
+struct BlockTeam : GpuAtomics {
   __device__ static constexpr int warps() { return kWarps == kAnyWarps ? blockDim.x / kWarpSize : kWarps; }
   __device__ static int lane() { return threadIdx.x; }
   __device__ static constexpr int size() { return kWarps == kAnyWarps ? blockDim.x : kWarpSize * kWarps; }
   __device__ static bool is_leader() { return lane() == 0; }
-  __device__ static void atomic_add(int& total, int value) { atomicAdd(&total, value); }
-  __device__ static void atomic_xor(unsigned& bits, unsigned mask) { atomicXor(&bits, mask); }
   __device__ static void sync() { __syncthreads(); }
 
   template <class T>
@@ -99,6 +136,7 @@ struct BlockTeam {
   template <class T, class Combine>
   __device__ static T reduce(T value, Combine combine) {
     const T* const by_warp = gather_from_warps(WarpTeam::reduce(value, combine));
+    if (kWarps == kWarpSize) return WarpTeam::reduce(by_warp[WarpTeam::lane()], combine);
     value = by_warp[0];
     ATOLL_NO_UNROLL
     for (int other = 1; other < warps(); ++other) value = combine(value, by_warp[other]);
@@ -107,7 +145,8 @@ struct BlockTeam {
 
   __device__ static bool any(bool condition) { return __syncthreads_or(condition); }
 
-  __device__ static Scan exclusive_scan(int value) {
+  template <class T>
+  __device__ static Scan exclusive_scan(T value) {
     const Scan in_warp = WarpTeam::exclusive_scan(value);
     const int* const warp_totals = gather_from_warps(in_warp.total);
     Scan scan{in_warp.before, 0};

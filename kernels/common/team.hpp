@@ -12,10 +12,26 @@ namespace Atoll {
 
 // No subteam has more lanes than this.
 inline constexpr int kWarpSize = 32;
+// The most subteams that a team has if its size is chosen at launch.
+inline constexpr int kMaxWarps = 8;
 
 struct Scan {
   int before;  // the sum of the values of the lanes before this one
   int total;   // of all lanes
+};
+
+// Reductions for which a warp has instructions.
+struct Sum {
+  template <class T>
+  ATOLL_HD T operator()(T a, T b) const {
+    return a + b;
+  }
+};
+struct Least {
+  template <class T>
+  ATOLL_HD T operator()(T a, T b) const {
+    return std::min(a, b);
+  }
 };
 
 struct SerialTeam {
@@ -23,10 +39,12 @@ struct SerialTeam {
   static constexpr int size() { return 1; }
   // True in lane 0 only.
   static constexpr bool is_leader() { return true; }
-  // Atomic within the team, and for a warp within its block. Not collective. A block has only some.
+  // Atomic within the team, and for a warp within its block. Not collective.
   static void atomic_add(int& total, int value) { total += value; }
   static void atomic_add(Cost& total, Cost value) { total += value; }
   static void atomic_or(unsigned& bits, unsigned mask) { bits |= mask; }
+  static void atomic_min(int& least, int value) { least = std::min(least, value); }
+  static void atomic_min(Cost& least, Cost value) { least = std::min(least, value); }
   static void atomic_xor(unsigned& bits, unsigned mask) { bits ^= mask; }
 
   static void sync() {}

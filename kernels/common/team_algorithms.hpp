@@ -10,12 +10,12 @@ namespace Atoll {
 
 template <class Team, class T>
 ATOLL_HD T team_sum(const Team& team, T value) {
-  return team.reduce(value, [](T a, T b) { return a + b; });
+  return team.reduce(value, Sum());
 }
 
 template <class Team, class T>
 ATOLL_HD T team_min(const Team& team, T value) {
-  return team.reduce(value, [](T a, T b) { return std::min(a, b); });
+  return team.reduce(value, Least());
 }
 
 // Writes the indices in [0, count) that satisfy the predicate to `selected`, in ascending order, and returns
@@ -27,7 +27,7 @@ ATOLL_HD int team_select(const Team& team, int count, int* selected, Predicate p
   for (int first = 0; first < count; first += team.size()) {
     const int index = first + team.lane();
     const bool holds = index < count && predicate(index);
-    const Scan scan = team.exclusive_scan(int{holds});
+    const Scan scan = team.exclusive_scan(holds);
     // One lane always stores, since a branch here would be unpredictable.
     if (holds || team.size() == 1) selected[total + scan.before] = index;
     total += scan.total;

@@ -8,7 +8,7 @@ namespace Atoll {
 namespace {
 
 constexpr std::string_view kMagic = "ATOLLCKP";
-constexpr std::uint32_t kFormat = 1;
+constexpr std::uint32_t kFormat = 2;
 constexpr std::int64_t kMaxCount = std::int64_t{1} << 62;
 
 static_assert(sizeof(GenerationSummary) == 40 && sizeof(Timing) == 64, "these are stored as they are");

@@ -62,9 +62,9 @@ void read_file_signature(std::istream& stream, std::string_view magic, std::uint
     throw RunError(fmt::format("it does not begin like a {}", kind));
   }
   const Bytes number = read_record(stream);
-  if (const auto found = ByteReader(number).get<std::uint32_t>(); found != format) {
-    throw InputError(
-        fmt::format("the {} has format {}, and this Atoll reads format {}; upgrade it", kind, found, format));
+  if (const auto found = ByteReader(number).get<std::uint32_t>(); found < 1 || found > format) {
+    throw InputError(fmt::format("the {} has format {}, and this Atoll reads up to format {}; upgrade it",
+                                 kind, found, format));
   }
 }
 

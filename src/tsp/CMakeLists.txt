@@ -1,6 +1,7 @@
 atoll_layer(tsp
   SOURCES batch/run_pools.cpp batch/search.cpp batch/solve.cpp batch/task.cpp batch/tour_batch.cpp checks.cpp
     classic/classic_problem.cpp classic/tour_lengths.cpp eax/cpu_replica.cpp eax/eax.cpp eax/island.cpp eax/sizing.cpp
+    eax/tour_delta.cpp
     exact/arc_costs.cpp exact/assignment.cpp exact/branch_and_bound.cpp exact/subtours.cpp graph/candidate_graph.cpp
     graph/candidates.cpp hamiltonian.cpp instance.cpp itinerary.cpp lattice.cpp local/chained_search.cpp
     local/double_bridge.cpp local/greedy.cpp local/lin_kernighan.cpp local/search_graph.cpp lower_bound.cpp

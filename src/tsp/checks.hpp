@@ -7,7 +7,7 @@
 
 namespace Atoll::tsp {
 
-inline constexpr Bounds kChildrenBounds{1, 256};
+inline constexpr Bounds kChildrenBounds{1, 1 << 22};
 inline constexpr Bounds kSeedsBounds{1, 10'000};
 
 // These need no data, and include the common checks.

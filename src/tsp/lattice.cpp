@@ -5,8 +5,8 @@
 namespace Atoll::tsp {
 namespace {
 
-// Rounding makes chance ties among scattered points, but for fewer of them than this.
-constexpr double kMinTiedShare = 0.25;
+// Chance ties and rows of pins give fewer than this, and EAX needs no help with them.
+constexpr double kMinTiedShare = 0.4;
 // Distances tie within one part in this many, since real coordinates are not exact.
 constexpr Cost kTiePrecision = 1'000'000;
 
@@ -18,8 +18,8 @@ bool lies_on_lattice(const Metric& metric, int threads) {
   int tied = 0;
   for (int city = 0; city < graph.cities; ++city) {
     const Cost nearest = graph.candidate_distances[graph.candidate_slot(city, 0)];
-    const Cost second = graph.candidate_distances[graph.candidate_slot(city, 1)];
-    if (second - nearest <= nearest / kTiePrecision) ++tied;
+    const Cost third = graph.candidate_distances[graph.candidate_slot(city, 2)];
+    if (third - nearest <= nearest / kTiePrecision) ++tied;
   }
   return tied >= kMinTiedShare * graph.cities;
 }

@@ -6,7 +6,7 @@
 
 namespace Atoll::tsp {
 
-// Whether many cities have two nearest neighbours at the same distance. The metric must have points.
+// Whether many cities have three nearest neighbours at the same distance. The metric must have points.
 bool lies_on_lattice(const Metric& metric, int threads);
 
 }  // namespace Atoll::tsp

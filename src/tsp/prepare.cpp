@@ -96,8 +96,7 @@ Tour Prepared::presolve(const Preparation& preparation) const {
   cores.gpus.clear();
   const int population =
       std::clamp(kPresolveGenes / spec().instance().size, kMinPresolvePopulation, kMaxPresolvePopulation);
-  const EaxSettings settings{children_for(spec().graph_cities(), Children::kOnAnyDevice), kUsualAdoption,
-                             warm_start_};
+  const EaxSettings settings{children_for(spec().graph_cities()), kUsualAdoption, warm_start_};
   return evolve_alone(spec(), cores, options_.seed, population, settings, {}, preparation.interrupted).tour;
 }
 

@@ -78,11 +78,10 @@ class TspSolver {
                         spec_.directed(), islands);
     const EaxSize automatic = sizing.automatic(options_.stop.seconds);
     const bool has_set_population = options_.ga.population.has_value();
-    const int children = resolve(
-        options_.tsp.children,
-        has_set_population ? children_for(spec_.graph_cities(), Children::kOnAnyDevice) : automatic.children);
+    const int children = resolve(options_.tsp.children, children_for(spec_.graph_cities()));
     const int population = resolve(options_.ga.population, automatic.population);
-    const double adoption = resolve(options_.tsp.adoption, automatic.adoption);
+    const double adoption =
+        resolve(options_.tsp.adoption, has_set_population ? kUsualAdoption : automatic.adoption);
     if (trivial_) return make_solved(session_.communicator(), spec_, *trivial_);
     check_eax_population(sizing, population);
 

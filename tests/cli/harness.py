@@ -157,7 +157,7 @@ def saved_generation(folder):
     for name in ("checkpoint", "checkpoint.previous"):
         with contextlib.suppress(FileNotFoundError), open(folder / name, "rb") as file:
             magic, version, settings = struct.unpack("<8s12xI12xQ", file.read(44))
-            assert (magic, version) == (b"ATOLLCKP", 1)
+            assert (magic, version) in {(b"ATOLLCKP", 1), (b"ATOLLCKP", 2)}
             file.seek(settings + 8 + 4 + 64, os.SEEK_CUR)
             return struct.unpack("<q", file.read(8))[0]
     return None

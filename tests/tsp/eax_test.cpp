@@ -8,10 +8,12 @@
 #include "engine/evolution/permutation.hpp"
 #include "kernels/common/gpu.hpp"
 #include "kernels/tsp/eax/breeder.hpp"
+#include "kernels/tsp/eax/two_level_tour.hpp"
 #include "tests/common/testing.hpp"
 #include "tests/tsp/examples.hpp"
 #include "tests/tsp/placements.hpp"
 #include "tsp/eax/sizing.hpp"
+#include "tsp/eax/tour_delta.hpp"
 #include "tsp/itinerary.hpp"
 #include "tsp/trivial.hpp"
 
@@ -93,12 +95,35 @@ TEST(GpuEax, ToursLengthsAndEdgeFrequenciesStayConsistent) {
   expect_consistent_to_the_end(on_gpus({0}));
 }
 
+void expect_every_differing_edge_once(const AbCycles& cycles, const Population& parents) {
+  for (int parent = 0; parent < 2; ++parent) {
+    std::vector<Edge> expected;
+    for (int city = 0; city < parents.graph.cities; ++city) {
+      const Neighbours own = parents.neighbours_of(parent)[city];
+      for (const int other : {own.low, own.high}) {
+        if (city < other && !parents.neighbours_of(1 - parent)[city].contains(other))
+          expected.emplace_back(city, other);
+      }
+    }
+    std::vector<Edge> traced;
+    for (int cycle = 0; cycle < cycles.count; ++cycle) {
+      const int* const cities = cycles.cities + cycles.offsets[cycle];
+      const int length = 2 * cycles.a_edges_in(cycle);
+      for (int at = parent; at < length; at += 2)
+        traced.emplace_back(std::minmax(cities[at], cities[(at + 1) % length]));
+    }
+    std::ranges::sort(traced);
+    ASSERT_EQ(traced, expected);
+    ASSERT_EQ(cycles.differing_edges, std::ssize(expected));
+  }
+}
+
 // Random parents give long cycles and many subtours, most of them without a candidate outside.
 TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
   int max_subtours = 0;
   for (int variant = 0; variant < 240; ++variant) {
     SCOPED_TRACE(variant);
-    const int cities = 9 + variant;
+    const int cities = 9 + variant * (1 + variant % 5);
     const Instance instance = example(kKinds[variant % (kKinds.size() - 1)], cities, variant);
     const TourSpec spec(instance);
     const Reduction reduction(spec, 1);
@@ -109,6 +134,7 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
     std::vector<int> order(cities);
     std::vector<int> position(cities);
     std::vector<Cost> longest_edges(cities);
+    std::vector<int> outposts(count_stretches(cities));
     const Population parents{graph,
                              2,
                              0,
@@ -116,11 +142,20 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
                              neighbours.data(),
                              frequencies.data(),
                              nullptr,
-                             {order.data(), position.data(), longest_edges.data()}};
+                             {order.data(), position.data(), longest_edges.data(), outposts.data()}};
     Tour a = random_tour(cities, variant);
     if (variant % 2 == 0) std::ranges::sort(a);
     const Cost length = parents.set_tour(SerialTeam(), 0, a.data());
-    parents.set_tour(SerialTeam(), 1, random_tour(cities, variant + 1000).data());
+    Tour b = random_tour(cities, variant + 1000);
+    // Parents that are much alike have rings and long chains.
+    if (variant % 3 == 0) {
+      const Tour places = std::exchange(b, a);
+      for (int at = 0; at < cities / 3; at += 2)
+        std::reverse(b.begin() + std::min(places[at], places[at + 1]),
+                     b.begin() + std::max(places[at], places[at + 1]));
+      std::swap(b[1], b[4]);
+    }
+    parents.set_tour(SerialTeam(), 1, b.data());
 
     // From none of the workspace in shared memory to all that may be.
     const std::size_t shared_capacity = variant % 7 * 3000;
@@ -130,19 +165,21 @@ TEST(Eax, EveryChildMergesIntoATourOfThePredictedLength) {
     std::vector<char> shared(counter.shared_bytes());
     Arena arena(global.data(), shared.data(), shared_capacity);
     BreedingWorkspace workspace(arena, cities, 1);
-    trace_ab_cycles(SerialTeam(), workspace.cycles, parents.neighbours_of(0), parents.neighbours_of(1),
-                    cities, kMaxChildren, Random({1}, variant, Purpose::kTracing));
-    find_candidate_spans(SerialTeam(), graph, parents.array_tour_of(0), workspace.spans);
+    AbCycles cycles = workspace.cycles;
+    Tracer(SerialTeam(), {parents.neighbours_of(0), parents.neighbours_of(1)}, cities, workspace.tracing,
+           cycles)
+        .trace(variant);
+    ASSERT_NO_FATAL_FAILURE(expect_every_differing_edge_once(cycles, parents));
     workspace.clear_subtour_bits(SerialTeam());
-    std::vector<int> chosen(1 + variant % workspace.cycles.count);
+    std::vector<int> chosen(1 + variant % cycles.count);
     std::iota(chosen.begin(), chosen.end(), 0);
 
     Child<SerialTeam> child({}, graph, parents.array_tour_of(0));
-    ASSERT_TRUE(child.apply_e_set(workspace.large_children, workspace.cycles,
+    ASSERT_TRUE(child.apply_e_set(workspace.large_children, cycles,
                                   {chosen.data(), static_cast<int>(chosen.size())}));
     max_subtours = std::max(max_subtours, child.subtours);
     child.gain += kLongestTour;  // so that no merge is too expensive
-    ASSERT_TRUE(SubtourMerger<SerialTeam>(child, workspace.spans, workspace.merge_storage(0)).merge_all());
+    ASSERT_TRUE(SubtourMerger<SerialTeam>(child, workspace.merge_storage(0)).merge_all());
     rewrite_order(child);
     ASSERT_TRUE(is_permutation(order.data(), cities));
     ASSERT_EQ(cost_of(graph.metric, order), length - (child.gain - kLongestTour));
@@ -188,7 +225,7 @@ TEST(Eax, ThreadsChangeNothing) { expect_same_as_one_thread(on_cpu(3), 150, {16,
 
 TEST(GpuEax, EqualsTheCpuInEveryGeneration) {
   SKIP_WITHOUT_GPU();
-  expect_same_as_one_thread(on_gpus({0}), 700, {kMaxChildren, 1});
+  expect_same_as_one_thread(on_gpus({0}), 700, {256, 1});
 }
 
 // The more pairs, the fewer warps each has. Some children of this many cities outgrow a warp's shared memory.
@@ -196,13 +233,22 @@ TEST(GpuEax, TeamsOfEveryWidthEqualTheCpu) {
   SKIP_WITHOUT_GPU();
   const Instance instance = example(Kind::kInteger, 3000, 1);
   const TourSpec spec(instance);
-  for (const int pairs_per_multiprocessor : {1, 3, 5}) {
+  for (const int pairs_per_multiprocessor : {1, 3, 5, 7}) {
     const int size = pairs_per_multiprocessor * gpu::survey().devices[0].multiprocessors;
     EaxRun reference(spec, size, on_cpu(4), {100, 0.3});
     EaxRun other(spec, size, on_gpus({0}), {100, 0.3});
     ASSERT_TRUE(reference.step() && other.step() && reference.step() && other.step());
     EXPECT_EQ(other.eax.hash(), reference.eax.hash()) << size << " pairs";
   }
+}
+
+// Only a tour this large has pieces while it is made, and outposts that matter.
+TEST(GpuEax, ALargeTourEqualsTheCpuToTheEnd) {
+  SKIP_WITHOUT_GPU();
+  const Instance instance = example(Kind::kInteger, 9000, 1);
+  const TourSpec spec(instance);
+  const EaxSettings settings{children_for(instance.size), kUsualAdoption};
+  EXPECT_EQ(EaxRun(spec, 24, on_gpus({0}), settings).solve(), EaxRun(spec, 24, on_cpu(4), settings).solve());
 }
 
 TEST(GpuEax, TwoWorkersEqualTheCpu) {
@@ -254,15 +300,84 @@ TEST(Trivial, FewCitiesAndLinesNeedNoEvolution) {
   EXPECT_EQ(trivial_length(TourSpec(line)), 2 * 49 * 5);
 }
 
-TEST(Stage, OnlyStalledGenerationsEndIt) {
+// A generation of a hundred pairs, which try ten children each.
+GenerationTally tally_of(int replaced, int improving) { return {100, replaced, 1000, improving}; }
+
+TEST(Stage, StalledGenerationsEndIt) {
   Stage stage;
-  for (int generation = 0; generation < 100; ++generation) stage.record_generation(500, 50, 100);
-  for (int generation = 0; generation < 100; ++generation) stage.record_generation(499 - generation, 1, 100);
+  for (int generation = 0; generation < 100; ++generation) stage.record_generation(500, tally_of(50, 50));
+  for (int generation = 0; generation < 100; ++generation)
+    stage.record_generation(499 - generation, tally_of(10, 30));
   EXPECT_FALSE(stage.uses_block2());
-  for (int generation = 0; generation < 10; ++generation) stage.record_generation(400, 1, 100);
+  for (int generation = 0; generation < 10; ++generation) stage.record_generation(400, tally_of(10, 30));
   EXPECT_TRUE(stage.uses_block2() && !stage.is_finished());
-  for (int generation = 0; generation < 20; ++generation) stage.record_generation(400, 1, 100);
+  for (int generation = 0; generation < 20; ++generation) stage.record_generation(400, tally_of(1, 1));
   EXPECT_TRUE(stage.is_finished());
+}
+
+TEST(Stage, TheFirstEndsOnceFewChildrenImproveThoughTheBestDoes) {
+  Stage stage;
+  for (int generation = 0; generation < 50; ++generation)
+    stage.record_generation(500 - generation, tally_of(20, 20));
+  EXPECT_FALSE(stage.uses_block2());
+  for (int generation = 0; generation < 50; ++generation)
+    stage.record_generation(400 - generation, tally_of(19, 19));
+  EXPECT_TRUE(stage.uses_block2() && !stage.is_finished());
+}
+
+TEST(Stage, AllowsCyclesOfAnyLengthBeforeItFinishes) {
+  Stage stage;
+  EXPECT_EQ(stage.max_cycle_edges(), 8);
+  int most = 0;
+  while (!stage.is_finished()) {
+    most = std::max(most, stage.max_cycle_edges());
+    stage.record_generation(400, tally_of(0, 0));
+  }
+  EXPECT_GE(most, geo::kMaxPlaces);
+}
+
+TEST(TwoLevelTour, ReversesWhatAnArrayDoes) {
+  for (const int cities : {50, TourPieces::kMaxFlatCities + 1, 7000}) {
+    Tour expected = random_tour(cities, 1);
+    Tour order = expected;
+    std::vector<int> position(cities);
+    for (int at = 0; at < cities; ++at) position[order[at]] = at;
+    Arena counter;
+    static_cast<void>(TourPieces(counter, cities));
+    std::vector<char> memory(counter.global_bytes());
+    Arena arena(memory.data());
+    TwoLevelTour tour(SerialTeam(), cities, order.data(), position.data(), TourPieces(arena, cities));
+
+    Random random({1}, cities, Purpose::kSampling);
+    for (int move = 0; move < 2000; ++move) {
+      // Short paths, long ones, and ones that leave out little.
+      const int span = 1 + random.below(move % 3 == 0 ? cities - 3 : 20);
+      const int length = 1 + (move % 3 == 1 ? cities - 2 - span : span);
+      std::ranges::rotate(expected, expected.begin() + random.below(cities));
+      const bool agrees = tour.neighbour(expected[0], true) == expected[1];
+      tour.reverse(expected[agrees ? 0 : length - 1], expected[agrees ? length - 1 : 0]);
+      std::reverse(expected.begin(), expected.begin() + length);
+    }
+    const bool forward = tour.neighbour(expected[0], true) == expected[1];
+    for (int at = 0; at < cities; ++at)
+      ASSERT_EQ(tour.neighbour(expected[at], forward), expected[(at + 1) % cities]);
+    tour.flatten();
+    for (int at = 0; at < cities; ++at)
+      ASSERT_EQ(order[(position[expected[0]] + (forward ? at : cities - at)) % cities], expected[at]);
+  }
+}
+
+TEST(TourDeltas, RestoreAnyTourAndShortenASimilarOne) {
+  const Tour base = random_tour(100, 1);
+  const TourDeltas deltas(base);
+  Tour similar = base;
+  std::reverse(similar.begin(), similar.begin() + 30);
+  EXPECT_EQ(deltas.encode(similar), std::vector({29, -30, 30, 70}));
+  for (const Tour& tour : {base, similar, random_tour(100, 2)})
+    EXPECT_EQ(deltas.decode(deltas.encode(tour)), tour);
+  for (const std::vector<int>& faulty :
+       {std::vector{0}, {0, 99}, {1, 100}, {0, -100}, {0, 100, 0, 1}, {-1, 100}})
+    EXPECT_EQ(deltas.decode(faulty), std::nullopt);
 }
 
 TEST(Sizing, FollowsTheBudgetTheCoresAndTheMemory) {

@@ -236,6 +236,27 @@ TEST(Regions, AStopAtAnyMomentIsRepeatedByItsScheduleAndContinuedByItsCheckpoint
   }
 }
 
+TEST(Regions, GivesUpAPlannedPopulationThatCannotConvergeInTime) {
+  const Instance instance = example(Kind::kInteger, 400, 4);
+  const TourSpec spec(instance);
+  // The passes until the first on the whole tour, whose clock stands at `later` once it has begun.
+  const auto passes_with = [&](double later) {
+    Communicator alone;
+    Timing timing;
+    const Placement placement = on_cpu();
+    Schedule made;
+    Regions regions({alone, placement, 7, timing}, spec,
+                    {.goal = {1e6}, .on_pass = [&](const Schedule& passes) { made = passes; }});
+    regions.initialise([] { return false; });
+    while (made.empty() || !made.back().is_evolution()) {
+      for (double seconds = 0; regions.advance(1, seconds) != Advance::kComplete;) seconds = later;
+    }
+    return made;
+  };
+  EXPECT_EQ(passes_with(0).back(), (Pass{PassSolver::kEax, Pass::kWholeTour, 512}));
+  EXPECT_EQ(passes_with(1e6).back(), (Pass{PassSolver::kEax, Pass::kWholeTour, 512, 1, {5}}));
+}
+
 TEST(Regions, SkipsWhereThePopulationHasFailed) {
   const Instance instance = example(Kind::kInteger, 60, 5);
   const TourSpec spec(instance);

@@ -2,6 +2,7 @@
 // from the host. The steps are those of Eax and Island in src/tsp/eax, so both find the same tour.
 #pragma once
 
+#include <new>
 #include <type_traits>
 
 #include "kernels/tsp/batch/run.hpp"
@@ -10,15 +11,6 @@
 #include "kernels/tsp/eax/tour_initialiser.hpp"
 
 namespace Atoll::tsp {
-
-// A team that takes its tasks one after another, as its own only subteam.
-template <class Team>
-struct Undivided : Team {
-  template <class Task>
-  ATOLL_HD void for_each_task(int tasks, Task task) const {
-    for (int index = 0; index < tasks; ++index) task(*this, 0, index);
-  }
-};
 
 // What all lanes of a run read, and only the leader or an atomic addition writes.
 struct RunState {
@@ -36,18 +28,21 @@ struct RunWorkspace {
         state(arena.allocate_shared<RunState>(1)),
         ring(arena.allocate_shared<int>(size)),
         edge_frequencies(arena.allocate_shared<int>(cities * kCountersPerCity)),
+        costs(cities <= kMaxTabulatedCities ? arena.allocate<Cost>(cities * cities) : nullptr),
         lengths(arena.allocate<Cost>(size)),
         pairings(arena.allocate<Pairing>(size)),
         results(arena.allocate<PairResult>(size)),
         neighbours(arena.allocate<Neighbours>(genes)),
-        array_tours{arena.allocate<int>(genes), arena.allocate<int>(genes), arena.allocate<Cost>(genes)},
-        neighbour_edits(arena.allocate<NeighbourEdit>(genes)),
-        frequency_edits(arena.allocate<FrequencyEdit>(kFrequencyEditsPerCity * genes)) {}
+        array_tours{arena.allocate<int>(genes), arena.allocate<int>(genes), arena.allocate<Cost>(genes),
+                    arena.allocate<int>(static_cast<std::size_t>(count_stretches(cities)) * size)},
+        neighbour_edits(arena.allocate<NeighbourEdit>(max_neighbour_edits(cities) * size)),
+        frequency_edits(arena.allocate<FrequencyEdit>(max_frequency_edits(cities) * size)) {}
 
   std::size_t genes;  // cities times individuals
   RunState* state;
   int* ring;
   int* edge_frequencies;
+  Cost* costs;  // see Graph
   Cost* lengths;
   Pairing* pairings;
   PairResult* results;
@@ -73,29 +68,28 @@ inline ArenaSize subteam_arena_size(const RunSpec& run, std::size_t shared_capac
   Arena initialising(nullptr, nullptr, shared_capacity);
   Arena breeding = initialising;
   static_cast<void>(TwoOptWorkspace(initialising, run.graph.cities));
+  breeding.allocate_shared<BreedingWorkspace>(1);
   static_cast<void>(BreedingWorkspace(breeding, run.graph.cities, /*subteam_count=*/1));
   return {std::max(initialising.global_bytes(), breeding.global_bytes()),
           std::max(initialising.shared_bytes(), breeding.shared_bytes())};
 }
 
-// These two hold nearly all of the code. Not inlining them keeps the run's own variables out of their
-// registers.
-
-template <class Subteam>
-ATOLL_HD_OUTLINE Cost make_individual(Subteam subteam, Arena arena, const Population& population,
-                                      std::uint64_t seed, int individual) {
-  const TwoOptWorkspace workspace(arena, population.graph.cities);
-  TourInitialiser<Subteam> initialiser(subteam, population.graph, workspace, population.size);
-  const int* const tour = initialiser.make_tour(Random({seed}, individual, Purpose::kInitial));
-  return population.set_tour(subteam, individual, tour);
+// A subteam's workspace lies in its own arena, since its many pointers would crowd the registers. The subteam
+// must synchronise before it reads them.
+ATOLL_HD const BreedingWorkspace& place_workspace(Arena arena, int cities, bool is_subteam_leader) {
+  BreedingWorkspace* const workspace = arena.allocate_shared<BreedingWorkspace>(1);
+  if (is_subteam_leader) new (workspace) BreedingWorkspace(arena, cities, /*subteam_count=*/1);
+  return *workspace;
 }
 
 template <class Subteam>
-ATOLL_HD_OUTLINE PairResult breed_pair(Subteam /*subteam*/, Arena arena, const RunState& state, int parent_a,
-                                       Pairing pairing) {
-  const BreedingWorkspace workspace(arena, state.population.graph.cities, /*subteam_count=*/1);
-  Breeder<Undivided<Subteam>> breeder({}, state.population, state.plan, workspace, parent_a, pairing);
-  return breeder.breed(state.edits);
+ATOLL_HD Cost make_individual(Subteam subteam, Arena arena, const Population& population, std::uint64_t seed,
+                              int individual) {
+  const TwoOptWorkspace workspace(arena, population.graph.cities);
+  TourInitialiser<Subteam> initialiser(subteam, population.graph, workspace, population.size,
+                                       /*cancel=*/nullptr);
+  const int* const tour = initialiser.make_tour(Random({seed}, individual, Purpose::kInitial));
+  return population.set_tour(subteam, individual, tour);
 }
 
 // What every lane keeps from one generation to the next.
@@ -125,13 +119,17 @@ class Evolution {
     });
     if (is_abandoned(cancel)) return {};
     finish_initialisation();
+    const BreedingWorkspace& breeding =
+        place_workspace(subteam_arena, run_.graph.cities, team_.lane() % kWarpSize == 0);
     while (!is_over()) {
       if (is_cancelled(cancel)) return {};
       pair_parents();
       team_.for_each_task(run_.population, [&](auto subteam, int /*subteam_index*/, int parent_a) {
         if (is_abandoned(cancel)) return;
-        const PairResult result =
-            breed_pair(subteam, subteam_arena, *workspace_.state, parent_a, workspace_.pairings[parent_a]);
+        const RunState& state = *workspace_.state;
+        Breeder<decltype(subteam)> breeder(subteam, state.population, state.plan, breeding, parent_a,
+                                           workspace_.pairings[parent_a]);
+        const PairResult result = breeder.breed_undivided(state.edits);
         if (subteam.is_leader()) workspace_.results[parent_a] = result;
       });
       if (is_abandoned(cancel)) return {};
@@ -148,9 +146,13 @@ class Evolution {
           run_.graph,        run_.population,
           /*first_owned=*/0, run_.population,       workspace_.neighbours, workspace_.edge_frequencies,
           run_.entropy,      workspace_.array_tours};
+      state.population.graph.costs = workspace_.costs;
       state.edits = {{workspace_.neighbour_edits, &state.neighbour_edits},
                      {workspace_.frequency_edits, &state.frequency_edits}};
     }
+    const int cities = run_.graph.cities;
+    for (int i = team_.lane(); workspace_.costs != nullptr && i < cities * cities; i += team_.size())
+      workspace_.costs[i] = run_.graph.metric(i / cities, i % cities);
     for (std::size_t i = team_.lane(); i < workspace_.genes; i += team_.size()) workspace_.neighbours[i] = {};
     for (int i = team_.lane(); i < run_.graph.cities * kCountersPerCity; i += team_.size()) {
       workspace_.edge_frequencies[i] = 0;
@@ -169,7 +171,8 @@ class Evolution {
     const RandomKey random_key{run_.seed, 0, history_.progress.next_generation()};
     RunState& state = *workspace_.state;
     if (team_.is_leader()) {
-      state.plan = plan_generation(random_key, history_.stage, run_.children, run_.adoption);
+      state.plan =
+          plan_generation(random_key, history_.stage, run_.graph.cities, run_.children, run_.adoption);
       state.neighbour_edits = 0;
       state.frequency_edits = 0;
     }
@@ -179,17 +182,14 @@ class Evolution {
 
   ATOLL_HD void finish_generation() {
     apply_edits();
-    int improved = 0;
-    std::int64_t children = 0;
+    GenerationTally tally;
     for (int individual = team_.lane(); individual < run_.population; individual += team_.size()) {
-      const PairResult result = workspace_.results[individual];
-      workspace_.lengths[individual] -= result.gain;
-      improved += int{result.gain > 0};
-      children += result.children;
+      workspace_.lengths[individual] -= workspace_.results[individual].gain;
+      tally.add(workspace_.results[individual]);
     }
-    history_.evaluations += team_sum(team_, children);
-    const Cost best = min_length(Stage::kFirstFollowed);
-    history_.stage.record_generation(best, team_sum(team_, improved), run_.population);
+    tally = team_sum(team_, tally);
+    history_.evaluations += tally.children;
+    history_.stage.record_generation(min_length(Stage::kFirstFollowed), tally);
     if (run_.immigrant != nullptr && !history_.has_immigrant &&
         history_.stage.admits_immigrant([&] { return has_converged(); })) {
       replace_first(run_.immigrant);

@@ -1,5 +1,7 @@
 // A pool of runs on a GPU: one launch for all of them, in which a block evolves one run and then takes the
 // next.
+#define ATOLL_KERNELS_HAVE_TABLES  // the breeder then fits in the instruction cache
+
 #include <algorithm>
 
 #include "kernels/common/check.cuh"
@@ -11,14 +13,13 @@ namespace Atoll::tsp {
 namespace {
 
 // A block fills a multiprocessor. Its warps are then in the same phase of a run, and share the instruction
-// cache, which the breeder overflows. That gains more than narrower blocks would by waiting less for their
-// slowest pair.
+// cache. That gains more than narrower blocks would by waiting less for their slowest pair.
 constexpr int kWarpsPerRun = 32;
 using RunTeam = BlockTeam<kWarpsPerRun>;
 
 // Shared memory is taken from the L1 cache, through which the populations are read.
 constexpr std::size_t kRunSharedBytes = 8192;
-constexpr std::size_t kMaxWarpSharedBytes = 3072;
+constexpr std::size_t kMaxWarpSharedBytes = 4096;
 constexpr std::size_t kStaticSharedBytes = 2048;  // an allowance for the team's own
 
 // A block's memory is a run's arena followed by one for each warp, in global and in shared memory alike.

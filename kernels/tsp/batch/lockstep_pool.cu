@@ -12,7 +12,6 @@ namespace {
 
 using kernels::BlockMemory;
 using kernels::kMaxThreadsPerPair;
-using kernels::kWarpsPerMultiprocessor;
 using kernels::PairTeam;
 
 // A warp that makes a tour mostly waits for memory, so a multiprocessor takes up to this many.
@@ -108,9 +107,8 @@ __global__ __launch_bounds__(kMaxThreadsPerPair, kWarpsPerMultiprocessor / kMaxW
   while (const Member* const member = all.queue.take(PairTeam())) {
     const RunWorkspace& run = all.workspaces[member->run];
     if (PairTeam::is_leader()) state = *run.state;
-    PairTeam::sync();
-    Arena arena = memory.arena();
-    const BreedingWorkspace workspace(arena, state.population.graph.cities, PairTeam::warps());
+    const BreedingWorkspace& workspace =
+        kernels::make_breeding_workspace(memory, run.state->population.graph.cities);
     const int parent_a = member->individual;
     Breeder<PairTeam> breeder(PairTeam(), state.population, state.plan, workspace, parent_a,
                               run.pairings[parent_a]);
@@ -191,8 +189,11 @@ class LockstepPool : public RunPool {
 
   // Returns how many pairs were bred, which is at most `max_pairs`.
   int make_generation(const std::vector<RunSpec>& runs, const LockstepRuns& all, int max_pairs, bool first) {
-    const int warps = kernels::warps_for(max_pairs);
-    const int blocks = std::min(max_pairs, gpu::current().multiprocessors * kWarpsPerMultiprocessor / warps);
+    const auto largest = std::max_element(
+        runs.begin(), runs.end(),
+        [](const RunSpec& one, const RunSpec& other) { return one.graph.cities < other.graph.cities; });
+    const auto [blocks, warps] =
+        GpuTeams::for_pairs(max_pairs, largest->graph.cities, gpu::current().multiprocessors);
     BlockMemory memory = memory_for<BreedingWorkspace>(runs, kernels::shared_capacity(warps), warps);
     memory.global = teams_.reserve<char>(blocks * memory.global_bytes);
 

@@ -12,6 +12,10 @@
 
 namespace Atoll::tsp {
 
+// A run of up to so many cities looks its costs up in a table, since it needs each of the few that matter
+// many times.
+inline constexpr int kMaxTabulatedCities = 256;
+
 // When a run ends if it has not converged, as stop.generations and stop.stall say for a single run.
 struct RunLimits {
   static constexpr std::int64_t kNone = std::numeric_limits<std::int64_t>::max();
@@ -84,7 +88,7 @@ class RunPool {
 // These are for the current GPU, which must be current during every call too. The populations take at most
 // `max_bytes`, unless one alone needs more.
 
-// Gives each run a multiprocessor, which suits many small runs.
+// Gives each run a multiprocessor, which suits many small runs. None may have more than kMaxTabulatedCities.
 std::unique_ptr<RunPool> make_gpu_run_pool(std::size_t max_bytes, const CancelFlag& cancel);
 // Spreads the pairs of all runs over the device, so that a few large runs fill it.
 std::unique_ptr<RunPool> make_lockstep_pool(std::size_t max_bytes, const CancelFlag& cancel);

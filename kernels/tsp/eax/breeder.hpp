@@ -1,14 +1,14 @@
-// EAX for one pair of parents: trace their AB-cycles, score the children, and replace A by the best.
+// EAX for one pair of parents: trace their AB-cycles, score the children, and give A the changes of the best.
 //
 // One team does all of it, so no pair waits for another and A stays in the team's cache. The subteams build
-// children side by side and keep only their scores. The whole team then builds the chosen child again.
+// children side by side and keep only their scores. The whole team then builds the chosen ones again, as one.
 #pragma once
 
 #include <cmath>
 
 #include "kernels/tsp/eax/breeding_workspace.hpp"
+#include "kernels/tsp/eax/centres.hpp"
 #include "kernels/tsp/eax/entropy.hpp"
-#include "kernels/tsp/eax/merge.hpp"
 #include "kernels/tsp/eax/replacement.hpp"
 
 namespace Atoll::tsp {
@@ -23,162 +23,150 @@ class Breeder {
         population_(population),
         plan_(plan),
         workspace_(workspace),
+        cycles_(workspace.cycles),
         parent_a_(parent_a),
-        pairing_(pairing) {}
+        pairing_(pairing),
+        random_word_(Random(plan.random_key, parent_a, Purpose::kTracing).bits()) {}
 
   // Changes A's ArrayTour at once, and appends the rest of its changes to `edits`. Collective.
   ATOLL_HD PairResult breed(const EditLists& edits) {
-    const Graph& graph = population_.graph;
-    AbCycles& cycles = workspace_.cycles;
-    const int max_cycles = plan_.block2 ? BreedingWorkspace::max_cycles(graph.cities) : plan_.children;
-    trace_ab_cycles(team_, cycles, population_.neighbours_of(parent_a_),
-                    population_.neighbours_of(pairing_.parent_b), graph.cities, max_cycles,
-                    Random(plan_.random_key, parent_a_, Purpose::kTracing));
-    const int children = std::min(cycles.count, plan_.children);
-    if (children == 0) return {};
+    PairResult result = prepare();
+    if (result.children == 0) return result;
+    team_.for_each_task(result.children, [&](auto subteam, int subteam_index, int index) {
+      Child<decltype(subteam)> child(subteam, population_.graph, tour_a());
+      const ESet e_set = choose_e_set(subteam, subteam_index, index);
+      if (build(child, e_set, subteam_index, workspace_.subteams)) record(child, e_set, index);
+    });
+    for (int adopted = rank(result); adopted > 0; adopted /= 2) {
+      Child<Team> child(team_, population_.graph, tour_a());
+      if (build(child, e_set_of_best(adopted), 0, 1) && replace_parent(child, edits, result)) break;
+    }
+    return result;
+  }
 
-    find_candidate_spans(team_, graph, tour_a(), workspace_.spans);
-    workspace_.clear_subtour_bits(team_);
-    if (plan_.block2) workspace_.contacts.find(team_, graph, tour_a(), cycles);
-    score_children(children);
-    const Cost gain = replace_parent(children, edits);
-    return {gain, cycles.differing_edges, children};
+  // The same for a team without subteams. One loop builds all children, so that a GPU holds that code only
+  // once.
+  ATOLL_HD PairResult breed_undivided(const EditLists& edits) {
+    PairResult result = prepare();
+    int adopted = 0;
+    ATOLL_NO_UNROLL
+    for (int index = 0; result.children > 0; ++index) {
+      const bool is_trial = index < result.children;
+      if (!is_trial) adopted = index == result.children ? rank(result) : adopted / 2;
+      if (!is_trial && adopted == 0) break;
+      Child<Team> child(team_, population_.graph, tour_a());
+      const ESet e_set = is_trial ? choose_e_set(team_, 0, index) : e_set_of_best(adopted);
+      if (!build(child, e_set, 0, 1)) continue;
+      if (is_trial) {
+        record(child, e_set, index);
+      } else if (replace_parent(child, edits, result)) {
+        break;
+      }
+    }
+    return result;
   }
 
  private:
-  // The score of a child that did not fit in its part of the workspace.
-  static constexpr double kOutOfStorage = -1;
   // Stands in for an entropy loss that is not positive. Real losses are integers, so such children rank
   // first.
   static constexpr double kMinLoss = 1e-3;
-  // A child may outgrow its subteam's shared memory. With up to this many subteams, the whole team rebuilds
-  // it in their pooled shared memory. With more, too many lanes would idle, so the subteam uses global
-  // memory.
-  static constexpr int kMaxSubteamsToPool = 4;
-
-  // The part of the workspace that a subteam uses: one of `count` equal parts.
-  struct Part {
-    int index;
-    int count;
-  };
-  ATOLL_HD static Part whole_workspace() { return {0, 1}; }
 
   ATOLL_HD ArrayTour tour_a() const { return population_.array_tour_of(parent_a_); }
 
-  ATOLL_HD void score_children(int children) const {
-    team_.for_each_task(children, [&](auto subteam, int subteam_index, int index) {
-      score_child(subteam, {subteam_index, workspace_.subteams}, index);
-    });
-    for (int index = 0; index < children && workspace_.subteams > 1; ++index) {
-      if (workspace_.scores[index].score == kOutOfStorage) score_child(team_, whole_workspace(), index);
-    }
+  // Traces the cycles, and says how many children there will be.
+  ATOLL_HD PairResult prepare() {
+    const DifferenceGraph difference(population_.neighbours_of(parent_a_),
+                                     population_.neighbours_of(pairing_.parent_b));
+    Tracer<Team>(team_, difference, population_.graph.cities, workspace_.tracing, cycles_)
+        .trace(random_word_);
+    if (cycles_.count == 0) return {};
+    const int children = choose_centres();
+    workspace_.clear_subtour_bits(team_);
+    workspace_.ranking.clear(team_, cycles_.count, children);
+    team_.sync();
+    return {0, cycles_.differing_edges, children};
   }
 
-  // Builds child number `index` and records its score. Collective over the subteam.
+  ATOLL_HD int choose_centres() const {
+    const Graph& graph = population_.graph;
+    if (!plan_.block2)
+      return choose_single_cycles(team_, graph, cycles_, plan_, random_word_, workspace_.e_sets,
+                                  workspace_.centres);
+    workspace_.contacts.find(team_, graph, tour_a(), cycles_);
+    for (int at = team_.lane(); at < workspace_.subteams * Block2Scratch::size(cycles_.count);
+         at += team_.size())
+      workspace_.searches[at] = 0;
+    return choose_longest_cycles(team_, cycles_, workspace_.contacts, plan_, workspace_.centres);
+  }
+
+  // The single strategy takes the child's centre alone, and block2 searches round it.
   template <class Subteam>
-  ATOLL_HD void score_child(const Subteam& subteam, Part part, int index) const {
-    Child<Subteam> child(subteam, population_.graph, tour_a());
-    ChildScore result{0, 0};
-    const ESet e_set = choose_e_set(subteam, part, index);
-    if (!apply_e_set(child, e_set, part)) {
-      result.score = kOutOfStorage;
-    } else if (merge_subtours(child, part) && !duplicates_b(child)) {
-      const auto loss = static_cast<double>(entropy_loss(child, population_));
-      result = {static_cast<double>(child.gain) / std::max(loss, double{kMinLoss}), child.gain};
-    }
-    subteam.sync();
-    if (subteam.is_leader()) workspace_.scores[index] = result;
-    subteam.sync();
+  ATOLL_HD ESet choose_e_set(const Subteam& subteam, int subteam_index, int index) const {
+    if (!plan_.block2) return {workspace_.centres + index, 1};
+    const Block2Scratch scratch(workspace_.searches + subteam_index * Block2Scratch::size(cycles_.count),
+                                cycles_.count);
+    const int centre = workspace_.centres[index];
+    return Block2Search<Subteam>(subteam, cycles_, workspace_.contacts, scratch, plan_.max_cycle_edges)
+        .run(centre, bits_for(centre, random_word_), workspace_.e_sets + subteam_index * cycles_.count);
   }
 
-  // The E-set of child number `index`, the same whichever subteam asks. The single strategy takes that
-  // AB-cycle alone, and block2 searches round the cycle of that rank in size.
+  // Makes a child in one of `parts` parts of the workspace, and returns whether it is a tour that is shorter
+  // than A.
   template <class Subteam>
-  ATOLL_HD ESet choose_e_set(const Subteam& subteam, Part part, int index) const {
-    int* const scratch = workspace_.e_sets + kBlock2IntsPerCycle * part.index * workspace_.cycles.count;
-    if (plan_.block2) {
-      Block2Search<Subteam> search(subteam, workspace_.cycles, workspace_.contacts, scratch);
-      const int centre = workspace_.contacts.nth_largest(index);
-      const std::int64_t stream = std::int64_t{parent_a_} * kMaxChildren + index;
-      return search.run(centre, Random(plan_.random_key, stream, Purpose::kESet));
+  ATOLL_HD bool build(Child<Subteam>& child, ESet e_set, int part, int parts) const {
+    // The loop keeps the kernel to one inlined copy.
+    ATOLL_NO_UNROLL
+    for (int attempt = 0;
+         !child.apply_e_set(workspace_.child_storage(part, parts, attempt == 0), cycles_, e_set); ++attempt) {
+      if (attempt > 0) return false;
     }
-    if (subteam.is_leader()) scratch[0] = index;
-    subteam.sync();
-    return {scratch, 1};
+    return SubtourMerger<Subteam>(child, workspace_.merge_storage(part)).merge_all();
   }
 
-  // Tries shared memory, then global memory unless the team will pool its own. Returns false if the child did
-  // not fit, which it always does in whole_workspace(). The loop keeps the kernel to one inlined copy.
+  // Scores a child that improves on A.
   template <class Subteam>
-  ATOLL_HD bool apply_e_set(Child<Subteam>& child, ESet e_set, Part part) const {
-    const bool leave_to_team = 1 < part.count && part.count <= kMaxSubteamsToPool;
-    for (int attempt = 0; attempt < (leave_to_team ? 1 : 2); ++attempt) {
-      const ChildStorage& storage = attempt == 0 ? workspace_.small_children : workspace_.large_children;
-      if (child.apply_e_set(storage.part(part.index, part.count), workspace_.cycles, e_set)) return true;
-    }
-    return false;
+  ATOLL_HD void record(const Child<Subteam>& child, ESet e_set, int index) const {
+    // A child of stage 2 is taken for a copy of B if it is as long as B, and its E-set holds at least half of
+    // the edges in which the parents differ.
+    if (plan_.block2 && child.gain == pairing_.length_difference &&
+        2 * child.e_set_edges >= cycles_.differing_edges)
+      return;
+    const double loss = std::max(static_cast<double>(entropy_loss(child, population_)), double{kMinLoss});
+    workspace_.ranking.record(child.team, index, e_set, child.gain,
+                              static_cast<float>(static_cast<double>(child.gain) / loss));
   }
 
-  template <class Subteam>
-  ATOLL_HD bool merge_subtours(Child<Subteam>& child, Part part) const {
-    return SubtourMerger<Subteam>(child, workspace_.spans, workspace_.merge_storage(part.index)).merge_all();
+  // Returns how many of the best children to adopt together, which saves most generations. That number is
+  // halved until they gain as much as the best child, which that child alone does.
+  ATOLL_HD int rank(PairResult& result) const {
+    team_.sync();
+    result.improving = workspace_.ranking.rank(team_, cycles_.count, result.children, workspace_.e_sets);
+    return std::max(std::min(result.improving, 1),
+                    static_cast<int>(std::ceil(result.improving * plan_.adoption)));
   }
 
-  // A child of stage 2 is taken for a copy of B if it is as long as B, and its E-set holds at least half of
-  // the edges in which the parents differ.
-  template <class Subteam>
-  ATOLL_HD bool duplicates_b(const Child<Subteam>& child) const {
-    return plan_.block2 && child.gain == pairing_.length_difference &&
-           2 * child.e_set_edges >= workspace_.cycles.differing_edges;
+  ATOLL_HD ESet e_set_of_best(int children) const {
+    return workspace_.ranking.e_set_of_best(team_, cycles_.count, children, workspace_.e_sets);
   }
 
-  // Writes the numbers of the improving children to `ranking`, best score first, and returns their count.
-  ATOLL_HD int rank_improving_children(int children, int* ranking) const {
-    const ChildScore* const scores = workspace_.scores;
-    int improving = 0;
-    for (int index = team_.lane(); index < children; index += team_.size()) {
-      if (scores[index].score == 0) continue;
-      int rank = 0;
-      for (int other = 0; other < children; ++other) {
-        rank += scores[other].score > scores[index].score ||
-                (scores[other].score == scores[index].score && other < index);
-      }
-      ranking[rank] = index;
-      ++improving;
-    }
-    return team_sum(team_, improving);
-  }
-
-  // Replaces A if any child improves on it, and returns the gain. Stage 2 adopts the best child. In stage 1 a
-  // child's number is its AB-cycle, and cycles share no edge, so the best few children are adopted together
-  // as one E-set. That saves most generations.
-  ATOLL_HD Cost replace_parent(int children, const EditLists& edits) const {
-    int* const ranking = workspace_.e_sets;
-    const int improving = rank_improving_children(children, ranking);
-    if (improving == 0) return 0;
-
-    const int best = ranking[0];
-    const int adopted = std::max(1, static_cast<int>(std::ceil(improving * plan_.adoption)));
-    ESet e_set = plan_.block2 ? choose_e_set(team_, whole_workspace(), best) : ESet{ranking, adopted};
-    Child<Team> child(team_, population_.graph, tour_a());
-    // The E-set is halved until it gains as much as the best child, which that child's own E-set does.
-    while (true) {
-      apply_e_set(child, e_set, whole_workspace());
-      const bool improves = merge_subtours(child, whole_workspace());
-      if (improves && child.gain >= workspace_.scores[best].gain) break;
-      e_set.count /= 2;
-    }
+  // Returns false, and changes nothing, if the child gains less than the best one alone.
+  ATOLL_HD bool replace_parent(const Child<Team>& child, const EditLists& edits, PairResult& result) const {
+    if (child.gain < workspace_.ranking.gain_of_best()) return false;
     list_edits(child, population_, parent_a_, edits);
     rewrite_order(child);
-    return child.gain;
+    find_outposts(team_, population_.graph, tour_a());
+    result.gain = child.gain;
+    return true;
   }
 
   Team team_;
   const Population& population_;
   const GenerationPlan& plan_;
-  BreedingWorkspace workspace_;
+  const BreedingWorkspace& workspace_;
+  AbCycles cycles_;
   int parent_a_;
   Pairing pairing_;
+  std::uint32_t random_word_;  // the source of all the pair's choices
 };
 
 }  // namespace Atoll::tsp

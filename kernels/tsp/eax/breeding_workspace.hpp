@@ -2,35 +2,42 @@
 #pragma once
 
 #include "kernels/tsp/eax/block2.hpp"
+#include "kernels/tsp/eax/edits.hpp"
 #include "kernels/tsp/eax/merge.hpp"
-#include "kernels/tsp/eax/plan.hpp"
+#include "kernels/tsp/eax/ranking.hpp"
+#include "kernels/tsp/eax/tracing.hpp"
 
 namespace Atoll::tsp {
 
-// All that is kept of a child that was tried.
-struct ChildScore {
-  double score;  // gain over entropy loss; 0 for a child that may not replace A
-  Cost gain;
-};
-
 struct BreedingWorkspace {
-  // Parents that have reached stage 2 are far too alike to have this many AB-cycles.
-  ATOLL_HD static int max_cycles(int cities) { return kMaxChildren + cities / 8; }
-
   // `subteam_count` is a GPU team's warps, and 1 on the CPU. Shared memory goes to the members in the order
   // of their declaration, while it lasts.
   ATOLL_HD BreedingWorkspace(Arena& arena, int cities, int subteam_count)
       : subteams(subteam_count),
-        cycles(arena, cities, max_cycles(cities)),
+        max_cycles(AbCycles::capacity(cities)),
+        words_per_subteam(divide_up(cities, kPositionsPerWord)),
+        cycles(arena, cities),
+        tracing(arena, cities),
         edge_stacks(arena.allocate_shared<CandidateEdge>(subteams * kEdgesPerSubteam)),
         small_children(allocate_shared_cuts(arena, subteams * std::min(cities, int{kMaxSharedCuts}))),
-        large_children{arena.allocate<int>(cities), arena.allocate<Cut>(cities), cities},
-        words_per_subteam(divide_up(cities, kPositionsPerWord)),
+        large_children{arena.allocate<int>(subteams * max_cuts(cities)),
+                       arena.allocate<Cut>(subteams * max_cuts(cities)), subteams * max_cuts(cities)},
         subtour_bits(arena.allocate_shared<unsigned>(subteams * words_per_subteam)),
-        scores(arena.allocate_shared<ChildScore>(kMaxChildren)),
-        spans(arena.allocate<CandidateSpan>(cities)),
-        contacts(arena, cities, max_cycles(cities)),
-        e_sets(arena.allocate<int>(kBlock2IntsPerCycle * subteams * max_cycles(cities))) {}
+        centres(arena.allocate_shared<int>(max_cycles)),
+        e_sets(arena.allocate_shared<int>(subteams * max_cycles)),
+        ranking(arena, max_cycles),
+        contacts(arena, cities, max_cycles),
+        searches(arena.allocate<int>(subteams * Block2Scratch::size(max_cycles))) {
+    Arena largest_walk = tracing.rest;
+    TracingWorkspace::allocate_walk(largest_walk, cities);
+    arena.cover(largest_walk);
+  }
+
+  // One of `parts` equal parts of the shared memory for children, or else room for any child in global
+  // memory.
+  ATOLL_HD ChildStorage child_storage(int part, int parts, bool shared) const {
+    return (shared ? small_children : large_children).part(part, shared ? parts : subteams);
+  }
 
   // A subteam's scratch space for merging. The whole team passes 0, and its stack then spans all the stacks.
   ATOLL_HD MergeStorage merge_storage(int subteam) const {
@@ -45,18 +52,19 @@ struct BreedingWorkspace {
   }
 
   int subteams;
-  AbCycles cycles;             // tracing borrows the shared memory of the members below
-  CandidateEdge* edge_stacks;  // see merge_storage
-  // Each is divided equally among the subteams, or used whole by the team. The first is in shared memory.
-  // Undivided, the second holds any child.
-  ChildStorage small_children;
-  ChildStorage large_children;
+  int max_cycles;
   int words_per_subteam;
+  AbCycles cycles;              // without any
+  TracingWorkspace tracing;     // overlaps the members below
+  CandidateEdge* edge_stacks;   // see merge_storage
+  ChildStorage small_children;  // see child_storage
+  ChildStorage large_children;
   unsigned* subtour_bits;  // see merge_storage
-  ChildScore* scores;      // for each child
-  CandidateSpan* spans;    // for each position of A
-  CycleContacts contacts;  // in stage 2 only
-  int* e_sets;             // for each subteam, its E-set and the scratch space of its Block2Search
+  int* centres;            // for each child
+  int* e_sets;             // for each subteam
+  ChildRanking ranking;
+  CycleContacts contacts;  // these two are for stage 2
+  int* searches;           // a Block2Scratch for each subteam
 
  private:
   static constexpr int kEdgesPerSubteam = kWarpSize * MergeStorage::kEdgesPerLane;

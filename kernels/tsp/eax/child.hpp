@@ -21,7 +21,7 @@ namespace Atoll::tsp {
 struct ListedSegment {
   unsigned segment : 31;
   unsigned forward : 1;  // whether the traversal goes forward through it
-  int end;               // the number of cities in it and in the segments before it
+  int end;               // the count of its numbers and those of the segments before it
 };
 
 // Element k describes cut k, segment k, subtour k and element k of the child's SegmentList. There are never
@@ -74,8 +74,7 @@ class Child {
       : team(child_team), graph(child_graph), a(parent_a) {}
 
   // Makes this the intermediate solution: A without the E-set's A-edges and with its B-edges, which may fall
-  // into several subtours. Returns false if the storage is too small for that or for merging the subtours. A
-  // capacity of one cut for each city is always enough.
+  // into several subtours. Returns false if the storage is too small for that or for merging the subtours.
   ATOLL_HD bool apply_e_set(const ChildStorage& storage, const AbCycles& cycles, ESet e_set) {
     positions_ = storage.positions;
     cuts_ = storage.cuts;
@@ -146,10 +145,9 @@ class Child {
     } while (entry != start);
   }
 
-  // Returns the end on one side of a position, after making a neutral cut if there is none there. For one
-  // lane only, which must then broadcast cut_count.
-  ATOLL_HD int make_end(int position, bool forward) {
-    const int segment = segment_at(position);
+  // Returns the end on one side of a position in a segment, after making a neutral cut if there is none
+  // there. For one lane only, which must then broadcast cut_count.
+  ATOLL_HD int make_end(int position, int segment, bool forward) {
     if (is_end(position, segment, forward)) return end_of(segment, forward);
     const int added = cut_count++;
     positions_[added] = forward ? position : position - 1;
@@ -188,15 +186,19 @@ class Child {
   // (cities[at], cities[at + 1]) of a cycle of `length` cities; `index` numbers the edges of the whole E-set.
   template <class Visit>
   ATOLL_HD void for_each_a_edge(const AbCycles& cycles, ESet e_set, Visit visit) const {
-    int earlier_edges = 0;
+    int taken = 0;  // of the E-set's cycles, the last of which holds the edges [first, end)
+    int first = 0;
+    int end = 0;
+    int offset = 0;
     ATOLL_NO_UNROLL
-    for (int i = 0; i < e_set.count; ++i) {
-      const int* const cities = cycles.cities + cycles.offsets[e_set.cycles[i]];
-      const int edges = cycles.a_edges_in(e_set.cycles[i]);
-      ATOLL_NO_UNROLL
-      for (int edge = team.lane(); edge < edges; edge += team.size())
-        visit(cities, 2 * edges, 2 * edge, earlier_edges + edge);
-      earlier_edges += edges;
+    for (int index = team.lane(); index < e_set_edges; index += team.size()) {
+      while (index >= end) {
+        const int cycle = e_set.cycles[taken++];
+        offset = cycles.offsets[cycle];
+        first = end;
+        end += cycles.a_edges_in(cycle);
+      }
+      visit(cycles.cities + offset, 2 * (end - first), 2 * (index - first), index);
     }
   }
 
@@ -223,29 +225,24 @@ class Child {
 
   // Joins the ends along the E-set's B-edges, and sets gain and longest_new_edge.
   ATOLL_HD void add_b_edges(const AbCycles& cycles, ESet e_set) {
-    struct Totals {
-      Cost gain;
-      Cost longest;
-    };
     // The end that the removal of (city, other) left at `city`.
     const auto end_at = [&](int city, int other) {
       const int edge_end = locate_edge_end(graph, a, city, other);
       return 2 * lower_bound_index(positions_, sorted_count_, edge_end / 2) + edge_end % 2;
     };
-    Totals totals{0, 0};
+    Cost gained = 0;
+    Cost longest = 0;
     for_each_a_edge(cycles, e_set, [&](const int* cities, int length, int at, int /*index*/) {
       // A B-edge leads from the second city of this A-edge to the first city of the next.
       const int next = at + 2 == length ? 0 : at + 2;
       join(end_at(cities[at + 1], cities[at]), end_at(cities[next], cities[next + 1]));
-      const Cost added = graph.metric(cities[at + 1], cities[next]);
-      const Cost removed = graph.metric(cities[at], cities[at + 1]);
-      totals = {totals.gain + removed - added, std::max(totals.longest, added)};
+      const Cost added = graph.cost(cities[at + 1], cities[next]);
+      const Cost removed = graph.cost(cities[at], cities[at + 1]);
+      gained += removed - added;
+      longest = std::max(longest, added);
     });
-    totals = team.reduce(totals, [](Totals x, Totals y) {
-      return Totals{x.gain + y.gain, std::max(x.longest, y.longest)};
-    });
-    gain = totals.gain;
-    longest_new_edge = totals.longest;
+    gain = team_sum(team, gained);
+    longest_new_edge = -team_min(team, -longest);
   }
 
   // Fills in the subtour fields of the cuts, and returns the number of subtours. For one lane only.

@@ -12,23 +12,24 @@ namespace Atoll::tsp {
 // A-edges of all the cycles.
 struct CycleContacts {
   ATOLL_HD CycleContacts(Arena& arena, int cities, int max_cycles)
-      : cycle_by_rank(arena.allocate<int>(cities)),
+      : sorted_positions(arena.allocate<int>(cities)),
+        adjacent(arena.allocate<int>(2 * cities)),
+        cycle_by_rank(arena.allocate<int>(cities)),
         degrees(arena.allocate<int>(max_cycles)),
         by_size(arena.allocate<PackedKey>(max_cycles)) {}
 
-  int* cycle_by_rank;       // the cycle that contains the A-edge of each rank
-  int* degrees;             // for each cycle, its contacts with other cycles
-  PackedKey* by_size;       // (-A-edges, cycle), sorted, so the largest cycle is first
-  int* adjacent = nullptr;  // at 2e and 2e + 1, the cycles of the A-edges before and after edge e
+  int* sorted_positions;  // of the A-edges
+  int* adjacent;          // at 2e and 2e + 1, the cycles of the A-edges before and after edge e
+  int* cycle_by_rank;     // the cycle that contains the A-edge of each rank
+  int* degrees;           // for each cycle, its contacts with other cycles
+  PackedKey* by_size;     // (-A-edges, cycle), sorted, so the largest cycle is first
 
   // The largest cycle for n = 0.
   ATOLL_HD int nth_largest(int n) const { return low_half(by_size[n]); }
 
-  // Fills in the arrays, and takes over the cycles' scratch space. Collective.
+  // Fills in the arrays. Collective.
   template <class Team>
-  ATOLL_HD void find(const Team& team, const Graph& graph, const ArrayTour& a, const AbCycles& cycles) {
-    adjacent = cycles.path;
-    int* const sorted_positions = cycles.start_cities;
+  ATOLL_HD void find(const Team& team, const Graph& graph, const ArrayTour& a, const AbCycles& cycles) const {
     const int edges = cycles.offsets[cycles.count] / 2;
 
     // Until the last loop, adjacent[2e] holds first the position of edge e, and then its rank.

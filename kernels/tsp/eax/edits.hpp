@@ -36,9 +36,15 @@ struct AppendList {
   ATOLL_HD void append(const T& item) const { items[atomic_fetch_add(*count, 1)] = item; }
 };
 
-// At worst a replacement changes every edge of a tour. That takes one NeighbourEdit a city, and this many
-// FrequencyEdits: one for an edge removed, and one for an edge added.
-inline constexpr int kFrequencyEditsPerCity = 2;
+// The most edges of A that a child may remove. No useful child of a large tour comes near it, and room for
+// all would take most of the memory.
+ATOLL_HD int max_cuts(int cities) { return std::min(cities, 4096 + cities / 8); }
+
+// Of one replacement. A cut changes two cities, and stands for one edge removed and one added.
+ATOLL_HD std::size_t max_neighbour_edits(int cities) { return std::min(cities, 2 * max_cuts(cities)); }
+ATOLL_HD std::size_t max_frequency_edits(int cities) {
+  return 2 * static_cast<std::size_t>(max_cuts(cities));
+}
 
 struct EditLists {
   AppendList<NeighbourEdit> neighbours;

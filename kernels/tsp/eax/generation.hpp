@@ -7,13 +7,14 @@
 
 namespace Atoll::tsp {
 
-ATOLL_HD GenerationPlan plan_generation(const RandomKey& random_key, const Stage& stage, int children,
-                                        double adoption) {
-  // Stage 2 adopts one child a pair, so more would only slow it.
-  constexpr int kMaxBlock2Children = 30;
+ATOLL_HD GenerationPlan plan_generation(const RandomKey& random_key, const Stage& stage, int cities,
+                                        int children, double adoption) {
+  // The children of stage 2 are large, and only the few longest cycles make good centres.
+  constexpr int kMinBlock2Children = 30;
+  constexpr int kCitiesPerBlock2Child = 1000;
   const bool block2 = stage.uses_block2();
-  return {random_key, block2, block2 && children > kMaxBlock2Children ? kMaxBlock2Children : children,
-          adoption};
+  const int most = block2 ? std::max(int{kMinBlock2Children}, cities / kCitiesPerBlock2Child) : children;
+  return {random_key, block2, std::min(children, most), stage.max_cycle_edges(), adoption};
 }
 
 // Puts the individuals in a random ring, and makes each one's successor its parent B. `ring` is scratch space

@@ -19,22 +19,27 @@ struct EditCounts {
 // Gives initial tours to the individuals first .. first + count - 1. A block is one warp, and makes one tour
 // at a time.
 static __global__ void initialise_tours(const __grid_constant__ Population population, BlockMemory memory,
-                                        RandomKey random_key, int first, int count, Cost* lengths) {
+                                        RandomKey random_key, int first, int count, Cost* lengths,
+                                        const CancelFlag* cancel) {
   Arena arena = memory.arena();
   const TwoOptWorkspace workspace(arena, population.graph.cities);
-  TourInitialiser<WarpTeam> initialiser(WarpTeam(), population.graph, workspace, population.size);
+  TourInitialiser<WarpTeam> initialiser(WarpTeam(), population.graph, workspace, population.size, cancel);
   for (int index = blockIdx.x; index < count; index += gridDim.x) {
     const int* const tour = initialiser.make_tour(Random(random_key, first + index, Purpose::kInitial));
+    if (tour == nullptr) return;
     const Cost length = population.set_tour(WarpTeam(), first + index, tour);
     if (WarpTeam::is_leader()) lengths[index] = length;
   }
 }
 
+inline constexpr int kWidestTeamThreads = 1024;
+using WidestTeam = BlockTeam<kWidestTeamThreads / kWarpSize>;
+
 // For one block.
-static __global__ void set_tour(const __grid_constant__ Population population, int individual,
-                                const int* tour, Cost* length) {
-  const Cost tour_length = population.set_tour(PairTeam(), individual, tour);
-  if (PairTeam::is_leader()) *length = tour_length;
+static __global__ __launch_bounds__(kWidestTeamThreads) void set_tour(
+    const __grid_constant__ Population population, int individual, const int* tour, Cost* length) {
+  const Cost tour_length = population.set_tour(WidestTeam(), individual, tour);
+  if (WidestTeam::is_leader()) *length = tour_length;
 }
 
 // Breeds the pair of each owned individual. Pairs differ widely in cost, so a block starts with the pair of
@@ -42,8 +47,7 @@ static __global__ void set_tour(const __grid_constant__ Population population, i
 static __global__ __launch_bounds__(kMaxThreadsPerPair, kWarpsPerMultiprocessor / kMaxWarps) void breed_pairs(
     const __grid_constant__ Population population, const __grid_constant__ GenerationPlan plan,
     BlockMemory memory, const Pairing* pairings, PairResult* results, EditLists edits, int* pairs_taken) {
-  Arena arena = memory.arena();
-  const BreedingWorkspace workspace(arena, population.graph.cities, PairTeam::warps());
+  const BreedingWorkspace& workspace = make_breeding_workspace(memory, population.graph.cities);
   int index = blockIdx.x;
   while (index < population.owned) {
     const int parent_a = population.first_owned + index;

@@ -28,17 +28,15 @@ class GpuReplica : public Replica {
       : graph_(std::move(graph)),
         population_(shape),
         cities_(graph_->view().cities),
-        warps_(kernels::warps_for(shape.owned)),
-        blocks_(std::min(shape.owned, gpu::current().multiprocessors * kTeamsPerMultiprocessor)) {
+        teams_(GpuTeams::for_pairs(shape.owned, graph_->view().cities, gpu::current().multiprocessors)) {
     gpu::allow_all_shared_memory(kernels::initialise_tours);
     gpu::allow_all_shared_memory(kernels::breed_pairs);
-    initialiser_memory_ = memory_for<TwoOptWorkspace>();
-    breeder_memory_ = memory_for<BreedingWorkspace>(warps_);
-    const std::size_t workspace_bytes =
-        blocks_ * std::max(initialiser_memory_.global_bytes, breeder_memory_.global_bytes);
+    breeder_memory_ = memory_for<BreedingWorkspace>(teams_.warps, teams_.warps);
+    const std::size_t workspace_bytes = teams_.count * breeder_memory_.global_bytes;
+    size_initialisers(workspace_bytes);
     const std::size_t owned = shape.owned;
-    const std::size_t bytes_per_city = shape.size * kBytesPerIndividual + owned * kBytesPerOwnedIndividual;
-    gpu::require_memory(cities_ * bytes_per_city + workspace_bytes);
+    gpu::require_memory(population_bytes(graph_->view().cities, shape.size, shape.owned) + workspace_bytes);
+    cancel_[0] = {};
 
     population_.graph = graph_->view();
     population_.neighbours = allocate_zeroed<Neighbours>(cities_ * shape.size);
@@ -46,15 +44,17 @@ class GpuReplica : public Replica {
     entropy_ = gpu::DeviceBuffer<Cost>(shape.entropy, shape.size + 1);
     population_.entropy = entropy_.data();
     population_.array_tours = {allocate<int>(cities_ * owned), allocate<int>(cities_ * owned),
-                               allocate<Cost>(cities_ * owned)};
+                               allocate<Cost>(cities_ * owned),
+                               allocate<int>(count_stretches(graph_->view().cities) * owned)};
 
     // The two kernels never run at the same time.
     breeder_memory_.global = allocate<char>(workspace_bytes);
     initialiser_memory_.global = breeder_memory_.global;
     counters_ = allocate<Counters>(1);
     edits_.neighbours = {allocate<NeighbourEdit>(edit_capacity()), &counters_->edits.neighbours};
-    edits_.frequencies = {allocate<FrequencyEdit>(kFrequencyEditsPerCity * edit_capacity()),
-                          &counters_->edits.frequencies};
+    edits_.frequencies = {
+        allocate<FrequencyEdit>(max_frequency_edits(graph_->view().cities) * std::max<std::size_t>(owned, 1)),
+        &counters_->edits.frequencies};
     staged_tour_ = allocate<int>(cities_);
 
     // A replica may own nothing, and set_tour still needs a length.
@@ -63,17 +63,26 @@ class GpuReplica : public Replica {
     lengths_ = {owned + 1, /*pinned=*/true};
   }
 
-  void initialise(const RandomKey& random_key, int first, int count, Cost* lengths) override {
-    const gpu::Grid grid{std::min(count, blocks_), kWarpSize, initialiser_memory_.shared_bytes};
-    gpu::launch(kernels::initialise_tours, grid, stream_, population_, initialiser_memory_, random_key, first,
-                count, lengths_.data());
-    stream_.wait();
-    std::copy_n(lengths_.data(), count, lengths);
+  // Initial tours of a million cities take seconds, for which a stop need not wait.
+  ~GpuReplica() override {
+    cancel_[0].set();
+    cudaStreamSynchronize(stream_.handle());  // an error has been reported, or no longer matters
+  }
+
+  bool initialise(const RandomKey& random_key, int first, int count, Cost* lengths, double seconds) override {
+    if (!is_initialising_) {
+      const gpu::Grid grid{std::min(count, initialisers_), kWarpSize, initialiser_memory_.shared_bytes};
+      gpu::launch(kernels::initialise_tours, grid, stream_, population_, initialiser_memory_, random_key,
+                  first, count, lengths_.data(), cancel_.data());
+    }
+    is_initialising_ = !stream_.wait_for(seconds);
+    if (!is_initialising_) std::copy_n(lengths_.data(), count, lengths);
+    return !is_initialising_;
   }
 
   Cost set_tour(int individual, const int* tour) override {
     stream_.copy(staged_tour_, tour, cities_);
-    gpu::launch(kernels::set_tour, {1, kernels::kMaxThreadsPerPair}, stream_, population_, individual,
+    gpu::launch(kernels::set_tour, {1, kernels::kWidestTeamThreads}, stream_, population_, individual,
                 staged_tour_, lengths_.data());
     stream_.wait();
     return lengths_[0];
@@ -82,7 +91,7 @@ class GpuReplica : public Replica {
   void breed(const GenerationPlan& plan, const Pairing* pairings) override {
     std::copy_n(pairings, population_.owned, pairings_.data());
     stream_.zero_bytes(counters_, sizeof(Counters));
-    const gpu::Grid grid{blocks_, kWarpSize * warps_, breeder_memory_.shared_bytes};
+    const gpu::Grid grid{teams_.count, kWarpSize * teams_.warps, breeder_memory_.shared_bytes};
     gpu::launch(kernels::breed_pairs, grid, stream_, population_, plan, breeder_memory_, pairings_.data(),
                 results_.data(), edits_, &counters_->pairs_taken);
     launch_apply_edits();
@@ -122,15 +131,28 @@ class GpuReplica : public Replica {
   }
 
  private:
-  // The capacity of the list of NeighbourEdits. The other list is longer.
-  std::size_t edit_capacity() const { return cities_ * std::max(population_.owned, 1); }
+  // The capacity of the list of NeighbourEdits. The other list is no shorter.
+  std::size_t edit_capacity() const {
+    return max_neighbour_edits(graph_->view().cities) * std::max(population_.owned, 1);
+  }
 
   // The sizes of one block's buffers for a workspace, found by constructing it in an arena that only counts.
+  // The block has the shared memory of so many warps.
   template <class Workspace, class... Arguments>
-  BlockMemory memory_for(Arguments... arguments) const {
-    Arena counter(nullptr, nullptr, kernels::shared_capacity(warps_));
+  BlockMemory memory_for(int warps, Arguments... arguments) const {
+    Arena counter(nullptr, nullptr, kernels::shared_capacity(warps));
     static_cast<void>(Workspace(counter, static_cast<int>(cities_), arguments...));
     return {nullptr, counter.global_bytes(), counter.shared_bytes()};
+  }
+
+  // An initialiser is one warp and needs less memory than a team, so more of them fit in the teams' place.
+  void size_initialisers(std::size_t workspace_bytes) {
+    const int multiprocessors = gpu::current().multiprocessors;
+    const int wanted = std::min(population_.owned, multiprocessors * kWarpsPerMultiprocessor);
+    initialiser_memory_ = memory_for<TwoOptWorkspace>(kWarpsPerMultiprocessor /
+                                                      std::max(1, divide_up(wanted, multiprocessors)));
+    initialisers_ = static_cast<int>(std::min<std::size_t>(
+        wanted, workspace_bytes / std::max<std::size_t>(initialiser_memory_.global_bytes, 1)));
   }
 
   // Device memory that lives as long as the replica.
@@ -165,8 +187,9 @@ class GpuReplica : public Replica {
   std::shared_ptr<const DeviceGraph> graph_;
   Population population_;
   std::size_t cities_;
-  int warps_;  // in a block that breeds
-  int blocks_;
+  GpuTeams teams_;
+  int initialisers_ = 0;  // blocks
+  bool is_initialising_ = false;
   gpu::Stream stream_;
 
   // In device memory.
@@ -182,6 +205,7 @@ class GpuReplica : public Replica {
   gpu::HostBuffer<Pairing> pairings_;
   gpu::HostBuffer<PairResult> results_;
   gpu::HostBuffer<Cost> lengths_;
+  gpu::HostBuffer<CancelFlag> cancel_{1, /*pinned=*/true};
   gpu::HostBuffer<EditCounts> applied_counts_{1, /*pinned=*/true};
   EditCounts uploaded_counts_{};  // not a local, because an asynchronous copy reads it
 };

@@ -27,6 +27,14 @@ inline constexpr int kCandidates = 24;
 // read only the first group.
 inline constexpr int kCandidateGroup = 8;
 
+// A file of kernels may promise that all their graphs have a table of costs. That spares them the metric's
+// code.
+#if defined(__CUDA_ARCH__) && defined(ATOLL_KERNELS_HAVE_TABLES)
+constexpr bool kAlwaysHasTable = true;
+#else
+constexpr bool kAlwaysHasTable = false;
+#endif
+
 // Unless the distances come from a matrix, cities with close numbers tend to be close in space.
 struct Graph {
   Metric metric;
@@ -38,6 +46,13 @@ struct Graph {
   // For each city, the neighbours that every tour must give it. An absent one is kNoCity, which sorts low.
   // Null if no edge is fixed.
   const Neighbours* fixed = nullptr;
+  // The metric's costs as a table, [from][to], or null.
+  const Cost* costs = nullptr;
+
+  ATOLL_HD bool has_table() const { return kAlwaysHasTable || costs != nullptr; }
+  ATOLL_HD Cost cost(int from, int to) const {
+    return has_table() ? costs[from * cities + to] : metric(from, to);
+  }
 
   // The index of a city's rank-th candidate. The layout is [group][city][rank in the group], so that all the
   // first groups lie together in the cache.
@@ -54,7 +69,7 @@ struct Graph {
   ATOLL_HD bool is_fixed(int one, int other) const { return fixed != nullptr && fixed[one].contains(other); }
   // The length of an edge that a move may remove, and 0 for a fixed one.
   ATOLL_HD Cost removable_length(int one, int other) const {
-    return is_fixed(one, other) ? 0 : metric(one, other);
+    return is_fixed(one, other) ? 0 : cost(one, other);
   }
 
   // Of a tour, given as an order of the cities.

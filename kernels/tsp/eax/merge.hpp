@@ -6,7 +6,6 @@
 // that leave the subtour on a stack. Then they pop an edge each, and price its moves.
 #pragma once
 
-#include "kernels/tsp/eax/candidate_spans.hpp"
 #include "kernels/tsp/eax/merge_moves.hpp"
 #include "kernels/tsp/eax/subtour.hpp"
 
@@ -32,16 +31,16 @@ struct MergeStorage {
 template <class Team>
 class SubtourMerger {
  public:
-  ATOLL_HD SubtourMerger(Child<Team>& child, const CandidateSpan* spans, const MergeStorage& storage)
-      : child_(child), spans_(spans), storage_(storage) {}
+  ATOLL_HD SubtourMerger(Child<Team>& child, const MergeStorage& storage)
+      : child_(child), storage_(storage) {}
 
   // Returns whether the child became one tour that is shorter than A. The child is abandoned once a merge
   // would cost its whole gain: such children are expensive to finish and seldom win. Collective.
   ATOLL_HD bool merge_all() {
     for (int remaining = child_.subtours; remaining > 1; --remaining) {
       const Subtour<Team> subtour(child_, smallest_subtour(), storage_.bits);
-      const MergeMove move = best_move(subtour);
-      if (move.edges == MergeMove::kNone) return false;
+      const PricedKey move = best_move(subtour);
+      if (move.key == kNoMove) return false;
       apply(move, subtour);
     }
     return child_.gain > 0;
@@ -59,7 +58,7 @@ class SubtourMerger {
     return low_half(team_min(child_.team, smallest));
   }
 
-  ATOLL_HD MergeMove best_move(const Subtour<Team>& subtour) const {
+  ATOLL_HD PricedKey best_move(const Subtour<Team>& subtour) const {
     Pricer pricer(child_);
     subtour.flip_bits();
     // The other groups of candidates are searched only if the first lies wholly inside.
@@ -69,28 +68,26 @@ class SubtourMerger {
       if (any_outside && rank == 0) break;
     }
     if (!any_outside) search_removed_edges(subtour, pricer);
-    const MergeMove best = team_min(child_.team, pricer.best());
+    const PricedKey best = team_min(child_.team, pricer.best());
     subtour.flip_bits();
     return best;
   }
 
-  // Tries every city of the subtour as a, with one group of its candidates as c. Returns whether any c is
-  // outside the subtour.
+  // Tries every city of the subtour's sample as a, with one group of its candidates as c. Returns whether any
+  // c is outside the subtour.
   ATOLL_HD bool search_candidates(const Subtour<Team>& subtour, int first_rank, Pricer& pricer) const {
     const Team& team = child_.team;
-    const int size = subtour.size();
-    auto cursor = subtour.segments().cursor();
+    const int size = subtour.sample().numbers();
+    auto cursor = subtour.sample().cursor();
     bool any_outside = false;
     int stacked = 0;
     for (int searched = 0; searched < size;) {
       int position = 0;
       unsigned outside = 0;
       if (searched + team.lane() < size) {
-        position = cursor.seek(searched + team.lane());
-        // Spans cover the first group only. The tests are joined by & to make one branch of them.
-        const CandidateSpan span = spans_[position];
-        const bool inside = (first_rank == 0) & (span.first >= cursor.first) & (span.last <= cursor.last);
-        if (!inside) outside = candidates_outside(subtour, position, first_rank);
+        const int index = cursor.seek(searched + team.lane());
+        position = SegmentSample::position(child_.a, cursor.first, cursor.last, index);
+        outside = candidates_outside(subtour, position, first_rank);
       }
       searched += team.size();
 
@@ -148,20 +145,22 @@ class SubtourMerger {
   }
 
   // The leader changes the cuts, and broadcasts what that does to the child's fields.
-  ATOLL_HD void apply(const MergeMove& move, const Subtour<Team>& subtour) {
+  ATOLL_HD void apply(const PricedKey& move, const Subtour<Team>& subtour) {
     struct Change {
       Cost ac;
       Cost bd;
       int cut_count;
     };
-    const int inner_edge = high_half(move.edges);
-    const int outer_edge = low_half(move.edges);
-    subtour.relabel(child_.cut(child_.segment_at(MergeMove::position_in(outer_edge))).subtour);
+    const int inner_edge = high_half(move.key);
+    const int outer_edge = low_half(move.key);
+    const int a_segment = child_.segment_at(position_in(inner_edge));
+    const int c_segment = child_.segment_at(position_in(outer_edge));
+    subtour.relabel(child_.cut(c_segment).subtour);
     Change change{};
     if (child_.team.is_leader()) {
       // Here a, b, c and d are ends.
-      const int a = child_.make_end(MergeMove::position_in(inner_edge), MergeMove::is_forward(inner_edge));
-      const int c = child_.make_end(MergeMove::position_in(outer_edge), MergeMove::is_forward(outer_edge));
+      const int a = child_.make_end(position_in(inner_edge), a_segment, is_forward(inner_edge));
+      const int c = child_.make_end(position_in(outer_edge), c_segment, is_forward(outer_edge));
       const int b = child_.mate(a);
       const int d = child_.mate(c);
       child_.join(a, c);
@@ -177,12 +176,11 @@ class SubtourMerger {
   }
 
   ATOLL_HD Cost distance_between_ends(int end, int other) const {
-    return child_.graph.metric(child_.a.order[child_.position_of(end)],
-                               child_.a.order[child_.position_of(other)]);
+    return child_.graph.cost(child_.a.order[child_.position_of(end)],
+                             child_.a.order[child_.position_of(other)]);
   }
 
   Child<Team>& child_;
-  const CandidateSpan* spans_;
   MergeStorage storage_;
 };
 

@@ -10,32 +10,23 @@
 
 namespace Atoll::tsp {
 
-struct MergeMove {
-  // Compares above the edges of every real move.
-  static constexpr PackedKey kNone = kMaxKey;
+// A move is a PricedKey, whose key has the edge_code of (a, b) and that of (c, d). This key compares above
+// those of all moves.
+inline constexpr PackedKey kNoMove = kMaxKey;
 
-  // Names an edge of the child by the position of one of its cities and its side: 0 backward, 1 forward.
-  ATOLL_HD static int edge_code(int position, int side) { return 2 * position + side; }
-  ATOLL_HD static int position_in(int code) { return code / 2; }
-  ATOLL_HD static bool is_forward(int code) { return code % 2 != 0; }
-
-  // Evaluates every term, to avoid a branch.
-  ATOLL_HD bool operator<(const MergeMove& other) const {
-    return (cost < other.cost) | ((cost == other.cost) & (edges < other.edges));
-  }
-
-  Cost cost;
-  PackedKey edges;  // the edge_code of (a, b) and that of (c, d); also breaks ties
-};
+// Names an edge of the child by the position of one of its cities and its side: 0 backward, 1 forward.
+ATOLL_HD int edge_code(int position, int side) { return 2 * position + side; }
+ATOLL_HD int position_in(int edge_code) { return edge_code / 2; }
+ATOLL_HD bool is_forward(int edge_code) { return edge_code % 2 != 0; }
 
 // Keeps the best of the moves that one lane has tried. Only moves that leave the child shorter than A count.
 template <class Team>
 class MergeMovePricer {
  public:
   ATOLL_HD explicit MergeMovePricer(const Child<Team>& child)
-      : child_(child), best_{child.gain - 1, MergeMove::kNone} {}
+      : child_(child), best_{child.gain - 1, kNoMove} {}
 
-  ATOLL_HD MergeMove best() const { return best_; }
+  ATOLL_HD PricedKey best() const { return best_; }
 
   // Tries the moves of the edge (a, c), whose length is `ac`.
   ATOLL_HD void try_edge(int a_position, int a_segment, int c, Cost ac) {
@@ -81,12 +72,12 @@ class MergeMovePricer {
     const Neighbourhood<int> c = neighbourhood(c_position, c_segment);
     const NewEdge edge{a_position, c_position, ac, fixed_sides(a), fixed_sides(c)};
     const Metric& metric = child_.graph.metric;
-    if (metric.is_euclidean_2d()) {
+    if (!child_.graph.has_table() && metric.is_euclidean_2d()) {
       // The six points are loaded together, instead of two for each distance.
       const auto distance = [&](Point p, Point q) { return metric.euclidean_2d_cost(p, q); };
       price_moves(edge, points_of(a), points_of(c), distance);
     } else {
-      price_moves(edge, a, c, metric);
+      price_moves(edge, a, c, [&](int p, int q) { return child_.graph.cost(p, q); });
     }
   }
 
@@ -121,15 +112,15 @@ class MergeMovePricer {
         const Cost cost_without_bd = ac - ab - (d_side == 0 ? cd_backward : cd_forward);
         if (removes_fixed | (cost_without_bd + ac > best_.cost)) continue;
         const Cost bd = std::max(ac, distance(a.on_side(b_side), c.on_side(d_side)));
-        const PackedKey edges = pack_key(MergeMove::edge_code(edge.a_position, b_side),
-                                         MergeMove::edge_code(edge.c_position, d_side));
+        const PackedKey edges =
+            pack_key(edge_code(edge.a_position, b_side), edge_code(edge.c_position, d_side));
         best_ = std::min(best_, {cost_without_bd + bd, edges});
       }
     }
   }
 
   const Child<Team>& child_;
-  MergeMove best_;
+  PricedKey best_;
 };
 
 }  // namespace Atoll::tsp

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "kernels/common/cancel_flag.hpp"
 #include "kernels/common/packed_key.hpp"
 #include "kernels/common/random.hpp"
 #include "kernels/common/team_algorithms.hpp"
@@ -15,22 +16,15 @@ template <class Team>
 class NearestNeighbour {
  public:
   // The tour goes to `order` and its inverse to `position`. A random amount below `rank_noise` is added to
-  // each candidate's rank. The cities are divided into chunks of `chunk_size` consecutive numbers, and the
-  // tour finishes one chunk, where it can, before it enters the next.
-  ATOLL_HD NearestNeighbour(const Team& team, const Graph& graph, int* order, int* position, int rank_noise,
-                            int chunk_size)
-      : team_(team),
-        graph_(graph),
-        order_(order),
-        position_(position),
-        rank_noise_(rank_noise),
-        chunk_size_(chunk_size) {}
+  // each candidate's rank.
+  ATOLL_HD NearestNeighbour(const Team& team, const Graph& graph, int* order, int* position, int rank_noise)
+      : team_(team), graph_(graph), order_(order), position_(position), rank_noise_(rank_noise) {}
 
-  // Collective.
-  ATOLL_HD void build(Random& random) {
+  // Returns false if it was cancelled. Collective.
+  ATOLL_HD bool build(Random& random, const CancelFlag* cancel) {
     for (int city = team_.lane(); city < graph_.cities; city += team_.size()) position_[city] = kUnvisited;
     team_.sync();
-    int city = random.below(chunk_size_);
+    int city = random.below(graph_.cities);
     for (int tries = 0; tries < graph_.cities && !can_enter(city); ++tries) city = graph_.after(city);
 
     int visited = 0;
@@ -41,9 +35,9 @@ class NearestNeighbour {
         position_[city] = visited;
       }
       team_.sync();
-      if (++visited == graph_.cities) return;
-      const int chunk_end = (visited / chunk_size_ + 1) * chunk_size_;
-      city = next_city(city, chunk_end, random.bits());
+      if (++visited == graph_.cities) return true;
+      if (is_cancelled_at(team_, cancel, visited)) return false;
+      city = next_city(city, random.bits());
     }
   }
 
@@ -55,22 +49,13 @@ class NearestNeighbour {
   // How far on either side of a city's number nearest_unvisited looks first: a few cities for each lane.
   static constexpr int kFirstWindow = 128;
 
-  // A candidate city and its cost. Ties go to the lower city.
-  struct Choice {
-    Cost cost;
-    std::int64_t city;
-    ATOLL_HD bool operator<(const Choice& other) const {
-      return cost < other.cost || (cost == other.cost && city < other.city);
-    }
-  };
-
   // A path of fixed edges may be entered only at one of its ends.
   ATOLL_HD bool can_enter(int city) const {
     return position_[city] == kUnvisited && (graph_.fixed == nullptr || graph_.fixed[city].low == kNoCity);
   }
 
   // Follows a fixed edge if there is one, and otherwise takes the candidate of the lowest noisy rank.
-  ATOLL_HD int next_city(int city, int chunk_end, std::uint32_t random_word) const {
+  ATOLL_HD int next_city(int city, std::uint32_t random_word) const {
     if (graph_.fixed != nullptr) {
       const Neighbours fixed = graph_.fixed[city];
       if (fixed.low != kNoCity && position_[fixed.low] == kUnvisited) return fixed.low;
@@ -83,26 +68,24 @@ class NearestNeighbour {
       const int other = graph_.candidates[graph_.candidate_slot(city, rank)];
       const auto fraction = static_cast<int>(bits_for(rank, random_word) >> (32 - kRankFractionBits));
       const int noisy_rank = rank * kRankUnit + fraction * rank_noise_;
-      if (other < chunk_end && can_enter(other)) best = std::min(best, pack_key(noisy_rank, other));
+      if (can_enter(other)) best = std::min(best, pack_key(noisy_rank, other));
     }
     best = team_min(team_, best);
-    return best != kMaxKey ? low_half(best) : nearest_unvisited(city, chunk_end);
+    return best != kMaxKey ? low_half(best) : nearest_unvisited(city);
   }
 
   // The fallback when no candidate can be entered. Close numbers are close in space, so it searches a window
   // of numbers round the city, and doubles it until there is a result. A matrix is searched whole.
-  ATOLL_HD int nearest_unvisited(int city, int chunk_end) const {
+  ATOLL_HD int nearest_unvisited(int city) const {
     for (int window = graph_.metric.norm == Norm::kMatrix ? graph_.cities : kFirstWindow;; window *= 2) {
-      const int window_end = std::min(city + window, chunk_end);
-      const int end = std::min(window_end, graph_.cities);
+      const int end = std::min(city + window, graph_.cities);
       const int begin = std::max(city - window, 0);
-      Choice best{kForbidden, kNoCity};
+      PricedKey best{kForbidden, kNoCity};
       for (int other = begin + team_.lane(); other < end; other += team_.size()) {
-        if (can_enter(other)) best = std::min(best, {graph_.metric(city, other), other});
+        if (can_enter(other)) best = std::min(best, {graph_.cost(city, other), other});
       }
       best = team_min(team_, best);
-      if (best.city != kNoCity) return static_cast<int>(best.city);
-      if (window >= graph_.cities / 2) chunk_end = graph_.cities;
+      if (best.key != kNoCity) return static_cast<int>(best.key);
     }
   }
 
@@ -111,7 +94,6 @@ class NearestNeighbour {
   int* order_;
   int* position_;
   int rank_noise_;
-  int chunk_size_;
 };
 
 }  // namespace Atoll::tsp

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <new>
 
 #include "kernels/common/arena.hpp"
 #include "kernels/common/gpu.hpp"
 #include "kernels/common/team.cuh"
+#include "kernels/tsp/eax/breeding_workspace.hpp"
 #include "kernels/tsp/eax/replica.hpp"
 
 namespace Atoll::tsp::kernels {
@@ -13,8 +15,6 @@ namespace Atoll::tsp::kernels {
 // A block breeds a pair, and each of its warps builds one child at a time.
 using PairTeam = BlockTeam<kAnyWarps>;
 inline constexpr int kMaxThreadsPerPair = kWarpSize * kMaxWarps;
-// This leaves each thread 128 registers. With more warps, spilled registers would crowd the cache.
-inline constexpr int kWarpsPerMultiprocessor = 16;
 
 // The buffers behind each block's workspace: a slice of `global`, and the launch's dynamic shared memory.
 struct BlockMemory {
@@ -28,17 +28,19 @@ struct BlockMemory {
   }
 };
 
-// The widest team with which all the pairs still breed at once, or else the narrowest.
-inline int warps_for(int pairs) {
-  const int warps_on_device = gpu::current().multiprocessors * kWarpsPerMultiprocessor;
-  int warps = kWarpsPerMultiprocessor / kTeamsPerMultiprocessor;
-  while (warps < kMaxWarps && 2 * warps * pairs <= warps_on_device) warps *= 2;
-  return warps;
+// Makes the block's workspace in shared memory, since its many pointers would crowd the registers.
+// Collective.
+inline __device__ const BreedingWorkspace& make_breeding_workspace(const BlockMemory& memory, int cities) {
+  __shared__ alignas(BreedingWorkspace) char storage[sizeof(BreedingWorkspace)];
+  Arena arena = memory.arena();
+  if (PairTeam::is_leader()) new (storage) BreedingWorkspace(arena, cities, PairTeam::warps());
+  PairTeam::sync();
+  return *reinterpret_cast<const BreedingWorkspace*>(storage);
 }
 
 // The dynamic shared memory that a block of so many warps may take.
 inline std::size_t shared_capacity(int warps) {
-  constexpr std::size_t kReservedBytes = 2048;  // for static shared memory, and for the driver
+  constexpr std::size_t kReservedBytes = 2560;  // for static shared memory, and for the driver
   return gpu::current().shared_memory * warps / kWarpsPerMultiprocessor - kReservedBytes;
 }
 

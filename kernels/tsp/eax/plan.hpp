@@ -6,15 +6,13 @@
 
 namespace Atoll::tsp {
 
-// Sizes the table of children's scores in shared memory, and spaces the children's random streams.
-inline constexpr int kMaxChildren = 256;
-
 // What all pairs of a generation have in common.
 struct GenerationPlan {
   RandomKey random_key;
-  bool block2 = false;  // whether E-sets come from the block2 strategy (stage 2) or are single AB-cycles
-  int children = 30;    // the most that a pair tries
-  double adoption = 0;  // in stage 1, the fraction of the improving children that are applied together
+  bool block2 = false;      // whether E-sets come from the block2 strategy (stage 2) or are single AB-cycles
+  int children = 30;        // the most that a pair tries
+  int max_cycle_edges = 0;  // the most A-edges that a cycle in an E-set may have
+  double adoption = 0;      // the fraction of the improving children that are applied together
 };
 
 struct Pairing {
@@ -26,6 +24,7 @@ struct PairResult {
   Cost gain = 0;            // by how much A became shorter; 0 if it was not replaced
   int differing_edges = 0;  // the edges of A that B lacked
   int children = 0;         // how many were tried
+  int improving = 0;        // how many of those could have been adopted together
 };
 
 }  // namespace Atoll::tsp

@@ -7,17 +7,9 @@
 
 #include "kernels/common/packed_key.hpp"
 #include "kernels/common/team_algorithms.hpp"
-#include "kernels/tsp/eax/graph.hpp"
+#include "kernels/tsp/eax/array_tour.hpp"
 
 namespace Atoll::tsp {
-
-// A tour's array representation, which parent A needs. It starts at city 0 and goes on to the lower of that
-// city's neighbours, so it is determined by the tour's edges.
-struct ArrayTour {
-  int* order;          // the city at each position
-  int* position;       // the position of each city
-  Cost* longest_edge;  // for each city, the greater removable_length of its two edges
-};
 
 // The frequency table has a counter for each candidate slot. Other edges are rare, and are hashed to this
 // many more counters a city. Edges that collide share a counter.
@@ -47,7 +39,9 @@ struct Population {
   // The individual must be owned.
   ATOLL_HD ArrayTour array_tour_of(int individual) const {
     const std::size_t offset = static_cast<std::size_t>(individual - first_owned) * graph.cities;
-    return {array_tours.order + offset, array_tours.position + offset, array_tours.longest_edge + offset};
+    return {array_tours.order + offset, array_tours.position + offset, array_tours.longest_edge + offset,
+            array_tours.outposts +
+                static_cast<std::size_t>(individual - first_owned) * count_stretches(graph.cities)};
   }
 
   // The number of individuals that contain an edge. Hash collisions can take it above `size`.
@@ -103,7 +97,7 @@ struct Population {
         atomic_fetch_add(edge_frequencies[counter], change);
       });
       stored = Neighbours::sorted(previous, next);
-      length += graph.metric(city, next);
+      length += graph.cost(city, next);
       if (!owns(individual)) continue;
 
       const ArrayTour array_tour = array_tour_of(individual);
@@ -114,6 +108,7 @@ struct Population {
       array_tour.longest_edge[city] =
           std::max(graph.removable_length(city, next), graph.removable_length(city, previous));
     }
+    if (owns(individual)) find_outposts(team, graph, array_tour_of(individual));
     return team_sum(team, length);
   }
 };

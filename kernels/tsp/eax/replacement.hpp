@@ -47,10 +47,13 @@ ATOLL_HD void rewrite_order(const Child<Team>& child) {
   // the order is filled from its end.
   const bool mirrored = child.neighbour(0, first_segment, true) > child.neighbour(0, first_segment, false);
 
-  auto cursor = SegmentList<Team>(child, first_segment).cursor();
+  auto cursor = SegmentList<Team>(child, first_segment, [](int length) { return length; }).cursor();
   // City 0 stays at position 0.
-  for (int number = 1 + team.lane(); number < cities; number += team.size())
-    position[order[cursor.seek(number)]] = mirrored ? cities - number : number;
+  for (int number = 1 + team.lane(); number < cities; number += team.size()) {
+    const int offset = cursor.seek(number);
+    position[order[cursor.forward ? cursor.first + offset : cursor.last - offset]] =
+        mirrored ? cities - number : number;
+  }
   team.sync();
   for (int city = team.lane(); city < cities; city += team.size()) order[position[city]] = city;
   team.sync();

@@ -6,23 +6,41 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/common/team.hpp"
 #include "kernels/tsp/eax/edits.hpp"
 #include "kernels/tsp/eax/plan.hpp"
 
 namespace Atoll::tsp {
 
-// The four constants below are bytes for each city. The first covers the candidates, their distances and
-// their counters, plus 64 for coordinates, fixed edges, hashed counters and a staged tour.
-inline constexpr std::size_t kBytesPerReplica = kCandidates * (2 * sizeof(int) + sizeof(Cost)) + 64;
-inline constexpr std::size_t kBytesPerIndividual = sizeof(Neighbours);
-// On top of kBytesPerIndividual: an ArrayTour, and room for edits.
-inline constexpr std::size_t kBytesPerOwnedIndividual =
-    2 * sizeof(int) + sizeof(Cost) + sizeof(NeighbourEdit) + kFrequencyEditsPerCity * sizeof(FrequencyEdit);
-// An upper bound for a BreedingWorkspace.
-inline constexpr std::size_t kBytesPerTeam = 84;
+// A multiprocessor runs so many warps, which leaves each thread 128 registers. With more, spilled registers
+// would crowd the cache.
+inline constexpr int kWarpsPerMultiprocessor = 16;
 
-// At most. Many small teams are best, because much of a pair's work is done by one lane.
-inline constexpr int kTeamsPerMultiprocessor = 8;
+// The blocks that breed on a GPU.
+struct GpuTeams {
+  int count;
+  int warps;  // in each
+
+  // Narrow teams are best, because some of a pair's work is done by one lane. They are widened if all pairs
+  // still breed at once, or if so many workspaces would take too much of the memory.
+  static GpuTeams for_pairs(int pairs, int cities, int multiprocessors) {
+    constexpr int kMaxCitiesPerMultiprocessor = 1 << 22;
+    const int most = std::clamp(kMaxCitiesPerMultiprocessor / cities, 1, kWarpsPerMultiprocessor / 2);
+    const int each = std::clamp(divide_up(pairs, multiprocessors), 1, most);
+    return {std::min(pairs, each * multiprocessors),
+            std::min(kWarpsPerMultiprocessor / each, int{kMaxWarps})};
+  }
+};
+
+// The memory of a replica's tours, edits and frequencies.
+inline std::size_t population_bytes(int cities, int size, int owned) {
+  const std::size_t count = cities;
+  const std::size_t array_tour =
+      count * (2 * sizeof(int) + sizeof(Cost)) + count_stretches(cities) * sizeof(int);
+  const std::size_t edits = max_neighbour_edits(cities) * sizeof(NeighbourEdit) +
+                            max_frequency_edits(cities) * sizeof(FrequencyEdit);
+  return count * (kCountersPerCity * sizeof(int) + size * sizeof(Neighbours)) + owned * (array_tour + edits);
+}
 
 struct Edits {
   std::vector<NeighbourEdit> neighbours;
@@ -33,8 +51,10 @@ class Replica {
  public:
   virtual ~Replica() = default;
 
-  // Gives initial tours to the owned individuals first .. first + count - 1, and writes their lengths.
-  virtual void initialise(const RandomKey& random_key, int first, int count, Cost* lengths) = 0;
+  // Gives initial tours to the owned individuals first .. first + count - 1, and writes their lengths. A GPU
+  // may return false after about `seconds`, and the same call must then be repeated.
+  virtual bool initialise(const RandomKey& random_key, int first, int count, Cost* lengths,
+                          double seconds) = 0;
   // Stores a tour as an individual, owned or not, and returns its length.
   virtual Cost set_tour(int individual, const int* tour) = 0;
 

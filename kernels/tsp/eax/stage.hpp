@@ -5,9 +5,25 @@
 #include <cstdint>
 #include <limits>
 
-#include "kernels/common/portable.hpp"
+#include "kernels/tsp/eax/plan.hpp"
 
 namespace Atoll::tsp {
+
+// Sums over the pairs of a generation.
+struct GenerationTally {
+  int pairs = 0;
+  int replaced = 0;  // parents
+  std::int64_t children = 0;
+  std::int64_t improving = 0;  // children
+
+  ATOLL_HD void add(const PairResult& result) {
+    *this = *this + GenerationTally{1, int{result.gain > 0}, result.children, result.improving};
+  }
+  ATOLL_HD GenerationTally operator+(const GenerationTally& other) const {
+    return {pairs + other.pairs, replaced + other.replaced, children + other.children,
+            improving + other.improving};
+  }
+};
 
 class Stage {
  public:
@@ -33,6 +49,21 @@ class Stage {
     return uses_block2() || has_converged();
   }
 
+  // The most A-edges that a cycle in an E-set may have. A long cycle brings B's bad edges with its good ones,
+  // and is slow to try. So the limit starts low, grows with the generations, and doubles with each that
+  // stalls.
+  ATOLL_HD int max_cycle_edges() const {
+    constexpr int kFirst = 8;
+    constexpr int kDoublings = 7;
+    constexpr int kGenerationsPerDoubling = 7;
+    constexpr std::int64_t kLastGrowth = kDoublings * kGenerationsPerDoubling;
+    const auto age =
+        static_cast<int>(uses_block2() || generations_ > kLastGrowth ? kLastGrowth : generations_);
+    const int doubled = kFirst << age / kGenerationsPerDoubling;
+    const int grown = doubled + doubled * (age % kGenerationsPerDoubling) / kGenerationsPerDoubling;
+    return stalled_ < 2 * kStallLimit ? grown << stalled_ : std::numeric_limits<int>::max();
+  }
+
   // For bytes read from a checkpoint.
   ATOLL_HD bool is_valid() const {
     return within(number_, kSingle, kFinished) && within(generations_, 0, kMaxGenerations) &&
@@ -40,17 +71,20 @@ class Stage {
   }
 
   // A generation is stalled if it finds no new best length and few individuals improve. A stage ends when
-  // enough have stalled since the last new best.
-  ATOLL_HD void record_generation(Cost best, int improved, int population_size) {
+  // enough have stalled since the last new best. On a large tour some child of every pair improves for long,
+  // so stage 1 also ends once few of all children do.
+  ATOLL_HD void record_generation(Cost best, const GenerationTally& tally) {
     if (is_finished()) return;
     ++generations_;
     if (best < best_) {
       best_ = best;
       stalled_ = 0;
-    } else if (improved * kStalledBelowOneIn < population_size) {
+    } else if (tally.replaced * kStalledBelowOneIn < tally.pairs) {
       ++stalled_;
     }
-    if (stalled_ < kStallLimit * number_) return;
+    const bool is_exhausted = number_ == kSingle && generations_ > kStallLimit &&
+                              tally.improving * kExhaustedBelowOneIn < tally.children;
+    if (stalled_ < kStallLimit * number_ && !is_exhausted) return;
     ++number_;
     stalled_ = 0;
   }
@@ -60,8 +94,9 @@ class Stage {
   static constexpr int kBlock2 = 2;
   static constexpr int kFinished = 3;
 
-  static constexpr int kStalledBelowOneIn = 8;  // "few" is less than one individual in this many
-  static constexpr int kStallLimit = 10;        // generations in stage 1; stage 2 allows twice as many
+  static constexpr int kStalledBelowOneIn = 8;     // "few" is less than one individual in this many
+  static constexpr int kExhaustedBelowOneIn = 50;  // and less than one child in this many
+  static constexpr int kStallLimit = 10;           // generations in stage 1; stage 2 allows twice as many
   static constexpr std::int64_t kMaxGenerations = std::int64_t{1} << 60;  // leaves room to count on
 
   ATOLL_HD static bool within(std::int64_t value, std::int64_t min, std::int64_t max) {

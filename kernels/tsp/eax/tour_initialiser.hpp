@@ -12,31 +12,27 @@ namespace Atoll::tsp {
 template <class Team>
 class TourInitialiser {
  public:
+  // The flag may be null.
   ATOLL_HD TourInitialiser(const Team& team, const Graph& graph, const TwoOptWorkspace& workspace,
-                           int population_size)
+                           int population_size, const CancelFlag* cancel)
       : team_(team),
         graph_(graph),
         workspace_(workspace),
-        rank_noise_(std::min(int{kMaxRankNoise}, 1 + population_size / kIndividualsPerRankNoise)),
-        chunk_size_(graph.cities > kMaxUnchunkedCities ? kChunkSize : graph.cities) {}
+        cancel_(cancel),
+        rank_noise_(std::min(int{kMaxRankNoise}, 1 + population_size / kIndividualsPerRankNoise)) {}
 
-  // Returns a tour that lies in the workspace until the next call. Collective.
+  // Returns a tour that lies in the workspace until the next call, or null if it was cancelled. Collective.
   ATOLL_HD const int* make_tour(Random random) {
-    NearestNeighbour<Team>(team_, graph_, workspace_.order, workspace_.position, rank_noise_, chunk_size_)
-        .build(random);
+    if (!NearestNeighbour<Team>(team_, graph_, workspace_.order, workspace_.position, rank_noise_)
+             .build(random, cancel_))
+      return nullptr;
     // With split cities, every 2-opt move would add forbidden edges.
-    if (!graph_.metric.split_cities)
-      TwoOpt<Team>(team_, graph_, workspace_, kMaxChunksReversed * chunk_size_).optimise();
+    if (!graph_.metric.split_cities && !TwoOpt<Team>(team_, graph_, workspace_).optimise(cancel_))
+      return nullptr;
     return workspace_.order;
   }
 
  private:
-  // A huge tour is built chunk by chunk, and no 2-opt move may reverse more than a few chunks. Otherwise the
-  // reversals would take quadratic time.
-  static constexpr int kMaxUnchunkedCities = 1 << 17;
-  static constexpr int kChunkSize = 1 << 13;
-  static constexpr int kMaxChunksReversed = 3;
-
   // The noise grows with the population. A small one cannot use much diversity, and does better with shorter
   // tours.
   static constexpr int kMaxRankNoise = 12;
@@ -45,8 +41,8 @@ class TourInitialiser {
   Team team_;
   const Graph& graph_;
   TwoOptWorkspace workspace_;
+  const CancelFlag* cancel_;
   int rank_noise_;
-  int chunk_size_;
 };
 
 }  // namespace Atoll::tsp

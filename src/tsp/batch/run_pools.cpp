@@ -62,11 +62,28 @@ RunPools::RunPools(const Worker& worker) {
         std::min(max_bytes, gpu::current().multiprocessors * kWatchdogBytesPerMultiprocessor),
         worker.cancel_flag());
   } else if (placement.on_gpu()) {
-    pool_ = make_gpu_run_pool(max_bytes, worker.cancel_flag());
-    lockstep_pool_ = make_lockstep_pool(max_bytes, worker.cancel_flag());
+    small_runs_pool_ = make_gpu_run_pool(max_bytes, worker.cancel_flag());
+    pool_ = make_lockstep_pool(max_bytes, worker.cancel_flag());
   } else {
     pool_ = std::make_unique<CpuRunPool>(placement.threads, max_bytes, worker.cancel_flag());
   }
+}
+
+std::vector<RunOutcome> RunPools::evolve(const std::vector<RunSpec>& runs) const {
+  std::vector<RunOutcome> outcomes(runs.size());
+  for (const bool small : {false, true}) {
+    std::vector<RunSpec> group;
+    std::vector<RunOutcome*> places;
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+      if ((small_runs_pool_ && runs[at].graph.cities <= kMaxTabulatedCities) != small) continue;
+      group.push_back(runs[at]);
+      places.push_back(&outcomes[at]);
+    }
+    if (group.empty()) continue;
+    std::vector<RunOutcome> found = (small ? small_runs_pool_ : pool_)->evolve(group);
+    for (std::size_t at = 0; at < found.size(); ++at) *places[at] = std::move(found[at]);
+  }
+  return outcomes;
 }
 
 }  // namespace Atoll::tsp

@@ -17,12 +17,12 @@ class RunPools {
  public:
   explicit RunPools(const Worker& worker);
 
-  RunPool& for_small_runs() const { return *pool_; }
-  RunPool& for_large_runs() const { return lockstep_pool_ ? *lockstep_pool_ : *pool_; }
+  // As RunPool::evolve. Each run goes to the pool that suits it.
+  std::vector<RunOutcome> evolve(const std::vector<RunSpec>& runs) const;
 
  private:
   std::unique_ptr<RunPool> pool_;
-  std::unique_ptr<RunPool> lockstep_pool_;  // only on a GPU without a watchdog
+  std::unique_ptr<RunPool> small_runs_pool_;  // only on a GPU without a watchdog
 };
 
 }  // namespace Atoll::tsp

@@ -41,7 +41,7 @@ Effort effort_for(int graph_cities, const Options& options) {
   const std::int64_t usual_stall = options.tsp.initial.empty() ? usual.stall : kNoLimit;
   return {.seed = static_cast<std::uint64_t>(options.seed),
           .population = options.ga.population.value_or(usual.population),
-          .children = options.tsp.children.value_or(children_for(graph_cities, Children::kOnAnyDevice)),
+          .children = options.tsp.children.value_or(children_for(graph_cities)),
           .adoption = options.tsp.adoption.value_or(usual.adoption),
           .limits = {options.stop.generations.value_or(kNoLimit), options.stop.stall.value_or(usual_stall)},
           .agreeing_runs = options.batch.seeds.value_or(usual.agreeing_runs),

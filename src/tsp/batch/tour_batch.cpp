@@ -81,7 +81,7 @@ void make_next_runs(const Searches& searches, Worker& worker) {
   }
   std::vector<RunSpec> pooled;
   for (const PlannedRun& run : std::span(runs).subspan(alone)) pooled.push_back(run.spec);
-  const std::vector<RunOutcome> outcomes = worker.tools<RunPools>().for_small_runs().evolve(pooled);
+  const std::vector<RunOutcome> outcomes = worker.tools<RunPools>().evolve(pooled);
   for (std::size_t at = 0; at < outcomes.size(); ++at) {
     if (outcomes[at].complete) runs[alone + at].search->record(outcomes[at]);
   }

@@ -25,7 +25,8 @@ using UninitialisedArray = std::unique_ptr<T[]>;
 const int* make_tour_in(char* memory, const Population& shape, const RandomKey& random_key, int individual) {
   Arena arena(memory);
   const TwoOptWorkspace workspace(arena, shape.graph.cities);
-  TourInitialiser<SerialTeam> initialiser(SerialTeam(), shape.graph, workspace, shape.size);
+  TourInitialiser<SerialTeam> initialiser(SerialTeam(), shape.graph, workspace, shape.size,
+                                          /*cancel=*/nullptr);
   return initialiser.make_tour(Random(random_key, individual, Purpose::kInitial));
 }
 
@@ -40,12 +41,13 @@ class CpuReplica : public Replica {
         order_(new int[cities_ * shape.owned]),
         position_(new int[cities_ * shape.owned]),
         longest_edge_(new Cost[cities_ * shape.owned]),
-        neighbour_edits_(new NeighbourEdit[cities_ * shape.owned]),
-        frequency_edits_(new FrequencyEdit[kFrequencyEditsPerCity * cities_ * shape.owned]),
+        outposts_(new int[std::size_t(count_stretches(shape.graph.cities)) * shape.owned]),
+        neighbour_edits_(new NeighbourEdit[max_neighbour_edits(shape.graph.cities) * shape.owned]),
+        frequency_edits_(new FrequencyEdit[max_frequency_edits(shape.graph.cities) * shape.owned]),
         results_(shape.owned) {
     population_.neighbours = neighbours_.data();
     population_.edge_frequencies = edge_frequencies_.data();
-    population_.array_tours = {order_.get(), position_.get(), longest_edge_.get()};
+    population_.array_tours = {order_.get(), position_.get(), longest_edge_.get(), outposts_.get()};
     // A TwoOptWorkspace is smaller, and uses the same memory.
     Arena counter;
     static_cast<void>(BreedingWorkspace(counter, shape.graph.cities, /*subteam_count=*/1));
@@ -53,12 +55,14 @@ class CpuReplica : public Replica {
       workspaces_.emplace_back(new char[counter.global_bytes()]);
   }
 
-  void initialise(const RandomKey& random_key, int first, int count, Cost* lengths) override {
+  bool initialise(const RandomKey& random_key, int first, int count, Cost* lengths,
+                  double /*seconds*/) override {
     parallel_for(threads_, count, [&](std::int64_t index, int thread) {
       const auto individual = static_cast<int>(first + index);
       lengths[index] =
           set_tour(individual, make_tour_in(workspaces_[thread].get(), population_, random_key, individual));
     });
+    return true;
   }
 
   Cost set_tour(int individual, const int* tour) override {
@@ -134,7 +138,7 @@ class CpuReplica : public Replica {
     });
   }
 
-  Population population_;  // a view of the five arrays below
+  Population population_;  // a view of the six arrays below
   std::size_t cities_;
   int threads_;
   std::vector<Neighbours> neighbours_;
@@ -142,6 +146,7 @@ class CpuReplica : public Replica {
   UninitialisedArray<int> order_;
   UninitialisedArray<int> position_;
   UninitialisedArray<Cost> longest_edge_;
+  UninitialisedArray<int> outposts_;
 
   // The generation in progress.
   GenerationPlan plan_;

@@ -1,6 +1,7 @@
 #include "tsp/eax/eax.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 
 #include "engine/evolution/selection.hpp"
@@ -14,8 +15,8 @@ namespace {
 
 // The initial tours are made in batches, between which the run can be stopped.
 constexpr int kCitiesPerThreadAndBatch = 200'000;
-constexpr int kIndividualsPerGpuBatch = 1024;
-// On the CPU, a generation is bred in slices for the same reason.
+constexpr int kIndividualsPerGpuBatch = 4096;
+// For the same reason, a GPU's batch is waited for in slices, and on the CPU a generation is bred in slices.
 constexpr double kSliceSeconds = 0.4;
 
 // One of `parts` nearly equal parts of a range.
@@ -79,7 +80,8 @@ void Eax::make_replicas() {
 
 bool Eax::initialise(const Interrupted& interrupted) {
   bool complete = initialise_next_batch();
-  while (!complete && !interrupted()) complete = initialise_next_batch();
+  // An interrupted run needs one batch for its answer.
+  while (!complete && (is_initialising_ || !interrupted())) complete = initialise_next_batch();
   finish_initialisation();
   return complete;
 }
@@ -95,8 +97,9 @@ bool Eax::initialise_next_batch() {
     for (const Shard& shard : island.shards())
       batches = std::max(batches, divide_up(shard.owned.size(), batch_size));
   }
-  initialise_batch(initialised_batches_++, batch_size);
-  return initialised_batches_ >= std::ranges::max(context_.communicator.all_gather_values(batches));
+  is_initialising_ = !initialise_batch(initialised_batches_, batch_size);
+  if (is_initialising_) return false;
+  return ++initialised_batches_ >= std::ranges::max(context_.communicator.all_gather_values(batches));
 }
 
 void Eax::finish_initialisation() {
@@ -105,22 +108,28 @@ void Eax::finish_initialisation() {
   for (Island& island : islands_) island.finish_initialisation();
 }
 
-void Eax::initialise_batch(int batch, int batch_size) {
+bool Eax::initialise_batch(int batch, int batch_size) {
   const auto batch_of = [&](Range owned) {
     const int first = std::min(owned.begin + batch * batch_size, owned.end);
     return Range{first, std::min(first + batch_size, owned.end)};
   };
+  std::atomic<bool> are_made = true;
   for_each_shard({[&](Island& island, Shard& shard) {
+    if (shard.initialised_batches > batch) return;
     const Range individuals = batch_of(shard.owned);
     const RandomKey key{context_.seed, island.index(), 0};
     Cost* const lengths = island.lengths().data() + individuals.begin;
     if (reduction_.graph().cities > kMaxCitiesInOneLaunch && has_watchdog(context_.placement)) {
       initialise_on_host(*shard.replica, island.shape(shard.owned), key, individuals, lengths,
                          context_.placement.threads);
-    } else {
-      shard.replica->initialise(key, individuals.begin, individuals.size(), lengths);
+    } else if (!shard.replica->initialise(key, individuals.begin, individuals.size(), lengths,
+                                          kSliceSeconds)) {
+      are_made = false;
+      return;
     }
+    ++shard.initialised_batches;
   }});
+  if (!context_.communicator.all(are_made)) return false;
 
   const auto pack = [&](Island& /*island*/, Shard& shard, ByteWriter& message) {
     const Range individuals = batch_of(shard.owned);
@@ -136,6 +145,7 @@ void Eax::initialise_batch(int batch, int batch_size) {
     }
   };
   exchange_messages(pack, unpack);
+  return true;
 }
 
 Advance Eax::evolve(std::int64_t generation) {
@@ -147,8 +157,9 @@ Advance Eax::evolve(std::int64_t generation) {
   context_.timing.breed += watch.lap();
 
   const auto begin = [&](Island& island, Shard& shard) {
-    const GenerationPlan plan = plan_generation({context_.seed, island.index(), generation}, island.stage(),
-                                                settings_.children, settings_.adoption);
+    const GenerationPlan plan =
+        plan_generation({context_.seed, island.index(), generation}, island.stage(),
+                        reduction_.graph().cities, settings_.children, settings_.adoption);
     if (begins) shard.replica->breed(plan, island.pairings(shard.owned));
   };
   const auto collect = [](Island& island, Shard& shard) {

@@ -12,7 +12,7 @@
 namespace Atoll::tsp {
 
 struct EaxSettings {
-  int children = 30;     // for each pair, up to kMaxChildren
+  int children = 30;     // the most for each pair
   double adoption = 0;   // see GenerationPlan
   Tour warm_start = {};  // becomes the first individual, unless it is empty
 };
@@ -30,7 +30,7 @@ class Eax : public IslandSearch {
   std::vector<Individual> emigrants(int index, int count) override;
 
   std::uint64_t island_hash(int index) override { return island(index).hash(); }
-  Bytes save_island(int index) override { return island(index).save(); }
+  Bytes save_island(int index) override { return island(index).save(context_.placement.threads); }
   void immigrants(int index, const std::vector<Individual>& migrants) override;
   void load_island(int index, ByteView saved) override { island(index).load(saved); }
 
@@ -50,7 +50,8 @@ class Eax : public IslandSearch {
   void add_shards(Island& island) const;
   void make_replicas();
   // Collective. Gives tours to one batch of each shard's individuals, and copies them to the other replicas.
-  void initialise_batch(int batch, int batch_size);
+  // Returns false if a GPU needs longer, and the call must then be repeated.
+  bool initialise_batch(int batch, int batch_size);
   // Collective. Gives every shard the other shards' results and edits.
   void exchange_edits();
 
@@ -64,7 +65,8 @@ class Eax : public IslandSearch {
   EaxSettings settings_;
   std::deque<Island> islands_;  // those that this rank holds
   int initialised_batches_ = 0;
-  Bytes receive_buffer_;  // reused, so that a generation touches no fresh pages
+  bool is_initialising_ = false;  // whether the next batch has begun
+  Bytes receive_buffer_;          // reused, so that a generation touches no fresh pages
 };
 
 struct LoneRun : RunStatistics {

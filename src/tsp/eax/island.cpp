@@ -8,6 +8,7 @@
 #include "kernels/tsp/eax/generation.hpp"
 #include "support/hash.hpp"
 #include "tsp/eax/entropy_table.hpp"
+#include "tsp/eax/tour_delta.hpp"
 
 namespace Atoll::tsp {
 namespace {
@@ -86,19 +87,18 @@ void Island::pair_parents(const RandomKey& random_key) {
 void Island::finish_generation() {
   is_breeding_ = false;
   std::int64_t differing = 0;
-  int improved = 0;
-  evaluations_ = 0;
+  GenerationTally tally;
   for (int individual = 0; individual < size(); ++individual) {
     const PairResult& result = results_[individual];
     lengths_[individual] -= result.gain;
-    improved += int{result.gain > 0};
+    tally.add(result);
     differing += result.differing_edges;
-    evaluations_ += result.children;
   }
+  evaluations_ = tally.children;
   diversity_ = static_cast<double>(differing) / size() / reduction_.unsplit_cities();
 
   const Cost best = *std::min_element(lengths_.begin() + Stage::kFirstFollowed, lengths_.end());
-  stage_.record_generation(best, improved, size());
+  stage_.record_generation(best, tally);
 }
 
 SearchStatus Island::status() const {
@@ -118,10 +118,22 @@ std::uint64_t Island::hash() const {
   return hash.value();
 }
 
-Bytes Island::save() const {
+Bytes Island::save(int threads) const {
+  const Tour first = tour(0);
   ByteWriter writer;
-  writer.put(stage_).put(diversity_);
-  for (int individual = 0; individual < size(); ++individual) writer.put_array(tour(individual));
+  writer.put(stage_).put(diversity_).put_array(first);
+  const TourDeltas deltas(first);
+  // Only this thread may ask the replica, so it fetches a tour for each thread at a time.
+  for (int begin = 1; begin < size(); begin += threads) {
+    std::vector<std::vector<Neighbours>> fetched;
+    for (int individual = begin; individual < std::min(begin + threads, size()); ++individual)
+      fetched.push_back(shards_.front().activate().neighbours(individual));
+    std::vector<std::vector<int>> encoded(fetched.size());
+    parallel_for(threads, std::ssize(fetched), [&](std::int64_t at, int /*thread*/) {
+      encoded[at] = deltas.encode(reduction_.from_graph(order_of(fetched[at])));
+    });
+    for (const std::vector<int>& numbers : encoded) writer.put_array(numbers);
+  }
   return writer.take();
 }
 
@@ -131,14 +143,18 @@ void Island::load(ByteView saved) {
   diversity_ = reader.get<double>();
   if (!stage_.is_valid()) throw RunError("the checkpoint names a stage that EAX does not have");
   const TourSpec& spec = reduction_.spec();
-  for (int individual = 0; individual < size(); ++individual) {
-    const Tour stored = reader.get_array<int>();
-    if (std::ssize(stored) != spec.instance().size || !is_permutation(stored.data(), spec.instance().size) ||
-        spec.violation_in(stored)) {
+  const auto restore = [&](int individual, const std::optional<Tour>& stored) {
+    const int cities = spec.instance().size;
+    if (!stored || std::ssize(*stored) != cities || !is_permutation(stored->data(), cities) ||
+        spec.violation_in(*stored))
       throw RunError("the checkpoint holds something that is not a tour of this problem");
-    }
-    replace(individual, stored);
-  }
+    replace(individual, *stored);
+  };
+  const Tour first = reader.get_array<int>();
+  restore(0, first);
+  const TourDeltas deltas(first);
+  for (int individual = 1; individual < size(); ++individual)
+    restore(individual, deltas.decode(reader.get_array<int>()));
 }
 
 }  // namespace Atoll::tsp

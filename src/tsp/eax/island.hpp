@@ -22,6 +22,7 @@ struct Shard {
   int device = kOnCpu;
   Range owned;
   std::unique_ptr<Replica> replica = nullptr;
+  int initialised_batches = 0;
 
   // Makes the shard's GPU current, and returns the replica.
   Replica& activate() const;
@@ -64,7 +65,7 @@ class Island {
 
   SearchStatus status() const;
   std::uint64_t hash() const;
-  Bytes save() const;
+  Bytes save(int threads) const;
   // Throws RunError if the bytes are not a population of this problem.
   void load(ByteView saved);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "kernels/common/gpu.hpp"
+#include "kernels/tsp/batch/evolution.hpp"
 #include "kernels/tsp/eax/replica.hpp"
 
 namespace Atoll::tsp {
@@ -18,6 +19,7 @@ constexpr double kMinForCpu = 512;
 constexpr double kFullPopulation = 1024;
 constexpr double kMaxWithBudget = 4096;
 constexpr int kIndividualsToOccupyGpu = 256;
+constexpr double kPatientAdoption = 0.1;
 
 // A run without a budget is still sized to end in about this time, unless that leaves too few individuals.
 constexpr double kDefaultSeconds = 1200;
@@ -29,9 +31,35 @@ constexpr double kTimeReserve = 2;
 
 // However few they are, the runs on a GPU wait for one warp to make a tour, and for each generation's slowest
 // pair. This is for each city of one run.
-constexpr double kGpuLatencySeconds = 60e-6;
+constexpr double kGpuLatencySeconds = 20e-6;
+// For each city and individual, a worker that shares a population takes this long to follow the others'
+// changes.
+constexpr double kSharingSeconds = 15e-9;
 
-// A multiprocessor breeds at least as fast as a core. Workers that share a card share its memory likewise.
+// A host has other work to hold, and a GPU has not.
+constexpr double kShareOfHostMemory = 0.5;
+constexpr double kShareOfGpuMemory = 0.8;
+
+constexpr double kCoresPerMultiprocessor = 1.35;
+
+double graph_bytes(int cities) {
+  constexpr int kOtherBytesPerCity = 40;  // coordinates, fixed edges and a staged tour
+  return static_cast<double>(cities) * (kCandidates * (sizeof(int) + sizeof(Cost)) + kOtherBytesPerCity);
+}
+
+double team_bytes(int cities, int subteams) {
+  Arena counter;
+  static_cast<void>(BreedingWorkspace(counter, cities, subteams));
+  return static_cast<double>(counter.global_bytes());
+}
+
+int multiprocessors_of(const Placement& placement) {
+  int most = 0;
+  for (const int index : placement.gpus) most = std::max(most, gpu::survey().devices[index].multiprocessors);
+  return most;
+}
+
+// Workers that share a card share its memory likewise.
 double cores_of(const Placement& placement) {
   if (!placement.on_gpu()) return placement.threads;
   double cores = 0;
@@ -39,22 +67,26 @@ double cores_of(const Placement& placement) {
     const gpu::Device& device = gpu::survey().devices[index];
     const double sharers =
         std::round(static_cast<double>(device.memory) / static_cast<double>(placement.gpu_memory));
-    cores += device.multiprocessors / std::max(sharers, 1.0);
+    cores += kCoresPerMultiprocessor * device.multiprocessors / std::max(sharers, 1.0);
   }
   return cores;
 }
 
 }  // namespace
 
-int children_for(int graph_cities, Children use) {
-  const int cities_per_child = use == Children::kOnAnyDevice ? 64 : 32;
-  const int fewest = use == Children::kInPass ? 100 : 24;
-  return std::clamp(graph_cities / cities_per_child, fewest, kMaxChildren);
+int children_for(int graph_cities) {
+  constexpr int kCitiesPerChild = 16;
+  constexpr int kFewest = 30;
+  return std::max(graph_cities / kCitiesPerChild, kFewest);
 }
 
-double eax_bytes(int graph_cities, int populations, int population, double owned, double teams) {
-  return graph_cities * (populations * (kBytesPerReplica + population * double{kBytesPerIndividual}) +
-                         owned * kBytesPerOwnedIndividual + teams * kBytesPerTeam);
+double pooled_run_bytes(int graph_cities, int population) {
+  return graph_bytes(graph_cities) +
+         static_cast<double>(
+             run_arena_size(
+                 {.graph = {.metric = {}, .cities = graph_cities}, .population = population, .limits = {}}, 0)
+                 .global) +
+         team_bytes(graph_cities, 1);
 }
 
 double bytes_available(const Placement& placement) {
@@ -78,20 +110,33 @@ Sizing::Sizing(Communicator& communicator, const Placement& placement, int citie
       cities_(cities),
       one_way_(one_way),
       islands_(islands),
+      multiprocessors_(std::ranges::max(communicator.all_gather_values(multiprocessors_of(placement)))),
       cores_(communicator.size() * std::ranges::min(communicator.all_gather_values(cores_of(placement)))) {}
 
-// Merging subtours costs more in a larger problem, and a small population is less diverse and so converges
-// sooner.
+// A larger problem takes more generations and misses the cache more often, and a small population is less
+// diverse and so converges sooner.
 double Sizing::core_seconds_per_city(int run_cities, int population) const {
+  const double doublings = std::log2(std::max(1.0, run_cities / 1000.0));
   const double per_individual =
-      (5.5e-6 + 0.35e-9 * run_cities) * (2 + std::min(1.0, population / kSmallPopulation)) / 3;
+      (5.5e-6 + 0.85e-6 * doublings) * (2 + std::min(1.0, population / kSmallPopulation)) / 3;
   return population * per_individual * (one_way_ ? kOneWayTimeFactor : 1);
 }
 
 double Sizing::seconds_for(int cities, int run_cities, int population) const {
+  if (placement_.on_gpu() && run_cities == cities) population = in_full_waves(population);
   const double core_seconds = core_seconds_per_city(run_cities, population) * cities;
-  if (placement_.on_gpu()) return kGpuLatencySeconds * run_cities + core_seconds / cores_;
-  return core_seconds / std::min(cores_, population / 2.0);
+  const bool is_shared = run_cities == cities && placement_.total_workers > 1;
+  const double sharing = is_shared ? kSharingSeconds * cities * population : 0;
+  if (placement_.on_gpu()) return sharing + kGpuLatencySeconds * run_cities + core_seconds / cores_;
+  return sharing + core_seconds / std::min(cores_, population / 2.0);
+}
+
+// A GPU breeds its pairs in waves, and the last takes as long as if it were full.
+int Sizing::in_full_waves(int population) const {
+  const int pairs = divide_up(population, placement_.total_workers);
+  const int warps = GpuTeams::for_pairs(pairs, graph_cities(), multiprocessors_).warps;
+  const int wave = multiprocessors_ * (kWarpsPerMultiprocessor / warps);
+  return warps == kMaxWarps && pairs < wave ? population : round_up(pairs, wave) * placement_.total_workers;
 }
 
 int Sizing::full_population(bool has_budget) const {
@@ -119,20 +164,30 @@ EaxSize Sizing::automatic(std::optional<double> seconds) const {
   const double within_budget = short_of_time ? std::min(2 * affordable, kSmallPopulation) : affordable;
 
   auto population = static_cast<int>(std::min(wanted, std::max({within_budget, fewest, cores_ / 4})));
-  while (population > kMinPopulation && bytes_needed(population) > bytes_available(placement_) / 2)
-    population -= divide_up(population, 8);
-  return {std::max(population, 2 * islands_),
-          children_for(graph_cities(), placement_.on_gpu() ? Children::kOnGpu : Children::kOnAnyDevice),
-          short_of_time ? 1 : kUsualAdoption};
+  while (population > kMinPopulation && !fits_in_memory(population)) population -= divide_up(population, 8);
+  // A GPU has time to spare, and a slower pace makes up for individuals that it does not take.
+  const bool is_patient =
+      placement_.on_gpu() && !seconds && population < graph_cities() / kCitiesPerIndividual;
+  return {std::max(population, 2 * islands_), short_of_time ? 1
+                                              : is_patient  ? kPatientAdoption
+                                                            : kUsualAdoption};
 }
 
 double Sizing::bytes_needed(int population) const {
   const int workers = placement_.total_workers;
   const int held = divide_up(islands_, workers);
-  const double owned = divide_up(population, workers) + held;
-  const double teams =
-      std::min(owned, held * cores_ / workers * (placement_.on_gpu() ? kTeamsPerMultiprocessor : 1));
-  return eax_bytes(graph_cities(), held, divide_up(population, islands_), owned, teams);
+  const int owned = divide_up(divide_up(population, workers), held) + 1;  // in each of those
+  const int cities = graph_cities();
+  const GpuTeams teams = placement_.on_gpu()
+                             ? GpuTeams::for_pairs(owned, cities, multiprocessors_)
+                             : GpuTeams{std::min(owned, static_cast<int>(cores_) / workers), 1};
+  const auto tours = static_cast<double>(population_bytes(cities, divide_up(population, islands_), owned));
+  return graph_bytes(cities) + held * (tours + teams.count * team_bytes(cities, teams.warps));
+}
+
+bool Sizing::fits_in_memory(int population) const {
+  return bytes_needed(population) <=
+         (placement_.on_gpu() ? kShareOfGpuMemory : kShareOfHostMemory) * bytes_available(placement_);
 }
 
 int Sizing::useful_gpus(int population) { return divide_up(population, kIndividualsToOccupyGpu); }

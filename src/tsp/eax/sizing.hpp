@@ -11,20 +11,12 @@ namespace Atoll::tsp {
 
 inline constexpr double kUsualAdoption = 0.3;
 
-// More children save generations, and this is how many a pair tries.
-enum class Children {
-  kOnAnyDevice,  // so that the CPU and a GPU find the same tour
-  kOnGpu,        // where a generation lasts as long as its few most expensive children, so more add little
-  kInPass,       // where more cost little on any device, and shorten the pass
-};
-int children_for(int graph_cities, Children use);
+// The most children that a pair tries. That is about one for each AB-cycle of two initial tours, since all
+// cycles are traced anyway.
+int children_for(int graph_cities);
 
-// The memory of a worker that holds some populations, and breeds `owned` of all their individuals.
-double eax_bytes(int graph_cities, int populations, int population, double owned, double teams);
-// That of one run in a pool.
-inline double pooled_run_bytes(int graph_cities, int population) {
-  return eax_bytes(graph_cities, 1, population, population, 1);
-}
+// The memory of one run in a pool.
+double pooled_run_bytes(int graph_cities, int population);
 
 // What each worker has, on its GPU or else on its host.
 double bytes_available(const Placement& placement);
@@ -40,7 +32,6 @@ std::optional<std::string> memory_shortage(double needed, double available, cons
 
 struct EaxSize {
   int population = 0;
-  int children = 0;
   double adoption = 0;
 };
 
@@ -59,6 +50,8 @@ class Sizing {
   // `cities` in all. Without GPUs, the second is for one run that all threads share.
   double core_seconds_per_city(int run_cities, int population) const;
   double seconds_for(int cities, int run_cities, int population) const;
+  // Whether a population on the whole tour leaves enough memory for all else.
+  bool fits_in_memory(int population) const;
 
   // Of each worker, for a population on the whole tour.
   double bytes_needed(int population) const;
@@ -68,11 +61,14 @@ class Sizing {
   static int useful_gpus(int population);
 
  private:
+  int in_full_waves(int population) const;
+
   const Placement& placement_;
   int cities_;
   bool one_way_;
   int islands_;
-  double cores_;  // of the whole job, with GPUs counted as the cores that they are worth
+  int multiprocessors_;  // of the largest GPU, or 0
+  double cores_;         // of the whole job, with GPUs counted as the cores that they are worth
 };
 
 // One-way distances double the graph's cities, and leave the first tours without 2-opt.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/tasks/worker_threads.hpp"
+#include "tsp/batch/run_pools.hpp"
 #include "tsp/regions/first_order.hpp"
 
 namespace Atoll::tsp {
@@ -90,11 +91,15 @@ int PassCosts::affordable_effort(Pass pass, double seconds) const {
   int affordable = 0;
   for (int step = Pass::kMaxEffort / 2; step > 0; step /= 2) {
     pass.effort = affordable + step;
-    const bool fits =
-        pass.solver != PassSolver::kEax || 2 * bytes_needed(pass) <= bytes_available(placement_);
-    if (fits && seconds_for(pass) <= seconds) affordable = pass.effort;
+    if (fits_in_memory(pass) && seconds_for(pass) <= seconds) affordable = pass.effort;
   }
   return affordable;
+}
+
+bool PassCosts::fits_in_memory(const Pass& pass) const {
+  if (pass.solver != PassSolver::kEax) return true;
+  return pass.is_whole() ? sizing_.fits_in_memory(pass.effort)
+                         : bytes_needed(pass) <= kPoolShareOfMemory * bytes_available(placement_);
 }
 
 double PassCosts::bytes_needed(const Pass& pass) const {

@@ -21,6 +21,8 @@ class PassCosts {
   bool has_timed_eax() const { return eax_.is_known(); }
 
   double seconds_for(const Pass& pass) const;
+  // The same, whatever has been timed.
+  double modelled_seconds(const Pass& pass) const;
   // The greatest effort at which the pass fits in the time and in memory. It may be 0.
   int affordable_effort(Pass pass, double seconds) const;
   // Why the pass cannot be made, if it cannot.
@@ -46,9 +48,9 @@ class PassCosts {
     double modelled_ = 0;
   };
 
-  double modelled_seconds(const Pass& pass) const;
   // For work that threads take a region at a time.
   double seconds_on_threads(int cities, int region_cities, double seconds_per_city) const;
+  bool fits_in_memory(const Pass& pass) const;
   double bytes_needed(const Pass& pass) const;
 
   const Placement& placement_;

@@ -28,6 +28,9 @@ class PassRun {
   virtual Cost length_so_far() const { return kForbidden; }
   // That tour, if its length is known.
   virtual Cycle tour_so_far() { return {}; }
+  // After one early step, the seconds that the rest should take by this rank's clock. They may be a third
+  // off.
+  virtual std::optional<double> forecast() const { return std::nullopt; }
   // Collective. Stops the work, and returns nothing if none of it was done. No other call may follow.
   virtual std::optional<PassOutcome> finish() = 0;
 

@@ -23,6 +23,8 @@ constexpr int kMinKicks = 30;
 constexpr int kMaxPenalisedCities = 12'000;
 // Twice what a large, regular lattice was seen to need. On one core they add at most a tenth to EAX.
 constexpr int kLatticeKicks = 600;
+// One thread makes them, and so many in all take no longer than EAX does on a GPU.
+constexpr int kMaxLatticeKicksInAll = 2000;
 // On a matrix, this many plain kicks gain about as much.
 constexpr int kKicksPerPenalisedKick = 5;
 
@@ -36,8 +38,8 @@ constexpr double kQuickSeconds = 10;
 constexpr double kQuickSecondsWithoutBudget = 60;
 constexpr double kQuickShare = 0.25;
 
-// Without a budget, a larger tour is evolved in regions. The last population is repeated while it gains this
-// fraction of the length.
+// Without a budget, a larger tour gets these populations. In regions, the last is repeated while it gains
+// this fraction of the length.
 constexpr int kMaxWholeCities = 30'000;
 constexpr std::array kPopulations{32, 100, 300};
 constexpr double kMinGain = 3e-5;
@@ -55,7 +57,7 @@ constexpr double kPopulationGrowth = 1.5;
 constexpr double kPlannedShare = 0.85;
 // More is left spare if EAX has not been timed: a population that is cut short is worse than Lin-Kernighan.
 constexpr double kUntimedShare = 0.6;
-// The limits on a problem for EAX. A larger one's first tours are made in chunks, and have long edges.
+// The limits on a region for EAX. The second is also the whole method's, whose first answer is a poor tour.
 constexpr int kMinEvolvedCities = 2000;
 constexpr int kMaxEvolvedCities = 120'000;
 // The rest of the budget goes to a few equal passes. Each moves the borders, and the gap falls with about
@@ -68,7 +70,7 @@ constexpr double kFinalShare = 0.02;
 // In percent, fitted to uniform points and chip layouts. Borders cost a share of what the population leaves,
 // and something that no population mends.
 double expected_gap(const Pass& pass) {
-  const double of_population = 4.0 / std::max(pass.effort, 1);
+  const double of_population = 25 / std::pow(std::max(pass.effort, 1), 1.75);
   return pass.is_whole() ? of_population : of_population * (1 + 7000.0 / pass.cities) + 500.0 / pass.cities;
 }
 
@@ -89,7 +91,7 @@ bool Planner::is_finished(const PassHistory& history) const {
   if (goal_.seconds || history.passes.size() < 2) return false;
   const Pass& before = history.passes.end()[-2];
   if (!before.is_evolution()) return false;
-  const int full = before.is_whole() ? full_population() : kPopulations.back();
+  const int full = before.is_whole() && has_few_cities() ? full_population() : kPopulations.back();
   const int largest = goal_.population.value_or(std::min(full, costs_.affordable_effort(before, kUnlimited)));
   // Repeating a population on regions moves their borders, and so may gain again. On the whole tour it would
   // not.
@@ -110,7 +112,8 @@ Pass Planner::default_evolution(int population) const {
 
 std::optional<Pass> Planner::lattice_search() const {
   if (is_matrix_ || cities_ > kMaxPenalisedCities) return std::nullopt;
-  return Pass{PassSolver::kPenalisedLinKernighan, Pass::kWholeTour, kLatticeKicks};
+  return Pass{PassSolver::kPenalisedLinKernighan, Pass::kWholeTour,
+              std::min(kLatticeKicks, kMaxLatticeKicksInAll * Pass::kCitiesPerEffort / cities_)};
 }
 
 Pass Planner::default_search(int kicks) const {
@@ -131,6 +134,17 @@ bool Planner::has_converged_at_full_size(const PassHistory& history) const {
 
 bool Planner::has_few_cities() const { return is_matrix_ || cities_ <= kMaxWholeCities; }
 
+// By the model alone, so that the clock does not matter.
+bool Planner::is_whole_tour_cheaper() const {
+  constexpr int kPassesOverRegions = 2;  // they need at least that many
+  const Sizing& sizing = costs_.sizing();
+  const int population = kPopulations.back();
+  const Pass whole{PassSolver::kEax, Pass::kWholeTour, population};
+  return sizing.fits_in_memory(population) &&
+         costs_.modelled_seconds(whole) <=
+             kPassesOverRegions * costs_.modelled_seconds(default_evolution(population));
+}
+
 Pass Planner::pass_without_budget(const PassHistory& history) const {
   const int evolutions = history.evolutions();
   const bool restarts = history.converged_population > 0;
@@ -147,6 +161,8 @@ Pass Planner::pass_without_budget(const PassHistory& history) const {
   if (has_few_cities() || restarts) {
     pass = {PassSolver::kEax, Pass::kWholeTour,
             std::max(full_population(), 2 * history.converged_population)};
+  } else if (evolutions == 1 && is_whole_tour_cheaper()) {
+    pass = {PassSolver::kEax, Pass::kWholeTour, kPopulations.back()};
   } else if (evolutions < std::ssize(kPopulations)) {
     pass.effort = kPopulations[evolutions];
   } else {
@@ -161,8 +177,8 @@ Pass Planner::pass_within_budget(const PassHistory& history, Clock clock) const 
   const double planned = kPlannedShare * clock.left;
   // Lin-Kernighan crosses ties, on which EAX stalls.
   const bool has_stalled =
-      history.ends_with_evolution() &&
-      (has_converged_at_full_size(history) || history.gains.empty() || history.gains.back() == 0);
+      history.ends_with_evolution() && (has_converged_at_full_size(history) || history.gains.empty() ||
+                                        (history.gains.back() == 0 && history.passes.back().done.empty()));
   if (has_stalled) {
     const bool is_last = has_converged_at_full_size(history) && !goal_.outlasts_convergence;
     const double wanted =
@@ -190,6 +206,8 @@ std::optional<Pass> Planner::next_evolution(const PassHistory& history, double s
       last.is_whole() && last.effort >= costs_.sizing().full_population(/*has_budget=*/false);
   if (is_full_size && (costs_.has_timed_eax() || costs_.seconds_for(last) <= kQuickShare * seconds_left))
     return last;
+  // On a GPU, a smaller population before it would take nearly as long.
+  if (last.is_whole() && costs_.evolves_on_gpu()) return last;
 
   double least_gap = expected_gap(last);
   for (int repeats = 2; !is_full_size && repeats <= kMaxRepeats; ++repeats) {
@@ -220,7 +238,7 @@ Pass Planner::best_evolution(double seconds) const {
     pass.effort = std::min(costs_.affordable_effort(pass, seconds), kMaxPopulation);
     return pass;
   };
-  Pass best = cities_ <= kMaxEvolvedCities ? within_time(Pass::kWholeTour) : default_evolution(0);
+  Pass best = within_time(Pass::kWholeTour);
   // Every worker gets equally many regions.
   const int workers = costs_.workers_for(PassSolver::kEax);
   const int fewest = std::max(workers == 1 ? 2 : 1, divide_up(cities_ / workers, kMaxEvolvedCities));

@@ -42,6 +42,7 @@ class Planner {
   Pass pass_without_budget(const PassHistory& history) const;
   Pass default_search(int kicks) const;
   bool has_few_cities() const;
+  bool is_whole_tour_cheaper() const;
 
   Pass pass_within_budget(const PassHistory& history, Clock clock) const;
   // Returns nothing if time is too short for EAX.

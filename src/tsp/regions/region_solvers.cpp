@@ -79,7 +79,7 @@ class RegionSolver {
                       .entropy = entropy.data(),
                       .immigrant = region->order().data()});
     }
-    std::vector<RunOutcome> outcomes = worker_.tools<RunPools>().for_large_runs().evolve(runs);
+    std::vector<RunOutcome> outcomes = worker_.tools<RunPools>().evolve(runs);
     parallel_for(threads, std::ssize(outcomes), [&](std::int64_t at, int /*thread*/) {
       RunOutcome& outcome = outcomes[at];
       if (outcome.complete) send(regions[at]->solution(std::move(outcome.order), outcome.evaluations));

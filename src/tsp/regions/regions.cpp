@@ -80,8 +80,24 @@ Advance Regions::advance(std::int64_t /*generation*/, double seconds) {
   const Stopwatch watch;
   const Advance advanced = run_->advance();
   context_.timing.evaluate += watch.seconds();
-  if (advanced == Advance::kComplete) finish_pass();
-  return advanced;
+  const bool is_over = advanced == Advance::kComplete ||
+                       (advanced == Advance::kPartial && gives_up(seconds + watch.seconds()));
+  if (is_over) finish_pass();
+  return is_over ? Advance::kComplete : advanced;
+}
+
+// A population that is far from converging at the deadline is of no use, while a smaller one may still
+// converge.
+bool Regions::gives_up(double seconds) {
+  constexpr double kMaxOverrun = 1.5;
+  const std::optional<double> forecast = run_->forecast();
+  const bool is_planned = passes().size() >= settings_.schedule.size() && !settings_.goal.population;
+  if (!forecast || !is_planned || !settings_.goal.seconds) return false;
+  const bool is_hopeless =
+      context_.communicator.is_root() && *forecast > kMaxOverrun * (*settings_.goal.seconds - seconds);
+  if (!context_.communicator.any(is_hopeless)) return false;
+  costs_.record_pass(pass_, 1, since_pass_began_.seconds() + *forecast);
+  return true;
 }
 
 Pass Regions::choose_pass(double seconds) {
@@ -95,9 +111,9 @@ void Regions::begin_pass(const Pass& pass) {
   pass_ = pass;
   since_pass_began_ = {};
   is_resumed_pass_ = false;
-  const int region_cities = pass.is_whole() ? whole_.cities : pass.cities;
+  const int region_cities = pass.is_whole() ? spec_.graph_cities() : pass.cities;
   const PassSettings settings{pass, Hash().add(context_.seed).add(passes().size()).value(),
-                              settings_.children.value_or(children_for(region_cities, Children::kInPass)),
+                              settings_.children.value_or(children_for(region_cities)),
                               settings_.adoption.value_or(kUsualAdoption)};
   if (!pass.is_whole()) {
     Partition partition =
@@ -106,6 +122,7 @@ void Regions::begin_pass(const Pass& pass) {
     run_ = std::make_unique<RegionPass>(context_, whole_, std::move(partition), settings,
                                         workers_for(pass.solver), failed_);
   } else if (pass.solver == PassSolver::kEax) {
+    gpu_workers_.reset();  // their pools hold memory
     run_ = evolve_whole_tour(context_, spec_, cycle_, settings);
   } else {
     run_ = search_whole_tour(graphs_, cycle_, settings);

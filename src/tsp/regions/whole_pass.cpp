@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "support/stopwatch.hpp"
 #include "tsp/eax/eax.hpp"
 #include "tsp/local/chained_search.hpp"
 
@@ -12,6 +13,10 @@ namespace {
 
 // Some hundredths of a second.
 constexpr int kKicksPerStep = 250;
+
+// All generations of EAX take about this many times as long as the first few.
+constexpr int kTimedGenerations = 5;
+constexpr double kForecastFactor = 12;
 
 int max_steps(const Pass& pass) { return pass.done.empty() ? std::numeric_limits<int>::max() : pass.done[0]; }
 
@@ -89,6 +94,7 @@ class WholeEvolution : public PassRun {
     if (!latest_) {
       if (!eax_.initialise_next_batch()) return Advance::kNone;
       eax_.finish_initialisation();
+      since_initialised_.emplace();
     } else {
       if (eax_.evolve(generations_ + 1) != Advance::kComplete) return Advance::kNone;
       ++generations_;
@@ -105,6 +111,11 @@ class WholeEvolution : public PassRun {
 
   Cost length_so_far() const override { return latest_ ? latest_->best : kForbidden; }
   Cycle tour_so_far() override { return cycle_of(spec_, from_bytes<int>(eax_.champion(0).genome)); }
+
+  std::optional<double> forecast() const override {
+    if (generations_ != kTimedGenerations || !since_initialised_) return std::nullopt;
+    return (kForecastFactor - 1) * since_initialised_->seconds();
+  }
 
   std::optional<PassOutcome> finish() override {
     if (!latest_) return std::nullopt;
@@ -144,7 +155,8 @@ class WholeEvolution : public PassRun {
   bool has_immigrant_ = false;
   std::int32_t generations_ = 0;
   std::int64_t evaluations_ = 0;
-  std::optional<SearchStatus> latest_;  // once there is a population
+  std::optional<Stopwatch> since_initialised_;  // unless the population was loaded
+  std::optional<SearchStatus> latest_;          // once there is a population
 };
 
 }  // namespace
