@@ -1,17 +1,17 @@
 atoll_layer(rank
   SOURCES aim.cpp alignment.cpp annotations.cpp arrays.cpp checks.cpp data_checks.cpp dataset.cpp evaluation.cpp feature_blocks.cpp
     fine_features.cpp formula/compiler.cpp formula/expression.cpp formula/expression_builder.cpp
-    formula/formula_data.cpp formula/formula_scorer.cpp formula/formula_trainer.cpp formula/names.cpp
-    formula/parser.cpp formula/printer.cpp formula/solr_printer.cpp fusion/fusion_model.cpp fusion/fusion_trainer.cpp
-    fusion/pool.cpp fusion/run_checks.cpp fusion/solve.cpp measure.cpp metrics.cpp model.cpp paired_test.cpp
-    solve.cpp sparse_matrix.cpp tied_ranking.cpp
+    formula/formula_data.cpp formula/formula_scorer.cpp formula/formula_trainer.cpp formula/local_problem.cpp
+    formula/names.cpp formula/parser.cpp formula/printer.cpp formula/solr_printer.cpp fusion/fusion_model.cpp
+    fusion/fusion_trainer.cpp fusion/pool.cpp fusion/run_checks.cpp fusion/solve.cpp measure.cpp metrics.cpp model.cpp
+    paired_test.cpp solve.cpp sparse_matrix.cpp tied_ranking.cpp
   PUBLIC_HEADERS api.hpp dataset.hpp fusion/solve.hpp measure.hpp model.hpp options.hpp solve.hpp trec.hpp)
 atoll_layer(rank_training
   SOURCES scoring/basis.cpp scoring/cpu_scorer.cpp scoring/feature_statistics.cpp scoring/gpu_scorer.cpp
     scoring/metric_data.cpp scoring/scoring_data.cpp scoring/tiling.cpp training/best_feature.cpp
     training/constraints.cpp training/folds.cpp training/front.cpp training/lambda_rank.cpp training/model_selection.cpp
-    training/prepare.cpp training/ridge.cpp training/split.cpp training/trainer.cpp training/validated_ga.cpp
-    training/weights_problem.cpp training/weights_trainer.cpp)
+    training/prepare.cpp training/refined_front.cpp training/ridge.cpp training/split.cpp training/trainer.cpp
+    training/validated_ga.cpp training/weights_problem.cpp training/weights_trainer.cpp)
 atoll_layer(rank_clicks SOURCES clicks/bias_from_grades.cpp clicks/bias_from_moves.cpp clicks/click_labels.cpp)
 atoll_layer(rank_io
   SOURCES io/export_elasticsearch.cpp io/export_inputs.cpp io/export_solr.cpp io/export_template.cpp io/export_text.cpp io/exports.cpp

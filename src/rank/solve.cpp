@@ -14,6 +14,7 @@
 #include "rank/training/folds.hpp"
 #include "rank/training/front.hpp"
 #include "rank/training/prepare.hpp"
+#include "rank/training/refined_front.hpp"
 #include "rank/training/trainer.hpp"
 #include "support/hash.hpp"
 
@@ -28,6 +29,9 @@ constexpr int kPassesPerFold = 4;
 // A stop waits for work that takes less than this.
 constexpr double kBriefSeconds = 0.3;
 
+// The searches of a refined front carry on from each other, so each needs less patience than one alone.
+constexpr int kRefinedPatienceDivisor = 4;
+
 // The main search, and one for each fold or for each further blend of a front.
 class RankSolver {
  public:
@@ -35,7 +39,8 @@ class RankSolver {
       : prepared_(prepare(data, options, session.placement().threads, session.observer())),
         data_(prepared_.data),
         options_(options),
-        session_(session) {
+        session_(session),
+        make_trainer_(make_trainer) {
     splits_.push_back(split_ranking_data(data_, options_, session.observer()));
     // Before the ranks' data can lead them to poll different numbers of times.
     session.check_data(data_fingerprint());
@@ -43,10 +48,10 @@ class RankSolver {
       splits_.push_back(split_fold(data_, fold, options_));
     for (Split& split : splits_) split.fine_features = prepared_.fine_features;
     if (options_.rank.risk > 0 || options_.rank.secondary_rate > 0) {
-      for (Split& split : splits_) set_aim(split, make_trainer);
+      for (Split& split : splits_) set_aim(split);
     }
     if (seeks_front()) add_front_splits();
-    make_trainers(make_trainer);
+    make_trainers();
   }
 
   RankResult solve(const OnNewModel& on_new_best) {
@@ -56,8 +61,11 @@ class RankSolver {
     result.model = model_from(best);
     const bool is_hurried = session_.summary().stopped_by == StopReason::kCancelled && are_folds_slow_;
     const bool has_further_searches = trainers_.size() > 1 && !is_hurried;
-    if (options_.rank.secondary)
-      add_front(result, seeks_front() && has_further_searches ? champions_ : std::vector{best});
+    if (seeks_front() && has_further_searches) {
+      add_front(result, champions_, refined_points_);
+    } else if (options_.rank.secondary) {
+      add_front(result, {&best, 1}, {});
+    }
     measure_and_compare(result);
     trainer().explain(best, result);
     if (result.chosen_point > 0) result.blend.reset();
@@ -83,13 +91,15 @@ class RankSolver {
   bool is_root() const { return session_.communicator().is_root(); }
 
   bool seeks_front() const { return options_.rank.secondary && !options_.rank.secondary_rate; }
+  // A formula's scores are not linear in its parameters, so a model between two good ones may be poor.
+  bool refines_front() const { return seeks_front() && options_.rank.model == ModelKind::kFormula; }
 
   // Collective. The reference is for relevance alone, so a trainer must name it before the aim is set.
-  void set_aim(Split& split, MakeTrainer make_trainer) {
+  void set_aim(Split& split) {
     const RankOptions& rank = options_.rank;
     NamedModel& reference =
         references_.emplace_back(data_.baseline ? NamedModel{"baseline", *data_.baseline}
-                                                : make_trainer(split, options_, session_)->reference());
+                                                : make_trainer_(split, options_, session_)->reference());
     if (has_plain_seed()) reference.name = "plain_" + reference.name;
     split.for_each_searched_part([&](Dataset& part) {
       set_references(part, predict(reference.model, part, threads()), split.fitness, split.empty);
@@ -104,19 +114,26 @@ class RankSolver {
   }
 
   void add_front_splits() {
-    const Split& main = split();
-    const double even = even_rate(main.data.train, main.fitness, main.empty);
-    refuse_if(!(even > 0), "rank.secondary",
+    even_rate_ = even_rate(split().data.train, split().fitness, split().empty);
+    refuse_if(!(even_rate_ > 0), "rank.secondary",
               "this feature varies in no query, so no ranking changes its sum");
-    for (const double multiple : kFrontRates) {
-      splits_.push_back({main.data, main.fitness, main.empty, main.ties, main.labels, main.validates,
-                         main.held_out, Observer::none(), main.fine_features});
-      splits_.back().for_each_searched_part([&](Dataset& part) { part.aim.rate = multiple * even; });
-    }
+    for (const double multiple : kFrontRates) splits_.push_back(split_at(multiple));
   }
 
-  void add_front(RankResult& result, const std::vector<Individual>& champions) const {
-    result.front = trace_front(split(), std::span(trainers_).first(champions.size()), champions, threads());
+  // The main split, at this multiple of the even rate.
+  Split split_at(double multiple) const {
+    const Split& main = split();
+    Split blend{main.data,      main.fitness,  main.empty,       main.ties,         main.labels,
+                main.validates, main.held_out, Observer::none(), main.fine_features};
+    if (refines_front()) blend.patience_divisor = kRefinedPatienceDivisor;
+    blend.for_each_searched_part([&](Dataset& part) { part.aim.rate = multiple * even_rate_; });
+    return blend;
+  }
+
+  void add_front(RankResult& result, std::span<const Individual> champions,
+                 std::span<const Individual> refined) const {
+    result.front =
+        trace_front(split(), std::span(trainers_).first(champions.size()), champions, refined, threads());
     for (FrontPoint& point : result.front) point.model = with_precision_marked(std::move(point.model));
     if (result.front.empty() || !options_.rank.give_up) return;
     result.chosen_point = choose_point(result.front, split(), *options_.rank.give_up);
@@ -124,9 +141,9 @@ class RankSolver {
   }
 
   // Collective. The further searches are dropped if the run must stop before they are all set up.
-  void make_trainers(MakeTrainer make_trainer) {
+  void make_trainers() {
     const Stopwatch setting_up;
-    trainers_.push_back(make_trainer(split(), options_, session_));
+    trainers_.push_back(make_trainer_(split(), options_, session_));
     const auto folds = static_cast<double>(splits_.size() - 1);
     if (folds == 0 && !options_.stop.seconds) return;
     const double set_up_seconds = setting_up.seconds();
@@ -142,7 +159,7 @@ class RankSolver {
     };
     while (folds > 0 && !must_drop_folds()) {
       if (trainers_.size() == splits_.size()) return;
-      trainers_.push_back(make_trainer(splits_[trainers_.size()], options_, session_));
+      trainers_.push_back(make_trainer_(splits_[trainers_.size()], options_, session_));
     }
     trainers_.resize(1);
   }
@@ -193,9 +210,20 @@ class RankSolver {
     std::vector<std::unique_ptr<IslandSearch>> searches;
     searches.reserve(trainers_.size());
     for (const auto& each : trainers_) searches.push_back(each->make_search(context));
-    Folds folds(context, std::move(searches));
-    session_.run(folds, publish, trainer().offset());
-    champions_ = folds.champions();
+    const auto run = [&](Folds& folds) {
+      session_.run(folds, publish, trainer().offset());
+      champions_ = folds.champions();
+    };
+    if (refines_front()) {
+      RefinedFront front(
+          context, std::move(searches), [this](double multiple) { return split_at(multiple); },
+          [this](const Split& split) { return make_trainer_(split, options_, session_); });
+      run(front);
+      refined_points_ = front.refined_points();
+    } else {
+      Folds folds(context, std::move(searches));
+      run(folds);
+    }
     return champions_.front();
   }
 
@@ -269,11 +297,14 @@ class RankSolver {
   const RankingData& data_;
   Options& options_;
   Session& session_;
+  MakeTrainer make_trainer_;
 
   std::deque<Split> splits_;
   std::vector<NamedModel> references_;              // by split, if the aim needs them
   std::vector<std::unique_ptr<Trainer>> trainers_;  // by split
   std::vector<Individual> champions_;               // by split, if there are several
+  std::vector<Individual> refined_points_;          // of a formula's front
+  double even_rate_ = 0;                            // if a front is sought
   bool are_folds_slow_ = false;
 };
 

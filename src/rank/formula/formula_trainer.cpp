@@ -8,6 +8,7 @@
 #include "rank/aim.hpp"
 #include "rank/evaluation.hpp"
 #include "rank/formula/formula_scorer.hpp"
+#include "rank/formula/local_problem.hpp"
 #include "rank/formula/names.hpp"
 #include "rank/formula/parser.hpp"
 #include "rank/formula/printer.hpp"
@@ -93,18 +94,15 @@ class FormulaTrainer : public Trainer {
   }
 
   std::unique_ptr<IslandSearch> make_search(const IslandContext& context) override {
-    CmaProblem problem = formula_problem(*training_, placement_);
-    std::ranges::transform(options_.rank.parameters, std::back_inserter(problem.bounds), interval_of);
+    CmaProblem problem = whole_problem();
     if (options_.rank.start != RankStart::kRandom) problem.start = start_.parameter_values();
-    problem.min_improvement = min_progress(training_->unit());
-    if (validation_) {
-      const bool pools =
-          std::ssize(split_.data.train.queries) >= kAmpleQueriesPerParameter * std::ssize(start_.parameters);
-      problem.make_validator = [this, pools] { return validator(pools); };
-      problem.early_stopping = {patience_of(split_, options_),
-                                min_progress(validation_->unit()) + (pools ? problem.min_improvement : 0)};
-    }
     return make_cma_es(context, std::move(problem));
+  }
+
+  std::unique_ptr<IslandSearch> make_local_search(const IslandContext& context,
+                                                  const Neighbourhood& known) override {
+    if (placement_.on_gpu()) gpu::select(placement_.gpus.front());
+    return make_cma_es(context, narrowed(whole_problem(), known));
   }
 
   bool is_usable(const Individual& best) const override { return best.cost < kInvalidCost; }
@@ -126,13 +124,8 @@ class FormulaTrainer : public Trainer {
   }
 
   Model model_between(const Individual& from, const Individual& to, double share) const override {
-    std::vector<double> values = from_bytes<double>(from.genome);
-    const std::vector<double> others = from_bytes<double>(to.genome);
-    for (std::size_t index = 0; index < values.size(); ++index) {
-      const Interval range = interval_of(options_.rank.parameters[index]);
-      values[index] = range.at_fraction(
-          std::lerp(range.fraction_of(values[index]), range.fraction_of(others[index]), share));
-    }
+    const std::vector<double> values =
+        point_between(bounds(), from_bytes<double>(from.genome), from_bytes<double>(to.genome), share);
     return model_from({from.cost, to_bytes(values)});
   }
 
@@ -154,6 +147,27 @@ class FormulaTrainer : public Trainer {
   std::unique_ptr<FormulaData> prepare(const Dataset& data) const {
     return std::make_unique<FormulaData>(data, expression_, static_cast<int>(start_.parameters.size()),
                                          split_.fitness, split_.empty, split_.labels, placement_.threads);
+  }
+
+  // Without a start.
+  CmaProblem whole_problem() const {
+    CmaProblem problem = formula_problem(*training_, placement_);
+    problem.bounds = bounds();
+    problem.min_improvement = min_progress(training_->unit());
+    if (validation_) {
+      const bool pools =
+          std::ssize(split_.data.train.queries) >= kAmpleQueriesPerParameter * std::ssize(start_.parameters);
+      problem.make_validator = [this, pools] { return validator(pools); };
+      problem.early_stopping = {patience_of(split_, options_),
+                                min_progress(validation_->unit()) + (pools ? problem.min_improvement : 0)};
+    }
+    return problem;
+  }
+
+  std::vector<Interval> bounds() const {
+    std::vector<Interval> intervals;
+    std::ranges::transform(options_.rank.parameters, std::back_inserter(intervals), interval_of);
+    return intervals;
   }
 
   void check_precision(const DataChecks& checks) const {

@@ -1,5 +1,6 @@
 #include "rank/training/folds.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace Atoll::rank {
@@ -28,6 +29,8 @@ void Folds::find_active_searches() {
     }
   }
 }
+
+bool Folds::is_resting() const { return std::ranges::count(is_active_, true) == 0; }
 
 Advance Folds::evolve(std::int64_t generation) {
   find_active_searches();
@@ -82,6 +85,10 @@ Bytes Folds::save_island(int island) {
 
 void Folds::load_island(int island, ByteView saved) {
   ByteReader reader(saved);
+  load_searches(island, reader);
+}
+
+void Folds::load_searches(int island, ByteReader& reader) {
   for (const auto& search : searches_) search->load_island(island, reader.get_view());
 }
 

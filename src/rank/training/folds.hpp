@@ -31,6 +31,12 @@ class Folds : public IslandSearch {
   // Collective. Each search's best().
   std::vector<Individual> champions();
 
+ protected:
+  // Whether no search took part in the latest generation.
+  bool is_resting() const;
+  // Reads what save_island() wrote.
+  void load_searches(int island, ByteReader& reader);
+
  private:
   // Collective.
   void find_active_searches();

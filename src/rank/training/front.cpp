@@ -43,19 +43,26 @@ void drop_dominated(std::vector<FrontPoint>& points, const Split& split) {
 }  // namespace
 
 std::vector<FrontPoint> trace_front(const Split& split, std::span<const std::unique_ptr<Trainer>> trainers,
-                                    std::span<const Individual> champions, int threads) {
+                                    std::span<const Individual> champions,
+                                    std::span<const Individual> refined, int threads) {
   std::vector<FrontPoint> points;
   const auto add = [&](Model model) {
     if (auto point = measure_point(std::move(model), split, threads)) points.push_back(std::move(*point));
   };
   add(trainers[0]->model_from(champions[0]));
   if (points.empty()) return {};
+  for (const Individual& point : refined) {
+    if (trainers[0]->is_usable(point)) add(trainers[0]->model_from(point));
+  }
   Individual previous = trainers[0]->as_chosen(champions[0]);
   for (std::size_t search = 1; search < trainers.size(); ++search) {
     if (!trainers[search]->is_usable(champions[search])) continue;
     Individual next = trainers[search]->as_chosen(champions[search]);
-    for (int step = 1; step <= kStepsBetweenSearches; ++step)
-      add(trainers[0]->model_between(previous, next, static_cast<double>(step) / kStepsBetweenSearches));
+    for (int step = 1; step <= kStepsBetweenSearches; ++step) {
+      const bool is_refined = (search - 1) * kStepsBetweenSearches + step <= refined.size();
+      if (!is_refined)
+        add(trainers[0]->model_between(previous, next, static_cast<double>(step) / kStepsBetweenSearches));
+    }
     previous = std::move(next);
   }
   drop_dominated(points, split);

@@ -17,6 +17,7 @@ struct Split {
   bool held_out;             // whether that part was taken from the training data
   Observer& observer;
   std::vector<int> fine_features = {};  // as Prepared has them
+  int patience_divisor = 1;             // for a search that need only come close
 
   template <class Visit>
   void for_each_searched_part(const Visit& visit) {

@@ -23,7 +23,9 @@ void resolve_patience(const Split& split, Options& options, std::int64_t usual) 
 }
 
 std::int64_t patience_of(const Split& split, const Options& options) {
-  return split.validates && options.stop.converged.value_or(true) ? options.rank.patience.value_or(0) : 0;
+  if (!split.validates || !options.stop.converged.value_or(true)) return 0;
+  const std::int64_t patience = options.rank.patience.value_or(0);
+  return patience > 0 ? std::max<std::int64_t>(patience / split.patience_divisor, 1) : 0;
 }
 
 void resolve_cma_population(Options& options, const Placement& placement) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "engine/evolution/islands.hpp"
@@ -16,6 +17,13 @@ struct NamedModel {
   Model model;
 };
 
+// The answers of searches for other aims on the same queries, and the two that flank the present aim.
+struct Neighbourhood {
+  std::span<const Individual> answers;
+  std::size_t below = 0;
+  std::size_t above = 0;
+};
+
 // Trains one model on one split. A genome is the `Individual` that its search found.
 class Trainer {
  public:
@@ -23,6 +31,11 @@ class Trainer {
 
   // The trainer must outlive the search.
   virtual std::unique_ptr<IslandSearch> make_search(const IslandContext& context) = 0;
+  // The same, near what is known to be good. Throws RunError for an answer that is not of this problem.
+  virtual std::unique_ptr<IslandSearch> make_local_search(const IslandContext& context,
+                                                          const Neighbourhood& /*known*/) {
+    return make_search(context);
+  }
   // What a population takes for each individual, if that is much.
   virtual std::size_t bytes_per_individual() const { return 0; }
 
