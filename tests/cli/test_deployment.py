@@ -6,14 +6,18 @@ import itertools
 import json
 import math
 import random
+import shutil
 
 import pytest
-from harness import CONFIGS
+from harness import CONFIGS, ROOT
 
 SAMPLES = CONFIGS / "samples"
 TRAFFIC = [f"rank.{part}={SAMPLES}/traffic.{part}.csv.gz" for part in ("train", "test")]
 BRIEF = ["device=cpu", "stop.generations=25"]
 FORMULA = ["run", CONFIGS / "formula.toml", *BRIEF]
+# Each of the 21 points then takes at least four generations of the front's second stage.
+REFINED = ["run", CONFIGS / "formula.toml", "rank.secondary=sales", "rank.patience=16", "threads=1"]
+REFINED += ["device=cpu", "islands.count=2", "ga.population=64"]
 LOG = ["rank.position_column=position", "rank.impressions_column=impressions"]
 MODELS = {
     "linear": [],
@@ -177,6 +181,66 @@ def test_the_search_sees_the_blend_that_is_reported(atoll, risk):
 def test_a_front_is_the_same_on_any_ranks(atoll):
     keys = [*FORMULA, "rank.secondary=sales", "rank.risk=1", "islands.count=2", "ga.population=64"]
     assert atoll.solve(*keys, ranks=2).text("front.csv") == atoll.solve(*keys).text("front.csv")
+
+
+def whole(run):
+    return run.essence(), run.text("front.csv")
+
+
+def test_a_refined_front_is_the_same_on_any_layout(atoll):
+    keys = [*REFINED, "rank.risk=1"]
+    alone = atoll.solve(*keys)
+    assert alone["stopped_by"] == "converged"
+    assert whole(atoll.solve(*keys, "threads=2")) == whole(alone)
+    for ranks in 2, 3:
+        assert whole(atoll.solve(*keys, ranks=ranks)) == whole(alone)
+
+
+def test_a_gpu_refines_the_same_front(atoll, gpu):
+    assert whole(atoll.solve(*REFINED, "device=gpu")) == whole(atoll.solve(*REFINED))
+
+
+def test_a_refined_front_resumes_from_either_stage(atoll):
+    unbroken = atoll.solve(*REFINED)
+    last = unbroken["generations"]
+    for stop, ranks in (5, None), (last - 50, 3), (last - 49, None), (last - 20, 2), (last - 1, None):
+        part = atoll.solve(*REFINED, f"stop.generations={stop}", "--resume", output="run", ranks=ranks)
+        assert part["stopped_by"] == "generations" and len(part["front"]["points"]) > 5
+    for _ in "to its end", "after its end":
+        assert whole(atoll.solve(*REFINED, "--resume", output="run")) == whole(unbroken)
+    longer = atoll.solve(*REFINED, "rank.patience=40", "--resume", output="run")
+    assert longer["stopped_by"] == "converged" and longer["generations"] > last + 200
+
+
+def test_refining_keeps_the_first_model_and_raises_the_others(atoll):
+    def mean_blend(run):
+        """Of the best model at each of several rates, on the training and held-out queries together."""
+        parts = [(point["train"], point["valid"]) for point in run["front"]["points"]]
+        pooled = [
+            [0.8 * train[key] + 0.2 * valid[key] for key in ("fitness", "secondary")]
+            for train, valid in parts
+        ]
+        rates = [1e-6 * 1.5**step for step in range(12)]
+        return sum(max(fitness + rate * sales for fitness, sales in pooled) for rate in rates) / len(rates)
+
+    gain = 0
+    for seed in range(1, 5):
+        keys = ["run", CONFIGS / "formula.toml", "device=cpu", "threads=1", f"seed={seed}"]
+        refined = atoll.solve(*keys, "rank.secondary=sales")
+        assert refined["parameters"] == atoll.solve(*keys)["parameters"]
+        # The searches then never converge, so the gaps are only interpolated.
+        interpolated = atoll.solve(*keys, "rank.secondary=sales", "stop.generations=100")
+        gain += mean_blend(refined) - mean_blend(interpolated)
+    assert gain > 0
+
+
+@pytest.mark.parametrize("stage, generation", [("first", 5), ("second", 30)])
+def test_a_stored_front_still_opens(atoll, stage, generation):
+    fixtures = ROOT / "tests/fixtures"
+    (atoll.folder / "run").mkdir()
+    shutil.copy(fixtures / f"front-1/{stage}-stage", atoll.folder / "run/checkpoint")
+    run = atoll.solve("run", fixtures / "front-1/front.toml", "--resume", output="run")
+    assert (run["resumed_from"], run["stopped_by"]) == (generation, "converged") and run["front"]["points"]
 
 
 def test_a_gpu_finds_the_same_front_with_weights_and_a_risk(atoll, gpu):
