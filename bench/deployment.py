@@ -10,7 +10,7 @@ import gzip
 import json
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,21 @@ BIASES: dict[str, Callable[[Reals], Reals]] = {
     "linear": lambda position: 1.08 - 0.08 * position,
 }
 SHOWN = 10
+
+
+def curve(points: list[dict[str, Any]], part: str) -> Reals:
+    """The secondary sums in rising order, and the fitness at each."""
+    return np.array(sorted((each[part]["secondary"], each[part]["fitness"]) for each in points)).T
+
+
+def lead(front: list[dict[str, Any]], point: dict[str, Any], part: str) -> float:
+    """In fitness at the point's sum, on the line between the front's nearest two. NaN beyond its end."""
+    on_front = np.interp(point[part]["secondary"], *curve(front, part), right=np.nan)
+    return float(on_front - point[part]["fitness"])
+
+
+def signed(leads: Iterable[float]) -> list[str]:
+    return [f"{each:+.5f}" for each in leads]
 
 
 class Bench:
@@ -49,16 +64,28 @@ class Bench:
         output_of(self.arguments.atoll, *run)
         return json.loads((self.scratch / "run/result.json").read_text()), os.times().children_user - started
 
-    def fitness(self, result: dict[str, Any]) -> str:
-        """Of the latest model on the test queries."""
-        if not self.arguments.checker:
-            return f"{result['metrics']['test']['ndcg@10']:.4f}"
+    def checked(self, model: str) -> float:
+        """The checker's test NDCG@10 for a model of the latest run."""
         scores = self.scratch / "scores"
         scores.write_text(
-            output_of(self.arguments.atoll, "predict", self.scratch / "run/model.json", self.files["test"])
+            output_of(self.arguments.atoll, "predict", self.scratch / "run" / model, self.files["test"])
         )
         printed = output_of("python3", self.arguments.checker, self.files["test"], scores, "--ties", "mean")
-        return f"{float(printed.split()[-1]):.4f}"
+        return float(printed.split()[-1])
+
+    def fitness(self, result: dict[str, Any]) -> str:
+        """Of the latest model on the test queries."""
+        value = self.checked("model.json") if self.arguments.checker else result["metrics"]["test"]["ndcg@10"]
+        return f"{value:.4f}"
+
+    def solve_for_points(self, *keys: str) -> tuple[list[dict[str, Any]], float]:
+        """The points of a run with the second objective, and its core-seconds."""
+        result, seconds = self.solve(f"rank.secondary={self.arguments.secondary}", *keys)
+        points = result["front"]["points"]
+        if self.arguments.checker:
+            for point in points:
+                point["test"]["fitness"] = self.checked(point["model"])
+        return points, seconds
 
     def risk(self) -> Iterator[list[object]]:
         for risk, seeds in (0, 1), (5, self.arguments.seeds), (20, 1):
@@ -69,19 +96,19 @@ class Bench:
 
     def front(self) -> Iterator[list[object]]:
         """The separate runs' rates are spread over the slopes of the front."""
-        secondary = f"rank.secondary={self.arguments.secondary}"
-        result, front_seconds = self.solve(secondary)
-        points = result["front"]["points"]
-        sums, values = np.array(
-            sorted((each["test"]["secondary"], each["test"]["fitness"]) for each in points)
-        ).T
+        points, front_seconds = self.solve_for_points()
+        sums, values = curve(points, "test")
         slope = (values[0] - values[-1]) / (sums[-1] - sums[0])
+        leads, total_seconds = [], 0.0
         for rate in [0, *slope * np.geomspace(0.1, 3, 9)]:
-            result, seconds = self.solve(secondary, f"rank.secondary_rate={rate}")
-            own = result["front"]["points"][0]["test"]
-            on_front = np.interp(own["secondary"], sums, values, right=np.nan)
-            yield [f"{rate:.2g}", own["secondary"], f"{own['fitness']:.4f}", f"{on_front:.4f}", seconds]
-        yield [f"the front of {len(points)}", sums[-1], "", "", front_seconds]
+            (own,), seconds = self.solve_for_points(f"rank.secondary_rate={rate}")
+            leads.append([lead(points, own, part) for part in ("test", "train")])
+            total_seconds += seconds
+            test = own["test"]
+            yield [f"{rate:.2g}", test["secondary"], f"{test['fitness']:.4f}", *signed(leads[-1]), seconds]
+        yield ["all ten: the mean lead", "", "", *signed(np.mean(leads, axis=0)), total_seconds]
+        yield ["the least lead", "", "", *signed(np.min(leads, axis=0)), ""]
+        yield [f"the front of {len(points)}", sums[-1], "", "", "", front_seconds]
 
     def first_results(self) -> tuple[list[str], list[list[list[str]]]]:
         """The header, and for some queries the rows that the formula's starting values show."""
@@ -157,7 +184,7 @@ class Bench:
 
 COLUMNS = {
     "risk": "Risk | Seed | Test NDCG@10 | Mean loss | Queries that lose | Core-seconds",
-    "front": "Rate | Secondary sum | Test NDCG@10 | The front's, at that sum | Core-seconds",
+    "front": "Rate | Secondary sum | Test NDCG@10 | The front's lead | In training | Core-seconds",
     "clicks": "Bias | Swaps | Test NDCG@10 | Uncorrected | Bias from | Its mean error",
 }
 
