@@ -11,6 +11,7 @@
 #include <fstream>
 #include <map>
 #include <thread>
+#include <tuple>
 
 #include "rank/io/reader.hpp"
 #include "rank/io/synthetic.hpp"
@@ -29,8 +30,8 @@ int all_cores() { return static_cast<int>(std::thread::hardware_concurrency()); 
 
 // A shape's data, prepared for a metric, with random genomes.
 struct TaskSet {
-  TaskSet(const Shape& shape, const Metric& metric)
-      : data(data_of(shape)),
+  TaskSet(const Shape& shape, const Metric& metric, double risk)
+      : data(with_risk(data_of(shape), risk)),
         basis(data, ModelKind::kLinear, metric.ranks(), all_cores()),
         scoring(data, basis, metric, EmptyQueries::kZero, label_range(data), all_cores()),
         genomes(std::size_t{kGpuCandidates} * basis.stride()) {
@@ -45,9 +46,22 @@ struct TaskSet {
     return cache[shape.rows];
   }
 
-  static const TaskSet& of(const Shape& shape, const std::string& metric) {
-    static std::map<std::pair<int, std::string>, TaskSet> cache;
-    return cache.try_emplace({shape.rows, metric}, shape, parse_metric(metric).value_or(Metric{}))
+  // With a risk the queries also get weights, and baselines that some candidates beat and some do not.
+  static Dataset with_risk(Dataset data, double risk) {
+    if (risk == 0) return data;
+    data.aim.risk = risk;
+    data.has_weights = true;
+    Random random({1}, 0, Purpose::kData);
+    for (Query& query : data.queries) {
+      query.weight = 0.5 + random.precise_unit();
+      query.reference = random.precise_unit();
+    }
+    return data;
+  }
+
+  static const TaskSet& of(const Shape& shape, const std::string& metric, double risk = 0) {
+    static std::map<std::tuple<int, std::string, double>, TaskSet> cache;
+    return cache.try_emplace({shape.rows, metric, risk}, shape, parse_metric(metric).value_or(Metric{}), risk)
         .first->second;
   }
 
@@ -62,19 +76,19 @@ struct TaskSet {
     state.counters["flop"] = rate(2 * rows * basis.stride() * candidates);
   }
 
-  const Dataset& data;
+  Dataset data;
   Basis basis;
   ScoringData scoring;
   std::vector<float> genomes;
 };
 
 // From genomes in device memory to their costs. The data is many times the L2 cache.
-void gpu_scoring(benchmark::State& state, Shape shape, const char* metric, GpuKernel kernel) {
+void gpu_scoring(benchmark::State& state, Shape shape, const char* metric, GpuKernel kernel, double risk) {
   if (gpu::survey().devices.empty()) return state.SkipWithError("no GPU");
   gpu::select(0);
   if (kernel == GpuKernel::kHopper && fastest_gpu_kernel() != kernel)
     return state.SkipWithError("not a Hopper GPU");
-  const TaskSet& work = TaskSet::of(shape, metric);
+  const TaskSet& work = TaskSet::of(shape, metric, risk);
   const GpuScoringData scoring(work.scoring, kGpuCandidates, kernel);
   const gpu::DeviceBuffer genomes(work.genomes);
   const gpu::DeviceBuffer<Cost> costs(kGpuCandidates);
@@ -149,11 +163,14 @@ benchmark::internal::Benchmark* add(const std::string& name, Arguments... argume
 
 void add_shape(const std::string& name, const Shape& shape) {
   // The first count keeps a GPU busy for long enough to reach its power limit.
-  add("gpu/" + name + "/ndcg@10/hopper", gpu_scoring, shape, "ndcg@10", GpuKernel::kHopper)->Iterations(600);
-  add("gpu/" + name + "/ndcg@10/portable", gpu_scoring, shape, "ndcg@10", GpuKernel::kPortable)
+  add("gpu/" + name + "/ndcg@10/hopper", gpu_scoring, shape, "ndcg@10", GpuKernel::kHopper, 0)
+      ->Iterations(600);
+  add("gpu/" + name + "/ndcg@10/hopper/risk", gpu_scoring, shape, "ndcg@10", GpuKernel::kHopper, 5)
+      ->Iterations(600);
+  add("gpu/" + name + "/ndcg@10/portable", gpu_scoring, shape, "ndcg@10", GpuKernel::kPortable, 0)
       ->Iterations(20);
   for (const char* const metric : {"ndcg@20", "map", "accuracy"}) {
-    add("gpu/" + name + "/" + metric + "/hopper", gpu_scoring, shape, metric, GpuKernel::kHopper)
+    add("gpu/" + name + "/" + metric + "/hopper", gpu_scoring, shape, metric, GpuKernel::kHopper, 0)
         ->Iterations(20);
   }
   const auto on_one_core_and_all = [](auto* benchmark) {

@@ -184,7 +184,7 @@ def test_one_way_optima_are_proven_unless_runs_are_asked_for(atoll):
 
 
 def test_the_published_one_way_optima_are_found_with_a_proof_or_without(atoll, data):
-    optima = {"ftv33": "1286", "ftv70": "1950", "ft70": "38673", "rbg323": "1326", "p43": "5620"}
+    optima = {"ftv33": "1286", "ftv70": "1950", "ft70": "38673", "rbg323": "1326", "kro124p": "36230"}
     run = atoll.solve("batch", *(data / f"tsp/{name}.atsp" for name in optima))
     assert {row["instance"]: row["length"] for row in run.rows("lengths.csv")} == optima
     assert run["runs"] > 0

@@ -178,6 +178,14 @@ def test_a_checkpoint_of_format_1_is_read_and_carried_on(atoll, name):
     assert carried["population_hash"] != read["population_hash"]
 
 
+def test_a_population_of_format_2_is_read(atoll):
+    (atoll.folder / "run").mkdir()
+    shutil.copy(ROOT / "tests/fixtures/format-2/eax", atoll.folder / "run/checkpoint")
+    command = ["run", ROOT / "tests/fixtures/format-1/eax.toml", "device=cpu", "stop.generations=2"]
+    read = atoll.solve(*command, "--resume", output="run")
+    assert (read["resumed_from"], read["population_hash"]) == (2, "f179c44b1711dc8b")
+
+
 def test_a_stored_run_of_windows_text_resumes_once_its_encoding_is_named(atoll):
     """Regions have taken over from three islands in it, so its checkpoint holds their state three times."""
     fixtures = ROOT / "tests/fixtures/windows-1252-islands-1"
