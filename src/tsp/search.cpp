@@ -76,8 +76,11 @@ class TspSolver {
 
     const Sizing sizing(session_.communicator(), session_.placement(), spec_.instance().size,
                         spec_.directed(), islands);
-    const EaxSize automatic = sizing.automatic(options_.stop.seconds);
     const bool has_set_population = options_.ga.population.has_value();
+    const std::optional<Pass> lattice_pass =
+        has_set_population || trivial_ ? std::nullopt : lattice_search(costs);
+    const EaxSize automatic =
+        lattice_pass ? sizing.for_lattice(options_.stop.seconds) : sizing.automatic(options_.stop.seconds);
     const int children = resolve(options_.tsp.children, children_for(spec_.graph_cities()));
     const int population = resolve(options_.ga.population, automatic.population);
     const double adoption =
@@ -90,17 +93,18 @@ class TspSolver {
                                population < sizing.full_population(/*has_budget=*/false);
     const bool ends_at_convergence =
         !is_undersized && !options_.tsp.passes && !outlasts_convergence(options_.stop);
-    if (!has_set_population && ends_at_convergence) schedule_lattice_search(costs);
+    // It is recorded in the options, so that a resumed or repeated run, whose population is set, makes it
+    // too.
+    if (lattice_pass && ends_at_convergence) options_.tsp.passes = to_string({*lattice_pass});
     return std::make_unique<Restarts>(on_islands(session_.context(), options_), spec_,
                                       EaxSettings{children, adoption, prepared_.warm_start()},
                                       pass_settings(), is_undersized);
   }
 
-  // It is recorded in the options, so that a resumed or repeated run, whose population is set, makes it too.
-  void schedule_lattice_search(const PassCosts& costs) {
+  // The pass that follows convergence, if the cities need one.
+  std::optional<Pass> lattice_search(const PassCosts& costs) const {
     const std::optional<Pass> pass = Planner(costs, {}).lattice_search();
-    if (pass && lies_on_lattice(spec_.metric(), session_.placement().threads))
-      options_.tsp.passes = to_string({*pass});
+    return pass && lies_on_lattice(spec_.metric(), session_.placement().threads) ? pass : std::nullopt;
   }
 
   // Only `regions` is recorded in the options: a population in them already means the other.

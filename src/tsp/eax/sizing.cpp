@@ -19,7 +19,6 @@ constexpr double kMinForCpu = 512;
 constexpr double kFullPopulation = 1024;
 constexpr double kMaxWithBudget = 4096;
 constexpr int kIndividualsToOccupyGpu = 256;
-constexpr double kPatientAdoption = 0.1;
 
 // A run without a budget is still sized to end in about this time, unless that leaves too few individuals.
 constexpr double kDefaultSeconds = 1200;
@@ -165,12 +164,13 @@ EaxSize Sizing::automatic(std::optional<double> seconds) const {
 
   auto population = static_cast<int>(std::min(wanted, std::max({within_budget, fewest, cores_ / 4})));
   while (population > kMinPopulation && !fits_in_memory(population)) population -= divide_up(population, 8);
-  // A GPU has time to spare, and a slower pace makes up for individuals that it does not take.
-  const bool is_patient =
-      placement_.on_gpu() && !seconds && population < graph_cities() / kCitiesPerIndividual;
-  return {std::max(population, 2 * islands_), short_of_time ? 1
-                                              : is_patient  ? kPatientAdoption
-                                                            : kUsualAdoption};
+  return {std::max(population, 2 * islands_), short_of_time ? 1 : kUsualAdoption};
+}
+
+EaxSize Sizing::for_lattice(std::optional<double> seconds) const {
+  const EaxSize usual = automatic(seconds);
+  if (!placement_.on_gpu() || seconds || !fits_in_memory(2 * usual.population)) return usual;
+  return {2 * usual.population, usual.adoption / 2};
 }
 
 double Sizing::bytes_needed(int population) const {

@@ -43,6 +43,8 @@ class Sizing {
 
   // Given seconds, the run is sized to converge within them, as far as the model can tell.
   EaxSize automatic(std::optional<double> seconds) const;
+  // Ties hide a lattice's last gains, so a GPU without a budget takes twice the individuals at half the pace.
+  EaxSize for_lattice(std::optional<double> seconds) const;
   // The population that more time would not raise.
   int full_population(bool has_budget) const;
 

@@ -24,7 +24,7 @@ constexpr int kMaxPenalisedCities = 12'000;
 // Twice what a large, regular lattice was seen to need. On one core they add at most a tenth to EAX.
 constexpr int kLatticeKicks = 600;
 // One thread makes them, and so many in all take no longer than EAX does on a GPU.
-constexpr int kMaxLatticeKicksInAll = 2000;
+constexpr int kMaxLatticeKicksInAll = 1500;
 // On a matrix, this many plain kicks gain about as much.
 constexpr int kKicksPerPenalisedKick = 5;
 
