@@ -236,25 +236,31 @@ TEST(Regions, AStopAtAnyMomentIsRepeatedByItsScheduleAndContinuedByItsCheckpoint
   }
 }
 
-TEST(Regions, GivesUpAPlannedPopulationThatCannotConvergeInTime) {
+TEST(Regions, TheDeadlineEndsAPlannedPopulationThatIsHopelessOrNearlyDone) {
   const Instance instance = example(Kind::kInteger, 400, 4);
   const TourSpec spec(instance);
-  // The passes until the first on the whole tour, whose clock stands at `later` once it has begun.
-  const auto passes_with = [&](double later) {
+  // The first pass of EAX, if the budget runs out after so many of its generations.
+  const auto first_evolution = [&](int generations) {
+    constexpr double kBudget = 1e6;
     Communicator alone;
     Timing timing;
     const Placement placement = on_cpu();
     Schedule made;
     Regions regions({alone, placement, 7, timing}, spec,
-                    {.goal = {1e6}, .on_pass = [&](const Schedule& passes) { made = passes; }});
+                    {.goal = {kBudget}, .on_pass = [&](const Schedule& passes) { made = passes; }});
     regions.initialise([] { return false; });
     while (made.empty() || !made.back().is_evolution()) {
-      for (double seconds = 0; regions.advance(1, seconds) != Advance::kComplete;) seconds = later;
+      Advance advanced = Advance::kNone;
+      for (int steps = 0; advanced != Advance::kComplete; steps += int{advanced == Advance::kPartial})
+        advanced = regions.advance(1, steps > generations ? kBudget : 0);
     }
-    return made;
+    return made.back();
   };
-  EXPECT_EQ(passes_with(0).back(), (Pass{PassSolver::kEax, Pass::kWholeTour, 512}));
-  EXPECT_EQ(passes_with(1e6).back(), (Pass{PassSolver::kEax, Pass::kWholeTour, 512, 1, {5}}));
+  EXPECT_EQ(first_evolution(1000), (Pass{PassSolver::kEax, Pass::kWholeTour, 512}));
+  EXPECT_EQ(first_evolution(0), (Pass{PassSolver::kEax, Pass::kWholeTour, 512, 1, {5}}));
+  const Pass nearly_done = first_evolution(5);
+  ASSERT_EQ(nearly_done.done.size(), 1);
+  EXPECT_GT(nearly_done.done[0], 10);
 }
 
 TEST(Regions, SkipsWhereThePopulationHasFailed) {

@@ -122,7 +122,7 @@ double Sizing::core_seconds_per_city(int run_cities, int population) const {
 }
 
 double Sizing::seconds_for(int cities, int run_cities, int population) const {
-  if (placement_.on_gpu() && run_cities == cities) population = in_full_waves(population);
+  if (placement_.on_gpu() && run_cities == cities) population = effective_population(population);
   const double core_seconds = core_seconds_per_city(run_cities, population) * cities;
   const bool is_shared = run_cities == cities && placement_.total_workers > 1;
   const double sharing = is_shared ? kSharingSeconds * cities * population : 0;
@@ -130,12 +130,17 @@ double Sizing::seconds_for(int cities, int run_cities, int population) const {
   return sharing + core_seconds / std::min(cores_, population / 2.0);
 }
 
-// A GPU breeds its pairs in waves, and the last takes as long as if it were full.
-int Sizing::in_full_waves(int population) const {
+// A GPU breeds its pairs in waves, and the last takes as long as if it were full. Teams that only memory has
+// widened are slower.
+int Sizing::effective_population(int population) const {
+  constexpr double kWidenedSlowdown = 1.4;
   const int pairs = divide_up(population, placement_.total_workers);
   const int warps = GpuTeams::for_pairs(pairs, graph_cities(), multiprocessors_).warps;
   const int wave = multiprocessors_ * (kWarpsPerMultiprocessor / warps);
-  return warps == kMaxWarps && pairs < wave ? population : round_up(pairs, wave) * placement_.total_workers;
+  if (warps == kMaxWarps && pairs < wave) return population;
+  const bool is_widened = warps > GpuTeams::for_pairs(pairs, 1, multiprocessors_).warps;
+  return static_cast<int>((is_widened ? kWidenedSlowdown : 1) * round_up(pairs, wave) *
+                          placement_.total_workers);
 }
 
 int Sizing::full_population(bool has_budget) const {

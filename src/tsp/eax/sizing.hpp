@@ -63,7 +63,7 @@ class Sizing {
   static int useful_gpus(int population);
 
  private:
-  int in_full_waves(int population) const;
+  int effective_population(int population) const;
 
   const Placement& placement_;
   int cities_;

@@ -31,6 +31,8 @@ class PassRun {
   // After one early step, the seconds that the rest should take by this rank's clock. They may be a third
   // off.
   virtual std::optional<double> forecast() const { return std::nullopt; }
+  // Whether it is a population whose best tour is nearly final.
+  virtual bool is_in_last_stage() { return false; }
   // Collective. Stops the work, and returns nothing if none of it was done. No other call may follow.
   virtual std::optional<PassOutcome> finish() = 0;
 

@@ -81,21 +81,26 @@ Advance Regions::advance(std::int64_t /*generation*/, double seconds) {
   const Advance advanced = run_->advance();
   context_.timing.evaluate += watch.seconds();
   const bool is_over = advanced == Advance::kComplete ||
-                       (advanced == Advance::kPartial && gives_up(seconds + watch.seconds()));
+                       (advanced == Advance::kPartial && ends_early(seconds, watch.seconds()));
   if (is_over) finish_pass();
   return is_over ? Advance::kComplete : advanced;
 }
 
-// A population that is far from converging at the deadline is of no use, while a smaller one may still
-// converge.
-bool Regions::gives_up(double seconds) {
+bool Regions::ends_early(double seconds, double step_seconds) {
+  const bool is_planned = passes().size() >= settings_.schedule.size() && !settings_.goal.population;
+  if (!is_planned || !settings_.goal.seconds) return false;
+  const double left = *settings_.goal.seconds - seconds - step_seconds;
+  const auto on_root = [&](bool holds) {
+    return context_.communicator.any(context_.communicator.is_root() && holds);
+  };
+  // Otherwise the stop would wait for a checkpoint of the population.
+  if (run_->is_in_last_stage()) return on_root(left < step_seconds);
+
+  // A population that is far from converging at the deadline is of no use, while a smaller one may still
+  // converge.
   constexpr double kMaxOverrun = 1.5;
   const std::optional<double> forecast = run_->forecast();
-  const bool is_planned = passes().size() >= settings_.schedule.size() && !settings_.goal.population;
-  if (!forecast || !is_planned || !settings_.goal.seconds) return false;
-  const bool is_hopeless =
-      context_.communicator.is_root() && *forecast > kMaxOverrun * (*settings_.goal.seconds - seconds);
-  if (!context_.communicator.any(is_hopeless)) return false;
+  if (!forecast || !on_root(*forecast > kMaxOverrun * left)) return false;
   costs_.record_pass(pass_, 1, since_pass_began_.seconds() + *forecast);
   return true;
 }

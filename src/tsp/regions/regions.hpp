@@ -57,8 +57,8 @@ class Regions : public Search {
   // Collective. The next pass of the schedule, or else the one that the root rank's planner chooses.
   Pass choose_pass(double seconds);
   void begin_pass(const Pass& pass);
-  // Collective. Whether to end the pass now, since it would take far longer than planned.
-  bool gives_up(double seconds);
+  // Collective. Whether the deadline ends a planned pass after this step, which began at `seconds`.
+  bool ends_early(double seconds, double step_seconds);
   // Returns false if no pass is in progress, or none of it was done.
   bool finish_pass();
   // Takes the tour unless it is longer.

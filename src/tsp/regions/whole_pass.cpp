@@ -112,6 +112,8 @@ class WholeEvolution : public PassRun {
   Cost length_so_far() const override { return latest_ ? latest_->best : kForbidden; }
   Cycle tour_so_far() override { return cycle_of(spec_, from_bytes<int>(eax_.champion(0).genome)); }
 
+  bool is_in_last_stage() override { return eax_.island(0).stage().uses_block2(); }
+
   std::optional<double> forecast() const override {
     if (generations_ != kTimedGenerations || !since_initialised_) return std::nullopt;
     return (kForecastFactor - 1) * since_initialised_->seconds();
