@@ -60,9 +60,10 @@ std::string line_for(const Comparison& comparison, std::string reference) {
   }
   line += fmt::format("; of {} queries {} gain and {} lose; mean loss {:.4f}", comparison.queries.size(),
                       count_moved(comparison, 1), count_moved(comparison, -1), comparison.mean_loss);
-  return line + (is_unseen(comparison)
-                     ? "\n"
-                     : " (optimistic, since these queries chose the model; rank.test gives a fair figure)\n");
+  return line +
+         (is_unseen(comparison)
+              ? "\n"
+              : " (optimistic, since these queries chose the model; a test set gives a fair figure)\n");
 }
 
 }  // namespace

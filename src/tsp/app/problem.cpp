@@ -56,9 +56,9 @@ void point_to_fleets(const std::vector<ExtraColumn>& columns, Observer& observer
                                 [](const std::string& cell) { return cell.find(':') != std::string::npos; }));
   });
   if (found == columns.end()) return;
-  observer.note(fmt::format(
-      "one tour keeps no loads or windows, as column {} may have; `atoll vrp` plans for vehicles that do",
-      quote(found->heading)));
+  observer.note(
+      fmt::format("column {} may hold loads or time windows, which a tour ignores; `atoll vrp` respects them",
+                  quote(found->heading)));
 }
 
 class TourMode : public Mode {
