@@ -338,7 +338,7 @@ def test_users_text_stays_text_in_the_tables(atoll):
 
 
 def test_a_tour_points_to_fleets_when_it_sees_loads_or_windows(atoll):
-    assert "`atoll vrp` plans" in atoll.solve("tsp", write(atoll, "stops.csv", STOPS)).stderr
+    assert "`atoll vrp` respects them" in atoll.solve("tsp", write(atoll, "stops.csv", STOPS)).stderr
     assert (
         "vrp" not in atoll.solve("tsp", write(atoll, "plain.csv", "name,x,y,note\na,0,0,\nb,3,4,c\n")).stderr
     )
