@@ -135,6 +135,18 @@ TEST(Planner, ASmallPopulationFromAnEarlierBudgetDoesNotEndARunWithoutOne) {
   }
 }
 
+TEST(Planner, APopulationIsSlowToSaveOnlyBesideAShortBudget) {
+  const Instance instance = example(Kind::kReal, 20'000, 1);
+  const TourSpec spec(instance);
+  const Placement placement = on_cpu();
+  Communicator alone;
+  const PassCosts costs(alone, placement, spec);
+  const Pass pass{PassSolver::kEax, Pass::kWholeTour, 4000};
+  EXPECT_TRUE(Planner(costs, {10}).is_slow_to_save(pass));
+  EXPECT_FALSE(Planner(costs, {3600}).is_slow_to_save(pass));
+  EXPECT_FALSE(Planner(costs, {}).is_slow_to_save(pass));
+}
+
 TEST(Planner, KeepsAPopulationThatTheUserHasFixed) {
   const Simulation run = simulate(example(Kind::kReal, 20'000, 1), {.population = 20});
   EXPECT_EQ(run.largest_population(), 20);

@@ -236,7 +236,7 @@ TEST(Regions, AStopAtAnyMomentIsRepeatedByItsScheduleAndContinuedByItsCheckpoint
   }
 }
 
-TEST(Regions, TheDeadlineEndsAPlannedPopulationThatIsHopelessOrNearlyDone) {
+TEST(Regions, GivesUpAPlannedPopulationOnlyIfItsFirstGenerationsAreTooSlow) {
   const Instance instance = example(Kind::kInteger, 400, 4);
   const TourSpec spec(instance);
   // The first pass of EAX, if the budget runs out after so many of its generations.
@@ -258,9 +258,7 @@ TEST(Regions, TheDeadlineEndsAPlannedPopulationThatIsHopelessOrNearlyDone) {
   };
   EXPECT_EQ(first_evolution(1000), (Pass{PassSolver::kEax, Pass::kWholeTour, 512}));
   EXPECT_EQ(first_evolution(0), (Pass{PassSolver::kEax, Pass::kWholeTour, 512, 1, {5}}));
-  const Pass nearly_done = first_evolution(5);
-  ASSERT_EQ(nearly_done.done.size(), 1);
-  EXPECT_GT(nearly_done.done[0], 10);
+  EXPECT_EQ(first_evolution(5), first_evolution(1000));
 }
 
 TEST(Regions, SkipsWhereThePopulationHasFailed) {

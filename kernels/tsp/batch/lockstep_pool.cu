@@ -156,6 +156,14 @@ class LockstepPool : public RunPool {
     return memory;
   }
 
+  // Gives `memory` its buffers, for as many of the blocks as fit in half of the populations' limit. Returns
+  // their number.
+  int reserve_blocks(int wanted, BlockMemory& memory) {
+    const std::size_t blocks = std::clamp<std::size_t>(max_bytes_ / 2 / memory.global_bytes, 1, wanted);
+    memory.global = teams_.reserve<char>(blocks * memory.global_bytes);
+    return static_cast<int>(blocks);
+  }
+
   void evolve_together(const std::vector<RunSpec>& runs, char* memory) {
     std::vector<char*> memories;
     std::vector<RunWorkspace> workspaces;
@@ -180,9 +188,9 @@ class LockstepPool : public RunPool {
   void initialise(const std::vector<RunSpec>& runs, const LockstepRuns& all, int members) {
     stream_.zero_bytes(counters_.data(), sizeof(MemberQueue::Counters));
     gpu::launch(clear_runs, {static_cast<int>(runs.size()), kMaxThreadsPerPair}, stream_, all);
-    const int blocks = std::min(members, gpu::current().multiprocessors * kInitialisersPerMultiprocessor);
     BlockMemory memory = memory_for<TwoOptWorkspace>(runs, 0);
-    memory.global = teams_.reserve<char>(blocks * memory.global_bytes);
+    const int blocks = reserve_blocks(
+        std::min(members, gpu::current().multiprocessors * kInitialisersPerMultiprocessor), memory);
     gpu::launch(make_members, {blocks, kWarpSize}, stream_, all, memory, &cancel_);
     stream_.wait();
   }
@@ -192,10 +200,10 @@ class LockstepPool : public RunPool {
     const auto largest = std::max_element(
         runs.begin(), runs.end(),
         [](const RunSpec& one, const RunSpec& other) { return one.graph.cities < other.graph.cities; });
-    const auto [blocks, warps] =
+    const auto [teams, warps] =
         GpuTeams::for_pairs(max_pairs, largest->graph.cities, gpu::current().multiprocessors);
     BlockMemory memory = memory_for<BreedingWorkspace>(runs, kernels::shared_capacity(warps), warps);
-    memory.global = teams_.reserve<char>(blocks * memory.global_bytes);
+    const int blocks = reserve_blocks(teams, memory);
 
     stream_.zero_bytes(counters_.data(), sizeof(MemberQueue::Counters));
     gpu::launch(turn_generations, {static_cast<int>(runs.size()), kMaxThreadsPerPair}, stream_, all, first);

@@ -26,7 +26,7 @@ struct Population {
   Neighbours* neighbours = nullptr;  // [size][cities]; zeroed before the first set_tour
   int* edge_frequencies = nullptr;   // [cities * kCountersPerCity]; zeroed likewise
   const Cost* entropy = nullptr;     // [size + 1]: an edge's term in the entropy, by its frequency
-  ArrayTour array_tours{};           // each array is [owned][cities]
+  ArrayTour array_tours{};           // of the owned individuals, one after another
 
   ATOLL_HD bool owns(int individual) const {
     return first_owned <= individual && individual < first_owned + owned;

@@ -19,6 +19,9 @@ constexpr int kIndividualsPerGpuBatch = 4096;
 // For the same reason, a GPU's batch is waited for in slices, and on the CPU a generation is bred in slices.
 constexpr double kSliceSeconds = 0.4;
 
+// In all the initial tours that the workers send each other at once.
+constexpr int kCitiesPerExchange = 1 << 26;
+
 // One of `parts` nearly equal parts of a range.
 Range subrange(Range range, int parts, int part) {
   const Range offsets = block_range(range.size(), parts, part);
@@ -88,9 +91,10 @@ bool Eax::initialise(const Interrupted& interrupted) {
 
 bool Eax::initialise_next_batch() {
   const Placement& placement = context_.placement;
-  const int batch_size =
+  const int own_size =
       placement.on_gpu() ? kIndividualsPerGpuBatch
                          : placement.threads * divide_up(kCitiesPerThreadAndBatch, reduction_.graph().cities);
+  const int batch_size = std::ranges::min(context_.communicator.all_gather_values(own_size));
   // Batches are collective, so every rank runs as many as the largest shard needs.
   int batches = 0;
   for (Island& island : islands_) {
@@ -131,13 +135,27 @@ bool Eax::initialise_batch(int batch, int batch_size) {
   }});
   if (!context_.communicator.all(are_made)) return false;
 
+  // Every rank receives all tours, so they travel a few at a time.
+  const int at_once =
+      std::max(1, kCitiesPerExchange / reduction_.graph().cities / context_.placement.total_workers);
+  for (int offset = 0; offset < std::min(batch_size, context_.archipelago.size_of(0)); offset += at_once) {
+    exchange_tours([&](Range owned) {
+      const Range individuals = batch_of(owned);
+      const int first = std::min(individuals.begin + offset, individuals.end);
+      return Range{first, std::min(first + at_once, individuals.end)};
+    });
+  }
+  return true;
+}
+
+void Eax::exchange_tours(const std::function<Range(Range owned)>& chosen) {
   const auto pack = [&](Island& /*island*/, Shard& shard, ByteWriter& message) {
-    const Range individuals = batch_of(shard.owned);
+    const Range individuals = chosen(shard.owned);
     for (int individual = individuals.begin; individual < individuals.end; ++individual)
       message.put_array(shard.replica->order(individual));
   };
   const auto unpack = [&](Island& island, Shard& shard, Range sender, ByteReader message) {
-    const Range individuals = batch_of(sender);
+    const Range individuals = chosen(sender);
     for (int individual = individuals.begin; individual < individuals.end; ++individual) {
       const std::vector<int> order = message.get_array<int>();
       const Cost length = shard.replica->set_tour(individual, order.data());
@@ -145,7 +163,6 @@ bool Eax::initialise_batch(int batch, int batch_size) {
     }
   };
   exchange_messages(pack, unpack);
-  return true;
 }
 
 Advance Eax::evolve(std::int64_t generation) {

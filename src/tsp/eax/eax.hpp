@@ -52,6 +52,8 @@ class Eax : public IslandSearch {
   // Collective. Gives tours to one batch of each shard's individuals, and copies them to the other replicas.
   // Returns false if a GPU needs longer, and the call must then be repeated.
   bool initialise_batch(int batch, int batch_size);
+  // Collective. Copies the tours of some of each shard's individuals to the other replicas.
+  void exchange_tours(const std::function<Range(Range owned)>& chosen);
   // Collective. Gives every shard the other shards' results and edits.
   void exchange_edits();
 

@@ -135,8 +135,8 @@ double Sizing::seconds_for(int cities, int run_cities, int population) const {
 int Sizing::effective_population(int population) const {
   constexpr double kWidenedSlowdown = 1.4;
   const int pairs = divide_up(population, placement_.total_workers);
-  const int warps = GpuTeams::for_pairs(pairs, graph_cities(), multiprocessors_).warps;
-  const int wave = multiprocessors_ * (kWarpsPerMultiprocessor / warps);
+  const auto [teams, warps] = GpuTeams::for_pairs(pairs, graph_cities(), multiprocessors_);
+  const int wave = teams < pairs ? teams : multiprocessors_ * (kWarpsPerMultiprocessor / warps);
   if (warps == kMaxWarps && pairs < wave) return population;
   const bool is_widened = warps > GpuTeams::for_pairs(pairs, 1, multiprocessors_).warps;
   return static_cast<int>((is_widened ? kWidenedSlowdown : 1) * round_up(pairs, wave) *
@@ -181,7 +181,7 @@ EaxSize Sizing::for_lattice(std::optional<double> seconds) const {
 double Sizing::bytes_needed(int population) const {
   const int workers = placement_.total_workers;
   const int held = divide_up(islands_, workers);
-  const int owned = divide_up(divide_up(population, workers), held) + 1;  // in each of those
+  const int owned = divide_up(divide_up(population, workers), held) + int{islands_ > 1};  // in each of those
   const int cities = graph_cities();
   const GpuTeams teams = placement_.on_gpu()
                              ? GpuTeams::for_pairs(owned, cities, multiprocessors_)

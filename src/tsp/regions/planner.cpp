@@ -106,6 +106,12 @@ bool Planner::is_whole_tour_quick() const {
          costs_.seconds_for({PassSolver::kEax, Pass::kWholeTour, full_population()}) <= limit;
 }
 
+bool Planner::is_slow_to_save(const Pass& pass) const {
+  constexpr double kSecondsPerCity = 10e-9;  // of each individual
+  constexpr double kMaxShare = 0.02;
+  return kSecondsPerCity * cities_ * pass.effort > kMaxShare * goal_.seconds.value_or(kUnlimited);
+}
+
 Pass Planner::default_evolution(int population) const {
   return {PassSolver::kEax, is_matrix_ ? Pass::kWholeTour : kRegionCities, population};
 }

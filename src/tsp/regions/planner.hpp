@@ -28,6 +28,9 @@ class Planner {
   // Whether a full-size population converges so soon that it needs no passes before it.
   bool is_whole_tour_quick() const;
 
+  // Whether a checkpoint of a population on the whole tour would make the run overstay its budget noticeably.
+  bool is_slow_to_save(const Pass& pass) const;
+
   // Of a run that does not plan by the clock.
   Pass default_evolution(int population) const;
   // The short pass that takes a converged tour across a lattice's ties. Nothing where it would not be short.

@@ -81,20 +81,20 @@ Advance Regions::advance(std::int64_t /*generation*/, double seconds) {
   const Advance advanced = run_->advance();
   context_.timing.evaluate += watch.seconds();
   const bool is_over = advanced == Advance::kComplete ||
-                       (advanced == Advance::kPartial && ends_early(seconds, watch.seconds()));
+                       (advanced == Advance::kPartial && ends_early(seconds + watch.seconds()));
   if (is_over) finish_pass();
   return is_over ? Advance::kComplete : advanced;
 }
 
-bool Regions::ends_early(double seconds, double step_seconds) {
+bool Regions::ends_early(double seconds) {
+  const double step_seconds = since_step_.lap();
   const bool is_planned = passes().size() >= settings_.schedule.size() && !settings_.goal.population;
   if (!is_planned || !settings_.goal.seconds) return false;
-  const double left = *settings_.goal.seconds - seconds - step_seconds;
+  const double left = *settings_.goal.seconds - seconds;
   const auto on_root = [&](bool holds) {
     return context_.communicator.any(context_.communicator.is_root() && holds);
   };
-  // Otherwise the stop would wait for a checkpoint of the population.
-  if (run_->is_in_last_stage()) return on_root(left < step_seconds);
+  if (run_->is_in_last_stage()) return planner_.is_slow_to_save(pass_) && on_root(left < step_seconds);
 
   // A population that is far from converging at the deadline is of no use, while a smaller one may still
   // converge.
@@ -115,6 +115,7 @@ Pass Regions::choose_pass(double seconds) {
 void Regions::begin_pass(const Pass& pass) {
   pass_ = pass;
   since_pass_began_ = {};
+  since_step_ = {};
   is_resumed_pass_ = false;
   const int region_cities = pass.is_whole() ? spec_.graph_cities() : pass.cities;
   const PassSettings settings{pass, Hash().add(context_.seed).add(passes().size()).value(),

@@ -57,8 +57,8 @@ class Regions : public Search {
   // Collective. The next pass of the schedule, or else the one that the root rank's planner chooses.
   Pass choose_pass(double seconds);
   void begin_pass(const Pass& pass);
-  // Collective. Whether the deadline ends a planned pass after this step, which began at `seconds`.
-  bool ends_early(double seconds, double step_seconds);
+  // Collective. Whether the deadline ends a planned pass after this step, `seconds` into the run.
+  bool ends_early(double seconds);
   // Returns false if no pass is in progress, or none of it was done.
   bool finish_pass();
   // Takes the tour unless it is longer.
@@ -89,6 +89,7 @@ class Regions : public Search {
   // The pass in progress. It comes last, since it refers to the members above.
   Pass pass_;
   Stopwatch since_pass_began_;
+  Stopwatch since_step_;
   bool is_resumed_pass_ = false;
   std::unique_ptr<PassRun> run_;
 };
