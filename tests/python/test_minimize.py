@@ -181,7 +181,15 @@ def is_running(pid_file):
         return Path("/proc", pid_file.stem, "cmdline").read_bytes().startswith(b"sleep")
 
 
-def test_ctrl_c_ends_busy_workers_and_their_children():
+@pytest.fixture
+def ctrl_c():
+    """A shell's background jobs ignore it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_ends_busy_workers_and_their_children(ctrl_c):
     def stuck(_):
         Path(f"{subprocess.Popen(['sleep', '100']).pid}.pid").touch()
         if len(list(Path().glob("*.pid"))) == 2:
