@@ -353,7 +353,7 @@ TEST(TwoLevelTour, ReversesWhatAnArrayDoes) {
       // Short paths, long ones, and ones that leave out little.
       const int span = 1 + random.below(move % 3 == 0 ? cities - 3 : 20);
       const int length = 1 + (move % 3 == 1 ? cities - 2 - span : span);
-      std::ranges::rotate(expected, expected.begin() + random.below(cities));
+      std::rotate(expected.begin(), expected.begin() + random.below(cities), expected.end());
       const bool agrees = tour.neighbour(expected[0], true) == expected[1];
       tour.reverse(expected[agrees ? 0 : length - 1], expected[agrees ? length - 1 : 0]);
       std::reverse(expected.begin(), expected.begin() + length);
