@@ -37,7 +37,8 @@ def curve(points: list[dict[str, Any]], part: str) -> Reals:
 
 def lead(front: list[dict[str, Any]], point: dict[str, Any], part: str) -> float:
     """In fitness at the point's sum, on the line between the front's nearest two. NaN beyond its end."""
-    on_front = np.interp(point[part]["secondary"], *curve(front, part), right=np.nan)
+    sums, values = curve(front, part)
+    on_front = np.interp(point[part]["secondary"], sums, values, right=np.nan)
     return float(on_front - point[part]["fitness"])
 
 

@@ -177,7 +177,11 @@ def without_course(text, name):
 
 COMMON = ["stdout", "config.toml", "history.csv", "result.json"]
 SMALL_RUNS = [
-    ("tour", ["tsp", "places.csv", "tsp.start=stop 5", "tsp.children=24"], ["best.tour", "route.csv", "route.geojson"]),
+    (
+        "tour",
+        ["tsp", "places.csv", "tsp.start=stop 5", "tsp.children=24"],
+        ["best.tour", "route.csv", "route.geojson"],
+    ),
     pytest.param(
         "ranker",
         ["rank", "train.txt", "rank.test=test.txt", "stop.generations=10", "checks=false", "rank.ties=file"],
