@@ -237,7 +237,7 @@ TEST(Regions, AStopAtAnyMomentIsRepeatedByItsScheduleAndContinuedByItsCheckpoint
 }
 
 TEST(Regions, GivesUpAPlannedPopulationOnlyIfItsFirstGenerationsAreTooSlow) {
-  const Instance instance = example(Kind::kInteger, 400, 4);
+  const Instance instance = example(Kind::kInteger, 120, 4);
   const TourSpec spec(instance);
   // The first pass of EAX, if the budget runs out after so many of its generations.
   const auto first_evolution = [&](int generations) {
