@@ -28,8 +28,6 @@ add_compile_options(
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 and 13 raise these falsely inside std::string and std::vector.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
-  # Collecting its garbage later saves the compiler a twentieth of its time, for 250 MB more in each job.
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=786432>)
 else()
   # `omp simd` is a hint, which sanitizers defeat, and `&` between comparisons is how hot loops avoid branches.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-pass-failed;-Wno-bitwise-instead-of-logical>")
